@@ -1,0 +1,1 @@
+isa_sources += files('families.c')

@@ -1,0 +1,41 @@
+// The seam between a compiled kernel and the engine. Kernels do not include it: the shim linked into each one does.
+// Every `pc` is the return address of the kernel's call into the shim.
+#ifndef AICSIM_RUNTIME_H
+#define AICSIM_RUNTIME_H
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// One word names a call: its form's number, its type pair, and whether it is the `_sync` twin.
+#define AICSIM_CALL_CODE(form, source_type, target_type, sync)                                                         \
+    ((uint32_t)(form) | (uint32_t)(source_type) << 16 | (uint32_t)(target_type) << 20 | (uint32_t)(sync) << 24)
+
+// Each core's stack. The shim lets accesses this close above its own frame pass without a word to the engine.
+#define AICSIM_STACK_BYTES (1 << 20)
+
+typedef enum {
+    AICSIM_BUILTIN_BLOCK_IDX,
+    AICSIM_BUILTIN_BLOCK_NUM,
+    AICSIM_BUILTIN_IS_CUBE_CORE,
+    AICSIM_BUILTIN_DYNAMIC_UB_BYTES,
+} aicsim_builtin;
+
+typedef struct {
+    // `arguments` holds one uint64_t for each parameter of the form. Returns the bits of the call's value.
+    uint64_t (*call)(const void *pc, uint32_t code, va_list arguments);
+    uint64_t (*builtin)(aicsim_builtin which);
+    // A qualified array, placed once for each `declaration` (any unique address) and block. `memory` is an isa_memory.
+    void *(*array)(const void *pc, const void *declaration, int memory, const char *name, uint64_t size_bytes);
+    void *(*buffer)(const void *pc, int memory, const char *name, uint64_t offset_bytes, uint64_t size_bytes);
+    void (*scalar_cycles)(const void *pc, uint32_t cycles);
+    // Called before a plain C access happens.
+    void (*access)(const void *pc, const void *address, size_t size_bytes, int is_write);
+    void (*enter_function)(const void *caller_pc);
+    void (*leave_function)(void);
+    void (*print)(const char *text);
+    // A failed assertion or a trap. Does not return.
+    void (*trap)(const void *pc, const char *message);
+} aicsim_runtime;
+
+#endif

@@ -1,0 +1,52 @@
+#include "isa/machine.h"
+
+static const struct {
+    const char *name;
+    isa_core_kind cores;
+} pipes[] = {
+    [ISA_PIPE_S] = {"PIPE_S", ISA_ANY_CORE},
+    [ISA_PIPE_V] = {"PIPE_V", ISA_AIV},
+    [ISA_PIPE_M] = {"PIPE_M", ISA_AIC},
+    [ISA_PIPE_MTE1] = {"PIPE_MTE1", ISA_AIC},
+    [ISA_PIPE_MTE2] = {"PIPE_MTE2", ISA_ANY_CORE},
+    [ISA_PIPE_MTE3] = {"PIPE_MTE3", ISA_ANY_CORE},
+    [ISA_PIPE_FIX] = {"PIPE_FIX", ISA_AIC},
+    [ISA_PIPE_ALL] = {"PIPE_ALL", ISA_ANY_CORE},
+};
+
+static const struct {
+    const char *name;
+    unsigned bits;
+} types[ISA_TYPE_COUNT] = {
+    [ISA_VOID] = {"void", 8},        [ISA_INT4] = {"int4b_t", 4},     [ISA_INT8] = {"int8_t", 8},
+    [ISA_UINT8] = {"uint8_t", 8},    [ISA_INT16] = {"int16_t", 16},   [ISA_UINT16] = {"uint16_t", 16},
+    [ISA_INT32] = {"int32_t", 32},   [ISA_UINT32] = {"uint32_t", 32}, [ISA_INT64] = {"int64_t", 64},
+    [ISA_UINT64] = {"uint64_t", 64}, [ISA_HALF] = {"half", 16},       [ISA_BFLOAT16] = {"bfloat16_t", 16},
+    [ISA_FLOAT] = {"float", 32},     [ISA_DOUBLE] = {"double", 64},
+};
+
+const char *isa_pipe_name(isa_pipe pipe)
+{
+    return pipes[pipe].name;
+}
+
+bool isa_core_has_pipe(isa_core_kind kind, isa_pipe pipe)
+{
+    return (pipes[pipe].cores & kind) != 0;
+}
+
+const char *isa_memory_name(isa_memory memory)
+{
+    static const char *const names[ISA_MEMORY_COUNT] = {"GM", "UB", "L1", "L0A", "L0B", "L0C", "BT", "FB"};
+    return names[memory];
+}
+
+const char *isa_type_name(isa_type type)
+{
+    return types[type].name;
+}
+
+unsigned isa_type_bits(isa_type type)
+{
+    return types[type].bits;
+}

@@ -1,0 +1,73 @@
+// The names of the machine's parts, shared by every room.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The values are those of `pipe_t` in the kernel-facing header.
+typedef enum {
+    ISA_PIPE_S,
+    ISA_PIPE_V,
+    ISA_PIPE_M,
+    ISA_PIPE_MTE1,
+    ISA_PIPE_MTE2,
+    ISA_PIPE_MTE3,
+    ISA_PIPE_FIX,
+    ISA_PIPE_COUNT,
+    ISA_PIPE_ALL = ISA_PIPE_COUNT,
+} isa_pipe;
+
+// The values are those of `aicsim_memory` in `aicsim/kernel.h`.
+typedef enum { ISA_GM, ISA_UB, ISA_L1, ISA_L0A, ISA_L0B, ISA_L0C, ISA_BT, ISA_FB, ISA_MEMORY_COUNT } isa_memory;
+
+typedef enum {
+    ISA_VOID,
+    ISA_INT4,
+    ISA_INT8,
+    ISA_UINT8,
+    ISA_INT16,
+    ISA_UINT16,
+    ISA_INT32,
+    ISA_UINT32,
+    ISA_INT64,
+    ISA_UINT64,
+    ISA_HALF,
+    ISA_BFLOAT16,
+    ISA_FLOAT,
+    ISA_DOUBLE,
+    ISA_TYPE_COUNT,
+} isa_type;
+
+typedef enum { ISA_AIC = 1, ISA_AIV = 2, ISA_ANY_CORE = ISA_AIC | ISA_AIV } isa_core_kind;
+
+enum {
+    ISA_BLOCK_BYTES = 32,
+    ISA_BLOCKS_PER_REPEAT = 8,
+    ISA_FRACTAL_BYTES = 512,
+    ISA_EVENT_IDS = 8,
+    ISA_CROSS_CORE_IDS = 16,
+    ISA_SCALAR_LINE_BYTES = 64,
+};
+
+// A core of a launch. Rooms refer to a core by its position in the launch's array of these.
+typedef struct {
+    isa_core_kind kind;
+    int number;  // the n of "aic(n)" or "aiv(n)"
+    int ai_core; // shared by the cube core and the vector cores that a block's flags connect
+    int sub_block;
+} isa_core_id;
+
+typedef struct {
+    const isa_core_id *cores;
+    int core_count;
+    uint32_t blocks;
+    int cube_ratio, vector_ratio; // cores of each kind in one block
+    bool mixed;                   // declared __mix__, so it may use cross-core flags
+} isa_topology;
+
+const char *isa_pipe_name(isa_pipe pipe);       // "PIPE_MTE2"
+const char *isa_memory_name(isa_memory memory); // "L0A"
+const char *isa_type_name(isa_type type);       // as a kernel spells it: "bfloat16_t"
+unsigned isa_type_bits(isa_type type);          // 8 for void
+bool isa_core_has_pipe(isa_core_kind kind, isa_pipe pipe);

@@ -1,0 +1,54 @@
+// The registers of one core.
+#pragma once
+
+#include "isa/cube/registers.h"
+#include "isa/machine.h"
+#include "isa/vector/registers.h"
+
+enum {
+    ISA_CTRL_HF32 = 46,
+    ISA_CTRL_HF32_TIES_TO_ZERO = 47,
+    ISA_CTRL_KEEP_INF_NAN = 48,
+    ISA_CTRL_MMAD_N_FIRST = 51,
+    ISA_CTRL_SATURATE_INTEGERS = 53,
+    ISA_CTRL_COUNTER_MASK = 56,
+    ISA_CTRL_WRAP_CONVERSIONS = 59,
+};
+
+typedef enum { ISA_ATOMIC_NONE, ISA_ATOMIC_ADD, ISA_ATOMIC_MAX, ISA_ATOMIC_MIN } isa_atomic_op;
+
+typedef struct {
+    uint8_t op;   // isa_atomic_op
+    uint8_t type; // isa_type
+} isa_atomic_mode;
+
+// Written by the scalar unit, in program order. An instruction copies what it needs when it is issued.
+typedef struct {
+    uint64_t ctrl;
+    uint64_t mask[2]; // low word, high word
+    isa_atomic_mode atomic;
+    uint64_t store_atomic_config;
+    uint64_t ffts_base_address;
+    isa_vector_registers vector;
+    isa_cube_registers cube;
+
+    // Fixed for a block.
+    isa_core_id core;
+    uint64_t block_index, block_count, sub_block_count;
+} isa_registers;
+
+// Groups of registers, for the checker to tell state that a kernel set from state that it inherited.
+typedef enum {
+    ISA_STATE_MASK = 1 << 0,
+    ISA_STATE_MASK_MODE = 1 << 1,
+    ISA_STATE_MASK_CLOBBERED = 1 << 2, // only ever written: a count form left its count in the mask
+    ISA_STATE_ATOMIC = 1 << 3,
+    ISA_STATE_COPY_PAD = 1 << 4,
+    ISA_STATE_FIXPIPE_ND = 1 << 5,
+    ISA_STATE_FIXPIPE_SCALE = 1 << 6,
+    ISA_STATE_FIXPIPE_CONFIG = 1 << 7,
+    ISA_STATE_FMATRIX = 1 << 8,
+    ISA_STATE_DEQ_SCALE = 1 << 9,
+    ISA_STATE_FFTS_BASE = 1 << 10,
+    ISA_STATE_HF32 = 1 << 11,
+} isa_state;

@@ -1,0 +1,131 @@
+// The instruction table: one row for each form of a call. The kernel-facing header, the decoder, the coverage page and
+// the names in reports all come from it.
+#pragma once
+
+#include "isa/instruction.h"
+
+typedef enum {
+    ISA_PARAMETER_END,
+    ISA_POINTER,      // becomes the next operand
+    ISA_OFFSET,       // an integer that addresses `memory` (the bias table); becomes the next operand
+    ISA_FIELD,        // an integer, enumerator or bool, which arrives in 64 bits and is checked against its limits
+    ISA_VALUE,        // a number converted to the parameter's type; its bits arrive in the low end of the argument
+    ISA_CONFIG,       // a union named by `c_type`; its `.config` word arrives
+    ISA_RESULT,       // a reference that the call fills, of the parameter's type; its host address arrives
+    ISA_HOST_POINTER, // an array in the kernel's own memory, or an address that is never accessed; arrives as it is
+} isa_parameter_kind;
+
+// A parameter's type is an isa_type, or one of these two, which stand for the sides of the form's type pair.
+enum { ISA_SOURCE_TYPE = ISA_TYPE_COUNT, ISA_TARGET_TYPE };
+
+typedef struct {
+    const char *name; // the vendor's
+    uint8_t kind;     // isa_parameter_kind
+    uint8_t type;
+    uint8_t memory;           // isa_memory
+    bool reads, writes;       // decoding may narrow these in the operand
+    uint16_t alignment_bytes; // checked before decoding; 0 leaves it to the decoder
+    uint8_t field_bits;       // the width of the vendor's C type, which decides what the card would use
+    int64_t min;
+    uint64_t max;
+    const char *c_type; // for enumerations and unions
+} isa_parameter;
+
+#define ISA_IN(name_, memory_, type_, alignment_)                                                                      \
+    {.name = (name_),                                                                                                  \
+     .kind = ISA_POINTER,                                                                                              \
+     .memory = (memory_),                                                                                              \
+     .type = (type_),                                                                                                  \
+     .reads = true,                                                                                                    \
+     .alignment_bytes = (alignment_)}
+#define ISA_OUT(name_, memory_, type_, alignment_)                                                                     \
+    {.name = (name_),                                                                                                  \
+     .kind = ISA_POINTER,                                                                                              \
+     .memory = (memory_),                                                                                              \
+     .type = (type_),                                                                                                  \
+     .writes = true,                                                                                                   \
+     .alignment_bytes = (alignment_)}
+#define ISA_LIMITED(name_, bits_, min_, max_)                                                                          \
+    {.name = (name_), .kind = ISA_FIELD, .field_bits = (bits_), .min = (min_), .max = (max_)}
+#define ISA_UINT(name_, bits_) ISA_LIMITED(name_, bits_, 0, UINT64_MAX >> (64 - (bits_)))
+// Any value other than 0 arrives as 1.
+#define ISA_BOOL(name_) {.name = (name_), .kind = ISA_FIELD, .field_bits = 1, .max = 1, .c_type = "bool"}
+#define ISA_NUMBER(name_, type_) {.name = (name_), .kind = ISA_VALUE, .type = (type_)}
+#define ISA_END {.kind = ISA_PARAMETER_END}
+
+// Lists of these end with a source of ISA_TYPE_COUNT.
+typedef struct {
+    uint8_t source, target;
+} isa_type_pair;
+
+#define ISA_SAME(type_) {(type_), (type_)}
+#define ISA_TYPES_END {ISA_TYPE_COUNT, ISA_TYPE_COUNT}
+
+enum { ISA_MAX_ARGUMENTS = 20 };
+
+typedef enum {
+    ISA_BAD_RANGE,
+    ISA_BAD_ALIGNMENT,
+    ISA_BAD_OVERLAP, // operands of one instruction overlap in a way that the unit forbids
+    ISA_BAD_FLAG,
+    ISA_UNSUPPORTED,
+} isa_problem;
+
+// One call on its way to becoming an instruction.
+typedef struct isa_call isa_call;
+struct isa_call {
+    const uint64_t *arguments; // in the order of the form's parameters, with every field within its limits
+    isa_type source_type, target_type;
+    isa_registers *registers;
+    const isa_vector_results *results; // up to date only for a form that `reads_results`
+    uint64_t returned;                 // the bits of the call's value
+
+    // Supplied by the engine. An error ends the run once the decoder returns; a warning does not.
+    void (*complain)(isa_call *call, isa_problem problem, bool is_error, const char *message);
+    // Makes an operand of a pointer that the call holds in a register or an array. False after a finding.
+    bool (*resolve)(isa_call *call, uint64_t pointer, isa_memory memory, isa_operand *operand);
+    // Issues an instruction ahead of the one being decoded, for the few calls that are several.
+    void (*issue_first)(isa_call *call, isa_instruction *instruction);
+};
+
+// Both word the message as "NAME: text". `isa_refuse` returns false, so that a decoder can end in it.
+bool isa_refuse(isa_call *call, isa_problem problem, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void isa_warn(isa_call *call, isa_problem problem, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+struct isa_form {
+    const char *name;     // "asc_add"; forms of one name differ in their count of parameters or in their types
+    const char *mnemonic; // for timelines: "VADD"
+    const isa_parameter *parameters;
+    // NULL if no parameter takes its type from a pair. Where two forms of one name and length both accept a call, the
+    // one with types wins.
+    const isa_type_pair *types;
+    uint8_t returns; // isa_type
+    uint8_t pipe;    // isa_pipe
+    uint8_t cores;   // isa_core_kind
+    bool has_sync_twin;
+    bool reads_results;      // it hands a value computed by a pipe to the scalar code
+    bool idle_on_other_core; // on the other kind of core it does nothing, and that is no fault
+    // Completes the record and updates the registers. The record arrives zeroed up to its operands, with `form`,
+    // `site`, `pipe` and the operands of pointer parameters set, and `kind` ISA_SCALAR on PIPE_S or else ISA_DATA.
+    // An operand that the decoder adds (the bias table, the scales) needs `memory`, `address`, `reads` or `writes`,
+    // and a `region` of -1. False after `isa_refuse`.
+    bool (*decode)(isa_instruction *instruction, isa_call *call);
+    const void *variant; // whatever tells this row from others that share its decoder
+};
+
+// Each source file lists its rows in one of these, and each folder lists its families, ending with NULL.
+typedef struct {
+    const isa_form *forms;
+    size_t form_count;
+} isa_family;
+
+#define ISA_FAMILY(forms_) {(forms_), sizeof(forms_) / sizeof((forms_)[0])}
+
+extern const isa_family *const isa_system_families[];
+extern const isa_family *const isa_vector_families[];
+extern const isa_family *const isa_cube_families[];
+
+// A form's number is its position in the table. It holds for one build only, so no file stores it.
+size_t isa_form_count(void);
+const isa_form *isa_form_at(size_t number);
+int isa_parameter_count(const isa_form *form);

@@ -1,0 +1,106 @@
+project(
+  'aicsim',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=2', 'debug=false', 'b_lundef=false'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DAICSIM_VERSION="@0@"'.format(meson.project_version()),
+  # Results are reproducible to the bit only if the compiler never fuses on its own.
+  '-ffp-contract=off',
+  '-fno-semantic-interposition',
+  cc.get_supported_arguments(
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wmissing-prototypes',
+    '-Wformat=2',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+    '-Wimplicit-fallthrough',
+  ),
+  language: 'c',
+)
+
+glib_dep = dependency('gio-2.0', include_type: 'system')
+cjson_dep = dependency('libcjson', include_type: 'system')
+blas_dep = dependency('openblas', include_type: 'system')
+math_dep = cc.find_library('m')
+library_deps = [
+  glib_dep,
+  cjson_dep,
+  math_dep,
+  dependency('inih'),
+  dependency('libffi'),
+  dependency('libdw'),
+  dependency('sleef'),
+  dependency('threads'),
+  dependency('dl'),
+]
+
+public_includes = include_directories('sim/include')
+project_includes = include_directories('.', 'sim/include', 'isa/include')
+
+# The library finds its data in this folder beside itself, in the build tree and under any install prefix.
+data_folders = {
+  'chips': meson.project_source_root() / 'sim/chip/profiles',
+  'kernels': meson.project_source_root() / 'kernels',
+  'host': meson.project_source_root() / 'sim/include',
+  'device': meson.project_source_root() / 'isa/include',
+  'generated': meson.project_build_root() / 'isa/header',
+}
+run_command('mkdir', '-p', meson.project_build_root() / 'aicsim-data', check: true)
+foreach name, folder : data_folders
+  run_command('ln', '-sfn', folder, meson.project_build_root() / 'aicsim-data' / name, check: true)
+endforeach
+
+library_sources = []
+library_parts = []
+command_sources = []
+subdir('isa')
+subdir('sim')
+
+objects = static_library(
+  'aicsim-objects',
+  library_sources,
+  include_directories: project_includes,
+  dependencies: library_deps,
+  pic: true,
+)
+library_parts += objects
+libaicsim = shared_library(
+  'aicsim',
+  link_whole: library_parts,
+  dependencies: library_deps,
+  link_args: ['-Wl,-Bsymbolic', '-Wl,--version-script=' + meson.project_source_root() / 'sim/exports.map'],
+  link_depends: 'sim/exports.map',
+  soversion: 0,
+  install: true,
+)
+aicsim_dep = declare_dependency(link_with: libaicsim, include_directories: public_includes)
+
+aicsim = executable(
+  'aicsim',
+  command_sources,
+  include_directories: project_includes,
+  dependencies: [aicsim_dep, glib_dep, cjson_dep, math_dep],
+  install: true,
+)
+
+subdir('viz')
+
+criterion_dep = dependency('criterion', required: get_option('tests'), include_type: 'system')
+if criterion_dep.found()
+  # The same code with every symbol visible, so that tests can reach inside a room.
+  libaicsim_internal = shared_library(
+    'aicsim-internal',
+    link_whole: library_parts,
+    dependencies: library_deps,
+    link_args: '-Wl,-Bsymbolic',
+  )
+  subdir('tests')
+endif

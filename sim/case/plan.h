@@ -1,0 +1,80 @@
+// A plan is a case made concrete for one chip: parameters put in, host step run, every tensor and argument known.
+#pragma once
+
+#include "aicsim/case.h"
+#include "aicsim/tiling.h"
+#include "sim/compile/kernel.h"
+
+#include <cJSON.h>
+
+enum { PLAN_MAX_RANK = 8 };
+
+typedef struct {
+    double rtol, atol;
+    double eps; // replaces the other two if it is not negative
+    uint64_t max_wrong;
+} plan_tolerance;
+
+typedef struct {
+    const char *name;
+    aicsim_dtype dtype;
+    int rank;
+    int64_t shape[PLAN_MAX_RANK];
+    uint64_t element_count, size_bytes;
+    bool has_contents; // otherwise it starts undefined
+    bool is_output;
+    bool bypasses_l2;
+    plan_tolerance tolerance;
+    // A tensor list: the run fills it with the addresses of these tensors.
+    const int *members;
+    int member_count;
+} plan_tensor;
+
+typedef struct {
+    const char *name;
+    int tensor; // a position in `tensors`; -1 for a scalar; tiling bytes and workspaces are tensors too
+} plan_argument;
+
+typedef struct {
+    const char *kind;
+    const char *file; // or NULL
+    int line;         // or 0
+} plan_silence;
+
+typedef struct {
+    const char *name; // of the operator, or else of the entry
+    const char *case_path;
+    kernel_source kernel;
+    const char *entry;
+    uint32_t blocks;
+    const cJSON *params; // every parameter, with those that the host step chose
+    const plan_tensor *tensors;
+    int tensor_count;
+    const plan_argument *arguments;
+    int argument_count;
+    const char *const *tiling_warnings; // ends with NULL
+    const plan_silence *silences;
+    int silence_count;
+    bool warnings_fail;
+    double compile_s; // spent on the host step's code
+} case_plan;
+
+// Checks every data file's size and type, but reads and generates no tensor data.
+case_plan *plan_create(const aicsim_case *definition, const aicsim_platform *platform, char **error);
+void plan_destroy(case_plan *plan);
+
+// Checks the arguments against the entry's parameters, and gives the word of each one that is not a tensor.
+bool plan_bind_scalars(const case_plan *plan, const kernel_entry *entry, uint64_t *words, char **error);
+// Writes the first contents of a tensor that has some: the same bytes each time.
+bool plan_fill_tensor(const case_plan *plan, int tensor, void *data, char **error);
+
+// What an output should hold, element by element as stored.
+typedef struct {
+    // One is set, or neither if the output is unchecked. The caller frees it with g_free.
+    double *values;
+    void *exact; // in the tensor's own type
+} plan_expected;
+
+// Reads the `expect` files and runs the reference. `data` holds each tensor's first contents, and `expected` gets one
+// entry for each tensor.
+bool plan_expect(const case_plan *plan, void *const *data, plan_expected *expected, char **error);

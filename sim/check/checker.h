@@ -1,0 +1,36 @@
+// Judges a launch by ordering, not by the clock: races, undefined bytes, stale state, the scalar cache, needless sync.
+// Bounds, alignment, ranges, flag misuse and deadlocks belong to the engine, since they hold even with --no-check.
+#pragma once
+
+#include "isa/table.h"
+#include "sim/diagnostics/findings.h"
+#include "sim/diagnostics/regions.h"
+
+typedef struct {
+    const isa_topology *topology;
+    const region_table *regions;
+    uint64_t memory_bytes[ISA_MEMORY_COUNT]; // of each on-chip memory
+    site_table *sites;
+    finding_list *findings;
+} checker_setup;
+
+typedef struct checker checker;
+
+checker *checker_create(const checker_setup *setup);
+void checker_destroy(checker *check);
+
+// A core runs its blocks one after another, and each ends with ISA_BLOCK_END.
+void checker_begin_block(checker *check, int core, uint32_t block);
+// An instruction was issued behind a wait that is not matched yet. `checker_execute` gets it later, in its pipe's
+// order.
+void checker_defer(checker *check, int core, uint64_t sequence, const isa_instruction *instruction);
+// An instruction of any kind takes effect, in an order that respects every flag, barrier and unit flag: a wait comes
+// after the set or the arrivals that release it. `footprint` is within bounds, and is NULL unless the kind is ISA_DATA
+// or a scalar access. For ISA_BLOCK_END `registers` shows what the kernel left; otherwise it is NULL.
+void checker_execute(checker *check, int core, uint64_t sequence, const isa_instruction *instruction,
+                     const isa_footprint *footprint, const isa_registers *registers);
+// After a launch that ran to its end: unwritten outputs, dirty lines, needless sync.
+void checker_finish(checker *check);
+
+// The instruction that last wrote a byte of a GM tensor. False if none did.
+bool checker_last_writer(const checker *check, int tensor, uint64_t offset_bytes, finding_location *writer);

@@ -1,0 +1,35 @@
+// What the simulator needs of a chip. Tiling code sees the same object through aicsim/platform.h.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct aicsim_platform aicsim_platform;
+
+// Physical figures, not the smaller ones that the platform queries give.
+typedef struct {
+    const char *name; // owned by the platform
+    int npu_arch;
+    double clock_mhz;
+    int cube_cores, vector_cores;
+    uint64_t ub_bytes, l1_bytes, l0a_bytes, l0b_bytes, l0c_bytes, bt_bytes, fb_bytes, l2_bytes, hbm_bytes;
+    double hbm_peak_bytes_per_second; // the part's nominal rate; timing constants give the share that is reached
+    bool keeps_inf_nan;               // CTRL[48] at launch
+} chip_hardware;
+
+typedef enum { ORIGIN_DOCUMENTED, ORIGIN_MEASURED, ORIGIN_FITTED, ORIGIN_ASSUMED } chip_origin;
+
+// An entry of the profile's "timing" object: {"value": 6.5, "origin": "measured", "source": "..."}.
+typedef struct {
+    const char *name;
+    double value;
+    chip_origin origin;
+    const char *source;
+} chip_constant;
+
+// False if the chip cannot be simulated: another architecture, or a figure that is missing or makes no sense.
+bool chip_describe(const aicsim_platform *platform, chip_hardware *hardware, char **error);
+// NULL if the profile has none of that name.
+const chip_constant *chip_find_constant(const aicsim_platform *platform, const char *name);
+// The mean and worst relative error that `aicsim accuracy` measured for the profile's timing: its "accuracy" object.
+bool chip_model_error(const aicsim_platform *platform, double *mean_error, double *worst_error);

@@ -1,0 +1,15 @@
+command_sources += files(
+  'accuracy.c',
+  'calibrate.c',
+  'chip.c',
+  'diff.c',
+  'exec.c',
+  'list.c',
+  'main.c',
+  'merge.c',
+  'new.c',
+  'run.c',
+  'sweep.c',
+  'tune.c',
+  'view.c',
+)

@@ -1,0 +1,34 @@
+// A case: a kernel, its arguments and its parameters.
+// In every aicsim header, a call that fails leaves a message in `*error`, which the caller frees with free().
+#ifndef AICSIM_CASE_H
+#define AICSIM_CASE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct aicsim_case aicsim_case;
+
+// A JSON file, a bundled operator ("matmul") or a bundled case ("matmul/trian_3_mdl").
+aicsim_case *aicsim_case_open(const char *name, char **error);
+aicsim_case *aicsim_case_copy(const aicsim_case *definition);
+void aicsim_case_destroy(aicsim_case *definition);
+
+// The value is JSON, or else a string. An unknown key is an error.
+bool aicsim_case_set(aicsim_case *definition, const char *key, const char *value, char **error);
+// A .npy or raw file for a tensor's first contents, and one to compare an output with. Both are read by the run.
+void aicsim_case_set_input(aicsim_case *definition, const char *tensor, const char *path);
+void aicsim_case_set_expected(aicsim_case *definition, const char *tensor, const char *path);
+void aicsim_case_set_seed(aicsim_case *definition, uint64_t seed);
+
+// The case as JSON text, with what it inherits and what was set. The caller frees it.
+char *aicsim_case_json(const aicsim_case *definition);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,61 @@
+// Everything that one run produced. The run room fills it and owns it; the report room reads it.
+#pragma once
+
+#include "aicsim/run.h"
+#include "sim/case/plan.h"
+#include "sim/chip/chip.h"
+#include "sim/diagnostics/findings.h"
+#include "sim/diagnostics/regions.h"
+#include "sim/timing/totals.h"
+
+enum { WORST_ELEMENTS = 5 };
+
+typedef struct {
+    uint64_t index; // in the tensor as stored
+    double got, want;
+    bool has_writer;
+    finding_location writer;
+} wrong_element;
+
+typedef struct {
+    const plan_tensor *tensor;
+    const void *data; // NULL if no values were computed
+    bool checked, passed;
+    uint64_t wrong;
+    double max_abs_error;
+    wrong_element worst[WORST_ELEMENTS];
+    int worst_count;
+} output_result;
+
+// Fills the verdict of an output whose `tensor` and `data` are set, but for the writers.
+void output_compare(output_result *output, const plan_expected *expected);
+
+struct aicsim_result {
+    aicsim_status status;
+    char *message; // why it is invalid; any of what follows may then be missing
+    const char *name;
+    const cJSON *params;
+    chip_hardware chip;
+    bool has_model_error;
+    double model_mean_error, model_worst_error;
+    bool warm_l2, timing_only, checked;
+    bool restarted_with_values; // --timing-only was asked for, but the scalar code read a computed byte
+
+    bool finished; // the launch ran to its end
+    isa_topology topology;
+    uint64_t instructions;
+    timing_totals *totals;
+    region_table regions;
+    uint64_t used_bytes[ISA_MEMORY_COUNT]; // the highest end of a buffer or an access, on any core
+    site_table *sites;
+    finding_list *findings;
+    int silenced_findings;
+    output_result *outputs;
+    int output_count;
+    aicsim_timeline *timeline; // or NULL
+
+    const char *compiler;
+    double compile_s, simulate_s, verify_s;
+
+    struct run_resources *resources; // keeps what is borrowed above alive
+};

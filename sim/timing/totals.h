@@ -1,0 +1,55 @@
+// What the clock adds up over a launch. Its size follows the kernel's source, not the length of the run.
+#pragma once
+
+#include "isa/table.h"
+
+typedef struct {
+    double busy_cycles;       // as the profiler counts: any instruction in flight, latency included, waits excluded
+    double waiting_cycles;    // held by a flag or barrier and not busy; on PIPE_S, by a wait within the core
+    double queue_full_cycles; // the scalar unit stalled on this pipe's queue
+    uint64_t instructions;    // of ISA_DATA; on PIPE_S, every instruction issued
+    uint64_t bytes;
+} pipe_totals;
+
+typedef struct {
+    double start_cycles, end_cycles; // from the start of the task
+    double cross_core_wait_cycles;
+    pipe_totals pipes[ISA_PIPE_COUNT];
+    uint64_t path_bytes[ISA_MEMORY_COUNT][ISA_MEMORY_COUNT]; // [from][to]
+    uint64_t l2_read_hit_bytes, l2_read_miss_bytes, l2_write_hit_bytes, l2_write_miss_bytes;
+    uint64_t hbm_read_bytes, hbm_write_bytes;
+    uint64_t flops;
+    double ideal_compute_cycles; // the cube's or the vector unit's steps at their full rate
+    double bank_conflict_cycles;
+} core_totals;
+
+// The instructions of one site on one pipe, over all cores.
+typedef struct {
+    uint32_t site;
+    const isa_form *form; // or NULL
+    isa_kind kind;
+    isa_pipe pipe;
+    isa_core_kind core_kind;
+    isa_sync sync;
+    uint64_t count, bytes;
+    double cycles;          // the sum of durations; for a wait or a barrier, of the time that it held its pipe
+    double critical_cycles; // on the critical path; over all sites these add up to the last core's end minus the
+                            // start of the core where the path begins
+    double bank_conflict_cycles;
+    uint32_t releasing_site;        // for a wait: the set or arrival that it waited for longest
+    uint64_t bursts, ragged_bursts; // of GM transfers: contiguous runs, and those that use part of a 128-byte sector
+} site_totals;
+
+typedef struct {
+    double task_cycles;
+    core_totals *cores; // in the launch's order
+    int core_count;
+    site_totals *sites;
+    int site_count;
+    int critical_core;                              // the one that ends last
+    double critical_start_cycles;                   // where the critical path begins
+    double assumed_critical_cycles;                 // the part of the path priced by constants that are only assumed
+    double hbm_bytes_per_cycle, l2_bytes_per_cycle; // the model's chip-wide limits, for the roofline
+} timing_totals;
+
+void timing_totals_destroy(timing_totals *totals);

@@ -1,0 +1,39 @@
+test_args = [
+  '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
+]
+subdir('support')
+
+# Each folder adds `suites += {'name': files(...)}`.
+suites = {}
+subdir('vector')
+subdir('cube')
+subdir('compile')
+subdir('chip')
+subdir('case')
+subdir('engine')
+subdir('check')
+subdir('timing')
+subdir('report')
+subdir('kernels')
+subdir('timeline')
+subdir('matmul')
+subdir('workloads')
+subdir('calibrate')
+subdir('tune')
+subdir('exec')
+subdir('viz')
+subdir('package')
+subdir('cli')
+
+foreach name, sources : suites
+  test(
+    name,
+    executable('test-' + name, sources, dependencies: test_dep, override_options: ['optimization=1']),
+    depends: aicsim,
+    env: {'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache'},
+    timeout: 900,
+  )
+endforeach
+
+subdir('bench')

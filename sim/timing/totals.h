@@ -3,12 +3,15 @@
 
 #include "isa/table.h"
 
+enum { TIMING_BINS = 256 };
+
 typedef struct {
     double busy_cycles;       // as the profiler counts: any instruction in flight, latency included, waits excluded
     double waiting_cycles;    // held by a flag or barrier and not busy; on PIPE_S, by a wait within the core
     double queue_full_cycles; // the scalar unit stalled on this pipe's queue
     uint64_t instructions;    // of ISA_DATA; on PIPE_S, every instruction issued
     uint64_t bytes;
+    float busy_bins[TIMING_BINS]; // busy cycles in each stretch of `bin_cycles` from the start of the task
 } pipe_totals;
 
 typedef struct {
@@ -42,6 +45,7 @@ typedef struct {
 
 typedef struct {
     double task_cycles;
+    double bin_cycles;
     core_totals *cores; // in the launch's order
     int core_count;
     site_totals *sites;

@@ -1,1 +1,1 @@
-isa_sources += files('families.c')
+isa_sources += files('../atomic.c', '../numbers.c', 'families.c')

@@ -58,6 +58,7 @@ foreach name, folder : data_folders
   run_command('ln', '-sfn', folder, meson.project_build_root() / 'aicsim-data' / name, check: true)
 endforeach
 
+lazy_link_args = ['-rdynamic', '-Wl,--unresolved-symbols=ignore-all', '-Wl,-z,lazy']
 library_sources = []
 library_parts = []
 command_sources = []
@@ -88,6 +89,7 @@ aicsim = executable(
   command_sources,
   include_directories: project_includes,
   dependencies: [aicsim_dep, glib_dep, cjson_dep, math_dep],
+  link_args: lazy_link_args,
   install: true,
 )
 

@@ -118,13 +118,14 @@ static inline uint64_t isa_box_end(const isa_box *box)
 
 typedef enum { ISA_SIMD_PORTABLE, ISA_SIMD_AVX2, ISA_SIMD_AVX512 } isa_simd_level;
 
-enum { ISA_SCRATCH_BYTES = 4 << 20 };
+enum { ISA_SCRATCH_BYTES = 4 << 20, ISA_SPARSE_INDEX_BYTES = 16 << 10 };
 
 // What a behaviour may use beside its operands.
 typedef struct {
     isa_simd_level simd;
     uint8_t *scratch;            // ISA_SCRATCH_BYTES, 64-byte aligned, private to the running thread
     isa_vector_results *results; // of the instruction's core
+    uint8_t *sparse_indices;     // ISA_SPARSE_INDEX_BYTES of the same core, which no kernel can address
 } isa_context;
 
 // The best level of this processor, or a lower one named by AICSIM_SIMD (portable, avx2).

@@ -79,6 +79,7 @@ struct isa_call {
     isa_registers *registers;
     const isa_vector_results *results; // up to date only for a form that `reads_results`
     uint64_t returned;                 // the bits of the call's value
+    const char *parameter_name;        // of the pointer being resolved
 
     // Supplied by the engine. An error ends the run once the decoder returns; a warning does not.
     void (*complain)(isa_call *call, isa_problem problem, bool is_error, const char *message);
@@ -129,3 +130,7 @@ extern const isa_family *const isa_cube_families[];
 size_t isa_form_count(void);
 const isa_form *isa_form_at(size_t number);
 int isa_parameter_count(const isa_form *form);
+
+// Checks each field's limits and each pointer's alignment, then runs the form's decoder. False after a complaint.
+// It sets `call->arguments`, and leaves the instruction's `site` alone.
+bool isa_decode(const isa_form *form, uint64_t *arguments, isa_call *call, isa_instruction *instruction);

@@ -4,7 +4,9 @@ test_args = [
 ]
 subdir('support')
 
-# Each folder adds `suites += {'name': files(...)}`.
+# Each folder adds `suites += {'name': files(...)}`, and its benchmarks to `bench_sources`.
+bench_sources = []
+bench_deps = []
 suites = {}
 subdir('vector')
 subdir('cube')

@@ -8,6 +8,7 @@ command_sources += files(
   'main.c',
   'merge.c',
   'new.c',
+  'options.c',
   'run.c',
   'sweep.c',
   'tune.c',

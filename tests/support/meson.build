@@ -1,6 +1,15 @@
+test_deps = [criterion_dep, glib_dep, cjson_dep, math_dep]
+test_support = static_library(
+  'test-support',
+  files('programs.c', 'reports.c', 'rig.c', 'runs.c'),
+  c_args: test_args,
+  include_directories: project_includes,
+  dependencies: test_deps,
+)
 test_dep = declare_dependency(
   compile_args: test_args,
   include_directories: project_includes,
-  link_with: libaicsim_internal,
-  dependencies: [criterion_dep, glib_dep, cjson_dep, math_dep],
+  link_args: lazy_link_args,
+  link_with: [test_support, libaicsim_internal],
+  dependencies: test_deps,
 )

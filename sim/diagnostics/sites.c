@@ -1,0 +1,197 @@
+#include "sim/diagnostics/sites.h"
+
+#include <string.h>
+
+typedef struct {
+    const void *pc;
+    uint32_t caller;
+    uint32_t canonical;
+    bool resolved;
+    int frame_count;
+    source_frame *frames;
+} site_entry;
+
+struct site_table {
+    site_resolver resolver;
+    void *resolver_context;
+    GArray *entries; // site_entry, by number
+    // Open addressing by (caller, pc), since every instruction looks its site up.
+    uint32_t *slots;
+    uint32_t slot_mask;
+    GStringChunk *strings;
+    GHashTable *site_by_frames; // their text -> the canonical site
+    GHashTable *lines_by_path;
+};
+
+enum { FIRST_SLOT_COUNT = 1024 };
+
+static site_entry *entry_of(const site_table *sites, uint32_t site)
+{
+    return &g_array_index(sites->entries, site_entry, site);
+}
+
+site_table *sites_create(site_resolver resolver, void *resolver_context)
+{
+    site_table *sites = g_new(site_table, 1);
+    *sites = (site_table){
+        .resolver = resolver,
+        .resolver_context = resolver_context,
+        .entries = g_array_new(false, true, sizeof(site_entry)),
+        .slots = g_new0(uint32_t, FIRST_SLOT_COUNT),
+        .slot_mask = FIRST_SLOT_COUNT - 1,
+        .strings = g_string_chunk_new(1024),
+        .site_by_frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .lines_by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
+    };
+    site_entry none = {.resolved = true};
+    g_array_append_val(sites->entries, none);
+    return sites;
+}
+
+void sites_destroy(site_table *sites)
+{
+    if (!sites) {
+        return;
+    }
+    for (uint32_t site = 0; site < sites->entries->len; site++) {
+        g_free(entry_of(sites, site)->frames);
+    }
+    g_array_unref(sites->entries);
+    g_free(sites->slots);
+    g_string_chunk_free(sites->strings);
+    g_hash_table_unref(sites->site_by_frames);
+    g_hash_table_unref(sites->lines_by_path);
+    g_free(sites);
+}
+
+static uint32_t *slot_of(const site_table *sites, uint32_t caller, const void *pc)
+{
+    uint64_t hash = ((uintptr_t)pc + ((uint64_t)caller << 24)) * UINT64_C(0x9e3779b97f4a7c15);
+    for (uint32_t position = (uint32_t)(hash >> 40);; position++) {
+        uint32_t *slot = &sites->slots[position & sites->slot_mask];
+        const site_entry *entry = entry_of(sites, *slot);
+        if (*slot == SITE_NONE || (entry->pc == pc && entry->caller == caller)) {
+            return slot;
+        }
+    }
+}
+
+static void grow_slots(site_table *sites)
+{
+    g_free(sites->slots);
+    sites->slot_mask = sites->slot_mask * 2 + 1;
+    sites->slots = g_new0(uint32_t, sites->slot_mask + 1);
+    for (uint32_t site = 1; site < sites->entries->len; site++) {
+        *slot_of(sites, entry_of(sites, site)->caller, entry_of(sites, site)->pc) = site;
+    }
+}
+
+uint32_t sites_intern(site_table *sites, uint32_t caller_site, const void *pc)
+{
+    uint32_t *slot = slot_of(sites, caller_site, pc);
+    if (*slot != SITE_NONE) {
+        return *slot;
+    }
+    uint32_t site = *slot = sites->entries->len;
+    site_entry entry = {.pc = pc, .caller = caller_site};
+    g_array_append_val(sites->entries, entry);
+    if (site > sites->slot_mask / 4) {
+        grow_slots(sites);
+    }
+    return site;
+}
+
+uint32_t sites_caller(const site_table *sites, uint32_t site)
+{
+    return entry_of(sites, site)->caller;
+}
+
+uint32_t sites_count(const site_table *sites)
+{
+    return sites->entries->len;
+}
+
+static const char *keep(site_table *sites, const char *text)
+{
+    return g_string_chunk_insert_const(sites->strings, text ? text : "");
+}
+
+// A runaway recursion makes a chain of sites as deep as the stack.
+enum { MAX_FRAMES = 24 };
+
+const source_frame *sites_frames(site_table *sites, uint32_t site, int *frame_count)
+{
+    site_entry *entry = entry_of(sites, site);
+    if (!entry->resolved) {
+        GArray *frames = g_array_new(false, false, sizeof(source_frame));
+        for (uint32_t at = site; at != SITE_NONE && frames->len < MAX_FRAMES; at = sites_caller(sites, at)) {
+            guint first = frames->len;
+            sites->resolver(sites->resolver_context, entry_of(sites, at)->pc, frames);
+            for (guint i = first; i < frames->len; i++) {
+                source_frame *frame = &g_array_index(frames, source_frame, i);
+                frame->path = keep(sites, frame->path);
+                frame->file = keep(sites, frame->file);
+                frame->function = keep(sites, frame->function);
+            }
+        }
+        entry->resolved = true;
+        entry->frame_count = (int)frames->len;
+        entry->frames = (source_frame *)g_array_free(frames, false);
+    }
+    *frame_count = entry->frame_count;
+    return entry->frames;
+}
+
+const source_frame *sites_user_frame(site_table *sites, uint32_t site)
+{
+    int count = 0;
+    const source_frame *frames = sites_frames(sites, site, &count);
+    for (int i = 0; i < count; i++) {
+        if (!frames[i].in_library) {
+            return &frames[i];
+        }
+    }
+    return NULL;
+}
+
+uint32_t sites_canonical(site_table *sites, uint32_t site)
+{
+    if (site == SITE_NONE || entry_of(sites, site)->canonical != SITE_NONE) {
+        return entry_of(sites, site)->canonical;
+    }
+    int count = 0;
+    const source_frame *frames = sites_frames(sites, site, &count);
+    g_autoptr(GString) key = g_string_new(NULL);
+    for (int i = 0; i < count; i++) {
+        g_string_append_printf(key, "%s:%d\n", frames[i].path, frames[i].line);
+    }
+    uint32_t canonical = GPOINTER_TO_UINT(g_hash_table_lookup(sites->site_by_frames, key->str));
+    if (canonical == SITE_NONE) {
+        canonical = site;
+        g_hash_table_insert(sites->site_by_frames, g_strdup(key->str), GUINT_TO_POINTER(site));
+    }
+    return entry_of(sites, site)->canonical = canonical;
+}
+
+static GPtrArray *read_lines(const char *path)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *text = NULL;
+    if (g_file_get_contents(path, &text, NULL, NULL)) {
+        g_auto(GStrv) parts = g_strsplit(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, "\n", -1);
+        for (char **part = parts; *part; part++) {
+            g_ptr_array_add(lines, g_utf8_make_valid(g_strstrip(*part), -1));
+        }
+    }
+    return lines;
+}
+
+const char *sites_line_text(site_table *sites, const source_frame *frame)
+{
+    GPtrArray *lines = g_hash_table_lookup(sites->lines_by_path, frame->path);
+    if (!lines) {
+        lines = read_lines(frame->path);
+        g_hash_table_insert(sites->lines_by_path, g_strdup(frame->path), lines);
+    }
+    return frame->line >= 1 && (guint)frame->line <= lines->len ? lines->pdata[frame->line - 1] : "";
+}

@@ -6,6 +6,8 @@
 
 typedef struct aicsim_platform aicsim_platform;
 
+enum { CHIP_SIMULATED_ARCH = 2201, CHIP_MIN_CLOCK_MHZ = 1, CHIP_MAX_CLOCK_MHZ = 100000 };
+
 // Physical figures, not the smaller ones that the platform queries give.
 typedef struct {
     const char *name; // owned by the platform
@@ -31,5 +33,6 @@ typedef struct {
 bool chip_describe(const aicsim_platform *platform, chip_hardware *hardware, char **error);
 // NULL if the profile has none of that name.
 const chip_constant *chip_find_constant(const aicsim_platform *platform, const char *name);
+const chip_constant *chip_constants(const aicsim_platform *platform, int *count);
 // The mean and worst relative error that `aicsim accuracy` measured for the profile's timing: its "accuracy" object.
 bool chip_model_error(const aicsim_platform *platform, double *mean_error, double *worst_error);

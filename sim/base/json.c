@@ -1,0 +1,267 @@
+#include "sim/base/json.h"
+
+#include "sim/base/error.h"
+#include "sim/base/names.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <sys/stat.h>
+
+enum { MAX_TEXT_BYTES = 256 << 20, MAX_DEPTH = 64, MAX_SHOWN_CHARACTERS = 60 };
+
+static bool read_text(const char *path, char **text, char **error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return fail(error, "%s", g_strerror(errno));
+    }
+    if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode)) {
+        return fail(error, "expected a file, not a %s", S_ISDIR(status.st_mode) ? "folder" : "device");
+    }
+    if (status.st_size > MAX_TEXT_BYTES) {
+        return fail(error, "a text file may hold at most %d MiB", MAX_TEXT_BYTES >> 20);
+    }
+
+    g_autofree char *bytes = NULL;
+    gsize size_bytes;
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_get_contents(path, &bytes, &size_bytes, &cause)) {
+        return fail(error, "%s", cause->message);
+    }
+    if (strlen(bytes) != size_bytes) {
+        return fail(error, "expected UTF-8 text, but this is binary or UTF-16");
+    }
+    *text = g_strdup(bytes + (g_str_has_prefix(bytes, "\xEF\xBB\xBF") ? 3 : 0));
+    return true;
+}
+
+char *text_read_file(const char *path, char **error)
+{
+    char *text = NULL;
+    if (!read_text(path, &text, error)) {
+        fail_within(error, "%s: ", path);
+    }
+    return text;
+}
+
+// cJSON says only where it stopped. Brackets and quotes tell the commonest reasons.
+static const char *syntax_fault(const char *text, const char *stop)
+{
+    int depth = 0;
+    bool in_string = false;
+    for (const char *c = text; *c; c++) {
+        if (in_string && *c == '\\' && c[1]) {
+            c++;
+        } else if (*c == '"') {
+            in_string = !in_string;
+        } else if (!in_string && (*c == '{' || *c == '[') && ++depth > MAX_DEPTH) {
+            return "the JSON is nested too deeply";
+        } else if (!in_string && (*c == '}' || *c == ']')) {
+            depth--;
+        }
+    }
+    if (!text[strspn(text, " \t\r\n")]) {
+        return "expected JSON, but there is nothing";
+    }
+    if (depth > 0 || in_string) {
+        return "the JSON is cut off, or a bracket or quote is not closed";
+    }
+    if (*stop == '/' || (stop > text && stop[-1] == '/')) {
+        return "JSON has no comments";
+    }
+    return "not valid JSON; look for a missing or extra comma, or a name without double quotes";
+}
+
+static bool fail_at(const char *text, const char *stop, const char *fault, char **error)
+{
+    int line = 1, column = 1;
+    for (const char *c = text; c < stop; c++) {
+        line += *c == '\n';
+        column = *c == '\n' ? 1 : column + ((*c & 0xC0) != 0x80);
+    }
+    return fail(error, "line %d, column %d: %s", line, column, fault);
+}
+
+static bool check_tree(const cJSON *item, int depth, char **error)
+{
+    if (depth > MAX_DEPTH) {
+        return fail(error, "the JSON is nested too deeply");
+    }
+    g_autoptr(GHashTable) seen = cJSON_IsObject(item) ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
+    for (const cJSON *child = item->child; child; child = child->next) {
+        if (seen && !g_hash_table_add(seen, child->string)) {
+            return fail(error, "the key \"%s\" appears twice in one object", child->string);
+        }
+        if (child->child && !check_tree(child, depth + 1, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+cJSON *json_parse(const char *text, char **error)
+{
+    const char *stop = text;
+    if (!g_utf8_validate(text, -1, &stop)) {
+        fail_at(text, stop, "expected UTF-8 text", error);
+        return NULL;
+    }
+    g_autoptr(cJSON) root = cJSON_ParseWithOpts(text, &stop, true);
+    if (!root) {
+        fail_at(text, stop, syntax_fault(text, stop), error);
+        return NULL;
+    }
+    return check_tree(root, 1, error) ? g_steal_pointer(&root) : NULL;
+}
+
+bool json_check_format(const cJSON *root, int latest_format, char **error)
+{
+    if (!cJSON_IsObject(root)) {
+        return json_fail_expected(root, "a JSON object", error);
+    }
+    int64_t format = 1;
+    if (!json_get_integer(root, "format", 1, JSON_MAX_INTEGER, &format, error)) {
+        return false;
+    }
+    if (format > latest_format) {
+        return fail(error, "\"format\" is %" PRId64 ", which needs a newer aicsim: this one reads up to format %d",
+                    format, latest_format);
+    }
+    return true;
+}
+
+cJSON *json_read_file(const char *path, int latest_format, char **error)
+{
+    g_autofree char *text = text_read_file(path, error);
+    if (!text) {
+        return NULL;
+    }
+    g_autoptr(cJSON) root = json_parse(text, error);
+    if (root && json_check_format(root, latest_format, error)) {
+        return g_steal_pointer(&root);
+    }
+    fail_within(error, "%s: ", path);
+    return NULL;
+}
+
+bool json_check_keys(const cJSON *object, const char *const *known, char **error)
+{
+    for (const cJSON *item = object->child; item; item = item->next) {
+        if (name_position(known, item->string) < 0) {
+            return fail_unknown_name(error, "key", item->string, known);
+        }
+    }
+    return true;
+}
+
+bool json_fail_expected(const cJSON *item, const char *what, char **error)
+{
+    g_autofree char *text = cJSON_PrintUnformatted(item);
+    bool is_long = g_utf8_strlen(text, -1) > MAX_SHOWN_CHARACTERS;
+    if (is_long) {
+        *g_utf8_offset_to_pointer(text, MAX_SHOWN_CHARACTERS) = '\0';
+    }
+    fail(error, "expected %s, got %s%s", what, text, is_long ? "..." : "");
+    return item->string && fail_within(error, "\"%s\": ", item->string);
+}
+
+cJSON *json_first(const cJSON *container)
+{
+    return container ? container->child : NULL;
+}
+
+cJSON *json_member(const cJSON *object, const char *key)
+{
+    cJSON *item = cJSON_GetObjectItemCaseSensitive(object, key);
+    return cJSON_IsNull(item) ? NULL : item;
+}
+
+bool json_get_string(const cJSON *object, const char *key, const char **value, char **error)
+{
+    const cJSON *item = json_member(object, key);
+    if (item && !cJSON_IsString(item)) {
+        return json_fail_expected(item, "a string", error);
+    }
+    *value = item ? item->valuestring : *value;
+    return true;
+}
+
+bool json_get_bool(const cJSON *object, const char *key, bool *value, char **error)
+{
+    const cJSON *item = json_member(object, key);
+    if (item && !cJSON_IsBool(item)) {
+        return json_fail_expected(item, "true or false", error);
+    }
+    *value = item ? cJSON_IsTrue(item) : *value;
+    return true;
+}
+
+bool json_get_number(const cJSON *object, const char *key, double min, double *value, char **error)
+{
+    const cJSON *item = json_member(object, key);
+    if (item && !(cJSON_IsNumber(item) && isfinite(item->valuedouble) && item->valuedouble >= min)) {
+        g_autofree char *what = isfinite(min) ? g_strdup_printf("a number of at least %g", min) : g_strdup("a number");
+        return json_fail_expected(item, what, error);
+    }
+    *value = item ? item->valuedouble : *value;
+    return true;
+}
+
+bool json_is_integer(const cJSON *item)
+{
+    return cJSON_IsNumber(item) && item->valuedouble == floor(item->valuedouble) &&
+           fabs(item->valuedouble) <= (double)JSON_MAX_INTEGER;
+}
+
+bool json_get_integer(const cJSON *object, const char *key, int64_t min, int64_t max, int64_t *value, char **error)
+{
+    const cJSON *item = json_member(object, key);
+    if (item && !(json_is_integer(item) && (int64_t)item->valuedouble >= min && (int64_t)item->valuedouble <= max)) {
+        g_autofree char *what = max >= JSON_MAX_INTEGER
+                                    ? g_strdup_printf("a whole number of at least %" PRId64, min)
+                                    : g_strdup_printf("a whole number from %" PRId64 " to %" PRId64, min, max);
+        return json_fail_expected(item, what, error);
+    }
+    *value = item ? (int64_t)item->valuedouble : *value;
+    return true;
+}
+
+bool json_get_object(const cJSON *object, const char *key, const cJSON **value, char **error)
+{
+    const cJSON *item = json_member(object, key);
+    if (item && !cJSON_IsObject(item)) {
+        return json_fail_expected(item, "an object", error);
+    }
+    *value = item ? item : *value;
+    return true;
+}
+
+bool json_get_array(const cJSON *object, const char *key, const cJSON **value, char **error)
+{
+    const cJSON *item = json_member(object, key);
+    if (item && !cJSON_IsArray(item)) {
+        return json_fail_expected(item, "a list", error);
+    }
+    *value = item ? item : *value;
+    return true;
+}
+
+void json_set(cJSON *object, const char *key, cJSON *item)
+{
+    if (cJSON_GetObjectItemCaseSensitive(object, key)) {
+        cJSON_ReplaceItemInObjectCaseSensitive(object, key, item);
+    } else {
+        cJSON_AddItemToObject(object, key, item);
+    }
+}
+
+const char **json_keys(const cJSON *object)
+{
+    const char **keys = g_new0(const char *, cJSON_GetArraySize(object) + 1);
+    int count = 0;
+    for (const cJSON *item = json_first(object); item; item = item->next) {
+        keys[count++] = item->string;
+    }
+    return keys;
+}

@@ -1,0 +1,46 @@
+// Reads text and JSON as people save them, with errors that say where the fault is and what was expected.
+#pragma once
+
+#include <cJSON.h>
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifndef AICSIM_CJSON_CLEANUP
+#define AICSIM_CJSON_CLEANUP
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+#endif
+
+// The largest whole number that JSON readers carry exactly.
+#define JSON_MAX_INTEGER ((INT64_C(1) << 53) - 1)
+
+// The text without its byte-order mark, which the caller frees. The error begins with the path.
+char *text_read_file(const char *path, char **error);
+
+// Refuses a key that repeats. The error gives the line and column, or the key.
+cJSON *json_parse(const char *text, char **error);
+// An object whose "format", if it has one, is at most `latest_format`. The error begins with the path.
+cJSON *json_read_file(const char *path, int latest_format, char **error);
+bool json_check_format(const cJSON *root, int latest_format, char **error);
+// `known` ends with NULL.
+bool json_check_keys(const cJSON *object, const char *const *known, char **error);
+
+// Fails with `"key": expected WHAT, got VALUE`.
+bool json_fail_expected(const cJSON *item, const char *what, char **error);
+// Each leaves `*value` alone if the key is absent or null, and fails if it holds anything but what is asked for.
+bool json_get_string(const cJSON *object, const char *key, const char **value, char **error);
+bool json_get_bool(const cJSON *object, const char *key, bool *value, char **error);
+bool json_get_number(const cJSON *object, const char *key, double min, double *value, char **error);
+bool json_get_integer(const cJSON *object, const char *key, int64_t min, int64_t max, int64_t *value, char **error);
+bool json_get_object(const cJSON *object, const char *key, const cJSON **value, char **error);
+bool json_get_array(const cJSON *object, const char *key, const cJSON **value, char **error);
+
+bool json_is_integer(const cJSON *item);
+// The first member of a list or object, which may be NULL.
+cJSON *json_first(const cJSON *container);
+// NULL if the key is absent or null. Unlike cJSON_GetObjectItem, it minds letter case.
+cJSON *json_member(const cJSON *object, const char *key);
+// Adds the item, or puts it in the place of the one that has that key.
+void json_set(cJSON *object, const char *key, cJSON *item);
+// The keys, ending with NULL. The caller frees the array alone.
+const char **json_keys(const cJSON *object);

@@ -1,0 +1,74 @@
+#include "sim/base/names.h"
+
+#include "sim/base/error.h"
+
+#include <glib.h>
+#include <stdint.h>
+
+enum { LONGEST_COMPARED = 63, MOST_SUGGESTED = 6, MOST_LISTED = 48 };
+
+int name_position(const char *const *known, const char *name)
+{
+    for (int i = 0; known[i]; i++) {
+        if (g_str_equal(known[i], name)) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+// Insertions, deletions, substitutions and swaps of neighbours, ignoring letter case.
+static size_t edit_distance(const char *first, const char *second)
+{
+    g_autofree char *a = g_ascii_strdown(first, -1);
+    g_autofree char *b = g_ascii_strdown(second, -1);
+    size_t rows = MIN(strlen(a), LONGEST_COMPARED), columns = MIN(strlen(b), LONGEST_COMPARED);
+    size_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            cost[i][j] = MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
+            }
+        }
+    }
+    return cost[rows][columns];
+}
+
+// People leave off a prefix or an ending: "910B1" is as near to "Ascend910B1" as a slip of one letter.
+static size_t nearness(const char *name, const char *candidate)
+{
+    size_t distance = edit_distance(name, candidate);
+    return strlen(name) >= 3 && strcasestr(candidate, name) ? MIN(distance, 1) : distance;
+}
+
+bool fail_unknown_name(char **error, const char *kind, const char *name, const char *const *known)
+{
+    size_t best = SIZE_MAX;
+    for (int i = 0; known[i]; i++) {
+        best = MIN(best, nearness(name, known[i]));
+    }
+    bool is_near = best <= (strlen(name) + 1) / 3;
+
+    g_autoptr(GString) names = g_string_new(NULL);
+    int shown = 0;
+    for (int i = 0; known[i] && shown <= (is_near ? MOST_SUGGESTED - 1 : MOST_LISTED); i++) {
+        if (is_near && nearness(name, known[i]) != best) {
+            continue;
+        }
+        const char *separator = is_near ? " or " : ", ";
+        g_string_append_printf(names, "%s%s", shown ? separator : "", shown == MOST_LISTED ? "..." : known[i]);
+        shown++;
+    }
+    if (shown == 0) {
+        return fail(error, "unknown %s \"%s\": there are none", kind, name);
+    }
+    if (is_near) {
+        return fail(error, "unknown %s \"%s\": did you mean %s?", kind, name, names->str);
+    }
+    return fail(error, "unknown %s \"%s\": expected one of %s", kind, name, names->str);
+}

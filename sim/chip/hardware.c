@@ -1,0 +1,106 @@
+// Turns a platform's keys into the figures that the simulator runs with, refusing those that make no sense.
+#include "sim/base/error.h"
+#include "sim/chip/platform.h"
+
+#include <inttypes.h>
+
+#define MIB (UINT64_C(1) << 20)
+
+enum { MAX_CUBE_CORES = 128, VECTOR_CORES_PER_CUBE_CORE = 2, BLOCK_BYTES = 32, FRACTAL_BYTES = 512 };
+
+static bool fail_key(const aicsim_platform *platform, const char *key, const char *expected, char **error)
+{
+    const char *text = aicsim_platform_key(platform, key);
+    return fail(error, "\"%s\": expected %s, got %s", key, expected, text ? text : "nothing");
+}
+
+static bool describe_memories(const aicsim_platform *platform, chip_hardware *hardware, char **error)
+{
+    const struct {
+        aicsim_core_mem_type memory;
+        uint64_t *size_bytes, step_bytes, max_bytes;
+    } memories[] = {
+        {AICSIM_MEM_UB, &hardware->ub_bytes, FRACTAL_BYTES, 16 * MIB},
+        {AICSIM_MEM_L1, &hardware->l1_bytes, FRACTAL_BYTES, 16 * MIB},
+        {AICSIM_MEM_L0_A, &hardware->l0a_bytes, FRACTAL_BYTES, 16 * MIB},
+        {AICSIM_MEM_L0_B, &hardware->l0b_bytes, FRACTAL_BYTES, 16 * MIB},
+        {AICSIM_MEM_L0_C, &hardware->l0c_bytes, FRACTAL_BYTES, 16 * MIB},
+        {AICSIM_MEM_BT, &hardware->bt_bytes, BLOCK_BYTES, MIB},
+        {AICSIM_MEM_FB, &hardware->fb_bytes, BLOCK_BYTES, MIB},
+        {AICSIM_MEM_L2, &hardware->l2_bytes, MIB, 4096 * MIB},
+        {AICSIM_MEM_HBM, &hardware->hbm_bytes, 1, 4 * MIB * MIB},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(memories); i++) {
+        const char *key = platform_size_key(memories[i].memory);
+        uint64_t size_bytes = platform_count(platform, key);
+        if (size_bytes == 0 || size_bytes % memories[i].step_bytes != 0 || size_bytes > memories[i].max_bytes) {
+            g_autofree char *expected = g_strdup_printf("a size in bytes up to %" PRIu64 ", in steps of %" PRIu64,
+                                                        memories[i].max_bytes, memories[i].step_bytes);
+            return fail_key(platform, key, expected, error);
+        }
+        *memories[i].size_bytes = size_bytes;
+    }
+    return true;
+}
+
+static bool describe_cores(const aicsim_platform *platform, chip_hardware *hardware, char **error)
+{
+    uint32_t cube_cores = aicsim_get_core_num_aic(platform), vector_cores = aicsim_get_core_num_aiv(platform);
+    if (cube_cores == 0 || cube_cores > MAX_CUBE_CORES) {
+        return fail_key(platform, "SoCInfo.cube_core_cnt", "1 to 128 cores", error);
+    }
+    if (vector_cores != VECTOR_CORES_PER_CUBE_CORE * cube_cores) {
+        return fail(error,
+                    "this architecture has two vector cores to a cube core, but \"SoCInfo.vector_core_cnt\" and "
+                    "\"SoCInfo.cube_core_cnt\" give %u and %u",
+                    vector_cores, cube_cores);
+    }
+    hardware->cube_cores = (int)cube_cores;
+    hardware->vector_cores = (int)vector_cores;
+    return true;
+}
+
+static bool describe_rates(const aicsim_platform *platform, chip_hardware *hardware, char **error)
+{
+    hardware->clock_mhz = aicsim_platform_clock_mhz(platform);
+    if (hardware->clock_mhz < CHIP_MIN_CLOCK_MHZ || hardware->clock_mhz > CHIP_MAX_CLOCK_MHZ) {
+        return fail_key(platform, KEY_CLOCK_MHZ, "a clock in MHz", error);
+    }
+    hardware->hbm_peak_bytes_per_second = platform_number(platform, KEY_HBM_RATE);
+    if (hardware->hbm_peak_bytes_per_second < 1e9) {
+        return fail_key(platform, KEY_HBM_RATE, "a rate of at least 1e9", error);
+    }
+    return true;
+}
+
+bool chip_describe(const aicsim_platform *platform, chip_hardware *hardware, char **error)
+{
+    const char *label = platform->path ? platform->path : platform->name;
+    uint32_t arch = aicsim_get_cur_npu_arch(platform);
+    if (arch == AICSIM_DAV_RESV) {
+        return fail(error, "%s: cannot simulate a chip whose \"" KEY_NPU_ARCH "\" names no architecture", label);
+    }
+    if (arch != CHIP_SIMULATED_ARCH) {
+        return fail(error,
+                    "%s: cannot simulate architecture %u. Kernels run on architecture %d, such as Ascend910B1; other "
+                    "chips only answer platform queries",
+                    label, arch, CHIP_SIMULATED_ARCH);
+    }
+
+    *hardware = (chip_hardware){
+        .name = platform->name,
+        .npu_arch = (int)arch,
+        .keeps_inf_nan = platform_count(platform, KEY_KEEPS_INF_NAN) != 0,
+    };
+    if (describe_cores(platform, hardware, error) && describe_memories(platform, hardware, error) &&
+        describe_rates(platform, hardware, error)) {
+        return true;
+    }
+    return fail_within(error, "%s: ", label);
+}
+
+bool aicsim_platform_can_run(const aicsim_platform *platform, char **error)
+{
+    chip_hardware hardware;
+    return chip_describe(platform, &hardware, error);
+}

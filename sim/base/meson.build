@@ -1,2 +1,2 @@
-library_sources += files('data.c', 'error.c')
+library_sources += files('csv.c', 'data.c', 'error.c')
 library_sources += files('json.c', 'names.c')

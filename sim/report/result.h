@@ -11,8 +11,8 @@
 enum { WORST_ELEMENTS = 5 };
 
 typedef struct {
-    uint64_t index; // in the tensor as stored
-    double got, want;
+    uint64_t index;        // in the tensor as stored
+    long double got, want; // wide enough for every 64-bit integer
     bool has_writer;
     finding_location writer;
 } wrong_element;
@@ -21,9 +21,10 @@ typedef struct {
     const plan_tensor *tensor;
     const void *data; // NULL if no values were computed
     bool checked, passed;
-    uint64_t wrong;
-    double max_abs_error;
-    wrong_element worst[WORST_ELEMENTS];
+    uint64_t wrong, unexpected_nans;
+    uint64_t first_wrong, last_wrong;    // indices, if any element is wrong
+    double max_abs_error;                // infinite if a NaN or an infinity is out of place
+    wrong_element worst[WORST_ELEMENTS]; // furthest beyond the tolerance first
     int worst_count;
 } output_result;
 

@@ -1,0 +1,261 @@
+// The verdict on a launch, and advice. Each rule quotes the figure of this run that set it off, and estimates the time
+// at stake, by which the advice is ranked and the trifles are dropped.
+#include "sim/report/explanation.h"
+
+#include <math.h>
+
+// The vendor's profiler calls a kernel bound by a roof or a pipe from this share on.
+static const double BOUND_SHARE = 0.8;
+static const double LEAST_STAKE_SHARE = 0.03;
+enum { FULL_BURST_BYTES = 512 };
+
+static double percent(double part, double whole)
+{
+    return 100 * share_of(part, whole);
+}
+
+static double roof_cycles(const explanation *explained)
+{
+    return explained->roof_cycles[explained->roof];
+}
+
+static bool launch_dominates(const explanation *explained)
+{
+    return explained->launch_cycles > explained->task_cycles / 2;
+}
+
+static label cycles_label(const explanation *explained, double cycles)
+{
+    return time_label(result_us(explained->result, cycles));
+}
+
+static void give_verdict(explanation *explained)
+{
+    const pipe_figures *busiest = explained->busiest_pipe;
+    double busy_percent = percent(busiest->busy_cycles, explanation_side(explained, busiest->side)->mean_cycles);
+    double roof_percent = percent(roof_cycles(explained), explained->task_cycles);
+    const char *roof = roof_name(explained->roof);
+    if (launch_dominates(explained)) {
+        explained->bound = "launch";
+        explained->verdict = g_strdup_printf("launch-bound: starting the cores takes %.0f%% of the time",
+                                             percent(explained->launch_cycles, explained->task_cycles));
+    } else if (roof_percent >= 100 * BOUND_SHARE) {
+        explained->bound = explained->roof == ROOF_CUBE || explained->roof == ROOF_VECTOR ? "compute" : "memory";
+        explained->verdict =
+            g_strdup_printf("%s-bound: at %.0f%% of the chip's %s limit", explained->bound, roof_percent, roof);
+    } else if (busy_percent >= 100 * BOUND_SHARE) {
+        explained->bound = "pipe";
+        explained->verdict = g_strdup_printf("bound by %s, which is busy %.0f%% of a core's time",
+                                             pipe_label(explained, busiest).text, busy_percent);
+    } else {
+        explained->bound = "latency";
+        explained->verdict = g_strdup_printf("latency-bound: the busiest pipe, %s, works %.0f%% of a core's time",
+                                             pipe_label(explained, busiest).text, busy_percent);
+    }
+}
+
+// No change to the schedule gains more than the distance to the roof.
+static double within_reach(const explanation *explained, double cycles)
+{
+    return fmin(cycles, explained->task_cycles - explained->launch_cycles - roof_cycles(explained));
+}
+
+G_GNUC_PRINTF(4, 5)
+static void advise(explanation *explained, const char *kind, double stake_cycles, const char *format, ...)
+{
+    if (stake_cycles < LEAST_STAKE_SHARE * explained->task_cycles) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    advice given = {.kind = kind, .message = g_strdup_vprintf(format, arguments), .stake_cycles = stake_cycles};
+    va_end(arguments);
+    g_array_append_val(explained->advice, given);
+}
+
+static void advise_on_launch(explanation *explained)
+{
+    const timing_totals *totals = explained->result->totals;
+    double first_start_cycles = INFINITY;
+    for (int core = 0; core < totals->core_count; core++) {
+        first_start_cycles = fmin(first_start_cycles, totals->cores[core].start_cycles);
+    }
+    if (launch_dominates(explained)) {
+        double stagger_cycles = explained->launch_cycles - first_start_cycles;
+        advise(explained, "launch", stagger_cycles,
+               "%s starts %s after the first core, and the work takes %s: try fewer cores, or fuse this kernel "
+               "with its neighbour",
+               core_label(result_core(explained->result, totals->critical_core)).text,
+               cycles_label(explained, stagger_cycles).text, cycles_label(explained, explained->critical_cycles).text);
+    }
+}
+
+static void advise_on_cores(explanation *explained)
+{
+    const side_figures *side = explanation_side(explained, explained->busiest_pipe->side);
+    const char *kind = side->kind == ISA_AIC ? "cube" : "vector";
+    // More cores take longer to start, so they pay only where the work outweighs the launch.
+    if (explained->critical_cycles > 2 * explained->launch_cycles) {
+        double unused_share = 1 - share_of(side->core_count, side->chip_core_count);
+        advise(explained, "idle-cores", within_reach(explained, unused_share * explained->critical_cycles),
+               "the launch uses %d of the chip's %d %s cores: split the work into more blocks", side->core_count,
+               side->chip_core_count, kind);
+    }
+    if (side->max_cycles > 1.1 * side->mean_cycles && !launch_dominates(explained)) {
+        advise(explained, "imbalance", within_reach(explained, side->max_cycles - side->mean_cycles),
+               "the %s cores take from %s to %s: choose tiles that deal out evenly over %d cores", kind,
+               cycles_label(explained, side->min_cycles).text, cycles_label(explained, side->max_cycles).text,
+               side->core_count);
+    }
+}
+
+static const wait_figures *longest_wait_of(const explanation *explained, const pipe_figures *pipe)
+{
+    for (guint i = 0; i < explained->waits->len; i++) {
+        const wait_figures *wait = &g_array_index(explained->waits, wait_figures, i);
+        bool holds_all = wait->pipe->side == pipe->side && wait->pipe->pipe == ISA_PIPE_S;
+        if ((wait->pipe == pipe || holds_all) && wait->wait->kind != ISA_BLOCK_END && wait->wait->kind != ISA_BARRIER) {
+            return wait;
+        }
+    }
+    return NULL;
+}
+
+static void advise_on_overlap(explanation *explained)
+{
+    const pipe_figures *busiest = explained->busiest_pipe;
+    const side_figures *side = explanation_side(explained, busiest->side);
+    double others_cycles = 0;
+    for (const pipe_figures *pipe = explained->pipes; pipe < explained->pipes + explained->pipe_count; pipe++) {
+        others_cycles += pipe != busiest && pipe->pipe != ISA_PIPE_S ? pipe->busy_cycles : 0;
+    }
+    double stake_cycles = within_reach(explained, fmin(side->mean_cycles - busiest->busy_cycles, others_cycles));
+    if (busiest->busy_cycles > 0.9 * side->mean_cycles || launch_dominates(explained)) {
+        return;
+    }
+    const wait_figures *wait = longest_wait_of(explained, busiest);
+    if (!wait || wait->cycles < stake_cycles / 4) {
+        advise(explained, "no-overlap", stake_cycles,
+               "%s has no work for %.0f%% of a core's time, while the pipeline fills and drains: try more, smaller "
+               "tiles on each core",
+               pipe_label(explained, busiest).text,
+               percent(side->mean_cycles - busiest->busy_cycles, side->mean_cycles));
+        return;
+    }
+    const char *cure = "give that buffer another slot, so that the two pipes work on different tiles";
+    if (wait->wait->kind == ISA_CROSS_WAIT) {
+        cure = "keep more tiles in flight between the cores";
+    } else if (wait->pipe->pipe == ISA_PIPE_S) {
+        cure = "this stops every pipe; use a flag between the two pipes that share the data";
+    }
+    advise(explained, "no-overlap", stake_cycles, "%s waits %.0f%% of a core's time at %s for %s: %s",
+           pipe_label(explained, wait->pipe).text, percent(wait->cycles, side->mean_cycles),
+           place_label(wait->frame).text, awaited_label(wait->wait).text, cure);
+}
+
+static void advise_on_line(explanation *explained, const line_figures *line)
+{
+    double burst_bytes = share_of((double)line->burst_bytes, (double)line->bursts);
+    double ragged_share = share_of((double)line->ragged_bursts, (double)line->bursts);
+    bool transfers = line->main->bursts > 0;
+    if (transfers && ragged_share > 0.25) {
+        advise(explained, "unaligned-bursts", line->critical_cycles * ragged_share / 2,
+               "%.0f%% of the bursts at %s (%.0f bytes on average) use only part of a 128-byte sector: align rows in "
+               "GM to 512 bytes",
+               100 * ragged_share, place_label(line->frame).text, burst_bytes);
+    } else if (transfers && burst_bytes < FULL_BURST_BYTES) {
+        advise(explained, "short-bursts",
+               within_reach(explained, line->critical_cycles * (1 - burst_bytes / FULL_BURST_BYTES) / 2),
+               "the bursts at %s average %.0f bytes: widen the tile along its contiguous axis to %d bytes or more",
+               place_label(line->frame).text, burst_bytes, FULL_BURST_BYTES);
+    }
+    double conflict_share = share_of(line->bank_conflict_cycles, line->busy_cycles);
+    advise(explained, "bank-conflicts", line->critical_cycles * conflict_share,
+           "UB bank conflicts take %.0f%% of the time at %s: shift an operand or pad its stride by 32 bytes",
+           100 * conflict_share, place_label(line->frame).text);
+}
+
+static void advise_on_scalar_code(explanation *explained)
+{
+    const pipe_figures *pipe = explained->limiting_pipe;
+    if (pipe->pipe == ISA_PIPE_S && !launch_dominates(explained)) {
+        advise(explained, "scalar", within_reach(explained, pipe->critical_cycles),
+               "the scalar unit is %.0f%% of the critical path, with %.0f instructions a core: do more in each call",
+               percent(pipe->critical_cycles, explained->critical_cycles), pipe->instructions);
+    }
+}
+
+static void advise_on_rereading(explanation *explained)
+{
+    const region_table *regions = &explained->result->regions;
+    double input_bytes = 0;
+    double all_bytes = 0;
+    for (int i = 0; i < regions->tensor_count; i++) {
+        input_bytes += regions->items[i].is_output ? 0 : (double)regions->items[i].size_bytes;
+        all_bytes += (double)regions->items[i].size_bytes;
+    }
+    const pipe_figures *pipe = explained->limiting_pipe;
+    if (pipe->pipe != ISA_PIPE_MTE2 || input_bytes == 0) {
+        return;
+    }
+    double hbm_bytes = (double)explained->sum.hbm_read_bytes;
+    double gm_bytes = (double)explained->gm_read_bytes;
+    double compute_cycles = fmax(explained->roof_cycles[ROOF_CUBE], explained->roof_cycles[ROOF_VECTOR]);
+    double stake_cycles = fmin(pipe->critical_cycles, explained->critical_cycles - compute_cycles);
+    if (hbm_bytes > 1.5 * all_bytes) {
+        advise(explained, "l2-misses",
+               fmin(stake_cycles, explained->roof_cycles[ROOF_HBM] * (1 - all_bytes / hbm_bytes)),
+               "HBM delivers %s for %s of inputs: order the tiles so that cores share data while it is in L2",
+               bytes_label(hbm_bytes).text, bytes_label(input_bytes).text);
+    } else if (gm_bytes > 2 * all_bytes) {
+        advise(explained, "rereads", stake_cycles / 2,
+               "the cores load %s, %.1f times their inputs: larger tiles would load less", bytes_label(gm_bytes).text,
+               gm_bytes / input_bytes);
+    }
+}
+
+// Only barriers: a needless flag holds its pipe for a reason that is usually still there without it.
+static void advise_on_needless_sync(explanation *explained, const finding *found)
+{
+    const aicsim_result *result = explained->result;
+    uint32_t needless = sites_canonical(result->sites, found->locations[0].site);
+    double held_cycles = 0;
+    for (int i = 0; i < result->totals->site_count; i++) {
+        const site_totals *site = &result->totals->sites[i];
+        bool is_barrier = site->kind == ISA_BARRIER || site->kind == ISA_BARRIER_ALL;
+        if (is_barrier && sites_canonical(result->sites, site->site) == needless) {
+            held_cycles += site->cycles / explanation_side(explained, site->core_kind)->core_count;
+        }
+    }
+    advise(explained, "needless-barrier", within_reach(explained, held_cycles),
+           "the barrier at %s orders nothing in this run, and holds its pipe for %s a core",
+           place_label(result_frame(result, needless)).text, cycles_label(explained, held_cycles).text);
+}
+
+static int largest_stake_first(const void *first, const void *second)
+{
+    double a = ((const advice *)first)->stake_cycles;
+    double b = ((const advice *)second)->stake_cycles;
+    return (a < b) - (a > b);
+}
+
+void explanation_advise(explanation *explained)
+{
+    give_verdict(explained);
+    const finding_list *findings = explained->result->findings;
+    for (int i = 0; findings && i < findings_count(findings); i++) {
+        const finding *found = findings_at(findings, i);
+        if (found->kind == FINDING_NEEDLESS_SYNC && found->location_count > 0) {
+            advise_on_needless_sync(explained, found);
+        }
+    }
+    advise_on_launch(explained);
+    advise_on_cores(explained);
+    advise_on_overlap(explained);
+    advise_on_scalar_code(explained);
+    advise_on_rereading(explained);
+    for (guint i = 0; i < explained->lines->len; i++) {
+        advise_on_line(explained, &g_array_index(explained->lines, line_figures, i));
+    }
+    g_array_sort(explained->advice, largest_stake_first);
+}

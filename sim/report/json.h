@@ -1,0 +1,11 @@
+// The parts of report.json.
+#pragma once
+
+#include "sim/report/explanation.h"
+
+// Adds the times of a finished launch, and then, as "explain", the reasons for them.
+void json_add_times(cJSON *report, const explanation *explained);
+void json_add_explanation(cJSON *report, const explanation *explained);
+
+// Adds "file", "line" and "source", unless `frame` is NULL.
+void json_add_place(cJSON *object, const aicsim_result *result, const source_frame *frame);

@@ -1,0 +1,156 @@
+// The summary for a terminal: the verdict and the conditions first, and whatever is wrong last, where the eye rests.
+#include "sim/report/page.h"
+
+#include <inttypes.h>
+
+enum { MIN_COLUMNS = 72, MAX_COLUMNS = 132, DEFAULT_COLUMNS = 100 };
+
+static bool all_outputs_checked(const aicsim_result *result)
+{
+    for (int i = 0; i < result->output_count; i++) {
+        if (!result->outputs[i].checked) {
+            return false;
+        }
+    }
+    return result->output_count > 0;
+}
+
+static void append_tally(GString *text, int count, const char *noun)
+{
+    if (count > 0) {
+        g_string_append_printf(text, ", %d %s%s", count, noun, count == 1 ? "" : "s");
+    }
+}
+
+static void put_verdict(page *out, const aicsim_result *result)
+{
+    g_autoptr(GString) text = g_string_new(result->name ? result->name : "kernel");
+    if (result->status == AICSIM_OK) {
+        page_put(out, GREEN, "%s", all_outputs_checked(result) ? "PASSED" : "OK");
+        g_string_append(text, result->checked ? ": no errors" : ": ordering and definedness were not checked");
+    } else if (result->status == AICSIM_MISMATCH) {
+        page_put(out, RED, "MISMATCH");
+        g_string_append(text, ": wrong output");
+    } else {
+        page_put(out, RED, "FAULT");
+        g_string_append(text, result->finished ? ": not safe on a card" : ": the launch did not finish");
+    }
+    for (int severity = SEVERITY_ERROR; result->findings && severity >= SEVERITY_NOTE; severity--) {
+        append_tally(text, findings_count_of(result->findings, severity), finding_severity_name(severity));
+    }
+    append_tally(text, result->silenced_findings, "silenced finding");
+    page_pad(out, HEADING_COLUMNS);
+    page_put_wrapped(out, BOLD, "%s", text->str);
+}
+
+static void put_params(page *out, const cJSON *params)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    const cJSON *param = NULL;
+    cJSON_ArrayForEach(param, params)
+    {
+        if (cJSON_IsNull(param) || cJSON_IsFalse(param)) {
+            continue;
+        }
+        char *value = cJSON_PrintUnformatted(param);
+        g_string_append_printf(text, " %s=%s", param->string, cJSON_IsString(param) ? param->valuestring : value);
+        cJSON_free(value);
+    }
+    if (text->len > 0) {
+        page_heading(out, "Params");
+        page_put_wrapped(out, DIM, "%s", text->str + 1);
+    }
+}
+
+static void put_output(page *out, const aicsim_result *result, const output_result *output)
+{
+    const plan_tensor *tensor = output->tensor;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s %s[", tensor->name, aicsim_dtype_name(tensor->dtype));
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        g_string_append_printf(text, "%s%" PRId64, axis > 0 ? "," : "", tensor->shape[axis]);
+    }
+    if (!output->checked) {
+        const char *why = !result->finished ? "" : output->data ? ", not compared with anything" : ", timing only";
+        page_put_wrapped(out, YELLOW, "%s]: unchecked%s", text->str, why);
+        return;
+    }
+    g_string_append_printf(text, "]: %" PRIu64 " of %" PRIu64 " wrong", output->wrong, tensor->element_count);
+    if (tensor->tolerance.max_wrong > 0) {
+        g_string_append_printf(text, " (%" PRIu64 " allowed)", tensor->tolerance.max_wrong);
+    }
+    page_put_wrapped(out, output->passed ? PLAIN : RED, "%s, max error %.3g (%s)", text->str, output->max_abs_error,
+                     tolerance_label(&tensor->tolerance).text);
+}
+
+static void put_conditions(page *out, const aicsim_result *result)
+{
+    label error = result->has_model_error
+                      ? format_label("model error %.1f%% mean, %.1f%% worst", 100 * result->model_mean_error,
+                                     100 * result->model_worst_error)
+                      : format_label("model error not measured");
+    page_heading(out, "Chip");
+    page_put_wrapped(out, PLAIN, "%s at %g MHz, %s L2; %s", result->chip.name, result->chip.clock_mhz,
+                     result->warm_l2 ? "warm" : "cold", error.text);
+    if (result->restarted_with_values) {
+        page_heading(out, "Note");
+        page_put_wrapped(out, YELLOW, "the scalar code reads computed data, so the run started again with values");
+    }
+}
+
+static void put_buffers(page *out, const aicsim_result *result)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (isa_memory memory = ISA_UB; memory < ISA_MEMORY_COUNT; memory++) {
+        double used_bytes = (double)result->used_bytes[memory];
+        if (used_bytes > 0) {
+            double capacity_bytes = (double)chip_capacity_bytes(&result->chip, memory);
+            g_string_append_printf(text, ", %s %s (%.0f%%)", isa_memory_name(memory), bytes_label(used_bytes).text,
+                                   100 * share_of(used_bytes, capacity_bytes));
+        }
+    }
+    if (text->len > 0) {
+        page_heading(out, "Buffers");
+        page_put_wrapped(out, PLAIN, "%s", text->str + 2);
+    }
+}
+
+static void put_run(page *out, const aicsim_result *result)
+{
+    g_autoptr(explanation) explained = explanation_create(result);
+    put_verdict(out, result);
+    put_params(out, result->params);
+    for (int i = 0; i < result->output_count; i++) {
+        page_heading(out, i == 0 ? "Output" : "");
+        put_output(out, result, &result->outputs[i]);
+    }
+    put_conditions(out, result);
+    if (explained) {
+        page_put_times(out, explained);
+    }
+    put_buffers(out, result);
+    // A kernel that is wrong needs its findings on the screen, not advice on its speed.
+    if (explained && result->status == AICSIM_OK) {
+        page_put_reasons(out, explained);
+    }
+    for (int i = 0; i < result->output_count; i++) {
+        page_put_wrong_elements(out, result, &result->outputs[i]);
+    }
+    page_put_findings(out, result);
+}
+
+char *aicsim_result_summary(const aicsim_result *result, int columns, bool colour)
+{
+    page out = {
+        .text = g_string_new(NULL),
+        .columns = columns > 0 ? CLAMP(columns, MIN_COLUMNS, MAX_COLUMNS) : DEFAULT_COLUMNS,
+        .colour = colour,
+    };
+    if (result->status == AICSIM_INVALID) {
+        page_put(&out, RED, "error:");
+        page_put(&out, PLAIN, " %s\n", result->message ? result->message : "invalid input");
+    } else {
+        put_run(&out, result);
+    }
+    return g_string_free(out.text, false);
+}

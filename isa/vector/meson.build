@@ -1,1 +1,32 @@
-isa_sources += files('../atomic.c', '../numbers.c', 'families.c')
+isa_sources += files(
+  '../atomic.c',
+  '../numbers.c',
+  'arithmetic.c',
+  'conversions.c',
+  'copies.c',
+  'elementwise.c',
+  'families.c',
+  'formula.c',
+  'map.c',
+  'masks.c',
+  'overlap.c',
+  'walk.c',
+)
+
+vector_levels = {'portable': ['-DSIMD_LANES=4']}
+if host_machine.cpu_family() == 'x86_64'
+  vector_levels += {
+    'avx2': ['-DSIMD_LANES=8', '-mavx2', '-mf16c'],
+    'avx512': ['-DSIMD_LANES=16', '-mavx512f', '-mavx512bw', '-mavx512vl'],
+  }
+endif
+foreach level, flags : vector_levels
+  isa_parts += static_library(
+    'vector-' + level,
+    'loops.c',
+    c_args: flags + ['-DSIMD_LOOPS=vector_@0@_loops'.format(level)],
+    include_directories: project_includes,
+    dependencies: dependency('sleef'),
+    pic: true,
+  )
+endforeach

@@ -1,0 +1,173 @@
+#include "isa/vector/elementwise.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    vector_walk walk;
+    vector_formula formula;
+} elementwise_detail;
+
+FITS_DETAIL(elementwise_detail);
+
+static bool is_sum(vector_op op)
+{
+    return op == VECTOR_ADD || op == VECTOR_SUB || op == VECTOR_ADD_RELU || op == VECTOR_SUB_RELU;
+}
+
+static bool is_multiply_add(vector_op op)
+{
+    return op == VECTOR_FMA || op == VECTOR_MUL_ADD || op == VECTOR_MUL_ADD_RELU;
+}
+
+static bool is_shift(vector_op op)
+{
+    return op == VECTOR_SHIFT_LEFT || op == VECTOR_SHIFT_RIGHT || op == VECTOR_SHIFT_RIGHT_ROUND;
+}
+
+static void saturating_kernel(const void *argument, uint8_t *target, const uint8_t *a, const uint8_t *b, size_t lanes)
+{
+    const vector_formula *f = argument;
+    unsigned bits = isa_type_bits(f->source);
+    for (size_t i = 0; i < lanes; i++) {
+        int64_t x = isa_integer_value(vector_element(a, i, bits), f->source);
+        int64_t y = isa_integer_value(b ? vector_element(b, i, bits) : f->scalar, f->source);
+        int64_t result = f->op == VECTOR_MUL ? x * y : f->op == VECTOR_ADD || f->op == VECTOR_ADD_RELU ? x + y : x - y;
+        if (result < 0 && (f->op == VECTOR_ADD_RELU || f->op == VECTOR_SUB_RELU)) {
+            result = 0;
+        }
+        vector_set_element(target, i, isa_type_bits(f->target), isa_clamp_integer(result, f->target));
+    }
+}
+
+static bool converts_through_float(const vector_formula *f)
+{
+    bool to_byte = (f->target == ISA_INT8 || f->target == ISA_UINT8) && f->saturates_integers;
+    return f->rounding == ISA_ROUND_EVEN && f->source != f->target && f->source != ISA_INT4 && f->source != ISA_INT64 &&
+           (isa_is_real(f->target) || to_byte);
+}
+
+static vector_kernel *kernel_for(const vector_formula *f, const vector_loops *loops)
+{
+    if (f->op == VECTOR_CONVERT) {
+        return converts_through_float(f) ? loops->reals : vector_convert_exactly;
+    }
+    if (isa_is_real(f->source) && f->op != VECTOR_FILL) {
+        return loops->reals;
+    }
+    bool saturates = f->saturates_integers || f->source != f->target;
+    return saturates && (is_sum(f->op) || f->op == VECTOR_MUL) ? saturating_kernel : loops->integers;
+}
+
+static void execute(const isa_instruction *instruction, const isa_context *context)
+{
+    const elementwise_detail *detail = DETAIL(elementwise_detail, instruction);
+    uint8_t *data[ISA_MAX_OPERANDS];
+    vector_map(&detail->walk, vector_operand_data(instruction, data), instruction->operands[0].reads,
+               kernel_for(&detail->formula, vector_loops_at(context->simd)), &detail->formula);
+}
+
+static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
+{
+    const elementwise_detail *detail = DETAIL(elementwise_detail, instruction);
+    if (detail->formula.op == VECTOR_COPY) {
+        vector_map(&detail->walk, shadow->tags, false, vector_loops_at(context->simd)->integers, &detail->formula);
+    } else {
+        vector_map_tags(&detail->walk, shadow->tags, instruction->operands[0].reads);
+    }
+}
+
+static const isa_behaviour behaviour = {.footprint = vector_footprint, .execute = execute, .propagate = propagate};
+
+static const char *rate_of(const vector_formula *f, bool has_scalar)
+{
+    switch (f->op) {
+    case VECTOR_EXP:
+    case VECTOR_LOG:
+    case VECTOR_SQRT:
+        return f->source == ISA_HALF ? "vector_exp_fp16" : "vector_exp_fp32";
+    case VECTOR_DIV:
+        return f->source == ISA_HALF ? "vector_div_fp16" : "vector_div_fp32";
+    case VECTOR_FMA:
+        return has_scalar ? "vector_basic" : "vector_fma";
+    case VECTOR_MUL_ADD:
+    case VECTOR_MUL_ADD_RELU:
+        return "vector_mul_add";
+    default:
+        return "vector_basic";
+    }
+}
+
+static unsigned flops_per_lane(vector_op op)
+{
+    return is_multiply_add(op) ? 2 : op != VECTOR_COPY && op != VECTOR_FILL && op != VECTOR_CONVERT;
+}
+
+// asc_sub_scalar adds 0 - value, worked out in float whatever the type, so a large int32_t loses its low bits.
+static uint64_t negated_through_float(uint64_t bits, isa_type type)
+{
+    if (isa_is_real(type)) {
+        return isa_round_real(0.0F - isa_real_value(bits, type), type, ISA_ROUND_EVEN);
+    }
+    return isa_clamp_whole(-(float)isa_integer_value(bits, type), ISA_INT32);
+}
+
+static bool take_scalar(vector_formula *f, const vector_elementwise *variant, isa_call *call, uint64_t bits)
+{
+    f->scalar = variant->negates_scalar ? negated_through_float(bits, f->source) : bits;
+    if (is_shift(f->op) && bits > isa_type_bits(f->source)) {
+        return isa_refuse(call, ISA_BAD_RANGE, "a shift by %" PRIu64 " is more than the %u bits of %s", bits,
+                          isa_type_bits(f->source), isa_type_name(f->source));
+    }
+    if (variant->negates_scalar && f->source == ISA_INT32 && (uint32_t)(f->scalar + bits) != 0) {
+        isa_warn(call, ISA_BAD_RANGE, "the value goes through a float, so %" PRId64 " is subtracted and not %" PRId64,
+                 -isa_integer_value(f->scalar, ISA_INT32), isa_integer_value(bits, ISA_INT32));
+    }
+    return true;
+}
+
+static bool has_whole_int4_pairs(const vector_walk *walk)
+{
+    vector_mask even_lanes = ~(vector_mask)0 / 3;
+    return walk->tail_lanes % 2 == 0 && (walk->mask & even_lanes) == (walk->mask >> 1 & even_lanes);
+}
+
+static vector_sharing sharing_of(const elementwise_detail *detail, int stream)
+{
+    const vector_formula *f = &detail->formula;
+    const vector_stream *streams = detail->walk.streams;
+    if (streams[0].element_bits != streams[stream].element_bits) {
+        return f->op == VECTOR_FMA ? VECTOR_APART : VECTOR_SAME_REPEAT;
+    }
+    bool accumulates = is_sum(f->op) || f->op == VECTOR_MUL || f->op == VECTOR_MAX || f->op == VECTOR_MIN;
+    bool stands_still = streams[0].repeat_stride_bytes == 0 || streams[stream].repeat_stride_bytes == 0;
+    return stream == 2 && accumulates && f->source != ISA_INT16 && stands_still ? VECTOR_FEEDS_BACK : VECTOR_SAME_LANES;
+}
+
+bool vector_decode_elementwise(isa_instruction *instruction, isa_call *call)
+{
+    const vector_elementwise *variant = instruction->form->variant;
+    elementwise_detail *detail = DETAIL(elementwise_detail, instruction);
+    vector_formula *f = &detail->formula;
+    *f = vector_formula_of(call, variant->op);
+    f->rounding = variant->rounding;
+
+    int field = instruction->operand_count;
+    bool has_scalar = instruction->form->parameters[field].kind == ISA_VALUE || is_shift(f->op);
+    if (has_scalar && !take_scalar(f, variant, call, call->arguments[field++])) {
+        return false;
+    }
+    instruction->behaviour = &behaviour;
+    instruction->operands[0].reads = is_multiply_add(f->op);
+    vector_walk_regular(&detail->walk, instruction, call, field, isa_type_bits(f->target), isa_type_bits(f->source));
+    if ((f->source == ISA_INT4 || f->target == ISA_INT4) && !has_whole_int4_pairs(&detail->walk)) {
+        return isa_refuse(call, ISA_BAD_RANGE,
+                          "int4b_t elements go in pairs: a count must be even, and a mask must treat both alike");
+    }
+    vector_count_work(&detail->walk, instruction, rate_of(f, has_scalar), flops_per_lane(f->op));
+    for (int stream = 1; stream < detail->walk.stream_count; stream++) {
+        if (!vector_check_overlap(&detail->walk, instruction, call, stream, sharing_of(detail, stream))) {
+            return false;
+        }
+    }
+    return true;
+}

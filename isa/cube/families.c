@@ -1,3 +1,13 @@
-#include "isa/table.h"
+#include "isa/cube/cube.h"
 
-const isa_family *const isa_cube_families[] = {NULL};
+#define BYTE_FRACTAL_TYPES                                                                                             \
+    ISA_SAME(ISA_INT8), ISA_SAME(ISA_UINT8), ISA_SAME(ISA_HALF), ISA_SAME(ISA_BFLOAT16), ISA_SAME(ISA_INT32),          \
+        ISA_SAME(ISA_UINT32), ISA_SAME(ISA_FLOAT)
+
+const isa_type_pair cube_fractal_types[] = {ISA_SAME(ISA_INT4), BYTE_FRACTAL_TYPES, ISA_TYPES_END};
+const isa_type_pair cube_byte_fractal_types[] = {BYTE_FRACTAL_TYPES, ISA_TYPES_END};
+
+const isa_family *const isa_cube_families[] = {
+    &cube_burst_family,       &cube_fill_family, &cube_nd2nz_family,   &cube_transposing_family, &cube_load3d_family,
+    &cube_sparse_load_family, &cube_mmad_family, &cube_fixpipe_family, &cube_setter_family,      NULL,
+};

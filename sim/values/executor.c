@@ -5,6 +5,7 @@
 struct value_executor {
     isa_context context;
     isa_vector_results *results;
+    uint8_t *sparse_indices;
 };
 
 value_executor *executor_create(int thread_count, int core_count, int tensor_count)
@@ -15,6 +16,7 @@ value_executor *executor_create(int thread_count, int core_count, int tensor_cou
     executor->context.simd = isa_best_simd_level();
     executor->context.scratch = g_aligned_alloc(1, ISA_SCRATCH_BYTES, 64);
     executor->results = g_new0(isa_vector_results, core_count);
+    executor->sparse_indices = g_malloc0_n(core_count, ISA_SPARSE_INDEX_BYTES);
     return executor;
 }
 
@@ -25,6 +27,7 @@ void executor_destroy(value_executor *executor)
     }
     g_aligned_free(executor->context.scratch);
     g_free(executor->results);
+    g_free(executor->sparse_indices);
     g_free(executor);
 }
 
@@ -33,6 +36,7 @@ void executor_submit(value_executor *executor, int core, const isa_instruction *
 {
     (void)footprint;
     executor->context.results = &executor->results[core];
+    executor->context.sparse_indices = executor->sparse_indices + (size_t)core * ISA_SPARSE_INDEX_BYTES;
     instruction->behaviour->execute(instruction, &executor->context);
 }
 

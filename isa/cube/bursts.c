@@ -1,0 +1,70 @@
+#include "isa/cube/bursts.h"
+
+#include "isa/atomic.h"
+#include "isa/numbers.h"
+
+_Static_assert(sizeof(cube_bursts) <= ISA_DETAIL_BYTES, "the detail must fit in the record");
+
+static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
+{
+    const cube_bursts *bursts = (const void *)instruction->detail;
+    isa_footprint_add_rows(boxes, CUBE_SOURCE, false, bursts->source_offset_bytes, bursts->run_bytes, bursts->count,
+                           bursts->source_stride_bytes);
+    isa_footprint_add_rows(boxes, CUBE_TARGET, true, 0, cube_target_run_bytes(bursts), bursts->count,
+                           bursts->target_stride_bytes);
+}
+
+static void convert_piece(const cube_bursts *bursts, uint8_t *target, const uint8_t *source, bool tags)
+{
+    if (bursts->widens_half && tags) {
+        memset(target, cube_largest_tag(source, sizeof(uint16_t), 0), sizeof(float));
+    } else if (bursts->widens_half) {
+        uint16_t half;
+        memcpy(&half, source, sizeof half);
+        float value = isa_half_to_float(half);
+        memcpy(target, &value, sizeof value);
+    } else {
+        cube_fill(target, tags ? 0 : bursts->padding, bursts->target_piece_bytes);
+        memcpy(target, source, cube_min(bursts->source_piece_bytes, bursts->target_piece_bytes));
+    }
+}
+
+static void move(const isa_instruction *instruction, uint8_t *target, const uint8_t *source, bool tags)
+{
+    const cube_bursts *bursts = (const void *)instruction->detail;
+    for (uint32_t burst = 0; burst < bursts->count && bursts->run_bytes > 0; burst++) {
+        uint8_t *to = target + burst * bursts->target_stride_bytes;
+        const uint8_t *from = source + bursts->source_offset_bytes + burst * bursts->source_stride_bytes;
+        if (bursts->source_piece_bytes) {
+            for (size_t piece = 0; piece < bursts->run_bytes / bursts->source_piece_bytes; piece++) {
+                convert_piece(bursts, to + piece * bursts->target_piece_bytes,
+                              from + piece * bursts->source_piece_bytes, tags);
+            }
+        } else if (tags || instruction->atomic.op == ISA_ATOMIC_NONE) {
+            memcpy(to, from, bursts->run_bytes);
+        } else {
+            isa_atomic_store(instruction->atomic, to, from, bursts->run_bytes);
+        }
+    }
+}
+
+static void execute(const isa_instruction *instruction, const isa_context *context)
+{
+    (void)context;
+    move(instruction, instruction->operands[CUBE_TARGET].data, instruction->operands[CUBE_SOURCE].data, false);
+}
+
+static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
+{
+    (void)context;
+    move(instruction, shadow->tags[CUBE_TARGET], shadow->tags[CUBE_SOURCE], true);
+}
+
+void cube_issue_bursts(isa_instruction *instruction, const cube_bursts *bursts)
+{
+    static const isa_behaviour behaviour = {.footprint = footprint, .execute = execute, .propagate = propagate};
+    instruction->behaviour = &behaviour;
+    memcpy(instruction->detail, bursts, sizeof *bursts);
+    bool from_gm = instruction->operands[CUBE_SOURCE].memory == ISA_GM;
+    instruction->work.bytes = bursts->count * (from_gm ? bursts->run_bytes : cube_target_run_bytes(bursts));
+}

@@ -1,0 +1,103 @@
+// What the files of the cube unit share.
+#pragma once
+
+#include "isa/table.h"
+
+#include <string.h>
+
+// A fractal is CUBE_SIDE rows of one block each. In L0C a row is CUBE_SIDE accumulators of 32 bits.
+enum {
+    CUBE_SIDE = 16,
+    CUBE_SUM_BYTES = 4,
+    CUBE_SUM_ROW_BYTES = CUBE_SIDE * CUBE_SUM_BYTES,
+    CUBE_SUM_FRACTAL_BYTES = CUBE_SIDE * CUBE_SUM_ROW_BYTES,
+    CUBE_SPARSE_INDEX_BYTES = ISA_FRACTAL_BYTES / 4, // for each fractal of L0B
+    CUBE_SCALE_TABLE_UNIT_BYTES = 128,
+};
+
+// The operands of every copy and load.
+enum { CUBE_TARGET, CUBE_SOURCE };
+
+extern const isa_family cube_burst_family, cube_fill_family, cube_nd2nz_family, cube_transposing_family,
+    cube_load3d_family, cube_sparse_load_family, cube_mmad_family, cube_fixpipe_family, cube_setter_family;
+
+// The element types of fractal loads, with and without int4.
+extern const isa_type_pair cube_fractal_types[], cube_byte_fractal_types[];
+
+// The usual row: a call of the cube core on `pipe_` that has a `_sync` twin.
+#define CUBE_FORM(name_, mnemonic_, pipe_, parameters_, types_, decode_, variant_)                                     \
+    {.name = (name_),                                                                                                  \
+     .mnemonic = (mnemonic_),                                                                                          \
+     .parameters = (parameters_),                                                                                      \
+     .types = (types_),                                                                                                \
+     .pipe = (pipe_),                                                                                                  \
+     .cores = ISA_AIC,                                                                                                 \
+     .has_sync_twin = true,                                                                                            \
+     .decode = (decode_),                                                                                              \
+     .variant = (variant_)}
+#define CUBE_CONFIG(c_type_) {.name = "config", .kind = ISA_CONFIG, .c_type = (c_type_)}
+
+static inline uint32_t cube_ceil_div(uint32_t value, uint32_t divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+static inline uint32_t cube_round_up(uint32_t value, uint32_t multiple)
+{
+    return cube_ceil_div(value, multiple) * multiple;
+}
+
+static inline uint32_t cube_min(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint8_t cube_largest_tag(const uint8_t *tags, size_t count, uint8_t largest)
+{
+    for (size_t i = 0; i < count; i++) {
+        largest = tags[i] > largest ? tags[i] : largest;
+    }
+    return largest;
+}
+
+// Repeats the four bytes of `pattern`, in phase with `target`.
+static inline void cube_fill(uint8_t *target, uint32_t pattern, size_t size_bytes)
+{
+    size_t whole_bytes = size_bytes - size_bytes % sizeof pattern;
+    for (size_t at = 0; at < whole_bytes; at += sizeof pattern) {
+        memcpy(target + at, &pattern, sizeof pattern);
+    }
+    memcpy(target + whole_bytes, &pattern, size_bytes - whole_bytes);
+}
+
+static inline uint32_t cube_pattern_of_16_bits(uint64_t bits)
+{
+    return (uint16_t)bits * 0x10001U;
+}
+
+static inline const char *cube_load_rate(isa_memory target)
+{
+    return target == ISA_L0A ? "load_l0a" : "load_l0b";
+}
+
+// Adds an operand that the call reads but does not name, and returns its position.
+static inline int cube_add_source(isa_instruction *instruction, isa_memory memory, uint64_t address, isa_type type)
+{
+    instruction->operands[instruction->operand_count] =
+        (isa_operand){.memory = memory, .address = address, .type = type, .reads = true, .region = -1};
+    return instruction->operand_count++;
+}
+
+// Makes a write to GM follow the core's atomic mode.
+static inline void cube_take_atomic_mode(isa_instruction *instruction, const isa_call *call)
+{
+    instruction->atomic = call->registers->atomic;
+    instruction->reads_state |= ISA_STATE_ATOMIC;
+}
+
+// Takes the `unit_flag` argument of an mmad or a fixpipe. False after a refusal.
+static inline bool cube_take_unit_flag(isa_instruction *instruction, isa_call *call, uint64_t mode)
+{
+    instruction->unit_flag = (uint8_t)mode;
+    return mode != 1 || isa_refuse(call, ISA_BAD_RANGE, "a unit flag of 1 is reserved: use 0 (off), 2 or 3");
+}

@@ -1,0 +1,238 @@
+// mmad: its rows, operand rules, footprint and definedness. The arithmetic is in product.c.
+#include "isa/cube/product.h"
+
+enum {
+    MAX_SIZE = 4095,
+    // With fewer fractals of C, the next mmad can read a sum before this one has written it.
+    SAFE_CHAIN_FRACTALS = 10,
+};
+
+// Adds the live bytes of `lines` rows of A, or columns of B, in bands of `band_lines` whose blocks are contiguous.
+static void add_lines(isa_footprint *boxes, int operand, uint64_t offset_bytes, uint32_t band_lines, uint32_t bands,
+                      uint64_t band_step_bytes, uint32_t line_bytes, uint64_t block_step_bytes)
+{
+    uint32_t blocks = line_bytes / ISA_BLOCK_BYTES;
+    isa_footprint_add(boxes, (isa_box){.operand = operand,
+                                       .offset_bytes = offset_bytes,
+                                       .run_bytes = band_lines * ISA_BLOCK_BYTES,
+                                       .count = {blocks, bands, 1},
+                                       .stride_bytes = {block_step_bytes, band_step_bytes}});
+    if (line_bytes % ISA_BLOCK_BYTES != 0) {
+        isa_footprint_add(boxes, (isa_box){.operand = operand,
+                                           .offset_bytes = offset_bytes + blocks * block_step_bytes,
+                                           .run_bytes = line_bytes % ISA_BLOCK_BYTES,
+                                           .count = {band_lines, bands, 1},
+                                           .stride_bytes = {ISA_BLOCK_BYTES, band_step_bytes}});
+    }
+}
+
+// The padding of A and B is not read. That of C is written, with nothing that the vendor defines.
+static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
+{
+    const cube_product *product = (const void *)instruction->detail;
+    uint32_t bands = product->m / CUBE_SIDE;
+    add_lines(boxes, CUBE_A, 0, CUBE_SIDE, bands, product->a_band_step_bytes, product->a_row_bytes,
+              product->a_block_step_bytes);
+    if (product->m % CUBE_SIDE != 0) {
+        add_lines(boxes, CUBE_A, (uint64_t)bands * product->a_band_step_bytes, product->m % CUBE_SIDE, 1, 0,
+                  product->a_row_bytes, product->a_block_step_bytes);
+    }
+    add_lines(boxes, CUBE_B, 0, product->n, 1, 0, product->b_column_bytes, product->b_block_step_bytes);
+    uint64_t c_bytes = (uint64_t)cube_ceil_div(product->n, CUBE_SIDE) * product->c_band_step_bytes;
+    if (product->start == CUBE_FROM_BIAS) {
+        isa_footprint_add_rows(boxes, CUBE_BIAS, false, 0, product->n * CUBE_SUM_BYTES, 1, 0);
+    } else if (product->start == CUBE_FROM_C) {
+        isa_footprint_add_rows(boxes, CUBE_C, false, 0, c_bytes, 1, 0);
+    }
+    isa_footprint_add_rows(boxes, CUBE_C, true, 0, c_bytes, 1, 0);
+}
+
+static void execute(const isa_instruction *instruction, const isa_context *context)
+{
+    CUBE_AT_LEVEL(cube_multiply, context->simd)(instruction, context);
+}
+
+// The largest tag of a row of A or a column of B.
+static uint8_t line_tag(const uint8_t *tags, uint32_t line_bytes, size_t block_step_bytes)
+{
+    uint8_t lanes[ISA_BLOCK_BYTES] = {0};
+    for (; line_bytes >= ISA_BLOCK_BYTES; line_bytes -= ISA_BLOCK_BYTES, tags += block_step_bytes) {
+        for (int lane = 0; lane < ISA_BLOCK_BYTES; lane++) {
+            lanes[lane] = tags[lane] > lanes[lane] ? tags[lane] : lanes[lane];
+        }
+    }
+    return cube_largest_tag(tags, line_bytes, cube_largest_tag(lanes, ISA_BLOCK_BYTES, 0));
+}
+
+// Every byte of a sum has the same tag, so a byte-wise maximum carries the old sum's tag too.
+static void tag_row(uint8_t *restrict sums, const uint8_t *restrict columns, uint8_t row_tag, bool from_c)
+{
+    uint8_t kept = from_c ? UINT8_MAX : 0;
+    for (int at = 0; at < CUBE_SUM_ROW_BYTES; at++) {
+        uint8_t old = sums[at] & kept;
+        uint8_t tag = columns[at] > row_tag ? columns[at] : row_tag;
+        sums[at] = old > tag ? old : tag;
+    }
+}
+
+static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
+{
+    const cube_product *product = (const void *)instruction->detail;
+    uint8_t *row_tags = context->scratch;
+    for (size_t row = 0; row < product->m; row++) {
+        row_tags[row] = line_tag(shadow->tags[CUBE_A] + cube_a_offset(product, row, 0), product->a_row_bytes,
+                                 product->a_block_step_bytes);
+    }
+    for (size_t first = 0; first < product->n; first += CUBE_SIDE) {
+        uint8_t columns[CUBE_SUM_ROW_BYTES];
+        memset(columns, shadow->own_tag, sizeof columns);
+        for (size_t column = first; column < cube_min(first + CUBE_SIDE, product->n); column++) {
+            uint8_t tag = line_tag(shadow->tags[CUBE_B] + cube_b_offset(product, column, 0), product->b_column_bytes,
+                                   product->b_block_step_bytes);
+            if (product->start == CUBE_FROM_BIAS) {
+                tag = cube_largest_tag(shadow->tags[CUBE_BIAS] + column * CUBE_SUM_BYTES, CUBE_SUM_BYTES, tag);
+            }
+            memset(columns + (column - first) * CUBE_SUM_BYTES, tag, CUBE_SUM_BYTES);
+        }
+        uint8_t *band = shadow->tags[CUBE_C] + first / CUBE_SIDE * product->c_band_step_bytes;
+        for (size_t row = 0; row < product->m; row++) {
+            tag_row(band + row * CUBE_SUM_ROW_BYTES, columns, row_tags[row], product->start == CUBE_FROM_C);
+        }
+        size_t live_bytes = product->m * CUBE_SUM_ROW_BYTES;
+        memset(band + live_bytes, shadow->own_tag, product->c_band_step_bytes - live_bytes);
+    }
+}
+
+typedef struct {
+    uint64_t unit_flag;
+    bool k_aligned, from_bias, from_zero, sparse;
+} options;
+
+static const char *rate_of(const cube_product *product)
+{
+    switch (product->type) {
+    case ISA_INT4:
+        return "mmad_int4";
+    case ISA_INT8:
+        return "mmad_int8";
+    case ISA_FLOAT:
+        return product->float_mode == CUBE_FULL_FLOATS ? "mmad_fp32" : "mmad_hf32";
+    default:
+        return "mmad_16bit";
+    }
+}
+
+static void lay_out(cube_product *product, bool k_aligned)
+{
+    product->a_row_bytes = cube_ceil_div(product->k * isa_type_bits(product->type), 8);
+    product->b_column_bytes = product->sparse ? 2 * cube_ceil_div(product->k, 4) : product->a_row_bytes;
+    uint32_t blocks = cube_ceil_div(product->a_row_bytes, ISA_BLOCK_BYTES);
+    product->a_block_step_bytes = product->m == 1 && !product->sparse ? ISA_BLOCK_BYTES : ISA_FRACTAL_BYTES;
+    product->a_band_step_bytes = (k_aligned ? cube_round_up(blocks, 2) : blocks) * ISA_FRACTAL_BYTES;
+    product->b_block_step_bytes = cube_ceil_div(product->n, CUBE_SIDE) * ISA_FRACTAL_BYTES;
+    product->c_band_step_bytes = cube_ceil_div(product->m, CUBE_SIDE) * CUBE_SUM_FRACTAL_BYTES;
+}
+
+static bool issue(isa_instruction *instruction, isa_call *call, options chosen)
+{
+    static const isa_behaviour behaviour = {.footprint = footprint, .execute = execute, .propagate = propagate};
+    const uint64_t *sizes = call->arguments + 3;
+    uint64_t ctrl = call->registers->ctrl;
+    cube_product *product = (void *)instruction->detail;
+    *product = (cube_product){.type = call->source_type,
+                              .start = chosen.from_zero   ? CUBE_FROM_ZERO
+                                       : chosen.from_bias ? CUBE_FROM_BIAS
+                                                          : CUBE_FROM_C,
+                              .sparse = chosen.sparse,
+                              .saturates = !(ctrl >> ISA_CTRL_KEEP_INF_NAN & 1)};
+    if (sizes[0] > 0 && sizes[1] > 0 && sizes[2] > 0) {
+        product->m = sizes[0];
+        product->k = sizes[1];
+        product->n = sizes[2];
+    }
+    if (product->type == ISA_FLOAT) {
+        instruction->reads_state = ISA_STATE_HF32;
+        if (ctrl >> ISA_CTRL_HF32 & 1) {
+            product->float_mode =
+                ctrl >> ISA_CTRL_HF32_TIES_TO_ZERO & 1 ? CUBE_HF32_TIES_TO_ZERO : CUBE_HF32_TIES_TO_EVEN;
+        }
+    }
+    lay_out(product, chosen.k_aligned && product->type == ISA_FLOAT);
+    if (product->start == CUBE_FROM_BIAS) {
+        cube_add_source(instruction, ISA_BT, 0, call->target_type);
+    }
+    instruction->operands[CUBE_C].reads = product->start == CUBE_FROM_C;
+    instruction->behaviour = &behaviour;
+    instruction->makes_undefined = product->m % CUBE_SIDE != 0 || product->n % CUBE_SIDE != 0;
+    instruction->chains_safely = (product->m / CUBE_SIDE) * (product->n / CUBE_SIDE) >= SAFE_CHAIN_FRACTALS;
+
+    uint64_t c_fractals = cube_ceil_div(product->m, CUBE_SIDE) * cube_ceil_div(product->n, CUBE_SIDE);
+    instruction->work = (isa_work){.rate = rate_of(product),
+                                   .steps = c_fractals * cube_ceil_div(product->b_column_bytes, ISA_BLOCK_BYTES),
+                                   .bytes = c_fractals * CUBE_SUM_FRACTAL_BYTES,
+                                   .flops = UINT64_C(2) * product->m * product->k * product->n};
+    return cube_take_unit_flag(instruction, call, chosen.unit_flag);
+}
+
+static bool decode(isa_instruction *instruction, isa_call *call)
+{
+    const uint64_t *flags = call->arguments + 6;
+    return issue(instruction, call,
+                 (options){.unit_flag = flags[0], .k_aligned = flags[1], .from_bias = flags[2], .from_zero = flags[3]});
+}
+
+static bool decode_with_offsets(isa_instruction *instruction, isa_call *call)
+{
+    const uint64_t *flags = call->arguments + 8;
+    if (flags[2]) {
+        return isa_refuse(call, ISA_UNSUPPORTED, "the vendor does not say what is_weight_offset computes");
+    }
+    return issue(instruction, call,
+                 (options){.unit_flag = flags[0], .k_aligned = flags[1], .from_bias = flags[3], .from_zero = flags[4]});
+}
+
+static bool decode_sparse(isa_instruction *instruction, isa_call *call)
+{
+    const uint64_t *flags = call->arguments + 6;
+    return issue(instruction, call,
+                 (options){.unit_flag = flags[0], .from_bias = flags[1], .from_zero = flags[2], .sparse = true});
+}
+
+#define MATRICES(c_, a_, b_, m_, k_, n_)                                                                               \
+    {.name = (c_),                                                                                                     \
+     .kind = ISA_POINTER,                                                                                              \
+     .memory = ISA_L0C,                                                                                                \
+     .type = ISA_TARGET_TYPE,                                                                                          \
+     .reads = true,                                                                                                    \
+     .writes = true,                                                                                                   \
+     .alignment_bytes = CUBE_SUM_FRACTAL_BYTES},                                                                       \
+        ISA_IN(a_, ISA_L0A, ISA_SOURCE_TYPE, ISA_FRACTAL_BYTES),                                                       \
+        ISA_IN(b_, ISA_L0B, ISA_SOURCE_TYPE, ISA_FRACTAL_BYTES), ISA_LIMITED(m_, 16, 0, MAX_SIZE),                     \
+        ISA_LIMITED(k_, 16, 0, MAX_SIZE), ISA_LIMITED(n_, 16, 0, MAX_SIZE)
+#define DENSE_MATRICES MATRICES("c_matrix", "a_matrix", "b_matrix", "left_height", "n_dim", "right_width")
+#define UNIT_FLAG ISA_LIMITED("unit_flag", 8, 0, 3)
+#define START ISA_BOOL("c_matrix_source"), ISA_BOOL("c_matrix_init_val"), ISA_END
+
+static const isa_parameter plain[] = {DENSE_MATRICES, UNIT_FLAG, ISA_BOOL("k_direction_align"), START};
+static const isa_parameter with_offsets[] = {
+    DENSE_MATRICES, ISA_UINT("feat_offset", 8),    ISA_UINT("smask_offset", 8),
+    UNIT_FLAG,      ISA_BOOL("k_direction_align"), ISA_BOOL("is_weight_offset"),
+    START,
+};
+static const isa_parameter sparse[] = {MATRICES("c", "a", "b", "m", "k", "n"), UNIT_FLAG, START};
+
+static const isa_type_pair types[] = {
+    {ISA_HALF, ISA_FLOAT}, {ISA_BFLOAT16, ISA_FLOAT}, ISA_SAME(ISA_FLOAT), {ISA_INT8, ISA_INT32}, ISA_TYPES_END,
+};
+static const isa_type_pair int4_types[] = {{ISA_INT4, ISA_INT32}, ISA_TYPES_END};
+static const isa_type_pair sparse_types[] = {{ISA_INT8, ISA_INT32}, ISA_TYPES_END};
+
+static const isa_form forms[] = {
+    CUBE_FORM("asc_mmad", "MMAD", ISA_PIPE_M, plain, types, decode, NULL),
+    CUBE_FORM("asc_mmad", "MMAD", ISA_PIPE_M, with_offsets, types, decode_with_offsets, NULL),
+    CUBE_FORM("asc_mmad_s4", "MMAD", ISA_PIPE_M, plain, int4_types, decode, NULL),
+    CUBE_FORM("asc_mmad_s4", "MMAD", ISA_PIPE_M, with_offsets, int4_types, decode_with_offsets, NULL),
+    CUBE_FORM("asc_mmad_sparse", "MMAD_SPARSE", ISA_PIPE_M, sparse, sparse_types, decode_sparse, NULL),
+};
+
+const isa_family cube_mmad_family = ISA_FAMILY(forms);

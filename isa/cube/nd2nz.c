@@ -1,0 +1,144 @@
+// The copy from GM to L1 that cuts row-major matrices into columns one block wide.
+#include "isa/cube/cube.h"
+
+typedef struct {
+    uint32_t matrices, rows, row_bytes;
+    uint32_t source_matrix_bytes, source_row_bytes;
+    uint32_t target_matrix_bytes, target_row_bytes, target_column_bytes;
+} nd2nz;
+
+// Rows go in bands, so that whole cache lines of the target are written at once.
+enum { BAND_ROWS = 4, PREFETCH_ROWS = 8, HOST_LINE_BYTES = 64 };
+
+static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
+{
+    const nd2nz *copy = (const void *)instruction->detail;
+    isa_footprint_add(boxes, (isa_box){.operand = CUBE_SOURCE,
+                                       .run_bytes = copy->row_bytes,
+                                       .count = {copy->rows, copy->matrices, 1},
+                                       .stride_bytes = {copy->source_row_bytes, copy->source_matrix_bytes}});
+    isa_box target = {.operand = CUBE_TARGET, .write = true, .run_bytes = ISA_BLOCK_BYTES};
+    int by_row = copy->target_row_bytes > copy->target_column_bytes;
+    target.count[by_row] = copy->rows;
+    target.stride_bytes[by_row] = copy->target_row_bytes;
+    target.count[!by_row] = cube_ceil_div(copy->row_bytes, ISA_BLOCK_BYTES);
+    target.stride_bytes[!by_row] = copy->target_column_bytes;
+    target.count[2] = copy->matrices;
+    target.stride_bytes[2] = copy->target_matrix_bytes;
+    isa_footprint_add(boxes, target);
+}
+
+static inline void move_band(nd2nz copy, uint8_t *target, const uint8_t *source, size_t rows)
+{
+    size_t tail_bytes = copy.row_bytes % ISA_BLOCK_BYTES;
+    const uint8_t *tail = source + copy.row_bytes - tail_bytes;
+    for (; source < tail; source += ISA_BLOCK_BYTES, target += copy.target_column_bytes) {
+#pragma GCC unroll 4
+        for (size_t row = 0; row < rows; row++) {
+            memcpy(target + row * copy.target_row_bytes, source + row * copy.source_row_bytes, ISA_BLOCK_BYTES);
+        }
+    }
+    for (size_t row = 0; row < rows && tail_bytes > 0; row++) {
+        memset(target + row * copy.target_row_bytes, 0, ISA_BLOCK_BYTES);
+        memcpy(target + row * copy.target_row_bytes, tail + row * copy.source_row_bytes, tail_bytes);
+    }
+}
+
+// The zeros that end a row are also the tag of a defined byte, so this moves tags too.
+static void move(nd2nz copy, uint8_t *target, const uint8_t *source)
+{
+    for (size_t matrix = 0; matrix < copy.matrices && copy.row_bytes > 0; matrix++) {
+        const uint8_t *from = source + matrix * copy.source_matrix_bytes;
+        uint8_t *to = target + matrix * copy.target_matrix_bytes;
+        size_t fetched = 0;
+        for (size_t row = 0; row < copy.rows; row += BAND_ROWS) {
+            // Rows are short and a page or more apart, which the host's own prefetcher does not follow.
+            for (; fetched < cube_min(copy.rows, row + BAND_ROWS + PREFETCH_ROWS); fetched++) {
+                for (size_t at = 0; at < copy.row_bytes; at += HOST_LINE_BYTES) {
+                    __builtin_prefetch(from + fetched * copy.source_row_bytes + at, 0, 2);
+                }
+            }
+            move_band(copy, to + row * copy.target_row_bytes, from + row * copy.source_row_bytes,
+                      cube_min(BAND_ROWS, copy.rows - row));
+        }
+    }
+}
+
+static void execute(const isa_instruction *instruction, const isa_context *context)
+{
+    (void)context;
+    const nd2nz *copy = (const void *)instruction->detail;
+    move(*copy, instruction->operands[CUBE_TARGET].data, instruction->operands[CUBE_SOURCE].data);
+}
+
+static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
+{
+    (void)context;
+    const nd2nz *copy = (const void *)instruction->detail;
+    move(*copy, shadow->tags[CUBE_TARGET], shadow->tags[CUBE_SOURCE]);
+}
+
+// Two blocks of one matrix meet if some count of row steps equals some count of column steps.
+static bool blocks_collide(uint32_t rows, uint32_t row_step, uint32_t columns, uint32_t column_step)
+{
+    uint32_t common = row_step;
+    for (uint32_t rest = column_step; rest > 0 && common > 1;) {
+        uint32_t next = common % rest;
+        common = rest;
+        rest = next;
+    }
+    return column_step < rows * common && row_step < columns * common;
+}
+
+static bool decode(isa_instruction *instruction, isa_call *call)
+{
+    static const isa_behaviour behaviour = {.footprint = footprint, .execute = execute, .propagate = propagate};
+    enum { MATRICES = 2, ROWS, COLUMNS, SOURCE_MATRIX, SOURCE_ROW, TARGET_COLUMN, TARGET_ROW, TARGET_MATRIX };
+    const uint64_t *arguments = call->arguments;
+    uint32_t element_bytes = isa_type_bits(call->source_type) / 8;
+    nd2nz *copy = (void *)instruction->detail;
+    *copy = (nd2nz){.matrices = arguments[MATRICES],
+                    .rows = arguments[ROWS],
+                    .row_bytes = arguments[COLUMNS] * element_bytes,
+                    .source_matrix_bytes = arguments[SOURCE_MATRIX] * element_bytes,
+                    .source_row_bytes = arguments[SOURCE_ROW] * element_bytes,
+                    .target_matrix_bytes = arguments[TARGET_MATRIX] * element_bytes,
+                    .target_row_bytes = arguments[TARGET_ROW] * ISA_BLOCK_BYTES,
+                    .target_column_bytes = arguments[TARGET_COLUMN] * ISA_BLOCK_BYTES};
+    uint32_t columns = cube_ceil_div(copy->row_bytes, ISA_BLOCK_BYTES);
+    if (copy->matrices > 0 && blocks_collide(copy->rows, arguments[TARGET_ROW], columns, arguments[TARGET_COLUMN])) {
+        return isa_refuse(call, ISA_BAD_OVERLAP,
+                          "%u rows of %u blocks overwrite each other with a dst_nz_c0_stride of %u and a "
+                          "dst_nz_n_stride of %u; the first is usually the rows rounded up to 16, the second 1",
+                          copy->rows, columns, (unsigned)arguments[TARGET_COLUMN], (unsigned)arguments[TARGET_ROW]);
+    }
+    instruction->behaviour = &behaviour;
+    instruction->work.bytes = (uint64_t)copy->matrices * copy->rows * copy->row_bytes;
+    instruction->work.converts_layout = true;
+    return true;
+}
+
+static const isa_parameter parameters[] = {
+    ISA_OUT("dst", ISA_L1, ISA_TARGET_TYPE, ISA_BLOCK_BYTES),
+    ISA_IN("src", ISA_GM, ISA_SOURCE_TYPE, 1),
+    ISA_LIMITED("nd_num", 16, 0, 4095),
+    ISA_LIMITED("n_value", 16, 0, 16384),
+    ISA_UINT("d_value", 16),
+    ISA_UINT("src_nd_matrix_stride", 16),
+    ISA_LIMITED("src_d_value", 16, 1, UINT16_MAX),
+    ISA_LIMITED("dst_nz_c0_stride", 16, 1, 16384),
+    ISA_LIMITED("dst_nz_n_stride", 16, 1, 16384),
+    ISA_UINT("dst_nz_matrix_stride", 16),
+    ISA_END,
+};
+
+static const isa_type_pair types[] = {
+    ISA_SAME(ISA_INT8),  ISA_SAME(ISA_UINT8), ISA_SAME(ISA_BFLOAT16), ISA_SAME(ISA_HALF), ISA_SAME(ISA_INT16),
+    ISA_SAME(ISA_FLOAT), ISA_SAME(ISA_INT32), ISA_SAME(ISA_UINT32),   ISA_TYPES_END,
+};
+
+static const isa_form forms[] = {
+    CUBE_FORM("asc_copy_gm2l1_nd2nz", "MOV_OUT_TO_L1_MULTI_ND2NZ", ISA_PIPE_MTE2, parameters, types, decode, NULL),
+};
+
+const isa_family cube_nd2nz_family = ISA_FAMILY(forms);

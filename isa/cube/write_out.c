@@ -1,0 +1,163 @@
+#include "isa/cube/write_out.h"
+
+#include "isa/atomic.h"
+
+_Static_assert(sizeof(cube_write_out) <= ISA_DETAIL_BYTES, "the detail must fit in the record");
+
+static void add_source(const isa_instruction *instruction, isa_footprint *boxes)
+{
+    const cube_write_out *out = (const void *)instruction->detail;
+    // The unit reads whole fractals and drops what it was not asked for. Only the unit flags can tell.
+    bool whole = instruction->unit_flag != 0;
+    uint32_t rows = whole ? cube_round_up(out->m, CUBE_SIDE) : out->m;
+    uint32_t columns = whole ? cube_round_up(out->n, CUBE_SIDE) : out->n;
+    isa_footprint_add(boxes, (isa_box){.operand = CUBE_SOURCE,
+                                       .run_bytes = rows * CUBE_SUM_ROW_BYTES,
+                                       .count = {columns / CUBE_SIDE, out->matrices, 1},
+                                       .stride_bytes = {out->source_band_bytes, out->source_matrix_bytes}});
+    isa_footprint_add(boxes, (isa_box){.operand = CUBE_SOURCE,
+                                       .offset_bytes = (uint64_t)columns / CUBE_SIDE * out->source_band_bytes,
+                                       .run_bytes = columns % CUBE_SIDE * CUBE_SUM_BYTES,
+                                       .count = {rows, out->matrices, 1},
+                                       .stride_bytes = {CUBE_SUM_ROW_BYTES, out->source_matrix_bytes}});
+}
+
+static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
+{
+    const cube_write_out *out = (const void *)instruction->detail;
+    if (out->matrices == 0) {
+        return;
+    }
+    add_source(instruction, boxes);
+    if (out->scale_per_column) {
+        isa_footprint_add_rows(boxes, CUBE_SCALES, false, 0, out->n * sizeof out->scale, 1, 0);
+    }
+    if (out->band_columns == 0) {
+        isa_footprint_add(boxes, (isa_box){.operand = CUBE_TARGET,
+                                           .write = true,
+                                           .run_bytes = out->n * out->element_bytes,
+                                           .count = {out->m, out->matrices, 1},
+                                           .stride_bytes = {out->target_step_bytes, out->target_matrix_bytes}});
+        return;
+    }
+    uint32_t bands = out->n / out->band_columns;
+    uint64_t column_bytes = out->m * out->element_bytes;
+    isa_footprint_add_rows(boxes, CUBE_TARGET, true, 0, out->band_columns * column_bytes, bands,
+                           out->target_step_bytes);
+    isa_footprint_add_rows(boxes, CUBE_TARGET, true, bands * out->target_step_bytes,
+                           out->n % out->band_columns * column_bytes, 1, 0);
+}
+
+// What one pass over the instruction moves: values, or their tags.
+typedef struct {
+    const cube_write_out *out;
+    uint8_t *target;
+    const uint8_t *sums, *scales;
+    isa_atomic_mode atomic;
+    cube_converter *convert;
+} pass;
+
+static void convert_tags(const pass *tags, const uint64_t scales[CUBE_SIDE], uint8_t *target, size_t target_step_bytes,
+                         const uint8_t *sums, size_t rows)
+{
+    size_t element_bytes = tags->out->element_bytes;
+    for (size_t lane = 0; lane < CUBE_SIDE; lane++) {
+        uint8_t scale_tag = cube_largest_tag((const uint8_t *)&scales[lane], sizeof scales[lane], 0);
+        for (size_t row = 0; row < rows; row++) {
+            uint8_t tag =
+                cube_largest_tag(sums + row * CUBE_SUM_ROW_BYTES + lane * CUBE_SUM_BYTES, CUBE_SUM_BYTES, scale_tag);
+            // The first, middle and last bytes: all of an element of 1, 2 or 4.
+            uint8_t *element = target + row * target_step_bytes + lane * element_bytes;
+            element[0] = element[(element_bytes - 1) / 2] = element[element_bytes / 2] = tag;
+            element[element_bytes - 1] = tag;
+        }
+    }
+}
+
+// Converts up to a fractal's height of rows into `staged`, row-major with `staged_row_bytes` between rows.
+static void stage(const pass *moving, uint8_t *staged, size_t staged_row_bytes, const uint8_t *sums, size_t rows)
+{
+    const cube_write_out *out = moving->out;
+    uint64_t scales[CUBE_SIDE];
+    for (int lane = 0; lane < CUBE_SIDE; lane++) {
+        scales[lane] = moving->convert ? out->scale : 0;
+    }
+    for (size_t first = 0; first < out->n; first += CUBE_SIDE) {
+        size_t columns = cube_min(CUBE_SIDE, out->n - first);
+        const uint8_t *band = sums + first / CUBE_SIDE * out->source_band_bytes;
+        uint8_t padded[CUBE_SUM_FRACTAL_BYTES];
+        if (columns < CUBE_SIDE) {
+            memset(padded, 0, sizeof padded);
+            for (size_t row = 0; row < rows; row++) {
+                memcpy(padded + row * CUBE_SUM_ROW_BYTES, band + row * CUBE_SUM_ROW_BYTES, columns * CUBE_SUM_BYTES);
+            }
+            band = padded;
+        }
+        if (out->scale_per_column) {
+            memcpy(scales, moving->scales + first * sizeof scales[0], columns * sizeof scales[0]);
+        }
+        uint8_t *target = staged + first * out->element_bytes;
+        if (moving->convert) {
+            moving->convert(&out->conversion, scales, target, staged_row_bytes, band, rows);
+        } else {
+            convert_tags(moving, scales, target, staged_row_bytes, band, rows);
+        }
+    }
+}
+
+static void store_row(const pass *moving, uint8_t *matrix, size_t row, const uint8_t *staged)
+{
+    const cube_write_out *out = moving->out;
+    size_t row_bytes = out->n * out->element_bytes;
+    if (out->band_columns == 0) {
+        isa_atomic_store(moving->atomic, matrix + row * out->target_step_bytes, staged, row_bytes);
+        return;
+    }
+    size_t band_row_bytes = out->band_columns * out->element_bytes;
+    for (size_t band = 0, at = 0; at < row_bytes; band++, at += band_row_bytes) {
+        size_t size_bytes = cube_min(band_row_bytes, row_bytes - at);
+        isa_atomic_store(moving->atomic, matrix + band * out->target_step_bytes + row * size_bytes, staged + at,
+                         size_bytes);
+    }
+}
+
+static void move(const pass *moving, uint8_t *staged)
+{
+    const cube_write_out *out = moving->out;
+    size_t staged_row_bytes = cube_round_up(out->n, CUBE_SIDE) * out->element_bytes;
+    for (size_t matrix = 0; matrix < out->matrices; matrix++) {
+        const uint8_t *sums = moving->sums + matrix * out->source_matrix_bytes;
+        for (size_t first = 0; first < out->m; first += CUBE_SIDE) {
+            size_t rows = cube_min(CUBE_SIDE, out->m - first);
+            stage(moving, staged, staged_row_bytes, sums + first * CUBE_SUM_ROW_BYTES, rows);
+            for (size_t row = 0; row < rows; row++) {
+                store_row(moving, moving->target + matrix * out->target_matrix_bytes, first + row,
+                          staged + row * staged_row_bytes);
+            }
+        }
+    }
+}
+
+static void execute(const isa_instruction *instruction, const isa_context *context)
+{
+    const cube_write_out *out = (const void *)instruction->detail;
+    move(&(pass){.out = out,
+                 .target = instruction->operands[CUBE_TARGET].data,
+                 .sums = instruction->operands[CUBE_SOURCE].data,
+                 .scales = out->scale_per_column ? instruction->operands[CUBE_SCALES].data : NULL,
+                 .atomic = instruction->atomic,
+                 .convert = CUBE_AT_LEVEL(cube_convert, context->simd)},
+         context->scratch);
+}
+
+static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
+{
+    const cube_write_out *out = (const void *)instruction->detail;
+    move(&(pass){.out = out,
+                 .target = shadow->tags[CUBE_TARGET],
+                 .sums = shadow->tags[CUBE_SOURCE],
+                 .scales = out->scale_per_column ? shadow->tags[CUBE_SCALES] : NULL},
+         context->scratch);
+}
+
+const isa_behaviour cube_write_out_behaviour = {.footprint = footprint, .execute = execute, .propagate = propagate};

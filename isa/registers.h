@@ -29,12 +29,15 @@ typedef struct {
     isa_atomic_mode atomic;
     uint64_t store_atomic_config;
     uint64_t ffts_base_address;
+    uint64_t system_ticks;    // at 50 MHz
+    uint64_t program_counter; // a number for the calling line: kernels are host code here
     isa_vector_registers vector;
     isa_cube_registers cube;
 
     // Fixed for a block.
     isa_core_id core;
     uint64_t block_index, block_count, sub_block_count;
+    uint64_t buffer_base; // the pointer to on-chip byte 0
 } isa_registers;
 
 // Groups of registers, for the checker to tell state that a kernel set from state that it inherited.

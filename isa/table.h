@@ -105,6 +105,7 @@ struct isa_form {
     uint8_t cores;   // isa_core_kind
     bool has_sync_twin;
     bool reads_results;      // it hands a value computed by a pipe to the scalar code
+    bool reads_clock;        // the engine brings `system_ticks` and `program_counter` up to date first
     bool idle_on_other_core; // on the other kind of core it does nothing, and that is no fault
     // Completes the record and updates the registers. The record arrives zeroed up to its operands, with `form`,
     // `site`, `pipe` and the operands of pointer parameters set, and `kind` ISA_SCALAR on PIPE_S or else ISA_DATA.

@@ -1,1 +1,1 @@
-isa_sources += files('families.c')
+isa_sources += files('atomic_modes.c', 'bits.c', 'cache.c', 'families.c', 'sync.c', 'variables.c')

@@ -1,0 +1,167 @@
+// Event flags, barriers and cross-core flags.
+#include "isa/system/system.h"
+
+#include <inttypes.h>
+
+static const char *core_name(const isa_call *call)
+{
+    return call->registers->core.kind == ISA_AIC ? "cube" : "vector";
+}
+
+static bool check_pipe(isa_call *call, isa_pipe pipe, isa_problem problem)
+{
+    return isa_core_has_pipe(call->registers->core.kind, pipe) ||
+           isa_refuse(call, problem, "a %s core has no %s, so the card would hang", core_name(call),
+                      isa_pipe_name(pipe));
+}
+
+static bool check_event(isa_call *call, isa_pipe source, isa_pipe target, uint64_t id)
+{
+    if (!check_pipe(call, source, ISA_BAD_FLAG) || !check_pipe(call, target, ISA_BAD_FLAG)) {
+        return false;
+    }
+    bool joins_m_and_mte3 =
+        (source == ISA_PIPE_M && target == ISA_PIPE_MTE3) || (source == ISA_PIPE_MTE3 && target == ISA_PIPE_M);
+    if (source == target) {
+        return isa_refuse(call, ISA_BAD_FLAG, "no flag goes from %s to itself; asc_sync_pipe orders one pipe",
+                          isa_pipe_name(source));
+    }
+    if (source == ISA_PIPE_ALL || target == ISA_PIPE_ALL || joins_m_and_mte3) {
+        return isa_refuse(call, ISA_BAD_FLAG, "no flag goes from %s to %s", isa_pipe_name(source),
+                          isa_pipe_name(target));
+    }
+    return id < ISA_EVENT_IDS ||
+           isa_refuse(call, ISA_BAD_FLAG, "event id %" PRId64 " is outside 0 to %d", (int64_t)id, ISA_EVENT_IDS - 1);
+}
+
+static void make_event(isa_instruction *instruction, isa_kind kind, isa_pipe source, isa_pipe target, uint64_t id)
+{
+    instruction->kind = kind;
+    instruction->pipe = kind == ISA_SET_FLAG ? source : target;
+    instruction->sync.source = source;
+    instruction->sync.target = target;
+    instruction->sync.id = (uint8_t)id;
+}
+
+static bool decode_event(isa_instruction *instruction, isa_call *call)
+{
+    const uint64_t *arguments = call->arguments;
+    make_event(instruction, *(const isa_kind *)instruction->form->variant, arguments[0], arguments[1], arguments[2]);
+    return check_event(call, arguments[0], arguments[1], arguments[2]);
+}
+
+static bool decode_barrier_all(isa_instruction *instruction, isa_call *call)
+{
+    (void)call;
+    instruction->kind = ISA_BARRIER_ALL;
+    return true;
+}
+
+static bool decode_barrier(isa_instruction *instruction, isa_call *call)
+{
+    isa_pipe pipe = call->arguments[0];
+    if (pipe == ISA_PIPE_ALL) {
+        return decode_barrier_all(instruction, call);
+    }
+    if (pipe == ISA_PIPE_S) {
+        return isa_refuse(call, ISA_BAD_FLAG, "a barrier on PIPE_S is illegal: the scalar unit is always in order");
+    }
+    instruction->kind = ISA_BARRIER;
+    instruction->pipe = pipe;
+    return check_pipe(call, pipe, ISA_UNSUPPORTED);
+}
+
+// A flag from one copy pipe to each of the other two pipes of a vector core, and then a barrier.
+static bool decode_copy_fence(isa_instruction *instruction, isa_call *call)
+{
+    isa_pipe source = *(const isa_pipe *)instruction->form->variant;
+    const isa_pipe targets[] = {source == ISA_PIPE_MTE2 ? ISA_PIPE_MTE3 : ISA_PIPE_MTE2, ISA_PIPE_V};
+    if (!check_event(call, source, ISA_PIPE_V, call->arguments[0])) {
+        return false;
+    }
+    instruction->sync.implied = true;
+    for (int step = 0; step < 4; step++) {
+        isa_instruction flag = *instruction;
+        make_event(&flag, step < 2 ? ISA_SET_FLAG : ISA_WAIT_FLAG, source, targets[step % 2], call->arguments[0]);
+        call->issue_first(call, &flag);
+    }
+    instruction->kind = ISA_BARRIER;
+    instruction->pipe = source;
+    return true;
+}
+
+static bool decode_data_barrier(isa_instruction *instruction, isa_call *call)
+{
+    (void)call;
+    instruction->kind = ISA_DATA_BARRIER;
+    return true;
+}
+
+static bool take_cross_core_id(isa_instruction *instruction, isa_call *call)
+{
+    uint64_t id = call->arguments[1];
+    instruction->sync.id = (uint8_t)id;
+    instruction->sync.mode = *(const isa_cross_mode *)instruction->form->variant;
+    return id < ISA_CROSS_CORE_IDS ||
+           isa_refuse(call, ISA_BAD_FLAG, "flag id %" PRId64 " is outside 0 to %d; the card would use %d", (int64_t)id,
+                      ISA_CROSS_CORE_IDS - 1, (int)(id % ISA_CROSS_CORE_IDS));
+}
+
+static bool decode_arrive(isa_instruction *instruction, isa_call *call)
+{
+    isa_pipe pipe = call->arguments[0];
+    if (pipe == ISA_PIPE_ALL) {
+        return isa_refuse(call, ISA_BAD_FLAG, "an arrival follows one pipe, not PIPE_ALL");
+    }
+    instruction->kind = ISA_CROSS_ARRIVE;
+    instruction->pipe = instruction->sync.source = pipe;
+    instruction->reads_state = ISA_STATE_FFTS_BASE;
+    return check_pipe(call, pipe, ISA_BAD_FLAG) && take_cross_core_id(instruction, call);
+}
+
+// The card ignores the pipe of a wait.
+static bool decode_cross_wait(isa_instruction *instruction, isa_call *call)
+{
+    instruction->kind = ISA_CROSS_WAIT;
+    return take_cross_core_id(instruction, call);
+}
+
+#define PIPE(name_) {.name = (name_), .kind = ISA_FIELD, .field_bits = 32, .max = ISA_PIPE_ALL, .c_type = "pipe_t"}
+
+// Ids arrive whole, since a bad one is a `flag` finding.
+static const isa_parameter event[] = {PIPE("pipe"), PIPE("tpipe"), ISA_UINT("id", 64), ISA_END};
+static const isa_parameter cross[] = {PIPE("pipe"), ISA_UINT("flag_id", 64), ISA_END};
+static const isa_parameter fence[] = {ISA_UINT("id", 64), ISA_END};
+static const isa_parameter one_pipe[] = {PIPE("pipe"), ISA_END};
+static const isa_parameter scope[] = {
+    {.name = "arg", .kind = ISA_FIELD, .field_bits = 32, .max = 3, .c_type = "mem_dsb_t"}, ISA_END};
+
+static const isa_kind sets = ISA_SET_FLAG, waits = ISA_WAIT_FLAG;
+static const isa_pipe mte2 = ISA_PIPE_MTE2, mte3 = ISA_PIPE_MTE3;
+static const isa_cross_mode all_cores = ISA_CROSS_ALL_CORES, sub_blocks = ISA_CROSS_SUB_BLOCKS,
+                            cube_vector = ISA_CROSS_CUBE_VECTOR;
+
+static const isa_form forms[] = {
+    SYSTEM_CALL("asc_sync_notify", "SET_FLAG", ISA_ANY_CORE, event, .decode = decode_event, .variant = &sets),
+    SYSTEM_CALL("asc_sync_wait", "WAIT_FLAG", ISA_ANY_CORE, event, .decode = decode_event, .variant = &waits),
+    SYSTEM_CALL("asc_sync_pipe", "BAR", ISA_ANY_CORE, one_pipe, .decode = decode_barrier),
+    SYSTEM_CALL("asc_sync", "BAR", ISA_ANY_CORE, SYSTEM_NO_PARAMETERS, .decode = decode_barrier_all),
+    SYSTEM_CALL("asc_sync_vec", "BAR", ISA_ANY_CORE, SYSTEM_NO_PARAMETERS, .decode = decode_barrier_all),
+    SYSTEM_CALL("asc_sync_mte2", "BAR", ISA_AIV, fence, .decode = decode_copy_fence, .variant = &mte2),
+    SYSTEM_CALL("asc_sync_mte3", "BAR", ISA_AIV, fence, .decode = decode_copy_fence, .variant = &mte3),
+    SYSTEM_CALL("asc_sync_data_barrier", "DSB", ISA_ANY_CORE, scope, .decode = decode_data_barrier),
+    SYSTEM_CALL("asc_sync_inter_arrive", "SET_CROSS_CORE", ISA_ANY_CORE, cross, .decode = decode_arrive,
+                .variant = &all_cores),
+    SYSTEM_CALL("asc_sync_inter_wait", "WAIT_FLAG_DEV", ISA_ANY_CORE, cross, .decode = decode_cross_wait,
+                .variant = &all_cores),
+    SYSTEM_CALL("asc_sync_subblock_arrive", "SET_CROSS_CORE", ISA_AIV, cross, .decode = decode_arrive,
+                .variant = &sub_blocks),
+    SYSTEM_CALL("asc_sync_subblock_wait", "WAIT_FLAG_DEV", ISA_AIV, cross, .decode = decode_cross_wait,
+                .variant = &sub_blocks),
+    SYSTEM_CALL("asc_sync_block_arrive", "SET_CROSS_CORE", ISA_ANY_CORE, cross, .decode = decode_arrive,
+                .variant = &cube_vector),
+    SYSTEM_CALL("asc_sync_block_wait", "WAIT_FLAG_DEV", ISA_ANY_CORE, cross, .decode = decode_cross_wait,
+                .variant = &cube_vector),
+};
+
+const isa_family isa_sync_family = ISA_FAMILY(forms);

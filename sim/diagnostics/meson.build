@@ -1,1 +1,2 @@
 library_sources += files('sites.c')
+library_sources += files('labels.c')

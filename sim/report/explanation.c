@@ -8,12 +8,6 @@ static const double NOTABLE_ASSUMED_SHARE = 0.2;
 static const isa_pipe data_flow_order[ISA_PIPE_COUNT] = {ISA_PIPE_MTE2, ISA_PIPE_MTE1, ISA_PIPE_M, ISA_PIPE_V,
                                                          ISA_PIPE_FIX,  ISA_PIPE_MTE3, ISA_PIPE_S};
 
-bool kind_waits(isa_kind kind)
-{
-    return kind == ISA_WAIT_FLAG || kind == ISA_BARRIER || kind == ISA_BARRIER_ALL || kind == ISA_DATA_BARRIER ||
-           kind == ISA_CROSS_WAIT || kind == ISA_BLOCK_END;
-}
-
 static void add_pipe(explanation *explained, const side_figures *side, isa_pipe pipe)
 {
     const aicsim_result *result = explained->result;
@@ -116,7 +110,7 @@ static void add_to_line(explanation *explained, const site_totals *site)
     line->bursts += site->bursts;
     line->ragged_bursts += site->ragged_bursts;
     line->burst_bytes += site->bursts ? site->bytes : 0;
-    *(kind_waits(site->kind) ? &line->waiting_cycles : &line->busy_cycles) += site->cycles;
+    *(isa_kind_waits(site->kind) ? &line->waiting_cycles : &line->busy_cycles) += site->cycles;
     line->critical_cycles += site->critical_cycles;
     line->bank_conflict_cycles += site->bank_conflict_cycles;
 }
@@ -170,7 +164,7 @@ static void add_sites(explanation *explained)
         pipe->critical_cycles += site->critical_cycles;
         explained->critical_cycles += site->critical_cycles;
         add_to_line(explained, site);
-        if (kind_waits(site->kind) && site->cycles > 0) {
+        if (isa_kind_waits(site->kind) && site->cycles > 0) {
             add_to_waits(explained, site, pipe);
         }
     }

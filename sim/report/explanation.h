@@ -82,7 +82,6 @@ void explanation_advise(explanation *explained);
 
 const side_figures *explanation_side(const explanation *explained, isa_core_kind kind);
 const char *roof_name(roof_kind roof);
-bool kind_waits(isa_kind kind);
 // "a flag from PIPE_MTE2"
 label awaited_label(const site_totals *wait);
 // "PIPE_MTE2", or "aic PIPE_MTE2" in a launch with both sides.

@@ -1,33 +1,12 @@
 #include "sim/report/names.h"
 
 #include <math.h>
-#include <string.h>
-
-label format_label(const char *format, ...)
-{
-    label made;
-    va_list arguments;
-    va_start(arguments, format);
-    g_vsnprintf(made.text, sizeof made.text, format, arguments);
-    va_end(arguments);
-    return made;
-}
 
 const char *status_name(aicsim_status status)
 {
     static const char *const names[] = {
         [AICSIM_OK] = "ok", [AICSIM_MISMATCH] = "mismatch", [AICSIM_FAULT] = "fault", [AICSIM_INVALID] = "invalid"};
     return names[status];
-}
-
-const char *side_name(isa_core_kind kind)
-{
-    return kind == ISA_AIC ? "aic" : "aiv";
-}
-
-const char *short_pipe_name(isa_pipe pipe)
-{
-    return isa_pipe_name(pipe) + strlen("PIPE_");
 }
 
 const char *profiler_pipe_name(isa_pipe pipe)
@@ -37,22 +16,6 @@ const char *profiler_pipe_name(isa_pipe pipe)
         [ISA_PIPE_MTE2] = "mte2", [ISA_PIPE_MTE3] = "mte3", [ISA_PIPE_FIX] = "fixpipe",
     };
     return names[pipe];
-}
-
-label core_label(const isa_core_id *core)
-{
-    return format_label("%s(%d)", side_name(core->kind), core->number);
-}
-
-label place_label(const source_frame *frame)
-{
-    if (!frame) {
-        return format_label("an unknown line");
-    }
-    // The end of an overlong path says more than its start.
-    enum { ROOM = sizeof(label) - sizeof ":2147483647" };
-    size_t length = strlen(frame->file);
-    return format_label("%s:%d", frame->file + (length > ROOM ? length - ROOM : 0), frame->line);
 }
 
 label bytes_label(double bytes)
@@ -92,23 +55,6 @@ label value_label(aicsim_dtype dtype, long double value)
     label made;
     g_ascii_formatd(made.text, sizeof made.text, aicsim_dtype_bytes(dtype) == 2 ? "%.6g" : "%.9g", (double)value);
     return made;
-}
-
-const char *call_name(const isa_form *form, isa_kind kind)
-{
-    if (form) {
-        return form->name;
-    }
-    switch (kind) {
-    case ISA_SCALAR_LOAD:
-        return "scalar load";
-    case ISA_SCALAR_STORE:
-        return "scalar store";
-    case ISA_BLOCK_END:
-        return "end of block";
-    default:
-        return "scalar work";
-    }
 }
 
 const source_frame *result_frame(const aicsim_result *result, uint32_t site)

@@ -53,14 +53,8 @@ static void put_location(page *out, const aicsim_result *result, const finding_l
                 page_put(out, PLAIN, ", block %" PRIu32, location->block);
             }
         }
-        if (location->what) {
-            page_put(out, PLAIN, "%s%s", core ? ": " : "", location->what);
-        }
-        if (location->buffer) {
-            page_put(out, PLAIN, " bytes [%" PRId64 ", %" PRId64 ") of %s in %s", (int64_t)location->begin_byte,
-                     (int64_t)location->end_byte, location->buffer, isa_memory_name(location->memory));
-        }
-        page_put(out, PLAIN, "\n");
+        g_autofree char *part = location_part(location);
+        page_put(out, PLAIN, "%s%s\n", core && *part ? ": " : "", part);
     }
     put_stack(out, result, location->site);
 }

@@ -1,4 +1,5 @@
 // The summary's account of time: a bar and a timeline for each pipe, and the reasons for what they show.
+#include "aicsim/timeline.h"
 #include "sim/report/page.h"
 
 #include <inttypes.h>
@@ -83,7 +84,7 @@ static void put_side(page *out, const explanation *explained, const side_figures
         double busy_us = result_us(result, pipe->busy_cycles);
         double busy_share = share_of(pipe->busy_cycles, side->mean_cycles);
         page_style style = pipe == explained->limiting_pipe ? BOLD : PLAIN;
-        page_put(out, style, "  %s", short_pipe_name(pipe->pipe));
+        page_put(out, style, "  %s", aicsim_lane_name((aicsim_lane)pipe->pipe));
         page_pad(out, HEADING_COLUMNS);
         put_bar(out, pipe_style(pipe->pipe), busy_share);
         page_put(out, style, " %9.*f %3.0f%% %3.0f%% %3.0f%%", busy_us < 1000 ? 2 : 1, busy_us, 100 * busy_share,

@@ -1,0 +1,64 @@
+#include "sim/diagnostics/labels.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+label format_label(const char *format, ...)
+{
+    label made;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(made.text, sizeof made.text, format, arguments);
+    va_end(arguments);
+    return made;
+}
+
+const char *side_name(isa_core_kind kind)
+{
+    return kind == ISA_AIC ? "aic" : "aiv";
+}
+
+label core_label(const isa_core_id *core)
+{
+    return format_label("%s(%d)", side_name(core->kind), core->number);
+}
+
+label place_label(const source_frame *frame)
+{
+    if (!frame) {
+        return format_label("an unknown line");
+    }
+    // The end of an overlong path says more than its start.
+    enum { ROOM = sizeof(label) - sizeof ":2147483647" };
+    size_t length = strlen(frame->file);
+    return format_label("%s:%d", frame->file + (length > ROOM ? length - ROOM : 0), frame->line);
+}
+
+const char *call_name(const isa_form *form, isa_kind kind)
+{
+    if (form) {
+        return form->name;
+    }
+    switch (kind) {
+    case ISA_SCALAR_LOAD:
+        return "scalar load";
+    case ISA_SCALAR_STORE:
+        return "scalar store";
+    case ISA_BLOCK_END:
+        return "end of block";
+    default:
+        return "scalar work";
+    }
+}
+
+char *location_part(const finding_location *location)
+{
+    const char *what = location->what ? location->what : "";
+    if (!location->buffer) {
+        return g_strdup(what);
+    }
+    // An access before the start of its buffer has a negative offset.
+    return g_strdup_printf("%s%sbytes [%" PRId64 ", %" PRId64 ") of %s in %s", what, *what ? " " : "",
+                           (int64_t)location->begin_byte, (int64_t)location->end_byte, location->buffer,
+                           isa_memory_name(location->memory));
+}

@@ -1,0 +1,27 @@
+// How reports and timelines spell cores, calls and places.
+#pragma once
+
+#include "isa/table.h"
+#include "sim/diagnostics/findings.h"
+
+// A short string that is returned by value, so that it can stand in an argument list: `core_label(core).text`.
+typedef struct {
+    char text[160];
+} label;
+
+label format_label(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+const char *side_name(isa_core_kind kind);    // "aic"
+label core_label(const isa_core_id *core);    // "aiv(3)"
+label place_label(const source_frame *frame); // "add.c:21"; `frame` may be NULL
+// The name of the call, or of what the scalar code did where there is no call.
+const char *call_name(const isa_form *form, isa_kind kind);
+// "asc_add reads bytes [0, 256) of x in UB", or as much of it as is known. The caller frees it.
+char *location_part(const finding_location *location);
+
+// Whether instructions of this kind hold a pipe without working.
+static inline bool isa_kind_waits(isa_kind kind)
+{
+    return kind == ISA_WAIT_FLAG || kind == ISA_BARRIER || kind == ISA_BARRIER_ALL || kind == ISA_DATA_BARRIER ||
+           kind == ISA_CROSS_WAIT || kind == ISA_BLOCK_END;
+}

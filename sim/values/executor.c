@@ -1,22 +1,51 @@
+// Decides whether an instruction runs at once or is queued, and what it must follow in GM.
 #include "sim/values/executor.h"
+
+#include "sim/values/gm_reach.h"
+#include "sim/values/queues.h"
 
 #include <glib.h>
 
+// Effort is counted in bytes moved, or in the arithmetic that takes the host as long.
+enum {
+    FLOPS_PER_EFFORT = 8,
+    EFFORT_TO_START_WORKERS = 8 << 20, // a run smaller than this is over before threads would pay
+    EFFORT_TO_WAKE_WORKER = 1 << 20,
+    EFFORT_TO_QUEUE = 2 << 10, // less than this is done sooner than handed over
+    LOG_LENGTH = 256,
+};
+
+typedef struct {
+    gm_reach reach;
+    ticket by;
+} gm_access;
+
+// The queued reads, or writes, of one tensor: a ring from `oldest` up to `end`.
+typedef struct {
+    gm_access *accesses;
+    uint64_t oldest, end;
+} access_log;
+
+typedef struct {
+    access_log reads, writes;
+} tensor_log;
+
 struct value_executor {
-    isa_context context;
-    isa_vector_results *results;
-    uint8_t *sparse_indices;
+    core_queues *queues;
+    int core_count, tensor_count, worker_count;
+    tensor_log *tensors;
+    bool started;
+    uint64_t effort; // since the workers were started, or last woken
 };
 
 value_executor *executor_create(int thread_count, int core_count, int tensor_count)
 {
-    (void)thread_count;
-    (void)tensor_count;
-    value_executor *executor = g_new0(value_executor, 1);
-    executor->context.simd = isa_best_simd_level();
-    executor->context.scratch = g_aligned_alloc(1, ISA_SCRATCH_BYTES, 64);
-    executor->results = g_new0(isa_vector_results, core_count);
-    executor->sparse_indices = g_malloc0_n(core_count, ISA_SPARSE_INDEX_BYTES);
+    value_executor *executor = g_new(value_executor, 1);
+    *executor = (value_executor){.queues = queues_create(core_count),
+                                 .core_count = core_count,
+                                 .tensor_count = tensor_count,
+                                 .worker_count = MIN(thread_count - 1, core_count),
+                                 .tensors = g_new0(tensor_log, tensor_count)};
     return executor;
 }
 
@@ -25,40 +54,147 @@ void executor_destroy(value_executor *executor)
     if (!executor) {
         return;
     }
-    g_aligned_free(executor->context.scratch);
-    g_free(executor->results);
-    g_free(executor->sparse_indices);
+    queues_destroy(executor->queues);
+    for (int tensor = 0; tensor < executor->tensor_count; tensor++) {
+        g_free(executor->tensors[tensor].reads.accesses);
+        g_free(executor->tensors[tensor].writes.accesses);
+    }
+    g_free(executor->tensors);
     g_free(executor);
+}
+
+static void wait_until_log_holds(value_executor *executor, access_log *log, uint64_t length)
+{
+    for (; log->end - log->oldest > length; log->oldest++) {
+        queues_wait(executor->queues, log->accesses[log->oldest % LOG_LENGTH].by);
+    }
+}
+
+static void log_access(value_executor *executor, access_log *log, gm_access access)
+{
+    if (!log->accesses) {
+        log->accesses = g_new(gm_access, LOG_LENGTH);
+    }
+    wait_until_log_holds(executor, log, LOG_LENGTH - 1);
+    log->accesses[log->end++ % LOG_LENGTH] = access;
+}
+
+static void require(value_executor *executor, prerequisites *first, ticket needed)
+{
+    for (int i = 0; i < first->count; i++) {
+        if (first->tickets[i].core == needed.core) {
+            first->tickets[i].number = MAX(first->tickets[i].number, needed.number);
+            return;
+        }
+    }
+    if (first->count < QUEUES_MAX_PREREQUISITES) {
+        first->tickets[first->count++] = needed;
+    } else {
+        queues_wait(executor->queues, needed);
+    }
+}
+
+static void find_conflicts(value_executor *executor, access_log *log, int core, const gm_reach *reach,
+                           prerequisites *first)
+{
+    while (log->oldest < log->end && queues_finished(executor->queues, log->accesses[log->oldest % LOG_LENGTH].by)) {
+        log->oldest++;
+    }
+    for (uint64_t i = log->oldest; i < log->end; i++) {
+        const gm_access *earlier = &log->accesses[i % LOG_LENGTH];
+        if (earlier->by.core != core && gm_reaches_meet(&earlier->reach, reach) &&
+            !queues_finished(executor->queues, earlier->by)) {
+            require(executor, first, earlier->by);
+        }
+    }
+}
+
+// NULL for a box on the chip.
+static tensor_log *tensor_of(value_executor *executor, const isa_instruction *instruction, const isa_box *box)
+{
+    const isa_operand *operand = &instruction->operands[box->operand];
+    if (operand->memory != ISA_GM) {
+        return NULL;
+    }
+    g_assert(operand->region >= 0 && operand->region < executor->tensor_count);
+    return &executor->tensors[operand->region];
+}
+
+static void submit_to_workers(value_executor *executor, int core, const isa_instruction *instruction,
+                              const isa_footprint *footprint, uint64_t effort)
+{
+    const isa_box *boxes_end = footprint->boxes + footprint->box_count;
+    prerequisites first = {0};
+    for (const isa_box *box = footprint->boxes; box < boxes_end; box++) {
+        tensor_log *tensor = tensor_of(executor, instruction, box);
+        if (tensor) {
+            gm_reach reach = gm_reach_of_box(box, instruction->operands[box->operand].address);
+            find_conflicts(executor, &tensor->writes, core, &reach, &first);
+            if (box->write) {
+                find_conflicts(executor, &tensor->reads, core, &reach, &first);
+            }
+        }
+    }
+    if (effort < EFFORT_TO_QUEUE && first.count == 0 &&
+        queues_finished(executor->queues, queues_last(executor->queues, core))) {
+        queues_run_now(executor->queues, core, instruction);
+        return;
+    }
+    ticket queued = queues_append(executor->queues, core, instruction, &first);
+    for (const isa_box *box = footprint->boxes; box < boxes_end; box++) {
+        tensor_log *tensor = tensor_of(executor, instruction, box);
+        if (tensor) {
+            log_access(executor, box->write ? &tensor->writes : &tensor->reads,
+                       (gm_access){gm_reach_of_box(box, instruction->operands[box->operand].address), queued});
+        }
+    }
+    executor->effort += effort;
+    if (executor->effort >= EFFORT_TO_WAKE_WORKER) {
+        executor->effort = 0;
+        queues_wake_worker(executor->queues);
+    }
 }
 
 void executor_submit(value_executor *executor, int core, const isa_instruction *instruction,
                      const isa_footprint *footprint)
 {
-    (void)footprint;
-    executor->context.results = &executor->results[core];
-    executor->context.sparse_indices = executor->sparse_indices + (size_t)core * ISA_SPARSE_INDEX_BYTES;
-    instruction->behaviour->execute(instruction, &executor->context);
+    uint64_t effort = instruction->work.bytes + instruction->work.flops / FLOPS_PER_EFFORT;
+    if (executor->started) {
+        submit_to_workers(executor, core, instruction, footprint, effort);
+        return;
+    }
+    queues_run_now(executor->queues, core, instruction);
+    executor->effort += effort;
+    if (executor->effort >= EFFORT_TO_START_WORKERS && executor->worker_count > 0) {
+        executor->started = true;
+        executor->effort = 0;
+        queues_start_workers(executor->queues, executor->worker_count);
+    }
 }
 
 void executor_wait_core(value_executor *executor, int core)
 {
-    (void)executor;
-    (void)core;
+    if (executor->started) {
+        queues_wait(executor->queues, queues_last(executor->queues, core));
+    }
 }
 
 void executor_wait_tensor(value_executor *executor, int tensor, bool to_write)
 {
-    (void)executor;
-    (void)tensor;
-    (void)to_write;
+    wait_until_log_holds(executor, &executor->tensors[tensor].writes, 0);
+    if (to_write) {
+        wait_until_log_holds(executor, &executor->tensors[tensor].reads, 0);
+    }
 }
 
 void executor_wait_all(value_executor *executor)
 {
-    (void)executor;
+    for (int core = 0; core < executor->core_count; core++) {
+        executor_wait_core(executor, core);
+    }
 }
 
 isa_vector_results *executor_results(value_executor *executor, int core)
 {
-    return &executor->results[core];
+    return queues_results(executor->queues, core);
 }

@@ -1,1 +1,1 @@
-library_sources += files('executor.c')
+library_sources += files('executor.c', 'gm_reach.c', 'queues.c')

@@ -9,6 +9,7 @@
 // The profile's constants and the contents of L2, which last from one launch to the next.
 typedef struct timing_model timing_model;
 
+// The platform must outlive the model.
 timing_model *timing_model_create(const aicsim_platform *platform, char **error);
 void timing_model_destroy(timing_model *model);
 
@@ -61,5 +62,7 @@ void clock_push(launch_clock *clock, int core, const isa_instruction *instructio
 void clock_run(launch_clock *clock);
 // The time that a core's scalar unit has reached, of what the clock has timed so far.
 double clock_core_cycles(const launch_clock *clock, int core);
+// NULL, or why the launch was cut short: an instruction whose rate the profile lacks. Its times then mean nothing.
+const char *clock_fault(const launch_clock *clock);
 // After `clock_run`. The caller frees them with `timing_totals_destroy`.
 timing_totals *clock_take_totals(launch_clock *clock);

@@ -1,0 +1,16 @@
+// UB bank conflicts of the vector unit. Transfers, which also use the banks, are not counted.
+#pragma once
+
+#include "isa/instruction.h"
+
+enum { BANK_MEMO_SIZE = 256 };
+
+// Loops repeat a few address patterns, so answers are kept by a hash of the pattern.
+typedef struct {
+    uint64_t keys[BANK_MEMO_SIZE];
+    double cycles[BANK_MEMO_SIZE];
+} bank_memo;
+
+// The mean cycles of a repeat that would take `repeat_cycles` without conflicts.
+double bank_repeat_cycles(bank_memo *memo, const isa_instruction *instruction, double repeat_cycles,
+                          double turnaround_cycles);

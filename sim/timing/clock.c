@@ -1,0 +1,225 @@
+// Cores affect each other only through GM and cross-core flags. So each runs alone until it needs GM or more
+// instructions, and those needs are met in order of time across the chip.
+#include "sim/timing/state.h"
+
+#include <math.h>
+
+enum { FIRST_BIN_CYCLES = 8 };
+
+// What a core needs next. PIPE_S stands for more instructions.
+typedef struct {
+    double cycles;
+    int core;
+    isa_pipe pipe;
+} core_need;
+
+// A knock-out tournament: the leaves are the cores, and entry 1 is the earliest need.
+typedef struct {
+    core_need *needs;
+    size_t leaves;
+    bool stopped;
+} agenda;
+
+// Each core of a kind adds to the launch: partly for all of them, and partly for those after it.
+static double start_cycles(const launch_clock *clock, int index)
+{
+    const double *k = clock->k;
+    const isa_core_id *cores = clock->setup.topology->cores;
+    int peers = 0;
+    int rank = 0;
+    for (int i = 0; i < clock->core_count; i++) {
+        peers += cores[i].kind == cores[index].kind;
+        rank += cores[i].kind == cores[index].kind && i <= index;
+    }
+    double together = MIN(1, k[LAUNCH_TOGETHER_SHARE]);
+    double us = k[LAUNCH_US] + (clock->setup.warm ? 0 : k[LAUNCH_COLD_US]) +
+                k[LAUNCH_PER_CORE_US] * (together * peers + (1 - together) * rank);
+    return us * clock->constants->hardware.clock_mhz;
+}
+
+static timing_totals *create_totals(const launch_clock *clock)
+{
+    timing_totals *totals = g_new(timing_totals, 1);
+    double read_share = MAX(clock->k[HBM_VECTOR_READ_SHARE], clock->k[HBM_CUBE_READ_SHARE]);
+    *totals = (timing_totals){
+        .bin_cycles = FIRST_BIN_CYCLES,
+        .cores = g_new0(core_totals, clock->core_count),
+        .core_count = clock->core_count,
+        .hbm_bytes_per_cycle = clock->memory.hbm_peak_bytes_per_cycle * read_share,
+        .l2_bytes_per_cycle = clock->memory.l2_bytes_per_cycle,
+    };
+    return totals;
+}
+
+launch_clock *clock_create(const clock_setup *setup)
+{
+    launch_clock *clock = g_new0(launch_clock, 1);
+    clock->setup = *setup;
+    clock->constants = &setup->model->constants;
+    clock->k = clock->constants->value;
+    clock->queue_depth = (uint64_t)clock->k[QUEUE_DEPTH];
+    clock->core_count = setup->topology->core_count;
+    clock->woken = g_ptr_array_new();
+    clock->moment_queues = g_ptr_array_new();
+    clock->sites = g_array_new(false, false, sizeof(clock_site));
+    clock->first_of_site = g_array_new(false, true, sizeof(uint32_t));
+    path_pool_init(&clock->paths);
+    memory_init(&clock->memory, clock->constants, setup->model->l2);
+    clock->tensors = g_new(l2_tensor *, setup->regions->tensor_count);
+    for (int i = 0; i < setup->regions->tensor_count; i++) {
+        clock->tensors[i] = l2_open_tensor(setup->model->l2, &setup->regions->items[i]);
+    }
+    clock->totals = create_totals(clock);
+    clock->cores = g_new0(clock_core, clock->core_count);
+    for (int i = 0; i < clock->core_count; i++) {
+        clock_core *core = &clock->cores[i];
+        core->index = i;
+        core->id = setup->topology->cores[i];
+        core->totals = &clock->totals->cores[i];
+        core->totals->start_cycles = start_cycles(clock, i);
+        core->pipes[ISA_PIPE_S].free = (moment){.cycles = core->totals->start_cycles, .core = -1};
+    }
+    return clock;
+}
+
+void clock_destroy(launch_clock *clock)
+{
+    if (clock == NULL) {
+        return;
+    }
+    for (guint i = 0; i < clock->moment_queues->len; i++) {
+        fifo_finish(clock->moment_queues->pdata[i]);
+    }
+    for (clock_core *core = clock->cores; core < clock->cores + clock->core_count; core++) {
+        for (clock_pipe *pipe = core->pipes; pipe < core->pipes + ISA_PIPE_COUNT; pipe++) {
+            fifo_finish(&pipe->ops);
+            fifo_finish(&pipe->spans);
+        }
+        fifo_finish(&core->order);
+        g_free(core->units);
+        g_free(core->scalar_lines);
+    }
+    g_ptr_array_unref(clock->woken);
+    g_ptr_array_unref(clock->moment_queues);
+    g_array_unref(clock->sites);
+    g_array_unref(clock->first_of_site);
+    path_pool_finish(&clock->paths);
+    timing_totals_destroy(clock->totals);
+    g_free(clock->tensors);
+    g_free(clock->cores);
+    g_free(clock->fault);
+    g_free(clock);
+}
+
+static void list_moments(GPtrArray *live, moment *moments, size_t count)
+{
+    for (moment *each = moments; each < moments + count; each++) {
+        if (each->link != 0) {
+            g_ptr_array_add(live, each);
+        }
+    }
+}
+
+static void fold_paths(launch_clock *clock)
+{
+    g_autoptr(GPtrArray) live = g_ptr_array_new();
+    for (clock_core *core = clock->cores; core < clock->cores + clock->core_count; core++) {
+        for (clock_pipe *pipe = core->pipes; pipe < core->pipes + ISA_PIPE_COUNT; pipe++) {
+            list_moments(live, &pipe->free, 1);
+            list_moments(live, &pipe->done, 1);
+            list_moments(live, pipe->places, MIN(pipe->issued, MAX_QUEUE_DEPTH));
+        }
+        for (int side = 0; side < 2 && core->units != NULL; side++) {
+            list_moments(live, core->units[side].starts, UNIT_HISTORY);
+            list_moments(live, core->units[side].ends, UNIT_HISTORY);
+        }
+    }
+    for (guint i = 0; i < clock->moment_queues->len; i++) {
+        const fifo *queue = clock->moment_queues->pdata[i];
+        list_moments(live, fifo_at(queue, 0, sizeof(moment)), fifo_length(queue));
+    }
+    path_fold(&clock->paths, live, 2 * clock->sites->len);
+}
+
+static void update_need(agenda *next, const clock_core *core)
+{
+    core_need need = {INFINITY, core->index, ISA_PIPE_S};
+    for (isa_pipe name = ISA_PIPE_MTE2; name < ISA_PIPE_COUNT; name++) {
+        const clock_pipe *pipe = &core->pipes[name];
+        if (pipe->wants_memory && pipe->memory_cycles < need.cycles) {
+            need = (core_need){pipe->memory_cycles, core->index, name};
+        }
+    }
+    double scalar_cycles = core->pipes[ISA_PIPE_S].free.cycles;
+    if (!core->fed_all && fifo_length(&core->order) == 0 && scalar_cycles < need.cycles) {
+        need = (core_need){scalar_cycles, core->index, ISA_PIPE_S};
+    }
+    size_t place = next->leaves + (size_t)core->index;
+    next->needs[place] = need;
+    for (place /= 2; place >= 1; place /= 2) {
+        const core_need *pair = &next->needs[2 * place];
+        next->needs[place] = pair[pair[1].cycles < pair[0].cycles];
+    }
+}
+
+static void meet_need(launch_clock *clock, agenda *next, core_need need)
+{
+    clock_core *core = &clock->cores[need.core];
+    if (need.pipe != ISA_PIPE_S) {
+        pipe_serve_transfer(clock, core, need.pipe);
+    } else if (next->stopped) {
+        core->fed_all = true;
+    } else {
+        clock_feed_status status = clock->setup.feed(clock->setup.feed_context, need.core);
+        core->fed_all = status != FEED_MORE;
+        next->stopped = status == FEED_STOP || clock->fault != NULL;
+    }
+    core_advance(clock, core);
+    update_need(next, core);
+    while (clock->woken->len != 0) {
+        core = g_ptr_array_steal_index_fast(clock->woken, clock->woken->len - 1);
+        core->is_woken = false;
+        core_advance(clock, core);
+        update_need(next, core);
+    }
+}
+
+void clock_run(launch_clock *clock)
+{
+    agenda next = {.leaves = (size_t)1 << g_bit_storage((gulong)clock->core_count - 1)};
+    next.needs = g_new(core_need, 2 * next.leaves);
+    for (size_t i = 0; i < 2 * next.leaves; i++) {
+        next.needs[i] = (core_need){.cycles = INFINITY};
+    }
+    for (int i = 0; i < clock->core_count; i++) {
+        core_advance(clock, &clock->cores[i]);
+        update_need(&next, &clock->cores[i]);
+    }
+    while (next.needs[1].cycles != INFINITY) {
+        meet_need(clock, &next, next.needs[1]);
+        if (clock->paths.count >= clock->paths.fold_at) {
+            fold_paths(clock);
+        }
+    }
+    g_free(next.needs);
+
+    tally_launch(clock);
+    for (int i = 0; i < clock->core_count && clock->setup.on_event != NULL; i++) {
+        core_report_stuck(clock, &clock->cores[i], clock->totals->task_cycles);
+    }
+}
+
+double clock_core_cycles(const launch_clock *clock, int core)
+{
+    return clock->cores[core].pipes[ISA_PIPE_S].free.cycles;
+}
+
+const char *clock_fault(const launch_clock *clock)
+{
+    return clock->fault;
+}
+
+timing_totals *clock_take_totals(launch_clock *clock)
+{
+    return g_steal_pointer(&clock->totals);
+}

@@ -1,0 +1,83 @@
+#include "sim/timing/constants.h"
+
+#include "sim/base/error.h"
+
+#include <stddef.h>
+
+static const struct {
+    const char *name;
+    bool divides; // so zero makes no sense
+} known[TIMING_CONSTANT_COUNT] = {
+    [LAUNCH_US] = {"launch_us", false},
+    [LAUNCH_PER_CORE_US] = {"launch_per_core_us", false},
+    [LAUNCH_COLD_US] = {"launch_cold_us", false},
+    [LAUNCH_TOGETHER_SHARE] = {"launch_together_share", false},
+    [BLOCK_RESTART_US] = {"block_restart_us", false},
+    [ISSUE_CYCLES] = {"issue_cycles", false},
+    [QUEUE_DEPTH] = {"queue_depth", true},
+    [SCALAR_UB_CYCLES] = {"scalar_ub_cycles", false},
+    [SCALAR_GM_CYCLES] = {"scalar_gm_cycles", false},
+    [FLAG_CYCLES] = {"flag_cycles", false},
+    [CROSS_CORE_CYCLES] = {"cross_core_cycles", false},
+    [VECTOR_LATENCY_CYCLES] = {"vector_latency_cycles", false},
+    [VECTOR_LEAST_CYCLES] = {"vector_least_cycles", false},
+    [BANK_TURNAROUND_CYCLES] = {"bank_turnaround_cycles", false},
+    [CUBE_START_CYCLES] = {"cube_start_cycles", false},
+    [CUBE_LATENCY_CYCLES] = {"cube_latency_cycles", false},
+    [MTE1_START_CYCLES] = {"mte1_start_cycles", false},
+    [MTE1_LATENCY_CYCLES] = {"mte1_latency_cycles", false},
+    [L1_CONTENTION_CYCLES] = {"l1_contention_cycles", false},
+    [FIXPIPE_LEAST_CYCLES] = {"fixpipe_least_cycles", false},
+    [FIXPIPE_BYTES_PER_CYCLE] = {"fixpipe_bytes_per_cycle", true},
+    [FIXPIPE_LATENCY_CYCLES] = {"fixpipe_latency_cycles", false},
+    [ON_CHIP_LATENCY_CYCLES] = {"on_chip_latency_cycles", false},
+    [TRANSFER_LEAST_CYCLES] = {"transfer_least_cycles", false},
+    [L1_READ_BYTES_PER_CYCLE] = {"l1_read_bytes_per_cycle", true},
+    [L0_READ_BYTES_PER_CYCLE] = {"l0_read_bytes_per_cycle", true},
+    [ND2NZ_BYTES_PER_CYCLE] = {"nd2nz_bytes_per_cycle", true},
+    [UB_READ_BYTES_PER_CYCLE] = {"ub_read_bytes_per_cycle", true},
+    [WRITE_BYTES_PER_CYCLE] = {"write_bytes_per_cycle", true},
+    [ATOMIC_SLOWDOWN] = {"atomic_slowdown", true},
+    [CUBE_REQUESTS] = {"cube_requests", true},
+    [VECTOR_REQUESTS] = {"vector_requests", true},
+    [RAGGED_REQUESTS] = {"ragged_requests", false},
+    [READ_LATENCY_CYCLES] = {"read_latency_cycles", false},
+    [WRITE_LATENCY_CYCLES] = {"write_latency_cycles", false},
+    [L2_LOADED_CYCLES] = {"l2_loaded_cycles", false},
+    [L2_BYTES_PER_CYCLE] = {"l2_bytes_per_cycle", true},
+    [L2_FILL_WEIGHT] = {"l2_fill_weight", false},
+    [L2_SHARED_LINE_CYCLES] = {"l2_shared_line_cycles", false},
+    [L2_CROWDED_LINE_CYCLES] = {"l2_crowded_line_cycles", false},
+    [HBM_LATENCY_NS] = {"hbm_latency_ns", false},
+    [HBM_LOADED_NS] = {"hbm_loaded_ns", false},
+    [HBM_VECTOR_READ_SHARE] = {"hbm_vector_read_share", true},
+    [HBM_CUBE_READ_SHARE] = {"hbm_cube_read_share", true},
+    [HBM_WRITE_SHARE] = {"hbm_write_share", true},
+    [HBM_SHARED_LINE_NS] = {"hbm_shared_line_ns", false},
+    [HBM_CROWDED_SHARE] = {"hbm_crowded_share", false},
+};
+
+bool timing_constants_read(timing_constants *constants, const aicsim_platform *platform, char **error)
+{
+    if (!chip_describe(platform, &constants->hardware, error)) {
+        return false;
+    }
+    const char *chip = constants->hardware.name;
+    for (int i = 0; i < TIMING_CONSTANT_COUNT; i++) {
+        const chip_constant *constant = chip_find_constant(platform, known[i].name);
+        if (constant == NULL) {
+            return fail(error, "the profile of %s lacks timing.%s", chip, known[i].name);
+        }
+        if (constant->value < 0 || (constant->value == 0 && known[i].divides)) {
+            return fail(error, "the profile of %s: timing.%s is %g; expected a number %s", chip, known[i].name,
+                        constant->value, known[i].divides ? "above 0" : "of 0 or more");
+        }
+        constants->value[i] = constant->value;
+        constants->assumed[i] = constant->origin == ORIGIN_ASSUMED;
+    }
+    if (constants->value[QUEUE_DEPTH] < 1 || constants->value[QUEUE_DEPTH] > MAX_QUEUE_DEPTH) {
+        return fail(error, "the profile of %s: timing.queue_depth is %g; expected 1 to %d", chip,
+                    constants->value[QUEUE_DEPTH], MAX_QUEUE_DEPTH);
+    }
+    return true;
+}

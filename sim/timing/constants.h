@@ -1,0 +1,65 @@
+// The figures that the clock takes from a chip's profile, where each has its origin and its meaning.
+#pragma once
+
+#include "sim/chip/chip.h"
+
+typedef enum {
+    LAUNCH_US,
+    LAUNCH_PER_CORE_US,
+    LAUNCH_COLD_US,
+    LAUNCH_TOGETHER_SHARE,
+    BLOCK_RESTART_US,
+    ISSUE_CYCLES,
+    QUEUE_DEPTH,
+    SCALAR_UB_CYCLES,
+    SCALAR_GM_CYCLES,
+    FLAG_CYCLES,
+    CROSS_CORE_CYCLES,
+    VECTOR_LATENCY_CYCLES,
+    VECTOR_LEAST_CYCLES,
+    BANK_TURNAROUND_CYCLES,
+    CUBE_START_CYCLES,
+    CUBE_LATENCY_CYCLES,
+    MTE1_START_CYCLES,
+    MTE1_LATENCY_CYCLES,
+    L1_CONTENTION_CYCLES,
+    FIXPIPE_LEAST_CYCLES,
+    FIXPIPE_BYTES_PER_CYCLE,
+    FIXPIPE_LATENCY_CYCLES,
+    ON_CHIP_LATENCY_CYCLES,
+    TRANSFER_LEAST_CYCLES,
+    L1_READ_BYTES_PER_CYCLE,
+    L0_READ_BYTES_PER_CYCLE,
+    ND2NZ_BYTES_PER_CYCLE,
+    UB_READ_BYTES_PER_CYCLE,
+    WRITE_BYTES_PER_CYCLE,
+    ATOMIC_SLOWDOWN,
+    CUBE_REQUESTS,
+    VECTOR_REQUESTS,
+    RAGGED_REQUESTS,
+    READ_LATENCY_CYCLES,
+    WRITE_LATENCY_CYCLES,
+    L2_LOADED_CYCLES,
+    L2_BYTES_PER_CYCLE,
+    L2_FILL_WEIGHT,
+    L2_SHARED_LINE_CYCLES,
+    L2_CROWDED_LINE_CYCLES,
+    HBM_LATENCY_NS,
+    HBM_LOADED_NS,
+    HBM_VECTOR_READ_SHARE,
+    HBM_CUBE_READ_SHARE,
+    HBM_WRITE_SHARE,
+    HBM_SHARED_LINE_NS,
+    HBM_CROWDED_SHARE,
+    TIMING_CONSTANT_COUNT,
+} timing_constant;
+
+enum { MAX_QUEUE_DEPTH = 64 };
+
+typedef struct {
+    double value[TIMING_CONSTANT_COUNT];
+    bool assumed[TIMING_CONSTANT_COUNT];
+    chip_hardware hardware;
+} timing_constants;
+
+bool timing_constants_read(timing_constants *constants, const aicsim_platform *platform, char **error);

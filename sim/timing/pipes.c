@@ -1,0 +1,391 @@
+// One core: its scalar unit issues in order into a queue for each pipe, and each pipe runs its queue in order.
+// An instruction's occupancy holds its pipe, and its latency delays only what waits for it to end.
+#include "sim/timing/state.h"
+
+// When one instruction passed each stage.
+typedef struct {
+    double issue_cycles, start_cycles, free_cycles, end_cycles;
+    moment cause;
+} passage;
+
+static clock_event event_of(const clock_core *core, const clock_op *op, passage times)
+{
+    return (clock_event){
+        .core = core->index,
+        .sequence = op->sequence,
+        .issue_cycles = times.issue_cycles,
+        .start_cycles = times.start_cycles,
+        .free_cycles = times.free_cycles,
+        .end_cycles = times.end_cycles,
+        .cause_core = times.cause.core,
+        .cause_sequence = times.cause.sequence,
+        .bank_conflict_cycles = op->conflict_cycles,
+    };
+}
+
+static inline void report(const launch_clock *clock, const clock_core *core, const clock_op *op, passage times)
+{
+    if (clock->setup.on_event != NULL) {
+        clock_event event = event_of(core, op, times);
+        clock->setup.on_event(clock->setup.event_context, &event);
+    }
+}
+
+static inline moment *head_place(clock_pipe *pipe)
+{
+    return &pipe->places[pipe->started % MAX_QUEUE_DEPTH];
+}
+
+static inline moment head_time(clock_pipe *pipe)
+{
+    return moment_later(pipe->free, *head_place(pipe));
+}
+
+static inline void leave_queue(clock_pipe *pipe, moment when)
+{
+    *head_place(pipe) = when;
+    pipe->started++;
+    fifo_drop(&pipe->ops, 1);
+}
+
+static void signal_others(launch_clock *clock, clock_core *core, const clock_op *op, moment when, passage *times)
+{
+    timing_constant latency = op->kind == ISA_SET_FLAG ? FLAG_CYCLES : CROSS_CORE_CYCLES;
+    clock_op charged = *op;
+    charged.assumed = clock->constants->assumed[latency];
+    moment raised = after(clock, core, &charged, when, clock->k[latency]);
+    times->end_cycles = raised.cycles;
+    clock_site_at(clock, op->site)->totals.cycles += clock->k[latency];
+    if (op->kind == ISA_SET_FLAG) {
+        moments_push(clock, &core->flags[op->flag], raised);
+    } else {
+        cross_core_arrive(clock, core, op->flag, raised);
+    }
+}
+
+// A set does not hold its pipe: it fires once all earlier work has ended.
+static void run_signal(launch_clock *clock, clock_core *core, clock_pipe *pipe, const clock_op *op)
+{
+    moment head = head_time(pipe);
+    moment fires = moment_later(pipe->done, head);
+    passage times = {head_place(pipe)->cycles, fires.cycles, fires.cycles, 0, fires};
+    signal_others(clock, core, op, fires, &times);
+    report(clock, core, op, times);
+    pipe->free = head;
+    leave_queue(pipe, head);
+}
+
+static void run_wait(launch_clock *clock, clock_core *core, isa_pipe name, const clock_op *op, moment release)
+{
+    clock_pipe *pipe = &core->pipes[name];
+    moment head = head_time(pipe);
+    moment end = moment_later(head, release);
+    if (release.cycles > head.cycles) {
+        core->totals->pipes[name].waiting_cycles += MAX(0, end.cycles - MAX(head.cycles, pipe->done.cycles));
+        tally_wait(clock, op, end.cycles - head.cycles, release);
+    }
+    report(clock, core, op, (passage){head_place(pipe)->cycles, head.cycles, end.cycles, end.cycles, end});
+    pipe->free = (moment){end.cycles, op->sequence, end.link, core->index};
+    leave_queue(pipe, pipe->free);
+}
+
+static inline const unit_side *unit_partner(const clock_core *core, isa_pipe name)
+{
+    return &core->units[name != ISA_PIPE_FIX];
+}
+
+// With the unit flag, fixpipe follows the last mmad block by block: it may start with it.
+static inline moment data_start(clock_core *core, isa_pipe name, const clock_op *op)
+{
+    moment head = head_time(&core->pipes[name]);
+    if (op->unit_wait == 0 || name != ISA_PIPE_FIX) {
+        return head;
+    }
+    return moment_later(head, unit_partner(core, name)->starts[op->unit_wait % UNIT_HISTORY]);
+}
+
+static passage occupy(launch_clock *clock, clock_core *core, isa_pipe name, moment start, double occupancy_cycles,
+                      double latency_cycles)
+{
+    clock_pipe *pipe = &core->pipes[name];
+    const clock_op *op = pipe_head(pipe);
+    moment free = after(clock, core, op, start, occupancy_cycles);
+    passage times = {head_place(pipe)->cycles, start.cycles, 0, 0, start};
+    if (op->unit_wait != 0) {
+        // Neither side of the unit flag can overtake the other.
+        const moment *partner_end = &unit_partner(core, name)->ends[op->unit_wait % UNIT_HISTORY];
+        if (partner_end->cycles > free.cycles) {
+            free = after(clock, core, op, *partner_end, 0);
+            times.start_cycles = free.cycles - occupancy_cycles;
+            times.cause = *partner_end;
+        }
+        double idle_from_cycles = MAX(head_time(pipe).cycles, pipe->done.cycles);
+        core->totals->pipes[name].waiting_cycles += MAX(0, times.start_cycles - idle_from_cycles);
+    }
+    moment end = after(clock, core, op, free, latency_cycles);
+    if (op->hands_over_unit) {
+        unit_side *side = &core->units[name == ISA_PIPE_FIX];
+        side->timed++;
+        side->starts[side->timed % UNIT_HISTORY] = (moment){start.cycles, op->sequence, start.link, core->index};
+        side->ends[side->timed % UNIT_HISTORY] = free;
+    }
+    times.free_cycles = free.cycles;
+    times.end_cycles = end.cycles;
+    tally_busy(clock, core, name, times.start_cycles, end.cycles);
+    clock_site_at(clock, op->site)->totals.cycles += end.cycles - times.start_cycles;
+    pipe->free = free;
+    pipe->done = moment_later(end, pipe->done);
+    leave_queue(pipe, (moment){start.cycles, op->sequence, start.link, core->index});
+    return times;
+}
+
+void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe name)
+{
+    clock_pipe *pipe = &core->pipes[name];
+    const clock_op *op = pipe_head(pipe);
+    moment start = data_start(core, name, op);
+    gm_transfer transfer = {
+        .spans = fifo_at(&pipe->spans, 0, sizeof(gm_span)),
+        .span_count = op->span_count,
+        .access = op->access,
+        .core = core->index,
+        .core_kind = core->id.kind,
+        .window = &core->window,
+        .start_cycles = start.cycles,
+        .least_cycles = op->cycles,
+        .bytes_per_cycle = clock->k[op->port_rate] / (op->access == L2_ATOMIC ? clock->k[ATOMIC_SLOWDOWN] : 1),
+        .latency_cycles = clock->k[op->latency],
+    };
+    transfer_time time = memory_serve(&clock->memory, &transfer);
+    const l2_traffic *traffic = &time.traffic;
+    fifo_drop(&pipe->spans, op->span_count);
+    pipe->wants_memory = false;
+    tally_traffic(clock, core, op, traffic);
+    passage times = occupy(clock, core, name, start, time.occupancy_cycles, time.latency_cycles);
+    if (op->port_rate == ND2NZ_BYTES_PER_CYCLE || op->port_rate == L1_READ_BYTES_PER_CYCLE) {
+        core->l1_fill_bytes_per_cycle = (double)traffic->sectors * L2_SECTOR_BYTES / time.occupancy_cycles;
+        core->l1_fill_until_cycles = times.end_cycles;
+    }
+    if (clock->setup.on_event != NULL) {
+        clock_event event = event_of(core, op, times);
+        event.hbm_read_bytes = traffic->hbm_read_sectors * L2_SECTOR_BYTES;
+        event.hbm_write_bytes = traffic->hbm_write_sectors * L2_SECTOR_BYTES;
+        event.l2_hit_bytes = (traffic->sectors - traffic->missed_sectors) * L2_SECTOR_BYTES;
+        clock->setup.on_event(clock->setup.event_context, &event);
+    }
+}
+
+// MTE1 loses the cycles in which MTE2 writes L1.
+static double contended_cycles(const launch_clock *clock, const clock_core *core, double start_cycles, double cycles)
+{
+    double overlap_cycles = CLAMP(core->l1_fill_until_cycles - start_cycles, 0, cycles);
+    return cycles + overlap_cycles * core->l1_fill_bytes_per_cycle / L2_LINE_BYTES * clock->k[L1_CONTENTION_CYCLES];
+}
+
+static bool run_data(launch_clock *clock, clock_core *core, isa_pipe name, const clock_op *op)
+{
+    if (op->unit_wait != 0 && op->unit_wait > unit_partner(core, name)->timed) {
+        return false;
+    }
+    moment start = data_start(core, name, op);
+    if (op->span_count != 0) {
+        core->pipes[name].wants_memory = true;
+        core->pipes[name].memory_cycles = start.cycles;
+        return false;
+    }
+    double cycles = op->cycles;
+    if (name == ISA_PIPE_MTE1) {
+        const clock_pipe *filler = &core->pipes[ISA_PIPE_MTE2];
+        if (filler->wants_memory && filler->memory_cycles <= start.cycles) {
+            return false;
+        }
+        cycles = contended_cycles(clock, core, start.cycles, cycles);
+    }
+    report(clock, core, op, occupy(clock, core, name, start, cycles, clock->k[op->latency]));
+    return true;
+}
+
+static bool run_head(launch_clock *clock, clock_core *core, isa_pipe name)
+{
+    clock_pipe *pipe = &core->pipes[name];
+    const clock_op *op = pipe_head(pipe);
+    switch (op->kind) {
+    case ISA_DATA:
+        return run_data(clock, core, name, op);
+    case ISA_WAIT_FLAG:
+        if (fifo_length(&core->flags[op->flag]) == 0) {
+            return false;
+        }
+        run_wait(clock, core, name, op, moments_pop(&core->flags[op->flag]));
+        return true;
+    case ISA_BARRIER:
+        run_wait(clock, core, name, op, pipe->done);
+        return true;
+    default:
+        run_signal(clock, core, pipe, op);
+        return true;
+    }
+}
+
+// False while a pipe still holds an instruction.
+static bool drain_time(const clock_core *core, moment *drained)
+{
+    for (const clock_pipe *pipe = core->pipes + 1; pipe < core->pipes + ISA_PIPE_COUNT; pipe++) {
+        if (pipe->started != pipe->issued) {
+            return false;
+        }
+        *drained = moment_later(moment_later(*drained, pipe->done), pipe->free);
+    }
+    return true;
+}
+
+// False if what the scalar unit waits for is not known yet.
+static bool scalar_release(clock_core *core, const clock_op *op, moment *release)
+{
+    fifo *signals = NULL;
+    switch (op->kind) {
+    case ISA_BARRIER_ALL:
+    case ISA_BLOCK_END:
+        return drain_time(core, release);
+    case ISA_WAIT_FLAG:
+        signals = &core->flags[op->flag];
+        break;
+    case ISA_CROSS_WAIT:
+        signals = &core->counters[op->flag % ISA_CROSS_CORE_IDS];
+        break;
+    default:
+        return true;
+    }
+    if (fifo_length(signals) == 0) {
+        return false;
+    }
+    *release = moments_pop(signals);
+    return true;
+}
+
+static double scalar_miss_cycles(launch_clock *clock, clock_core *core, const clock_op *op)
+{
+    clock_pipe *scalar = &core->pipes[ISA_PIPE_S];
+    double cycles = 0;
+    for (uint32_t i = 0; i < op->span_count; i++) {
+        const gm_span *span = fifo_at(&scalar->spans, i, sizeof(gm_span));
+        cycles += memory_scalar_miss_cycles(&clock->memory, span, core->index, scalar->free.cycles);
+    }
+    fifo_drop(&scalar->spans, op->span_count);
+    return cycles;
+}
+
+static bool run_scalar(launch_clock *clock, clock_core *core)
+{
+    clock_pipe *scalar = &core->pipes[ISA_PIPE_S];
+    const clock_op *op = pipe_head(scalar);
+    moment start = scalar->free;
+    moment release = start;
+    if (!scalar_release(core, op, &release)) {
+        return false;
+    }
+    double cycles = op->cycles + (op->span_count != 0 ? scalar_miss_cycles(clock, core, op) : 0);
+    moment end = after(clock, core, op, start, cycles);
+    tally_busy(clock, core, ISA_PIPE_S, start.cycles, end.cycles);
+    passage times = {start.cycles, start.cycles, end.cycles, end.cycles, start};
+    if (release.cycles > end.cycles) {
+        double held_cycles = release.cycles - end.cycles;
+        *(op->kind == ISA_CROSS_WAIT ? &core->totals->cross_core_wait_cycles
+                                     : &core->totals->pipes[ISA_PIPE_S].waiting_cycles) += held_cycles;
+        tally_wait(clock, op, held_cycles, release);
+        end = (moment){release.cycles, op->sequence, release.link, core->index};
+        times = (passage){start.cycles, start.cycles, end.cycles, end.cycles, release};
+    } else if (op->kind == ISA_SET_FLAG || op->kind == ISA_CROSS_ARRIVE) {
+        signal_others(clock, core, op, end, &times);
+    } else if (op->kind <= ISA_SCALAR_STORE || op->kind == ISA_CACHE_FLUSH) {
+        clock_site_at(clock, op->site)->totals.cycles += cycles;
+    }
+    report(clock, core, op, times);
+    scalar->free = end;
+    core->between_blocks = op->kind == ISA_BLOCK_END;
+    fifo_drop(&scalar->ops, 1);
+    return true;
+}
+
+static bool enqueue(launch_clock *clock, clock_core *core, isa_pipe name)
+{
+    clock_pipe *pipe = &core->pipes[name];
+    uint64_t queued = pipe->issued - pipe->started;
+    if (queued == clock->queue_depth) {
+        return false;
+    }
+    moment start = core->pipes[ISA_PIPE_S].free;
+    const moment *room = &pipe->places[(pipe->issued - clock->queue_depth) % MAX_QUEUE_DEPTH];
+    if (room->cycles > start.cycles) {
+        core->totals->pipes[name].queue_full_cycles += room->cycles - start.cycles;
+        start = *room;
+    }
+    const clock_op *op = fifo_at(&pipe->ops, (uint32_t)queued, sizeof(clock_op));
+    moment issued = start;
+    issued.cycles += clock->k[ISSUE_CYCLES];
+    issued.link = path_append(&clock->paths, start.link, account_of(op->site, false), clock->k[ISSUE_CYCLES]);
+    tally_busy(clock, core, ISA_PIPE_S, start.cycles, issued.cycles);
+    pipe->places[pipe->issued++ % MAX_QUEUE_DEPTH] = issued;
+    core->pipes[ISA_PIPE_S].free = (moment){issued.cycles, op->sequence, issued.link, core->index};
+    return true;
+}
+
+static void restart_block(launch_clock *clock, clock_core *core, isa_pipe name)
+{
+    moment *now = &core->pipes[ISA_PIPE_S].free;
+    double cycles = clock->k[BLOCK_RESTART_US] * clock->constants->hardware.clock_mhz;
+    uint32_t account = account_of(pipe_head(&core->pipes[name])->site, clock->constants->assumed[BLOCK_RESTART_US]);
+    now->link = path_append(&clock->paths, now->link, account, cycles);
+    now->cycles += cycles;
+    core->between_blocks = false;
+}
+
+static bool issue(launch_clock *clock, clock_core *core)
+{
+    uint32_t waiting = fifo_length(&core->order);
+    while (fifo_length(&core->order) != 0) {
+        isa_pipe name = *(const uint8_t *)fifo_at(&core->order, 0, 1);
+        if (core->between_blocks) {
+            restart_block(clock, core, name);
+        }
+        if (!(name == ISA_PIPE_S ? run_scalar(clock, core) : enqueue(clock, core, name))) {
+            break;
+        }
+        fifo_drop(&core->order, 1);
+    }
+    return fifo_length(&core->order) != waiting;
+}
+
+void core_advance(launch_clock *clock, clock_core *core)
+{
+    // MTE2 comes before MTE1, which needs to know whether it is filling L1.
+    static const isa_pipe order[] = {ISA_PIPE_MTE2, ISA_PIPE_MTE1, ISA_PIPE_M, ISA_PIPE_FIX, ISA_PIPE_V, ISA_PIPE_MTE3};
+    for (bool moved = true; moved;) {
+        moved = issue(clock, core);
+        for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
+            const clock_pipe *pipe = &core->pipes[order[i]];
+            while (pipe->started != pipe->issued && !pipe->wants_memory && run_head(clock, core, order[i])) {
+                moved = true;
+            }
+        }
+    }
+}
+
+void core_report_stuck(launch_clock *clock, clock_core *core, double end_cycles)
+{
+    for (isa_pipe name = 0; name < ISA_PIPE_COUNT; name++) {
+        clock_pipe *pipe = &core->pipes[name];
+        bool is_scalar = name == ISA_PIPE_S;
+        bool stuck = is_scalar ? fifo_length(&core->order) != 0 && *(uint8_t *)fifo_at(&core->order, 0, 1) == name
+                               : pipe->started != pipe->issued;
+        if (!stuck) {
+            continue;
+        }
+        moment head = is_scalar ? pipe->free : head_time(pipe);
+        double issue_cycles = is_scalar ? head.cycles : head_place(pipe)->cycles;
+        clock_event event =
+            event_of(core, pipe_head(pipe), (passage){issue_cycles, head.cycles, end_cycles, end_cycles, head});
+        event.stuck = true;
+        clock->setup.on_event(clock->setup.event_context, &event);
+    }
+}

@@ -1,0 +1,174 @@
+// The clock's own state, shared by its parts: intake.c prices what is pushed, pipes.c runs one core as far as it can go
+// alone, cross_core.c carries flags between cores, clock.c orders the cores, and tally.c adds up.
+#pragma once
+
+#include "sim/timing/banks.h"
+#include "sim/timing/clock.h"
+#include "sim/timing/fifo.h"
+#include "sim/timing/memory.h"
+#include "sim/timing/path.h"
+
+struct timing_model {
+    timing_constants constants;
+    GHashTable *rates; // every constant of the profile, as a chip_constant, by name
+    l2_cache *l2;
+};
+
+enum {
+    FLAG_COUNT = ISA_PIPE_COUNT * ISA_PIPE_COUNT * ISA_EVENT_IDS,
+    CROSS_MODES = 3,
+    UNIT_RANGES = 8,
+    UNIT_HISTORY = 64,
+    SCALAR_CACHE_LINES = 512,
+};
+
+// What is left of an instruction once it is priced.
+typedef struct {
+    uint64_t sequence;
+    double cycles; // its occupancy; of a GM transfer, the least that it takes
+    float conflict_cycles;
+    uint32_t site;              // a position in the clock's sites
+    uint32_t unit_wait;         // the unit-flag hand-over of the other pipe that it waits for, counted from 1; 0: none
+    uint16_t flag;              // within the core; or mode * ISA_CROSS_CORE_IDS + id
+    uint16_t span_count;        // in its pipe's `spans`: it reaches GM
+    uint8_t kind;               // isa_kind
+    uint8_t access;             // l2_access
+    uint8_t port_rate, latency; // timing_constant
+    bool hands_over_unit;
+    bool assumed;
+} clock_op;
+
+typedef struct {
+    uint64_t begin, end; // in L0C
+    uint32_t number;
+} unit_range;
+
+// One side of the unit flag: the mmads that fill L0C for fixpipe, or the fixpipes that free it again.
+typedef struct {
+    unit_range ranges[UNIT_RANGES]; // of the latest that were pushed
+    uint32_t pushed, timed;
+    moment starts[UNIT_HISTORY], ends[UNIT_HISTORY];
+} unit_side;
+
+typedef struct {
+    fifo ops, spans;
+    uint64_t issued, started;
+    // By the count of an instruction: when it was issued, and once it has started, when it left the queue.
+    moment places[MAX_QUEUE_DEPTH];
+    moment free, done;
+    double busy_from_cycles, busy_until_cycles; // the stretch that is not yet in the totals
+    bool wants_memory;                          // its head is a GM transfer, which starts at `memory_cycles`
+    double memory_cycles;
+} clock_pipe;
+
+typedef struct {
+    int index;
+    isa_core_id id;
+    core_totals *totals;
+    uint64_t pushed;
+    fifo order; // the pipe of each instruction that is not yet issued
+    bool fed_all, between_blocks, is_woken;
+    clock_pipe pipes[ISA_PIPE_COUNT]; // on PIPE_S, `free` is the time of the scalar unit
+    unit_side *units;                 // M, then FIX; NULL until one is used
+
+    // Queues of moments.
+    fifo flags[FLAG_COUNT];
+    fifo arrivals[CROSS_MODES * ISA_CROSS_CORE_IDS];
+    fifo counters[ISA_CROSS_CORE_IDS];
+
+    request_window window;
+    double l1_fill_bytes_per_cycle, l1_fill_until_cycles; // of the latest transfer into L1
+    uint64_t *scalar_lines;                               // the tags of the scalar cache; NULL until it is used
+} clock_core;
+
+// The instructions of one site that are of one kind.
+typedef struct {
+    site_totals totals;
+    uint64_t key;
+    uint32_t next; // of the same site, counted from 1
+    const char *rate_name;
+    const chip_constant *rate;
+    double longest_wait_cycles;
+} clock_site;
+
+struct launch_clock {
+    clock_setup setup;
+    const timing_constants *constants;
+    const double *k; // their values
+    uint64_t queue_depth;
+    memory_system memory;
+    l2_tensor **tensors; // by region
+    clock_core *cores;
+    int core_count;
+    GPtrArray *woken;         // cores whose counters have risen
+    GPtrArray *moment_queues; // those that were ever used
+    GArray *sites;            // of clock_site
+    GArray *first_of_site;    // by the engine's site: a position in `sites`, counted from 1
+    path_pool paths;
+    bank_memo banks;
+    timing_totals *totals;
+    char *fault;
+};
+
+static inline clock_site *clock_site_at(const launch_clock *clock, uint32_t position)
+{
+    return &g_array_index(clock->sites, clock_site, position);
+}
+
+// The critical path keeps two accounts for each site, the second for cycles that rest on an assumed constant.
+static inline uint32_t account_of(uint32_t site, bool assumed)
+{
+    return 2 * site + assumed;
+}
+
+// The moment `cycles` after `from`, brought about by `op`.
+static inline moment after(launch_clock *clock, const clock_core *core, const clock_op *op, moment from, double cycles)
+{
+    uint32_t link = path_append(&clock->paths, from.link, account_of(op->site, op->assumed), cycles);
+    return (moment){from.cycles + cycles, op->sequence, link, core->index};
+}
+
+static inline void moments_push(launch_clock *clock, fifo *queue, moment when)
+{
+    if (queue->capacity == 0) {
+        g_ptr_array_add(clock->moment_queues, queue);
+    }
+    *(moment *)fifo_push(queue, sizeof(moment)) = when;
+}
+
+static inline moment moments_pop(fifo *queue)
+{
+    moment first = *(const moment *)fifo_at(queue, 0, sizeof(moment));
+    fifo_drop(queue, 1);
+    return first;
+}
+
+static inline const clock_op *pipe_head(const clock_pipe *pipe)
+{
+    return fifo_at(&pipe->ops, 0, sizeof(clock_op));
+}
+
+// pipes.c
+void core_advance(launch_clock *clock, clock_core *core);
+void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe pipe);
+void core_report_stuck(launch_clock *clock, clock_core *core, double end_cycles);
+
+// cross_core.c
+void cross_core_arrive(launch_clock *clock, clock_core *sender, unsigned flag, moment when);
+
+// tally.c
+void tally_close_busy(launch_clock *clock, clock_core *core, isa_pipe pipe);
+void tally_wait(launch_clock *clock, const clock_op *op, double held_cycles, moment release);
+void tally_traffic(launch_clock *clock, clock_core *core, const clock_op *op, const l2_traffic *traffic);
+void tally_launch(launch_clock *clock);
+
+static inline void tally_busy(launch_clock *clock, clock_core *core, isa_pipe pipe, double from_cycles,
+                              double until_cycles)
+{
+    clock_pipe *state = &core->pipes[pipe];
+    if (from_cycles > state->busy_until_cycles) {
+        tally_close_busy(clock, core, pipe);
+        state->busy_from_cycles = from_cycles;
+    }
+    state->busy_until_cycles = MAX(state->busy_until_cycles, until_cycles);
+}

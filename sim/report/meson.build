@@ -1,12 +1,18 @@
 library_sources += files(
   'advice.c',
   'compare.c',
+  'core_list.c',
   'explanation.c',
+  'folder.c',
+  'hotspot_csv.c',
   'json.c',
   'json_times.c',
   'names.c',
   'page.c',
+  'profiler_csv.c',
   'summary.c',
   'summary_findings.c',
   'summary_times.c',
+  'trace.c',
+  'write.c',
 )

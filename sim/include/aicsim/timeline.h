@@ -25,6 +25,9 @@ aicsim_timeline *aicsim_timeline_open(const char *path, char **error);
 aicsim_timeline *aicsim_timeline_parse(const void *bytes, size_t size_bytes, char **error);
 void aicsim_timeline_destroy(aicsim_timeline *timeline);
 
+// Checks the spelling of a list of cores for aicsim_result_write, such as "0,4-7" or "aic0,aiv1", before a long run.
+bool aicsim_trace_cores_valid(const char *list, char **error);
+
 // --- The tables ---
 
 // A core has a lane for each pipe.

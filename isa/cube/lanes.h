@@ -1,4 +1,5 @@
-// The few vector operations of the matrix product that differ between SIMD levels. Every level gives the same bits.
+// Vectors for the cube's arithmetic, and the few operations on them that differ between SIMD levels. Every level gives
+// the same bits.
 #pragma once
 
 #include "isa/cube/transpose.h"
@@ -19,6 +20,8 @@ enum { LANES = 16 };
 typedef uint32_t words __attribute__((vector_size(LANES * 4)));
 typedef int32_t integers __attribute__((vector_size(LANES * 4)));
 typedef float floats __attribute__((vector_size(LANES * 4)));
+typedef uint16_t narrow_words __attribute__((vector_size(LANES * 2)));
+typedef uint8_t narrow_bytes __attribute__((vector_size(LANES)));
 
 CUBE_INLINE words load_words(const void *source)
 {
@@ -32,19 +35,24 @@ CUBE_INLINE void store_words(void *target, words value)
     memcpy(target, &value, sizeof value);
 }
 
+// `mask` is the result of a comparison.
+CUBE_INLINE words choose(integers mask, words yes, words no)
+{
+    return (yes & (words)mask) | (no & ~(words)mask);
+}
+
 // sum + a * b, rounded once.
-CUBE_INLINE words add_float_products(words sum, uint32_t a, words b)
+CUBE_INLINE floats add_float_products(floats sum, uint32_t a, floats b)
 {
 #if defined(__AVX512F__)
-    return (words)_mm512_fmadd_ps(_mm512_set1_ps(isa_float_from_bits(a)), (__m512)b, (__m512)sum);
+    return _mm512_fmadd_ps(_mm512_set1_ps(isa_float_from_bits(a)), b, sum);
 #elif defined(__AVX2__)
-    return (words)_mm256_fmadd_ps(_mm256_set1_ps(isa_float_from_bits(a)), (__m256)b, (__m256)sum);
+    return _mm256_fmadd_ps(_mm256_set1_ps(isa_float_from_bits(a)), b, sum);
 #else
-    floats result;
     for (int lane = 0; lane < LANES; lane++) {
-        result[lane] = __builtin_fmaf(isa_float_from_bits(a), ((floats)b)[lane], ((floats)sum)[lane]);
+        sum[lane] = __builtin_fmaf(isa_float_from_bits(a), b[lane], sum[lane]);
     }
-    return (words)result;
+    return sum;
 #endif
 }
 
@@ -75,5 +83,21 @@ CUBE_INLINE void widen_units(uint32_t *target, cube_bytes units, isa_type type)
                        : type == ISA_BFLOAT16 ? unit << 16
                                               : (uint16_t)(int8_t)unit | (uint32_t)(int8_t)(unit >> 8) << 16;
     }
+#endif
+}
+
+// Ties to even.
+CUBE_INLINE narrow_words narrow_to_halves(floats values)
+{
+#if defined(__AVX512F__)
+    return (narrow_words)_mm512_cvtps_ph(values, _MM_FROUND_TO_NEAREST_INT);
+#elif defined(__AVX2__)
+    return (narrow_words)_mm256_cvtps_ph(values, _MM_FROUND_TO_NEAREST_INT);
+#else
+    narrow_words halves;
+    for (int lane = 0; lane < LANES; lane++) {
+        halves[lane] = isa_float_to_half(values[lane]);
+    }
+    return halves;
 #endif
 }

@@ -25,7 +25,7 @@ foreach level, flags : cube_levels
   isa_parts += static_library(
     'cube-' + level,
     files('product.c', 'quantise.c'),
-    c_args: flags + ['-DCUBE_LEVEL=' + level, '-fno-trapping-math', '-Wno-psabi'],
+    c_args: flags + ['-DCUBE_LEVEL=' + level, '-Wno-psabi'],
     include_directories: project_includes,
     pic: true,
   )

@@ -196,42 +196,68 @@ CUBE_INLINE words add_saturating(words a, words b)
     return (sum & ~overflows) | (((a >> 31) + INT32_MAX) & overflows);
 }
 
-// Returns a float that is finite only if all the sums are.
-CUBE_INLINE floats multiply_tile(const slice *part, const panel_sums *panel, size_t first_row, int rows, bool integer)
+// Vector i of a tile is in row i / 2, on the left or the right.
+CUBE_INLINE words start_of(const panel_sums *panel, size_t first_row, int i)
 {
-    words sums[TILE_ROWS][2];
+    return load_words(panel->start[i % 2] + (first_row + i / 2) * panel->start_step_bytes);
+}
+
+CUBE_INLINE void store_sum(const panel_sums *panel, size_t first_row, int i, words sum)
+{
+    store_words(panel->c[i % 2] + (first_row + i / 2) * CUBE_SUM_ROW_BYTES, sum);
+}
+
+// Returns floats that are finite only if all the sums are.
+CUBE_INLINE floats multiply_float_tile(const slice *part, const panel_sums *panel, size_t first_row, int rows)
+{
+    floats sums[2 * TILE_ROWS];
 #pragma GCC unroll 12
     for (int i = 0; i < 2 * rows; i++) {
-        const uint8_t *start = panel->start[i % 2] + (first_row + i / 2) * panel->start_step_bytes;
-        sums[i / 2][i % 2] = integer ? (words){0} : load_words(start);
+        sums[i] = (floats)start_of(panel, first_row, i);
     }
     const uint32_t *a = part->space->a[first_row];
     const uint32_t *b = (const uint32_t *)part->space->b;
 #pragma GCC unroll 4
     for (size_t word = part->words; word > 0; word--, a++, b += PANEL_COLUMNS) {
-        words left = load_words(b);
-        words right = load_words(b + LANES);
-#pragma GCC unroll 6
-        for (int row = 0; row < rows; row++) {
-            uint32_t factor = a[row * A_PITCH_WORDS];
-            sums[row][0] = integer ? add_integer_products(sums[row][0], factor, left)
-                                   : add_float_products(sums[row][0], factor, left);
-            sums[row][1] = integer ? add_integer_products(sums[row][1], factor, right)
-                                   : add_float_products(sums[row][1], factor, right);
+#pragma GCC unroll 12
+        for (int i = 0; i < 2 * rows; i++) {
+            sums[i] = add_float_products(sums[i], a[i / 2 * A_PITCH_WORDS], (floats)load_words(b + i % 2 * LANES));
         }
     }
-    floats total = {0};
+    floats totals[2] = {0};
 #pragma GCC unroll 12
     for (int i = 0; i < 2 * rows; i++) {
-        words sum = sums[i / 2][i % 2];
-        if (integer) {
-            sum = add_saturating(sum, load_words(panel->start[i % 2] + (first_row + i / 2) * panel->start_step_bytes));
-        } else {
-            total += (floats)sum;
-        }
-        store_words(panel->c[i % 2] + (first_row + i / 2) * CUBE_SUM_ROW_BYTES, sum);
+        totals[i % 2] += sums[i];
+        store_sum(panel, first_row, i, (words)sums[i]);
     }
-    return total;
+    return totals[0] + totals[1];
+}
+
+// The products of one slice cannot overflow, so only adding them to the start saturates.
+CUBE_INLINE void multiply_integer_tile(const slice *part, const panel_sums *panel, size_t first_row, int rows)
+{
+    words sums[2 * TILE_ROWS] = {0};
+    const uint32_t *a = part->space->a[first_row];
+    const uint32_t *b = (const uint32_t *)part->space->b;
+    for (size_t word = part->words; word > 0; word--, a++, b += PANEL_COLUMNS) {
+#pragma GCC unroll 12
+        for (int i = 0; i < 2 * rows; i++) {
+            sums[i] = add_integer_products(sums[i], a[i / 2 * A_PITCH_WORDS], load_words(b + i % 2 * LANES));
+        }
+    }
+#pragma GCC unroll 12
+    for (int i = 0; i < 2 * rows; i++) {
+        store_sum(panel, first_row, i, add_saturating(sums[i], start_of(panel, first_row, i)));
+    }
+}
+
+CUBE_INLINE floats multiply_tile(const slice *part, const panel_sums *panel, size_t first_row, int rows, bool integer)
+{
+    if (integer) {
+        multiply_integer_tile(part, panel, first_row, rows);
+        return (floats){0};
+    }
+    return multiply_float_tile(part, panel, first_row, rows);
 }
 
 // Returns whether every sum is certainly finite.

@@ -1,148 +1,120 @@
-// Compiled for each SIMD level. The loops over a row are free of branches, for the compiler to vectorise.
+// Compiled for each SIMD level.
 #include "isa/cube/quantise.h"
 
-#include "isa/numbers.h"
+#include "isa/cube/lanes.h"
 
-#ifdef __F16C__
-#include <immintrin.h>
-#endif
+enum { FLOAT_INFINITY = 0x7f800000, HALF_INFINITY = 0x7c00, BFLOAT16_INFINITY = 0x7f80 };
 
-// The fields of each column's scale word.
+// The fields of the scale words of a vector's columns.
 typedef struct {
-    float factor[CUBE_SIDE];
-    int32_t shift[CUBE_SIDE], largest_input[CUBE_SIDE];
-    int32_t offset[CUBE_SIDE], smallest_output[CUBE_SIDE];
+    floats factor;
+    integers shift, largest_input;
+    integers offset, smallest_output;
 } column_scales;
 
-static void unpack_scales(column_scales *columns, const uint64_t scales[CUBE_SIDE])
+CUBE_INLINE column_scales unpack_scales(const uint64_t *scales)
 {
-    for (int lane = 0; lane < CUBE_SIDE; lane++) {
-        uint64_t scale = scales[lane];
-        bool narrows_first = scale >> 36 & 1;
-        int32_t offset = (int32_t)(scale >> 37 & 0x1ff);
-        columns->factor[lane] = isa_float_from_bits(cube_scale_factor_bits(scale));
-        columns->shift[lane] = narrows_first ? (int32_t)(scale >> 32 & 0xf) + 1 : 0;
-        columns->largest_input[lane] = narrows_first ? INT16_MAX : INT32_MAX;
-        columns->offset[lane] = offset > 255 ? offset - 512 : offset;
-        columns->smallest_output[lane] = scale >> 46 & 1 ? INT8_MIN : 0;
+    words low;
+    integers high;
+    for (int lane = 0; lane < LANES; lane++) {
+        low[lane] = cube_scale_factor_bits(scales[lane]);
+        high[lane] = (int32_t)(scales[lane] >> 32);
     }
+    integers narrows_first = (high >> 4 & 1) != 0;
+    return (column_scales){.factor = (floats)low,
+                           .shift = ((high & 15) + 1) & narrows_first,
+                           .largest_input = (~narrows_first & INT32_MAX) | INT16_MAX,
+                           .offset = (high >> 5 & 255) - (high >> 5 & 256),
+                           .smallest_output = (high >> 14 & 1) * INT8_MIN};
 }
 
-static inline int32_t clamp(int32_t value, int32_t low, int32_t high)
+CUBE_INLINE integers clamp(integers value, integers low, integers high)
 {
-    value = value < low ? low : value;
-    return value > high ? high : value;
+    return (integers)choose(value < low, (words)low, choose(value > high, (words)high, (words)value));
 }
 
-typedef union {
-    int32_t integers[CUBE_SIDE];
-    float floats[CUBE_SIDE];
-} sum_row;
+CUBE_INLINE integers is_nan(words bits)
+{
+    return (integers)(bits & INT32_MAX) > FLOAT_INFINITY;
+}
 
 // Read as integers, the floats from -0 to minus infinity are the lowest, so a NaN of either sign passes.
-static inline void rectify(sum_row *row, bool integer_sums)
+CUBE_INLINE words rectify(words sums, bool integer_sums)
 {
-    int32_t highest_cleared = integer_sums ? 0 : (int32_t)UINT32_C(0xff800000);
-    for (int lane = 0; lane < CUBE_SIDE; lane++) {
-        row->integers[lane] = row->integers[lane] <= highest_cleared ? 0 : row->integers[lane];
-    }
+    return sums & (words)((integers)sums > (integer_sums ? 0 : INT32_MIN + FLOAT_INFINITY));
 }
 
-static inline void apply_scales(sum_row *restrict row, const column_scales *restrict columns, bool integer_sums)
+CUBE_INLINE floats apply_scales(words sums, const column_scales *columns, bool integer_sums)
 {
-    if (integer_sums) {
-        for (int lane = 0; lane < CUBE_SIDE; lane++) {
-            int32_t largest = columns->largest_input[lane];
-            row->floats[lane] = (float)clamp(row->integers[lane] >> columns->shift[lane], -largest - 1, largest);
-        }
+    if (!integer_sums) {
+        return (floats)sums * columns->factor;
     }
-    for (int lane = 0; lane < CUBE_SIDE; lane++) {
-        row->floats[lane] *= columns->factor[lane];
-    }
+    integers narrowed = clamp((integers)sums >> columns->shift, ~columns->largest_input, columns->largest_input);
+    return __builtin_convertvector(narrowed, floats) * columns->factor;
 }
 
-static inline void store_halves(uint8_t *target, const sum_row *row, bool saturates)
+CUBE_INLINE narrow_words narrow_to_bfloat16(words bits)
 {
-    uint16_t halves[CUBE_SIDE];
-#ifdef __F16C__
-    __m256i both = _mm256_set_m128i(_mm256_cvtps_ph(_mm256_loadu_ps(row->floats + 8), _MM_FROUND_TO_NEAREST_INT),
-                                    _mm256_cvtps_ph(_mm256_loadu_ps(row->floats), _MM_FROUND_TO_NEAREST_INT));
-    memcpy(halves, &both, sizeof halves);
-#else
-    for (int lane = 0; lane < CUBE_SIDE; lane++) {
-        halves[lane] = isa_float_to_half(row->floats[lane]);
-    }
-#endif
+    words rounded = (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+    return __builtin_convertvector(choose(is_nan(bits), bits >> 16 | 0x40, rounded), narrow_words);
+}
+
+// Saturating gives the largest finite value for infinity, and 0 for NaN.
+CUBE_INLINE void store_16_bits(uint8_t *target, narrow_words values, uint16_t infinity, bool saturates)
+{
     if (saturates) {
-        for (int lane = 0; lane < CUBE_SIDE; lane++) {
-            halves[lane] = isa_saturate_half(halves[lane]);
-        }
+        narrow_words magnitude = values & 0x7fff;
+        values = (values + (narrow_words)(magnitude == infinity)) & (narrow_words)(magnitude <= infinity);
     }
-    memcpy(target, halves, sizeof halves);
+    memcpy(target, &values, sizeof values);
 }
 
-static inline void store_bfloat16(uint8_t *target, const sum_row *row, bool saturates)
-{
-    uint16_t narrow[CUBE_SIDE];
-    for (int lane = 0; lane < CUBE_SIDE; lane++) {
-        narrow[lane] = isa_float_to_bfloat16(row->floats[lane]);
-    }
-    if (saturates) {
-        for (int lane = 0; lane < CUBE_SIDE; lane++) {
-            narrow[lane] = isa_saturate_bfloat16(narrow[lane]);
-        }
-    }
-    memcpy(target, narrow, sizeof narrow);
-}
-
-static inline void store_bytes(uint8_t *target, const sum_row *row, const column_scales *columns)
+CUBE_INLINE void store_bytes(uint8_t *target, floats values, const column_scales *columns)
 {
     const float to_whole = 0x1.8p23F; // adding this leaves no bits for a fraction
-    uint8_t bytes[CUBE_SIDE];
-    for (int lane = 0; lane < CUBE_SIDE; lane++) {
-        float value = __builtin_isnan(row->floats[lane]) ? 0 : row->floats[lane];
-        value = value < -256 ? -256 : value;
-        value = value > 255 ? 255 : value;
-        int32_t whole = (int32_t)(value + to_whole - to_whole) + columns->offset[lane];
-        bytes[lane] = (uint8_t)clamp(whole, columns->smallest_output[lane], columns->smallest_output[lane] + 255);
+    const floats zero = {0};
+    words bits = (words)values & ~(words)is_nan((words)values);
+    bits = choose(values < -256, (words)(zero - 256), choose(values > 255, (words)(zero + 255), bits));
+    integers whole = __builtin_convertvector((floats)bits + to_whole - to_whole, integers) + columns->offset;
+    whole = clamp(whole, columns->smallest_output, columns->smallest_output + 255);
+    narrow_bytes bytes = __builtin_convertvector(__builtin_convertvector(whole, narrow_words), narrow_bytes);
+    memcpy(target, &bytes, sizeof bytes);
+}
+
+CUBE_INLINE void convert(cube_conversion how, const column_scales *columns, uint8_t *row, size_t column, words sums)
+{
+    sums = how.relu ? rectify(sums, how.integer_sums) : sums;
+    switch (how.narrowing) {
+    case CUBE_KEEP:
+        store_words(row + 4 * column, sums);
+        break;
+    case CUBE_CAST_TO_HALF:
+        store_16_bits(row + 2 * column, narrow_to_halves((floats)sums), HALF_INFINITY, how.saturates);
+        break;
+    case CUBE_CAST_TO_BFLOAT16:
+        store_16_bits(row + 2 * column, narrow_to_bfloat16(sums), BFLOAT16_INFINITY, how.saturates);
+        break;
+    case CUBE_SCALE_TO_HALF:
+        store_16_bits(row + 2 * column, narrow_to_halves(apply_scales(sums, columns, true)), HALF_INFINITY, true);
+        break;
+    case CUBE_SCALE_TO_BYTE:
+        store_bytes(row + column, apply_scales(sums, columns, how.integer_sums), columns);
+        break;
     }
-    memcpy(target, bytes, sizeof bytes);
 }
 
 void CUBE_AT_THIS_LEVEL(cube_convert)(const cube_conversion *conversion, const uint64_t scales[CUBE_SIDE],
                                       uint8_t *target, size_t target_step_bytes, const uint8_t *sums, size_t rows)
 {
     cube_conversion how = *conversion;
-    column_scales columns;
-    if (how.narrowing >= CUBE_SCALE_TO_HALF) {
-        unpack_scales(&columns, scales);
-    }
-    for (size_t line = 0; line < rows; line++, target += target_step_bytes) {
-        sum_row row;
-        for (int lane = 0; lane < CUBE_SIDE; lane++) {
-            memcpy(&row.integers[lane], sums + line * sizeof row + lane * CUBE_SUM_BYTES, CUBE_SUM_BYTES);
+    for (size_t column = 0; column < CUBE_SIDE; column += LANES) {
+        column_scales columns = {0};
+        if (how.narrowing >= CUBE_SCALE_TO_HALF) {
+            columns = unpack_scales(scales + column);
         }
-        if (how.relu) {
-            rectify(&row, how.integer_sums);
-        }
-        switch (how.narrowing) {
-        case CUBE_KEEP:
-            memcpy(target, &row, sizeof row);
-            break;
-        case CUBE_CAST_TO_HALF:
-            store_halves(target, &row, how.saturates);
-            break;
-        case CUBE_CAST_TO_BFLOAT16:
-            store_bfloat16(target, &row, how.saturates);
-            break;
-        case CUBE_SCALE_TO_HALF:
-            apply_scales(&row, &columns, true);
-            store_halves(target, &row, true);
-            break;
-        case CUBE_SCALE_TO_BYTE:
-            apply_scales(&row, &columns, how.integer_sums);
-            store_bytes(target, &row, &columns);
-            break;
+        for (size_t row = 0; row < rows; row++) {
+            convert(how, &columns, target + row * target_step_bytes, column,
+                    load_words(sums + row * CUBE_SUM_ROW_BYTES + column * CUBE_SUM_BYTES));
         }
     }
 }

@@ -57,7 +57,7 @@ static double cycles_of_repeat(const isa_instruction *instruction, uint64_t repe
     bank_use reads = use_of_repeat(instruction, repeat, false);
     bank_use writes = use_of_repeat(instruction, repeat, true);
     // A write to a bank that is being read slips by one repeat for free, unless that repeat reads its banks too.
-    bool turns_around = (writes.banks & reads.banks) != 0 && repeat + 1 < instruction->work.steps &&
+    bool turns_around = (writes.banks & reads.banks) != 0 && instruction->work.steps > 1 &&
                         (writes.banks & use_of_repeat(instruction, repeat + 1, false).banks) != 0;
     return MAX(MAX(reads.cycles, writes.cycles), turns_around ? 1 + turnaround_cycles : 0);
 }

@@ -1,11 +1,10 @@
 // The result as JSON: its verdict, outputs, buffers and findings.
 #include "sim/report/json.h"
 
+#include "sim/base/json.h"
 #include "sim/base/json_build.h"
 
 #include <math.h>
-
-enum { REPORT_FORMAT = 1 };
 
 void json_add_place(cJSON *object, const aicsim_result *result, const source_frame *frame)
 {
@@ -184,7 +183,7 @@ static void add_host(cJSON *report, const aicsim_result *result)
 
 char *aicsim_result_json(const aicsim_result *result)
 {
-    cJSON *report = cJSON_CreateObject();
+    g_autoptr(cJSON) report = cJSON_CreateObject();
     cJSON_AddNumberToObject(report, "format", REPORT_FORMAT);
     cJSON_AddStringToObject(report, "status", status_name(result->status));
     if (result->message) {
@@ -213,9 +212,11 @@ char *aicsim_result_json(const aicsim_result *result)
     }
     add_host(report, result);
 
-    char *printed = cJSON_Print(report);
-    char *text = g_utf8_make_valid(printed, -1);
-    cJSON_free(printed);
-    cJSON_Delete(report);
-    return text;
+    return json_valid_text(report);
+}
+
+char *json_valid_text(const cJSON *root)
+{
+    g_autofree char *printed = cJSON_Print(root);
+    return g_utf8_make_valid(printed, -1);
 }

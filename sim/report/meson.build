@@ -2,6 +2,8 @@ library_sources += files(
   'advice.c',
   'compare.c',
   'core_list.c',
+  'diff.c',
+  'diff_summary.c',
   'explanation.c',
   'folder.c',
   'hotspot_csv.c',

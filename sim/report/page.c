@@ -7,6 +7,13 @@ static const char *const escapes[] = {
     [YELLOW] = "\033[33m", [BLUE] = "\033[34m", [MAGENTA] = "\033[1;35m", [CYAN] = "\033[36m",
 };
 
+page page_begin(int columns, bool colour)
+{
+    enum { MIN_COLUMNS = 72, MAX_COLUMNS = 132, DEFAULT_COLUMNS = 100 };
+    return (page){g_string_new(NULL), columns > 0 ? CLAMP(columns, MIN_COLUMNS, MAX_COLUMNS) : DEFAULT_COLUMNS, colour,
+                  0};
+}
+
 static int character_columns(gunichar character)
 {
     return g_unichar_iszerowidth(character) ? 0 : 1 + g_unichar_iswide(character);

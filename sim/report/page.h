@@ -15,6 +15,8 @@ typedef struct {
     int column; // where the next character goes
 } page;
 
+// `columns` is the terminal's width, or 0. The caller frees `text`.
+page page_begin(int columns, bool colour);
 void page_put(page *out, page_style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 // Cuts the text where the line is full, and ends the line.
 void page_put_clipped(page *out, page_style style, const char *text);

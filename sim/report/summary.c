@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-enum { MIN_COLUMNS = 72, MAX_COLUMNS = 132, DEFAULT_COLUMNS = 100 };
-
 static bool all_outputs_checked(const aicsim_result *result)
 {
     for (int i = 0; i < result->output_count; i++) {
@@ -141,11 +139,7 @@ static void put_run(page *out, const aicsim_result *result)
 
 char *aicsim_result_summary(const aicsim_result *result, int columns, bool colour)
 {
-    page out = {
-        .text = g_string_new(NULL),
-        .columns = columns > 0 ? CLAMP(columns, MIN_COLUMNS, MAX_COLUMNS) : DEFAULT_COLUMNS,
-        .colour = colour,
-    };
+    page out = page_begin(columns, colour);
     if (result->status == AICSIM_INVALID) {
         page_put(&out, RED, "error:");
         page_put(&out, PLAIN, " %s\n", result->message ? result->message : "invalid input");

@@ -1,0 +1,203 @@
+#include "aicsim/diff.h"
+
+#include "sim/base/error.h"
+#include "sim/base/json_build.h"
+#include "sim/report/diff.h"
+#include "sim/report/json.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { DIFF_FORMAT = 1 };
+
+static const char *const sides[2] = {"a", "b"};
+
+static cJSON *read_report(const char *run, char **error)
+{
+    g_autofree char *path =
+        g_file_test(run, G_FILE_TEST_IS_DIR) ? g_build_filename(run, "report.json", NULL) : g_strdup(run);
+    g_autoptr(cJSON) report = json_read_file(path, REPORT_FORMAT, error);
+    if (report && !(cJSON_IsString(json_member(report, "status")) && cJSON_IsArray(json_member(report, "findings")))) {
+        fail(error, "%s: not the result of a run; `aicsim run --out DIR` writes one", path);
+        return NULL;
+    }
+    return g_steal_pointer(&report);
+}
+
+// `path` is keys with dots between them.
+static const cJSON *descend(const cJSON *item, const char *path)
+{
+    g_auto(GStrv) keys = g_strsplit(path, ".", -1);
+    for (char **key = keys; *key; key++) {
+        item = cJSON_IsObject(item) ? json_member(item, *key) : NULL;
+    }
+    return item;
+}
+
+// A row is {"a": value, "b": value} under its name, without the side that lacks it.
+static cJSON *row_of(cJSON *section, const char *name)
+{
+    cJSON *row = json_member(section, name);
+    return row ? row : cJSON_AddObjectToObject(section, name);
+}
+
+static void put_value(cJSON *section, const char *name, int side, const cJSON *value)
+{
+    if (value) {
+        json_set(row_of(section, name), sides[side], cJSON_Duplicate(value, true));
+    }
+}
+
+static void add_to_value(cJSON *row, int side, double added)
+{
+    double before = cJSON_GetNumberValue(json_member(row, sides[side]));
+    json_set(row, sides[side], cJSON_CreateNumber((isnan(before) ? 0 : before) + added));
+}
+
+// A row for each member of the object at `path`, holding that member's `field` ("" for the member itself).
+static cJSON *add_section(cJSON *diff, const char *name, cJSON *const reports[2], const char *path, const char *field)
+{
+    cJSON *section = cJSON_AddObjectToObject(diff, name);
+    for (int side = 0; side < 2; side++) {
+        const cJSON *object = descend(reports[side], path);
+        for (const cJSON *member = cJSON_IsObject(object) ? object->child : NULL; member; member = member->next) {
+            put_value(section, member->string, side, descend(member, field));
+        }
+    }
+    return section;
+}
+
+// A row for each path, named by its last key.
+static cJSON *add_picked(cJSON *diff, const char *name, cJSON *const reports[2], const char *const *paths)
+{
+    cJSON *section = cJSON_AddObjectToObject(diff, name);
+    for (; *paths; paths++) {
+        const char *dot = strrchr(*paths, '.');
+        for (int side = 0; side < 2; side++) {
+            put_value(section, dot ? dot + 1 : *paths, side, descend(reports[side], *paths));
+        }
+    }
+    return section;
+}
+
+static void drop_unchanged(cJSON *section)
+{
+    for (cJSON *row = section->child, *next = NULL; row; row = next) {
+        next = row->next;
+        if (cJSON_Compare(json_member(row, "a"), json_member(row, "b"), true)) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(section, row));
+        }
+    }
+}
+
+static const char *text_of(const cJSON *object, const char *key)
+{
+    const char *text = cJSON_GetStringValue(json_member(object, key));
+    return text ? text : "";
+}
+
+static void add_findings(cJSON *diff, cJSON *const reports[2])
+{
+    cJSON *section = cJSON_AddObjectToObject(diff, "findings");
+    for (int side = 0; side < 2; side++) {
+        for (const cJSON *found = json_first(json_member(reports[side], "findings")); found; found = found->next) {
+            cJSON *row = row_of(section, text_of(found, "kind"));
+            add_to_value(row, side, 1);
+            add_to_value(row, !side, 0);
+        }
+    }
+}
+
+static double larger_value(const cJSON *row)
+{
+    return fmax(cJSON_GetNumberValue(json_member(row, "a")), cJSON_GetNumberValue(json_member(row, "b")));
+}
+
+static int costliest_first(const void *first, const void *second)
+{
+    double a = larger_value(*(cJSON *const *)first);
+    double b = larger_value(*(cJSON *const *)second);
+    return (a < b) - (a > b);
+}
+
+// Lines are matched by their text, since an edit between the runs moves their numbers.
+static void add_lines(cJSON *diff, cJSON *const reports[2])
+{
+    g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    for (int side = 0; side < 2; side++) {
+        const cJSON *lines = descend(reports[side], "explain.critical_path.by_line");
+        for (const cJSON *line = json_first(lines); line; line = line->next) {
+            const char *source = text_of(line, *text_of(line, "source") ? "source" : "call");
+            cJSON *row = g_hash_table_lookup(by_text, source);
+            if (!row) {
+                row = cJSON_CreateObject();
+                cJSON_AddStringToObject(row, "source", source);
+                g_hash_table_insert(by_text, (char *)source, row);
+                g_ptr_array_add(rows, row);
+            }
+            const char *place_key = side == 0 ? "a_at" : "b_at";
+            if (!json_member(row, place_key) && json_member(line, "line")) {
+                source_frame frame = {.file = text_of(line, "file"), .line = json_member(line, "line")->valueint};
+                cJSON_AddStringToObject(row, place_key, place_label(&frame).text);
+            }
+            add_to_value(row, side, cJSON_GetNumberValue(json_member(line, "us")));
+        }
+    }
+    g_ptr_array_sort(rows, costliest_first);
+    cJSON *list = cJSON_AddArrayToObject(diff, "lines_us");
+    for (guint i = 0; i < rows->len; i++) {
+        cJSON_AddItemToArray(list, rows->pdata[i]);
+    }
+}
+
+static void add_outcome(cJSON *diff, cJSON *const reports[2], const char *const runs[2])
+{
+    double task_us[2];
+    double model_error = 0;
+    for (int side = 0; side < 2; side++) {
+        cJSON *run = cJSON_AddObjectToObject(diff, sides[side]);
+        cJSON_AddStringToObject(run, "path", runs[side]);
+        cJSON_AddStringToObject(run, "status", text_of(reports[side], "status"));
+        cJSON_AddStringToObject(run, "verdict", text_of(descend(reports[side], "explain"), "verdict"));
+        task_us[side] = cJSON_GetNumberValue(json_member(reports[side], "task_us"));
+        model_error = fmax(model_error, cJSON_GetNumberValue(descend(reports[side], "model_error.mean")));
+    }
+    if (task_us[0] > 0 && task_us[1] > 0) {
+        cJSON_AddNumberToObject(diff, "speedup", task_us[0] / task_us[1]);
+        cJSON_AddBoolToObject(diff, "tie", fabs(task_us[0] - task_us[1]) <= model_error * fmin(task_us[0], task_us[1]));
+    }
+}
+
+cJSON *diff_runs(const char *run_a, const char *run_b, char **error)
+{
+    static const char *const conditions[] = {"name", "chip", "clock_mhz", "l2", "blocks", NULL};
+    static const char *const times[] = {"task_us", "core_us", "aiv_core_us", "explain.critical_path.launch_us", NULL};
+    static const char *const counts[] = {"instructions", "explain.l2_hit_rate", "explain.bank_conflict_cycles", NULL};
+    g_autoptr(cJSON) a = read_report(run_a, error);
+    g_autoptr(cJSON) b = a ? read_report(run_b, error) : NULL;
+    if (!b) {
+        return NULL;
+    }
+    cJSON *const reports[2] = {a, b};
+    cJSON *diff = cJSON_CreateObject();
+    cJSON_AddNumberToObject(diff, "format", DIFF_FORMAT);
+    add_outcome(diff, reports, (const char *const[]){run_a, run_b});
+    drop_unchanged(add_picked(diff, "conditions", reports, conditions));
+    drop_unchanged(add_section(diff, "params", reports, "params", ""));
+    add_findings(diff, reports);
+    add_picked(diff, "time", reports, times);
+    add_section(diff, "pipes_us", reports, "pipes_us", "");
+    add_section(diff, "critical_path_us", reports, "explain.critical_path.by_pipe", "");
+    add_section(diff, "traffic_bytes", reports, "explain.traffic", "bytes");
+    add_section(diff, "buffer_bytes", reports, "buffers", "used_bytes");
+    add_picked(diff, "counts", reports, counts);
+    add_lines(diff, reports);
+    return diff;
+}
+
+char *aicsim_diff_json(const char *run_a, const char *run_b, char **error)
+{
+    g_autoptr(cJSON) diff = diff_runs(run_a, run_b, error);
+    return diff ? json_valid_text(diff) : NULL;
+}

@@ -1,0 +1,17 @@
+library_sources += files(
+  'address_space.c',
+  'buffers.c',
+  'cross_core.c',
+  'deadlock.c',
+  'faults.c',
+  'fiber.c',
+  'global_memory.c',
+  'launch.c',
+  'local_memory.c',
+  'operands.c',
+  'pipes.c',
+  'runtime.c',
+  'scalar_access.c',
+  'unit_flags.c',
+  'watchdog.c',
+)

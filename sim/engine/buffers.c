@@ -1,0 +1,171 @@
+// Named on-chip buffers: qualified arrays, which are packed in the order that they are declared, and aicsim_buffer.
+#include "sim/engine/state.h"
+
+#include <inttypes.h>
+
+static const uint64_t array_alignment_bytes[ISA_MEMORY_COUNT] = {
+    [ISA_UB] = 32, [ISA_L1] = 32, [ISA_L0A] = 512, [ISA_L0B] = 512, [ISA_L0C] = 1024, [ISA_BT] = 64, [ISA_FB] = 128};
+
+// Larger than any memory, and small enough that sums do not wrap.
+#define SIZE_LIMIT_BYTES (UINT64_C(1) << 48)
+
+static isa_core_kind owner_of(isa_memory memory)
+{
+    return memory == ISA_UB ? ISA_AIV : ISA_AIC;
+}
+
+void buffers_add_whole_memories(engine *launch)
+{
+    region_table *regions = launch->setup.regions;
+    for (isa_memory memory = ISA_UB; memory < ISA_MEMORY_COUNT; memory++) {
+        regions->items[regions->count++] = (region){.name = isa_memory_name(memory),
+                                                    .memory = memory,
+                                                    .size_bytes = launch->setup.memory_bytes[memory],
+                                                    .unnamed = true,
+                                                    .cores = owner_of(memory)};
+    }
+}
+
+// Past MAX_WINDOWS different buffers, a new one has only the bounds of its memory.
+static int intern_region(engine *launch, region buffer)
+{
+    region_table *regions = launch->setup.regions;
+    g_autofree char *key =
+        g_strdup_printf("%d %" PRIu64 " %" PRIu64 " %s", buffer.memory, buffer.address, buffer.size_bytes, buffer.name);
+    int position = GPOINTER_TO_INT(g_hash_table_lookup(launch->local.region_by_key, key));
+    if (position > 0) {
+        return position;
+    }
+    if (regions->count - regions->tensor_count == MAX_WINDOWS) {
+        return whole_memory_region(launch, buffer.memory);
+    }
+    buffer.name = g_string_chunk_insert_const(launch->setup.names, buffer.name);
+    buffer.cores = owner_of(buffer.memory);
+    regions->items[regions->count] = buffer;
+    g_hash_table_insert(launch->local.region_by_key, g_steal_pointer(&key), GINT_TO_POINTER(regions->count));
+    return regions->count++;
+}
+
+static uint64_t place(core *self, const void *declaration, region buffer)
+{
+    engine *launch = self->launch;
+    placed_buffer placed = {declaration, intern_region(launch, buffer), buffer.address};
+    // Kernels pass these two memories' addresses as small integers.
+    if (buffer.memory != ISA_BT && buffer.memory != ISA_FB) {
+        placed.pointer = local_pointer(launch, placed.region, buffer.address);
+    }
+    bool is_listed = false;
+    for (guint i = 0; !declaration && i < self->buffers->len; i++) {
+        is_listed |= g_array_index(self->buffers, placed_buffer, i).region == placed.region;
+    }
+    if (!is_listed) {
+        g_array_append_val(self->buffers, placed);
+    }
+    uint64_t end_byte = buffer.address + buffer.size_bytes;
+    if (owner_of(buffer.memory) == self->id.kind) {
+        launch->used_bytes[buffer.memory] = MAX(launch->used_bytes[buffer.memory], end_byte);
+        // Reported at the first access, so that the budget shows the buffers that are declared after this one.
+        if (end_byte > launch->setup.memory_bytes[buffer.memory] && self->overfilled == ISA_GM) {
+            self->overfilled = buffer.memory;
+        }
+    }
+    return placed.pointer;
+}
+
+uint64_t buffers_place_array(core *self, uint32_t site, const void *declaration, isa_memory memory, const char *name,
+                             uint64_t size_bytes)
+{
+    for (guint i = 0; i < self->buffers->len; i++) {
+        if (g_array_index(self->buffers, placed_buffer, i).declaration == declaration) {
+            return g_array_index(self->buffers, placed_buffer, i).pointer;
+        }
+    }
+    uint64_t alignment_bytes = array_alignment_bytes[memory];
+    uint64_t address = (self->array_end_bytes[memory] + alignment_bytes - 1) / alignment_bytes * alignment_bytes;
+    size_bytes = MIN(size_bytes, SIZE_LIMIT_BYTES);
+    self->array_end_bytes[memory] = address + size_bytes;
+    return place(self, declaration, (region){name, memory, address, size_bytes, .site = site});
+}
+
+uint64_t buffers_name(core *self, uint32_t site, isa_memory memory, const char *name, uint64_t offset_bytes,
+                      uint64_t size_bytes)
+{
+    if (memory <= ISA_GM || memory >= ISA_MEMORY_COUNT || !name) {
+        finding_location where =
+            locate(self, (instruction_mark){.site = site, .sequence = self->issued}, "aicsim_buffer");
+        report_and_stop(self, (finding){FINDING_RANGE, .rule = "buffer", .locations = &where, .location_count = 1},
+                        "aicsim_buffer needs a memory from AICSIM_UB to AICSIM_FB, and a name");
+    }
+    return place(
+        self, NULL,
+        (region){name, memory, MIN(offset_bytes, SIZE_LIMIT_BYTES), MIN(size_bytes, SIZE_LIMIT_BYTES), .site = site});
+}
+
+static finding_location locate_buffer(const core *self, const region *buffer, const char *what)
+{
+    finding_location where = locate(self, (instruction_mark){.site = buffer->site, .sequence = self->issued}, what);
+    where.buffer = buffer->name;
+    where.memory = buffer->memory;
+    where.end_byte = buffer->size_bytes;
+    return where;
+}
+
+void buffers_warn_of_arrays(core *self, const isa_instruction *instruction, const isa_operand *operand)
+{
+    engine *launch = self->launch;
+    const region *overlapped = NULL;
+    for (guint i = 0; i < self->buffers->len; i++) {
+        const placed_buffer *placed = &g_array_index(self->buffers, placed_buffer, i);
+        const region *buffer = region_at(launch, placed->region);
+        if (placed->declaration && placed->region == operand->region) {
+            return;
+        }
+        if (placed->declaration && buffer->memory == operand->memory &&
+            operand->address - buffer->address < buffer->size_bytes) {
+            overlapped = buffer;
+        }
+    }
+    if (!overlapped ||
+        findings_repeat(launch->setup.findings, FINDING_CAPACITY, "mixed", instruction->site, overlapped->site)) {
+        return;
+    }
+    finding_location both[] = {locate(self, mark_of(instruction, self->issued), "uses an address chosen by hand"),
+                               locate_buffer(self, overlapped, "is declared")};
+    report(launch,
+           (finding){FINDING_CAPACITY, SEVERITY_WARNING, "mixed", .locations = both, .location_count = 2,
+                     .fix = "take all of a memory's buffers from arrays, or all from offsets"},
+           "%s byte %" PRIu64 " is also part of the array %s: arrays and offsets both start at byte 0",
+           isa_memory_name(operand->memory), operand->address, overlapped->name);
+}
+
+void buffers_report_capacity(core *self)
+{
+    engine *launch = self->launch;
+    isa_memory memory = self->overfilled;
+    uint64_t capacity_bytes = launch->setup.memory_bytes[memory];
+    uint64_t needed_bytes = 0;
+    GString *budget = g_string_new(NULL);
+    finding_location where = {0};
+    for (guint i = 0; i < self->buffers->len; i++) {
+        const region *buffer = region_at(launch, g_array_index(self->buffers, placed_buffer, i).region);
+        if (buffer->memory != memory) {
+            continue;
+        }
+        g_string_append_printf(budget, "%s%s %" PRIu64, budget->len ? " + " : "", buffer->name, buffer->size_bytes);
+        if (buffer->address > needed_bytes) {
+            g_string_append_printf(budget, " (at byte %" PRIu64 ")", buffer->address);
+        }
+        needed_bytes = MAX(needed_bytes, buffer->address + buffer->size_bytes);
+        if (needed_bytes > capacity_bytes && !where.buffer) {
+            where = locate_buffer(self, buffer, "is the first that does not fit");
+        }
+    }
+    report(launch,
+           (finding){FINDING_CAPACITY, SEVERITY_ERROR, "budget", .locations = &where,
+                     .location_count = where.buffer != NULL, .fix = "use smaller tiles or fewer buffers",
+                     .ends_run = true},
+           "%s: %s = %" PRIu64 " bytes, %" PRIu64 " available", isa_memory_name(memory), budget->str, needed_bytes,
+           capacity_bytes);
+    g_string_free(budget, true);
+    launch_stop(self);
+}

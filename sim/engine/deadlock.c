@@ -1,0 +1,213 @@
+// Explains a launch in which no core can go on: one finding that lists every stuck wait.
+#include "sim/engine/state.h"
+
+#include <inttypes.h>
+
+enum { NAMED_CORES = 6 };
+
+// The waits of one source line, over all the cores that are stuck there.
+typedef struct {
+    finding_location where;
+    uint32_t canonical_site;
+    int core_count;
+    bool is_cause; // what it waits for is not merely held up by another stuck wait
+    char *text, *fix;
+} stuck_wait;
+
+static const held_instruction *held_at(const core *self, isa_pipe pipe, int depth)
+{
+    const pipe_queue *queue = &self->queues[pipe];
+    return &queue->items[(queue->first + depth) % self->launch->setup.queue_depth];
+}
+
+static bool holds(const core *self, isa_kind kind, const isa_sync *sync)
+{
+    for (isa_pipe pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
+        for (int depth = 0; depth < self->queues[pipe].count; depth++) {
+            const isa_instruction *held = &held_at(self, pipe, depth)->instruction;
+            bool same_pipes = held->sync.source == sync->source && held->sync.target == sync->target;
+            if (held->kind == kind && held->sync.id == sync->id && (kind == ISA_CROSS_ARRIVE || same_pipes)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void explain_event_wait(const core *self, const isa_sync *sync, stuck_wait *wait)
+{
+    const event_flag *flag = &self->flags[sync->source][sync->target][sync->id];
+    const char *source = isa_pipe_name(sync->source);
+    const char *target = isa_pipe_name(sync->target);
+    wait->is_cause = !holds(self, ISA_SET_FLAG, sync);
+    wait->text = g_strdup_printf("%s waits for flag %s to %s, id %d: wait %" PRIu64 ", with %" PRIu64 " set%s so far%s",
+                                 target, source, target, sync->id, flag->waits + 1, flag->sets,
+                                 flag->sets == 1 ? "" : "s", wait->is_cause ? "" : " and the next stuck in its pipe");
+    const char *advice = flag->sets == 0 ? "a flag that a loop waits for at its head must be set once before the loop"
+                                         : "every wait needs a set of its own";
+    wait->fix = g_strdup_printf("add asc_sync_notify(%s, %s, EVENT_ID%d) ahead of this wait: %s", source, target,
+                                sync->id, advice);
+}
+
+static void explain_unit_flag(const core *self, const isa_instruction *instruction, stuck_wait *wait)
+{
+    bool is_mmad = instruction->pipe == ISA_PIPE_M;
+    wait->is_cause = self->queues[is_mmad ? ISA_PIPE_FIX : ISA_PIPE_M].count == 0;
+    wait->text = g_strdup_printf("%s waits for the unit flags of its part of L0C to go %s", instruction->form->name,
+                                 is_mmad ? "down" : "up");
+    wait->fix = g_strdup(is_mmad ? "read the earlier result out, all of it, with a fixpipe whose unit_flag is 3"
+                                 : "give unit_flag 3 to the last mmad of the K loop, and read only what it wrote");
+}
+
+static void explain_cross_wait(const core *self, const isa_sync *sync, stuck_wait *wait)
+{
+    const engine *launch = self->launch;
+    g_autoptr(GString) absent = g_string_new(NULL);
+    int sender_count = 0;
+    int absent_count = 0;
+    for (const core *sender = launch->cores; sender < launch->cores + launch->setup.topology->core_count; sender++) {
+        const cross_flag *sent = &sender->cross[sync->id];
+        if (!cross_connects(sender, self, sync->mode)) {
+            continue;
+        }
+        sender_count++;
+        if (sent->arrivals[sync->mode] > sent->rounds[sync->mode]) {
+            continue;
+        }
+        wait->is_cause |= sender->state == CORE_DONE || sender == self;
+        if (absent_count++ < NAMED_CORES) {
+            g_autofree char *name = core_name(sender);
+            g_string_append_printf(absent, "%s%s (sent %" PRIu64 ", %s)", absent->len ? ", " : "", name,
+                                   sent->arrivals[sync->mode], sender->state == CORE_DONE ? "finished" : "stuck");
+        }
+    }
+    if (absent_count > NAMED_CORES) {
+        g_string_append_printf(absent, " and %d more", absent_count - NAMED_CORES);
+    }
+    const cross_flag *flag = &self->cross[sync->id];
+    wait->text = g_strdup_printf("%s waits for cross-core flag %d: wait %" PRIu64 ", raised %" PRIu64
+                                 " times so far; %d of the %d cores that must arrive have, and it lacks %s",
+                                 self->current.form->name, sync->id, flag->taken + 1, flag->raised,
+                                 sender_count - absent_count, sender_count, absent->len ? absent->str : "a sender");
+    wait->fix = g_strdup(sync->mode == ISA_CROSS_ALL_CORES
+                             ? "every launched core of this kind must arrive, even one that has no work"
+                             : "make the count of arrivals equal the count of waits, for every trip count");
+}
+
+static void add_wait(GArray *waits, const core *self, const isa_instruction *instruction, uint64_t sequence)
+{
+    uint32_t canonical_site = sites_canonical(self->launch->setup.sites, instruction->site);
+    for (guint i = 0; i < waits->len; i++) {
+        stuck_wait *earlier = &g_array_index(waits, stuck_wait, i);
+        if (earlier->canonical_site == canonical_site && earlier->where.pipe == instruction->pipe) {
+            earlier->core_count++;
+            return;
+        }
+    }
+    stuck_wait wait = {locate(self, mark_of(instruction, sequence), NULL), canonical_site, .core_count = 1};
+    if (instruction->kind == ISA_WAIT_FLAG) {
+        explain_event_wait(self, &instruction->sync, &wait);
+    } else if (instruction->kind == ISA_CROSS_WAIT) {
+        explain_cross_wait(self, &instruction->sync, &wait);
+    } else {
+        explain_unit_flag(self, instruction, &wait);
+    }
+    g_array_append_val(waits, wait);
+}
+
+static void describe_pipe(GString *text, const core *self, isa_pipe pipe)
+{
+    const pipe_queue *queue = &self->queues[pipe];
+    const isa_instruction *current = &self->current;
+    instruction_mark mark = pipe == ISA_PIPE_S ? mark_of(current, 0) : queue->last;
+    g_string_append_printf(text, "%s ", isa_pipe_name(pipe));
+    if (pipe == ISA_PIPE_S && current->kind == ISA_BLOCK_END) {
+        g_string_append(text, "is at the kernel's end");
+    } else if (pipe == ISA_PIPE_S && current->pipe != ISA_PIPE_S) {
+        g_string_append_printf(text, "stalls on the full queue of %s", isa_pipe_name(current->pipe));
+    } else if (pipe == ISA_PIPE_S) {
+        g_string_append_printf(text, "is held by %s", current->kind == ISA_BARRIER_ALL ? "a full barrier" : "a wait");
+    } else if (queue->count > 0) {
+        g_string_append_printf(text, "is stuck with %d queued", queue->count);
+        mark = mark_of(&held_at(self, pipe, 0)->instruction, 0);
+    } else {
+        g_string_append_printf(text, "%s%s", mark.form ? "is idle after " : "has had no work",
+                               mark.form ? mark.form->name : "");
+    }
+    const source_frame *frame = sites_user_frame(self->launch->setup.sites, mark.site);
+    if (frame) {
+        g_string_append_printf(text, " (line %d)", frame->line);
+    }
+}
+
+static char *describe_core(const core *self)
+{
+    g_autofree char *name = core_name(self);
+    GString *text = g_string_new(NULL);
+    for (isa_pipe pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
+        if (isa_core_has_pipe(self->id.kind, pipe)) {
+            g_string_append_printf(text, pipe == ISA_PIPE_S ? "On %s, " : "%.0s; ", name);
+            describe_pipe(text, self, pipe);
+        }
+    }
+    return g_string_free(text, false);
+}
+
+static int causes_first(const void *a, const void *b)
+{
+    return ((const stuck_wait *)b)->is_cause - ((const stuck_wait *)a)->is_cause;
+}
+
+static int collect_waits(const engine *launch, GArray *waits)
+{
+    int stuck_cores = 0;
+    for (const core *self = launch->cores; self < launch->cores + launch->setup.topology->core_count; self++) {
+        if (self->state == CORE_DONE) {
+            continue;
+        }
+        stuck_cores++;
+        for (isa_pipe pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
+            if (self->queues[pipe].count > 0) {
+                add_wait(waits, self, &held_at(self, pipe, 0)->instruction, held_at(self, pipe, 0)->sequence);
+            }
+        }
+        const isa_instruction *current = &self->current;
+        bool is_wait = current->kind == ISA_WAIT_FLAG || current->kind == ISA_CROSS_WAIT;
+        if (self->state != CORE_RUNNING && is_wait && current->pipe == ISA_PIPE_S) {
+            add_wait(waits, self, current, self->issued - 1);
+        }
+    }
+    g_array_sort(waits, causes_first);
+    return stuck_cores;
+}
+
+void deadlock_report(engine *launch)
+{
+    g_autoptr(GArray) waits = g_array_new(false, false, sizeof(stuck_wait));
+    int stuck_cores = collect_waits(launch, waits);
+    finding found = {FINDING_DEADLOCK, SEVERITY_ERROR, "stuck", .ends_run = true, .count = (uint64_t)stuck_cores};
+    if (waits->len == 0) {
+        report(launch, found, "the cores stall on full instruction queues");
+        return;
+    }
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_autofree finding_location *locations = g_new(finding_location, waits->len);
+    for (guint i = 0; i < waits->len; i++) {
+        stuck_wait *wait = &g_array_index(waits, stuck_wait, i);
+        char *what = wait->core_count == 1
+                         ? g_strdup(wait->text)
+                         : g_strdup_printf("%s (%d cores are stuck here)", wait->text, wait->core_count);
+        locations[i] = wait->where;
+        locations[i].what = what;
+        g_ptr_array_add(texts, what);
+        g_ptr_array_add(texts, wait->text);
+        g_ptr_array_add(texts, wait->fix);
+    }
+    const stuck_wait *first = &g_array_index(waits, stuck_wait, 0);
+    g_autofree char *pipes = describe_core(&launch->cores[first->where.core]);
+    found.locations = locations;
+    found.location_count = (int)waits->len;
+    found.fix =
+        first->is_cause ? first->fix : "these waits hold each other: move one set ahead of the wait on its own pipe";
+    report(launch, found, "a wait can never end: %s. %s", first->text, pipes);
+}

@@ -1,0 +1,121 @@
+#include "sim/engine/fiber.h"
+
+#include <glib.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+// AddressSanitizer has to be told of each change of stack. Without it these are null.
+void __sanitizer_start_switch_fiber(void **fake_stack, const void *bottom, size_t size) __attribute__((weak));
+void __sanitizer_finish_switch_fiber(void *fake_stack, const void **old_bottom, size_t *old_size) __attribute__((weak));
+void __asan_unpoison_memory_region(const volatile void *address, size_t size) __attribute__((weak));
+
+// Wide enough that a frame with a large array still lands in it.
+enum { GUARD_BYTES = 1 << 20 };
+
+struct fiber {
+    ucontext_t own, resumer;
+    char *stack;
+    size_t stack_bytes;
+    void (*body)(void);
+    const void *resumer_stack;
+    size_t resumer_stack_bytes;
+};
+
+static void start_switch(void **fake_stack, const void *bottom, size_t size_bytes)
+{
+    if (__sanitizer_start_switch_fiber) {
+        __sanitizer_start_switch_fiber(fake_stack, bottom, size_bytes);
+    }
+}
+
+static void finish_switch(void *fake_stack, const void **old_bottom, size_t *old_size_bytes)
+{
+    if (__sanitizer_finish_switch_fiber) {
+        __sanitizer_finish_switch_fiber(fake_stack, old_bottom, old_size_bytes);
+    }
+}
+
+// Unlike swapcontext, which AddressSanitizer intercepts with a warning.
+static void switch_context(ucontext_t *from, const ucontext_t *to)
+{
+    volatile gboolean is_back = FALSE;
+    getcontext(from);
+    if (!is_back) {
+        is_back = TRUE;
+        setcontext(to);
+    }
+}
+
+// makecontext passes only ints.
+static void enter(unsigned high, unsigned low)
+{
+    fiber *thread = (fiber *)((guintptr)high << 32 | low);
+    finish_switch(NULL, &thread->resumer_stack, &thread->resumer_stack_bytes);
+    thread->body();
+}
+
+static void prepare(fiber *thread)
+{
+    getcontext(&thread->own);
+    thread->own.uc_stack = (stack_t){.ss_sp = thread->stack, .ss_size = thread->stack_bytes};
+    makecontext(&thread->own, (void (*)(void))enter, 2, (unsigned)((guintptr)thread >> 32), (unsigned)(guintptr)thread);
+}
+
+fiber *fiber_create(size_t stack_bytes, void (*body)(void))
+{
+    char *mapping = mmap(NULL, GUARD_BYTES + stack_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (mapping == MAP_FAILED) {
+        return NULL;
+    }
+    fiber *thread = g_new0(fiber, 1);
+    thread->stack = mapping + GUARD_BYTES;
+    thread->stack_bytes = stack_bytes;
+    thread->body = body;
+    if (mprotect(thread->stack, stack_bytes, PROT_READ | PROT_WRITE) != 0) {
+        fiber_destroy(thread);
+        return NULL;
+    }
+    prepare(thread);
+    return thread;
+}
+
+void fiber_destroy(fiber *thread)
+{
+    if (!thread) {
+        return;
+    }
+    if (__asan_unpoison_memory_region) {
+        __asan_unpoison_memory_region(thread->stack, thread->stack_bytes);
+    }
+    munmap(thread->stack - GUARD_BYTES, GUARD_BYTES + thread->stack_bytes);
+    g_free(thread);
+}
+
+void fiber_resume(fiber *thread)
+{
+    void *fake_stack = NULL;
+    start_switch(&fake_stack, thread->stack, thread->stack_bytes);
+    switch_context(&thread->resumer, &thread->own);
+    finish_switch(fake_stack, NULL, NULL);
+}
+
+void fiber_yield(fiber *thread)
+{
+    void *fake_stack = NULL;
+    start_switch(&fake_stack, thread->resumer_stack, thread->resumer_stack_bytes);
+    switch_context(&thread->own, &thread->resumer);
+    finish_switch(fake_stack, &thread->resumer_stack, &thread->resumer_stack_bytes);
+}
+
+void fiber_abandon(fiber *thread)
+{
+    start_switch(NULL, thread->resumer_stack, thread->resumer_stack_bytes);
+    setcontext(&thread->resumer);
+    abort();
+}
+
+const char *fiber_stack_top(const fiber *thread)
+{
+    return thread->stack + thread->stack_bytes;
+}

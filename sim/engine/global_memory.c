@@ -1,0 +1,113 @@
+#include "sim/engine/global_memory.h"
+
+#include "sim/engine/address_space.h"
+
+#include <glib.h>
+#include <sys/mman.h>
+
+struct global_memory {
+    GPtrArray *allocations; // ascending by host pointer, and by device address
+    uint64_t next_pointer, next_address;
+};
+
+// The wide gap takes in any 32-bit offset, of either sign. Addresses would run out if every allocation had it.
+#define WIDE_GAP_BYTES (UINT64_C(16) << 30)
+#define NARROW_GAP_BYTES (UINT64_C(4) << 20)
+#define FIRST_DEVICE_ADDRESS (UINT64_C(1) << 32)
+enum { WIDE_GAP_COUNT = 1024, DEVICE_ALIGNMENT_BYTES = 512 };
+
+static uint64_t round_up(uint64_t value, uint64_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+static uint64_t mapped_bytes(uint64_t size_bytes)
+{
+    return MAX(size_bytes, 1);
+}
+
+static void destroy_allocation(void *item)
+{
+    gm_allocation *allocation = item;
+    gm_free(allocation);
+    g_free((char *)allocation->region.name);
+    g_free(allocation);
+}
+
+global_memory *gm_create(void)
+{
+    global_memory *memory = g_new(global_memory, 1);
+    *memory = (global_memory){g_ptr_array_new_with_free_func(destroy_allocation), ADDRESS_SPACE_GM_BEGIN,
+                              FIRST_DEVICE_ADDRESS};
+    return memory;
+}
+
+void gm_destroy(global_memory *memory)
+{
+    if (memory) {
+        g_ptr_array_unref(memory->allocations);
+        g_free(memory);
+    }
+}
+
+gm_allocation *gm_allocate(global_memory *memory, const char *name, uint64_t size_bytes)
+{
+    uint64_t gap_bytes = memory->allocations->len < WIDE_GAP_COUNT ? WIDE_GAP_BYTES : NARROW_GAP_BYTES;
+    uint8_t *data = address_space_claim(round_up(memory->next_pointer, gap_bytes) + gap_bytes, gap_bytes,
+                                        ADDRESS_SPACE_LOCAL_BEGIN - WIDE_GAP_BYTES, mapped_bytes(size_bytes));
+    if (!data) {
+        return NULL;
+    }
+    madvise(data, size_bytes, MADV_HUGEPAGE);
+    gm_allocation *allocation = g_new(gm_allocation, 1);
+    *allocation = (gm_allocation){.region = {.name = g_strdup(name),
+                                             .memory = ISA_GM,
+                                             .address = memory->next_address,
+                                             .size_bytes = size_bytes,
+                                             .cores = ISA_ANY_CORE,
+                                             .element_bytes = 1},
+                                  .data = data};
+    memory->next_pointer = (uintptr_t)data + mapped_bytes(size_bytes);
+    memory->next_address += round_up(mapped_bytes(size_bytes), DEVICE_ALIGNMENT_BYTES);
+    g_ptr_array_add(memory->allocations, allocation);
+    return allocation;
+}
+
+void gm_free(gm_allocation *allocation)
+{
+    if (!allocation->freed) {
+        munmap(allocation->data, mapped_bytes(allocation->region.size_bytes));
+        allocation->freed = true;
+    }
+}
+
+gm_allocation *gm_find(const global_memory *memory, uint64_t pointer)
+{
+    if (pointer < ADDRESS_SPACE_GM_BEGIN || pointer >= memory->next_pointer + WIDE_GAP_BYTES ||
+        memory->allocations->len == 0) {
+        return NULL;
+    }
+    int low = 0;
+    int high = gm_count(memory) - 1;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        const gm_allocation *below = gm_at(memory, middle);
+        uint64_t below_end = (uintptr_t)below->data + below->region.size_bytes;
+        if (pointer < (below_end + (uintptr_t)gm_at(memory, middle + 1)->data) / 2) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return gm_at(memory, low);
+}
+
+int gm_count(const global_memory *memory)
+{
+    return (int)memory->allocations->len;
+}
+
+gm_allocation *gm_at(const global_memory *memory, int number)
+{
+    return memory->allocations->pdata[number];
+}

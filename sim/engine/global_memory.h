@@ -1,0 +1,30 @@
+// GM: the tensors of a case, or the allocations of a program. It lasts from one launch to the next.
+#pragma once
+
+#include "sim/diagnostics/regions.h"
+
+// What undefined bytes hold, on chip and in GM: a NaN in every float type, so that nothing passes by being zero.
+enum { POISON_BYTE = 0xff };
+
+typedef struct {
+    region region; // its owner sets `starts_defined`, `is_output`, `bypasses_l2` and `element_bytes`
+    uint8_t *data; // the pointer that kernels get; untouched zeros at first
+    bool freed;
+    bool written; // by some launch
+    int position; // in the region table of the running launch
+} gm_allocation;
+
+typedef struct global_memory global_memory;
+
+global_memory *gm_create(void);
+void gm_destroy(global_memory *memory);
+
+// NULL if the host has no room. Device addresses depend only on the order and sizes of the allocations.
+gm_allocation *gm_allocate(global_memory *memory, const char *name, uint64_t size_bytes);
+// Its addresses are not used again, so a later access is still put down to it.
+void gm_free(gm_allocation *allocation);
+
+// The allocation that a pointer was derived from, even if it points outside it. NULL if it is no GM pointer.
+gm_allocation *gm_find(const global_memory *memory, uint64_t pointer);
+int gm_count(const global_memory *memory); // the freed ones too
+gm_allocation *gm_at(const global_memory *memory, int number);

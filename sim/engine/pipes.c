@@ -1,0 +1,231 @@
+// The order in which a core's instructions take effect. Each does so when it is issued, unless a wait that nothing has
+// set yet, or a unit flag, holds its pipe.
+#include "sim/engine/state.h"
+
+#include <string.h>
+
+static event_flag *flag_of(core *self, const isa_instruction *instruction)
+{
+    return &self->flags[instruction->sync.source][instruction->sync.target][instruction->sync.id];
+}
+
+static bool may_run(core *self, const isa_instruction *instruction, const isa_footprint *footprint)
+{
+    switch (instruction->kind) {
+    case ISA_WAIT_FLAG:
+        return flag_of(self, instruction)->sets > flag_of(self, instruction)->waits;
+    case ISA_BARRIER_ALL:
+    case ISA_BLOCK_END:
+        return self->held_count == 0;
+    case ISA_DATA:
+        return !instruction->unit_flag || unit_flags_allow(self, instruction, footprint);
+    default:
+        return true;
+    }
+}
+
+static void set_flag(core *self, const isa_instruction *instruction, uint64_t sequence)
+{
+    event_flag *flag = flag_of(self, instruction);
+    if (flag->sets > flag->waits) {
+        const isa_sync *sync = &instruction->sync;
+        finding_location both[] = {locate(self, mark_of(instruction, sequence), "sets it again"),
+                                   locate(self, flag->last_set, "set it first")};
+        report_and_stop(
+            self,
+            (finding){FINDING_FLAG, .rule = "set-twice", .locations = both, .location_count = 2,
+                      .fix = "wait for the flag before it is set again, or give each buffer its own event id"},
+            "flag %s to %s, id %d, is set twice with no wait between: it is one bit, so a set is lost",
+            isa_pipe_name(sync->source), isa_pipe_name(sync->target), sync->id);
+    }
+    flag->sets++;
+    flag->last_set = mark_of(instruction, sequence);
+}
+
+// An instruction whose data decide what it touches shows the rest of its footprint only now.
+static void complete_footprint(core *self, isa_instruction *instruction, uint64_t sequence, isa_footprint *footprint)
+{
+    if (!self->launch->executor) {
+        launch_stop_for_values(self);
+    }
+    executor_wait_core(self->launch->executor, self->position);
+    operands_bind(self, instruction);
+    footprint->box_count = 0;
+    instruction->behaviour->footprint(instruction, footprint);
+    operands_check(self, instruction, sequence, footprint);
+}
+
+static void move_data(core *self, isa_instruction *instruction, uint64_t sequence, isa_footprint *footprint)
+{
+    engine *launch = self->launch;
+    if (instruction->needs_values) {
+        complete_footprint(self, instruction, sequence, footprint);
+    }
+    if (instruction->unit_flag) {
+        unit_flags_update(self, instruction, footprint);
+        self->last_unit_flag = mark_of(instruction, sequence);
+    }
+    if (!launch->executor) {
+        scalar_note_skipped(self, instruction, footprint);
+    } else if (instruction->behaviour) {
+        operands_bind(self, instruction);
+    }
+}
+
+static void take_effect(core *self, isa_instruction *instruction, uint64_t sequence, isa_footprint *footprint)
+{
+    engine *launch = self->launch;
+    switch (instruction->kind) {
+    case ISA_DATA:
+        move_data(self, instruction, sequence, footprint);
+        break;
+    case ISA_SET_FLAG:
+        set_flag(self, instruction, sequence);
+        break;
+    case ISA_WAIT_FLAG:
+        flag_of(self, instruction)->waits++;
+        break;
+    case ISA_CROSS_ARRIVE:
+        cross_arrive(self, instruction, sequence);
+        break;
+    case ISA_CROSS_WAIT:
+        cross_wait(self, instruction);
+        break;
+    default:
+        break;
+    }
+    if (instruction->clears_unit_flags) {
+        unit_flags_clear(self);
+    }
+    self->queues[instruction->pipe].last = mark_of(instruction, sequence);
+    const engine_hooks *hooks = &launch->setup.hooks;
+    if (hooks->execute) {
+        hooks->execute(hooks->context, self->position, sequence, instruction, footprint,
+                       instruction->kind == ISA_BLOCK_END ? &self->registers : NULL);
+    }
+    // After the checker, which may read the indices that the instruction then overwrites.
+    if (instruction->kind == ISA_DATA && launch->executor && instruction->behaviour) {
+        executor_submit(launch->executor, self->position, instruction, footprint);
+    }
+}
+
+// NULL for an instruction that touches no memory.
+static isa_footprint *trace(const isa_instruction *instruction, isa_footprint *footprint)
+{
+    if (instruction->kind == ISA_DATA) {
+        const isa_behaviour *behaviour = instruction->behaviour;
+        footprint->box_count = 0;
+        if (behaviour && !instruction->needs_values) {
+            behaviour->footprint(instruction, footprint);
+        } else if (behaviour && behaviour->index_footprint) {
+            behaviour->index_footprint(instruction, footprint);
+        }
+        return footprint;
+    }
+    if (instruction->kind == ISA_SCALAR_LOAD || instruction->kind == ISA_SCALAR_STORE) {
+        footprint->box_count = 0;
+        isa_footprint_add_rows(footprint, 0, instruction->kind == ISA_SCALAR_STORE, 0, instruction->work.bytes, 1, 0);
+        return footprint;
+    }
+    return NULL;
+}
+
+static bool release_head(core *self, pipe_queue *queue)
+{
+    held_instruction *head = &queue->items[queue->first];
+    isa_footprint *footprint = trace(&head->instruction, self->launch->held_footprint);
+    if (!may_run(self, &head->instruction, footprint)) {
+        return false;
+    }
+    take_effect(self, &head->instruction, head->sequence, footprint);
+    queue->first = (queue->first + 1) % self->launch->setup.queue_depth;
+    queue->count--;
+    self->held_count--;
+    return true;
+}
+
+static void release_held(core *self)
+{
+    for (bool released = true; released && self->held_count > 0;) {
+        released = false;
+        for (pipe_queue *queue = self->queues; queue < self->queues + ISA_PIPE_COUNT; queue++) {
+            while (queue->count > 0 && release_head(self, queue)) {
+                released = true;
+            }
+        }
+    }
+}
+
+// Only a later instruction of the same core can release a pipe. So if the scalar unit has to wait too, it is for ever.
+static void hold(core *self, const isa_instruction *instruction, uint64_t sequence)
+{
+    const engine_setup *setup = &self->launch->setup;
+    pipe_queue *queue = &self->queues[instruction->pipe];
+    if (instruction->pipe == ISA_PIPE_S || queue->count == setup->queue_depth) {
+        self->current = *instruction;
+        core_stick(self);
+    }
+    if (!queue->items) {
+        queue->items = g_new(held_instruction, setup->queue_depth);
+    }
+    queue->items[(queue->first + queue->count++) % setup->queue_depth] = (held_instruction){*instruction, sequence};
+    self->held_count++;
+    if (setup->hooks.defer) {
+        setup->hooks.defer(setup->hooks.context, self->position, sequence, instruction);
+    }
+}
+
+void pipes_issue(core *self, isa_instruction *instruction)
+{
+    engine *launch = self->launch;
+    isa_footprint *footprint = trace(instruction, launch->footprint);
+    if (footprint) {
+        operands_check(self, instruction, self->issued, footprint);
+    } else if (instruction->kind == ISA_CROSS_ARRIVE || instruction->kind == ISA_CROSS_WAIT) {
+        cross_check_call(self, instruction);
+    }
+    uint64_t sequence = self->issued++;
+    launch->instructions++;
+    launch->setup.hooks.issue(launch->setup.hooks.context, self->position, instruction, footprint);
+
+    if (self->queues[instruction->pipe].count > 0 || !may_run(self, instruction, footprint)) {
+        hold(self, instruction, sequence);
+        return;
+    }
+    take_effect(self, instruction, sequence, footprint);
+    if (self->held_count > 0) {
+        release_held(self);
+    }
+}
+
+static void report_flag_left_set(core *self, isa_pipe source, isa_pipe target, int id)
+{
+    finding_location where = locate(self, self->flags[source][target][id].last_set, "set it last");
+    g_autofree char *fix = g_strdup_printf("add asc_sync_wait(%s, %s, EVENT_ID%d) before the kernel returns",
+                                           isa_pipe_name(source), isa_pipe_name(target), id);
+    report(self->launch,
+           (finding){FINDING_FLAG, SEVERITY_WARNING, "left-set", .fix = fix, .locations = &where, .location_count = 1},
+           "flag %s to %s, id %d, is still set at exit, and the next kernel on this core inherits it",
+           isa_pipe_name(source), isa_pipe_name(target), id);
+}
+
+void pipes_end_block(core *self)
+{
+    if (self->overfilled != ISA_GM) {
+        buffers_report_capacity(self);
+    }
+    self->current = (isa_instruction){.kind = ISA_BLOCK_END, .pipe = ISA_PIPE_S};
+    pipes_issue(self, &self->current);
+    for (isa_pipe source = 0; source < ISA_PIPE_COUNT; source++) {
+        for (isa_pipe target = 0; target < ISA_PIPE_COUNT; target++) {
+            for (int id = 0; id < ISA_EVENT_IDS; id++) {
+                event_flag *flag = &self->flags[source][target][id];
+                if (flag->sets > flag->waits) {
+                    report_flag_left_set(self, source, target, id);
+                }
+                flag->sets = flag->waits = 0;
+            }
+        }
+    }
+    unit_flags_end_block(self);
+}

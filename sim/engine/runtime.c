@@ -1,0 +1,217 @@
+// What a running kernel calls.
+#include "sim/engine/address_space.h"
+#include "sim/engine/state.h"
+
+#include <string.h>
+
+enum { SYSTEM_TICKS_PER_US = 50, NOMINAL_INSTRUCTION_BYTES = 4 };
+
+static uint32_t site_of(core *self, const void *pc)
+{
+    return sites_intern(self->launch->setup.sites, self->frame_site, pc);
+}
+
+static core *leave_kernel(void)
+{
+    core *self = running_core;
+    self->in_kernel = false;
+    if (self->issued >= self->batch_end) {
+        core_pause(self);
+    }
+    if (self->launch->watch.passed) {
+        launch_stop(self);
+    }
+    return self;
+}
+
+// The clock asks for more only when it has timed all that was issued, so after a pause its time is this call's.
+static void read_clock(core *self, uint32_t site)
+{
+    const engine_setup *setup = &self->launch->setup;
+    self->current = (isa_instruction){.site = site, .kind = ISA_SCALAR, .pipe = ISA_PIPE_S};
+    pipes_issue(self, &self->current);
+    core_pause(self);
+    double time_us = setup->hooks.core_time_us(setup->hooks.context, self->position);
+    const source_frame *frame = sites_user_frame(setup->sites, site);
+    self->registers.system_ticks = (uint64_t)(time_us * SYSTEM_TICKS_PER_US);
+    self->registers.program_counter = frame ? (uint64_t)frame->line * NOMINAL_INSTRUCTION_BYTES : 0;
+}
+
+static void report_wrong_core(core *self, const isa_form *form)
+{
+    engine *launch = self->launch;
+    if (form->idle_on_other_core ||
+        findings_repeat(launch->setup.findings, FINDING_UNSUPPORTED, "wrong-core", self->current.site, SITE_NONE)) {
+        return;
+    }
+    bool is_cube = self->id.kind == ISA_AIC;
+    self->current.pipe = ISA_PIPE_S;
+    finding_location where = locate_current(self, form->name);
+    const char *guard = is_cube ? "put it under `if ASCEND_IS_AIV`" : "put it under `if ASCEND_IS_AIC`";
+    const char *kind = is_cube ? "declare the kernel __vector__ or __mix__" : "declare the kernel __cube__ or __mix__";
+    const isa_topology *topology = launch->setup.topology;
+    report(launch,
+           (finding){FINDING_UNSUPPORTED, SEVERITY_ERROR, "wrong-core", .locations = &where, .location_count = 1,
+                     .fix = topology->cube_ratio && topology->vector_ratio ? guard : kind},
+           "%s needs a %s core; on this %s core the card would silently do nothing", form->name,
+           is_cube ? "vector" : "cube", is_cube ? "cube" : "vector");
+}
+
+static void decode_and_issue(core *self, const isa_form *form, uint64_t *arguments)
+{
+    engine *launch = self->launch;
+    self->current.form = form;
+    if (!(form->cores & self->id.kind)) {
+        self->call.returned = 0;
+        report_wrong_core(self, form);
+        self->current = (isa_instruction){.form = form, .site = self->current.site, .kind = ISA_SCALAR};
+    } else {
+        if (form->reads_results && !launch->executor) {
+            launch_stop_for_values(self);
+        } else if (form->reads_results) {
+            executor_wait_core(launch->executor, self->position);
+        }
+        if (!isa_decode(form, arguments, &self->call, &self->current) || launch->stopped) {
+            launch_stop(self);
+        }
+    }
+    pipes_issue(self, &self->current);
+}
+
+static uint64_t call(const void *pc, uint32_t code, va_list list)
+{
+    core *self = leave_kernel();
+    table_row *row = &self->launch->rows[code & 0xffff];
+    if (!row->form) {
+        row->form = isa_form_at(code & 0xffff);
+        row->parameter_count = isa_parameter_count(row->form);
+    }
+    uint64_t arguments[ISA_MAX_ARGUMENTS];
+    for (int i = 0; i < row->parameter_count; i++) {
+        arguments[i] = va_arg(list, uint64_t);
+    }
+    uint32_t site = site_of(self, pc);
+    if (row->form->reads_clock) {
+        read_clock(self, site);
+    }
+    self->current.site = site;
+    self->call.source_type = code >> 16 & 0xf;
+    self->call.target_type = code >> 20 & 0xf;
+    decode_and_issue(self, row->form, arguments);
+    if (code >> 24 & 1) {
+        self->current =
+            (isa_instruction){.form = row->form, .site = site, .kind = ISA_BARRIER_ALL, .sync.implied = true};
+        pipes_issue(self, &self->current);
+    }
+    self->in_kernel = true;
+    return self->call.returned;
+}
+
+static uint64_t builtin(aicsim_builtin which)
+{
+    const core *self = running_core;
+    switch (which) {
+    case AICSIM_BUILTIN_BLOCK_IDX:
+        return self->registers.block_index;
+    case AICSIM_BUILTIN_BLOCK_NUM:
+        return self->registers.block_count;
+    case AICSIM_BUILTIN_IS_CUBE_CORE:
+        return self->id.kind == ISA_AIC;
+    case AICSIM_BUILTIN_DYNAMIC_UB_BYTES:
+        return self->launch->setup.dynamic_ub_bytes;
+    }
+    return 0;
+}
+
+static void *array(const void *pc, const void *declaration, int memory, const char *name, uint64_t size_bytes)
+{
+    core *self = leave_kernel();
+    uint64_t pointer = buffers_place_array(self, site_of(self, pc), declaration, memory, name, size_bytes);
+    self->in_kernel = true;
+    return host_pointer(pointer);
+}
+
+static void *buffer(const void *pc, int memory, const char *name, uint64_t offset_bytes, uint64_t size_bytes)
+{
+    core *self = leave_kernel();
+    uint64_t pointer = buffers_name(self, site_of(self, pc), memory, name, offset_bytes, size_bytes);
+    self->in_kernel = true;
+    return host_pointer(pointer);
+}
+
+static void scalar_cycles(const void *pc, uint32_t cycles)
+{
+    core *self = leave_kernel();
+    memset(&self->current, 0, offsetof(isa_instruction, operands));
+    self->current.site = site_of(self, pc);
+    self->current.kind = ISA_SCALAR;
+    self->current.work.scalar_cycles = cycles;
+    pipes_issue(self, &self->current);
+    self->in_kernel = true;
+}
+
+// Constructors of a kernel's library, and a program's host code, run outside any launch.
+static void access_memory(const void *pc, const void *address, size_t size_bytes, int is_write)
+{
+    if (running_core && size_bytes > 0) {
+        core *self = leave_kernel();
+        scalar_access(self, pc, address, size_bytes, is_write);
+        self->in_kernel = true;
+    }
+}
+
+_Noreturn static void crash(core *self, uint32_t site, const char *rule, const char *message)
+{
+    finding_location where = locate(self, (instruction_mark){.site = site, .sequence = self->issued}, "stops here");
+    report_and_stop(self, (finding){FINDING_CRASH, .rule = rule, .locations = &where, .location_count = 1}, "%s",
+                    message);
+}
+
+static void enter_function(const void *caller_pc)
+{
+    core *self = running_core;
+    if (!self) {
+        return;
+    }
+    self->in_kernel = false;
+    self->frame_site = site_of(self, caller_pc);
+    if (fiber_stack_top(self->thread) - (const char *)__builtin_frame_address(0) > AICSIM_STACK_BYTES) {
+        crash(self, self->frame_site, "stack",
+              "the kernel overflows its 1 MiB stack: endless recursion, or a large local array");
+    }
+    self->in_kernel = true;
+}
+
+static void leave_function(void)
+{
+    core *self = running_core;
+    if (self) {
+        self->frame_site = sites_caller(self->launch->setup.sites, self->frame_site);
+    }
+}
+
+static void print(const char *text)
+{
+    core *self = leave_kernel();
+    self->launch->setup.hooks.print(self->launch->setup.hooks.context, text);
+    self->in_kernel = true;
+}
+
+static void trap(const void *pc, const char *message)
+{
+    core *self = leave_kernel();
+    crash(self, site_of(self, pc), "trap", message);
+}
+
+const aicsim_runtime engine_runtime = {
+    .call = call,
+    .builtin = builtin,
+    .array = array,
+    .buffer = buffer,
+    .scalar_cycles = scalar_cycles,
+    .access = access_memory,
+    .enter_function = enter_function,
+    .leave_function = leave_function,
+    .print = print,
+    .trap = trap,
+};

@@ -1,0 +1,230 @@
+// The engine's insides, shared by its files.
+#pragma once
+
+#include "sim/engine/engine.h"
+#include "sim/engine/fiber.h"
+#include "sim/values/executor.h"
+
+#include <signal.h>
+
+enum { CROSS_MODE_COUNT = ISA_CROSS_CUBE_VECTOR + 1 };
+
+// Where an instruction stands in the source and in its core's stream.
+typedef struct {
+    const isa_form *form;
+    uint32_t site;
+    isa_pipe pipe;
+    uint64_t sequence;
+} instruction_mark;
+
+typedef struct {
+    uint64_t sets, waits; // that took effect in this block
+    instruction_mark last_set;
+} event_flag;
+
+typedef struct {
+    uint64_t arrivals[CROSS_MODE_COUNT];
+    uint64_t rounds[CROSS_MODE_COUNT]; // of those arrivals, how many the rest of their group has joined
+    uint64_t raised, taken;            // this core's counter is the difference
+    instruction_mark last_arrival;
+    int last_raiser; // the core whose arrival, `raised_by`, raised the counter last
+    instruction_mark raised_by;
+    isa_cross_mode last_mode;
+} cross_flag;
+
+typedef struct {
+    isa_instruction instruction;
+    uint64_t sequence;
+} held_instruction;
+
+// What waits behind an unmatched wait or unit flag. Nearly always empty.
+typedef struct {
+    held_instruction *items; // a ring of `queue_depth`
+    int first, count;
+    instruction_mark last; // the last that took effect
+} pipe_queue;
+
+typedef struct {
+    const void *declaration; // NULL for aicsim_buffer
+    int region;
+    uint64_t pointer;
+} placed_buffer;
+
+typedef enum { CORE_RUNNING, CORE_CROSS_WAITING, CORE_STUCK, CORE_DONE } core_state;
+
+typedef struct {
+    isa_call call; // first, so that a decoder's callbacks find the core
+    engine *launch;
+    int position;
+    isa_core_id id;
+    fiber *thread;
+    core_state state;
+    volatile sig_atomic_t in_kernel; // the kernel's own code is running, not ours
+    uint32_t frame_site;             // the calls that led to the running function
+    uint32_t block;
+    uint64_t issued, batch_end;
+    isa_registers registers;
+    isa_instruction current; // being decoded, or holding the scalar unit
+
+    uint8_t *memory[ISA_MEMORY_COUNT]; // made on first use
+    uint64_t array_end_bytes[ISA_MEMORY_COUNT];
+    GArray *buffers;       // placed_buffer, of this block
+    isa_memory overfilled; // ISA_GM if everything fits
+    GArray *windows;       // int: the UB windows that its scalar code has used
+    uint8_t *skipped_ub;   // without values: for each block of UB, whether a pipe wrote it
+
+    pipe_queue queues[ISA_PIPE_COUNT];
+    int held_count;
+    event_flag flags[ISA_PIPE_COUNT][ISA_PIPE_COUNT][ISA_EVENT_IDS];
+    cross_flag cross[ISA_CROSS_CORE_IDS];
+    uint8_t *unit_flags; // one for each 512 bytes of L0C
+    instruction_mark last_unit_flag;
+} core;
+
+typedef struct {
+    gm_allocation *allocation;
+    uint8_t *reached;                              // for each page: 1 once read, 2 once written
+    bool loaded;                                   // without values: its first contents are there
+    uint64_t skipped_begin_byte, skipped_end_byte; // without values: round all that pipes wrote
+} tensor_state;
+
+enum { MAX_WINDOWS = 1024, KNOWN_PAGE_COUNT = 64 };
+
+typedef struct {
+    uint8_t *claim;
+    uint64_t base;
+    int ub_file;
+    GHashTable *region_by_key;
+    const core *mapped_for[MAX_WINDOWS];
+} local_space;
+
+typedef enum { LIMIT_NONE, LIMIT_TIMEOUT, LIMIT_SILENT, LIMIT_NO_HEADWAY } time_limit;
+
+typedef struct {
+    uint64_t headway; // grows when a block ends or a new page of GM is reached
+    uint64_t seen_headway, seen_instructions, instructions_at_headway;
+    double headway_s, issue_s; // the thread's processor time when each last grew
+    int64_t next_poll_us;
+    uint64_t output_bytes, written_output_bytes;
+    volatile sig_atomic_t passed; // time_limit
+    int signal_number;
+    const void *signal_pc, *signal_address;
+} watchdog;
+
+typedef struct {
+    const isa_form *form;
+    int parameter_count;
+} table_row;
+
+struct engine {
+    engine_setup setup;
+    table_row *rows;
+    core *cores;
+    tensor_state *tensors;
+    local_space local;
+    value_executor *executor; // NULL without values
+    isa_footprint *footprint, *held_footprint;
+    uint64_t instructions;
+    uint64_t used_bytes[ISA_MEMORY_COUNT];
+    uintptr_t known_pages[KNOWN_PAGE_COUNT]; // of the kernel's own static data
+    bool stopped, needs_values;
+    watchdog watch;
+};
+
+extern _Thread_local core *running_core __attribute__((tls_model("initial-exec")));
+
+static inline const region *region_at(const engine *launch, int position)
+{
+    return &launch->setup.regions->items[position];
+}
+
+static inline int whole_memory_region(const engine *launch, isa_memory memory)
+{
+    return launch->setup.regions->tensor_count + (int)memory - ISA_UB;
+}
+
+static inline instruction_mark mark_of(const isa_instruction *instruction, uint64_t sequence)
+{
+    return (instruction_mark){instruction->form, instruction->site, instruction->pipe, sequence};
+}
+
+// launch.c
+// Lets the other cores run.
+void core_pause(core *self);
+// Ends this core's part: the others go on, and the deadlock is reported when they can go no further.
+_Noreturn void core_stick(core *self);
+_Noreturn void launch_stop(core *self);
+_Noreturn void launch_stop_for_values(core *self);
+
+// pipes.c
+// Checks the bounds of an instruction, hands it to the clock, and makes it take effect as soon as its pipe may.
+void pipes_issue(core *self, isa_instruction *instruction);
+void pipes_end_block(core *self);
+
+// unit_flags.c
+bool unit_flags_allow(const core *self, const isa_instruction *instruction, const isa_footprint *footprint);
+void unit_flags_update(core *self, const isa_instruction *instruction, const isa_footprint *footprint);
+void unit_flags_clear(core *self);
+void unit_flags_end_block(core *self);
+
+// cross_core.c
+void cross_check_call(core *self, const isa_instruction *instruction);
+void cross_arrive(core *self, const isa_instruction *instruction, uint64_t sequence);
+void cross_wait(core *self, const isa_instruction *instruction);
+// Whether the arrivals of `sender` in a mode go to the counters of `receiver`.
+bool cross_connects(const core *sender, const core *receiver, isa_cross_mode mode);
+void cross_report_leftovers(engine *launch);
+
+// deadlock.c
+void deadlock_report(engine *launch);
+
+// local_memory.c
+bool local_open(engine *launch, char **error);
+void local_close(engine *launch);
+uint8_t *local_bytes(core *self, isa_memory memory);
+uint64_t local_pointer(const engine *launch, int position, uint64_t address);
+// False if it is no on-chip pointer. `*position` is the region's, or -1 for a plain offset.
+bool local_split(const engine *launch, uint64_t pointer, int *position, int64_t *address);
+// Puts this core's UB behind a region's pointers, and behind all that it has used.
+void local_expose(core *self, int position);
+void local_expose_again(core *self);
+
+// buffers.c
+void buffers_add_whole_memories(engine *launch);
+uint64_t buffers_place_array(core *self, uint32_t site, const void *declaration, isa_memory memory, const char *name,
+                             uint64_t size_bytes);
+uint64_t buffers_name(core *self, uint32_t site, isa_memory memory, const char *name, uint64_t offset_bytes,
+                      uint64_t size_bytes);
+// Warns if an operand that is no array lies where one was placed.
+void buffers_warn_of_arrays(core *self, const isa_instruction *instruction, const isa_operand *operand);
+_Noreturn void buffers_report_capacity(core *self);
+
+// operands.c
+bool operands_resolve(isa_call *call, uint64_t pointer, isa_memory memory, isa_operand *operand);
+// Ends the launch unless the footprint is within bounds.
+void operands_check(core *self, isa_instruction *instruction, uint64_t sequence, const isa_footprint *footprint);
+// Sets their `data`.
+void operands_bind(core *self, isa_instruction *instruction);
+
+// scalar_access.c
+void scalar_access(core *self, const void *pc, const void *address, size_t size_bytes, bool is_write);
+void scalar_note_skipped(core *self, const isa_instruction *instruction, const isa_footprint *footprint);
+
+// faults.c
+char *core_name(const core *self);
+finding_location locate(const core *self, instruction_mark mark, const char *what);
+finding_location locate_current(const core *self, const char *what);
+const char *instruction_name(const isa_instruction *instruction);
+// Takes the finding's text from the format.
+void report(engine *launch, finding found, const char *format, ...) G_GNUC_PRINTF(3, 4);
+// The same, as an error that ends the launch.
+_Noreturn void report_and_stop(core *self, finding found, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void complain(isa_call *call, isa_problem problem, bool is_error, const char *message);
+
+// watchdog.c
+void watchdog_start(engine *launch);
+void watchdog_note_transfer(engine *launch, int tensor, uint64_t offset_bytes, uint64_t written_bytes);
+// Between batches.
+void watchdog_poll(engine *launch);
+// After a core was cut short by a signal or a limit.
+void watchdog_report(core *self);

@@ -4,9 +4,13 @@
 #define AICSIM_LIB_SCALAR_COSTS_H
 
 enum {
-    TQUE_HANDOVER_CYCLES = 100,   // assumed: one tensor through AllocTensor, EnQue, DeQue and FreeTensor
-    MATMUL_STARTUP_CYCLES = 5200, // fitted: about 2.9 us pass before the first load
-    MATMUL_K_STEP_CYCLES = 180,   // measured: 228 a K step, less the issue of the step's own calls
+    TQUE_CALL_CYCLES = 25,        // assumed: each of AllocTensor, EnQue, DeQue and FreeTensor
+    MATMUL_STARTUP_CYCLES = 5200, // fitted: once on each core, before its first load
+    MATMUL_BLOCK_CYCLES = 300,    // assumed: each base block of C
+    // Measured: the profiler's scalar time, less the issue of the calls themselves.
+    MATMUL_NORM_STEP_CYCLES = 380, // each K step
+    MATMUL_MDL_STEP_CYCLES = 110,
+    MATMUL_MDL_PANEL_CYCLES = 250, // each load into L1
 };
 
 #endif

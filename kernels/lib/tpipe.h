@@ -40,6 +40,8 @@ typedef enum {
     HARD_EVENT_FIX_M,
     HARD_EVENT_MTE2_FIX,
     HARD_EVENT_FIX_MTE2,
+    HARD_EVENT_MTE1_FIX,
+    HARD_EVENT_FIX_MTE1,
     HARD_EVENT_COUNT,
 } HardEvent;
 
@@ -63,7 +65,7 @@ typedef struct TQue {
     LocalTensor first_slot;
     uint32_t slot_bytes;
     uint32_t slot_count;
-    uint32_t handover_cycles;
+    uint32_t call_cycles;
     HardEvent filled; // its opposite says that a slot is free
     uint32_t first_id;
     uint32_t next_slot;
@@ -97,6 +99,7 @@ static __aicore__ inline void tpipe_set_flag(HardEvent event, uint32_t id)
         TPIPE_FLAG_CASES(asc_sync_notify, MTE1, M);
         TPIPE_FLAG_CASES(asc_sync_notify, M, FIX);
         TPIPE_FLAG_CASES(asc_sync_notify, MTE2, FIX);
+        TPIPE_FLAG_CASES(asc_sync_notify, MTE1, FIX);
     default:
         break;
     }
@@ -112,12 +115,20 @@ static __aicore__ inline void tpipe_wait_flag(HardEvent event, uint32_t id)
         TPIPE_FLAG_CASES(asc_sync_wait, MTE1, M);
         TPIPE_FLAG_CASES(asc_sync_wait, M, FIX);
         TPIPE_FLAG_CASES(asc_sync_wait, MTE2, FIX);
+        TPIPE_FLAG_CASES(asc_sync_wait, MTE1, FIX);
     default:
         break;
     }
 }
 
 #undef TPIPE_FLAG_CASES
+
+// What the second pipe is given from now on starts after all that the first has been given so far.
+static __aicore__ inline void tpipe_order(HardEvent event, uint32_t id)
+{
+    tpipe_set_flag(event, id);
+    tpipe_wait_flag(event, id);
+}
 
 static __aicore__ inline HardEvent tpipe_opposite(HardEvent event)
 {
@@ -206,13 +217,20 @@ static __aicore__ inline void tpipe_init_queue(TPipe *pipe, TQue *queue, TPositi
     queue->slot_bytes = tposition_round_up(position, slot_bytes);
     queue->slot_count = slot_count;
     queue->first_slot = tpipe_init_buffer(pipe, position, name, slot_count * queue->slot_bytes);
-    queue->handover_cycles = TQUE_HANDOVER_CYCLES;
+    queue->call_cycles = TQUE_CALL_CYCLES;
     queue->filled = tposition_event(position);
     // With an id of its own, a slot's flag cannot be set again before it has been waited for.
     queue->first_id = tpipe_alloc_event_ids(pipe, queue->filled, slot_count);
     queue->next_slot = queue->held = queue->freed = queue->queued = queue->queued_count = 0;
     queue->older = pipe->newest_queue;
     pipe->newest_queue = queue;
+}
+
+static __aicore__ inline void tque_declare_call(const TQue *queue)
+{
+    if (queue->call_cycles != 0) {
+        aicsim_scalar_cycles(queue->call_cycles);
+    }
 }
 
 static __aicore__ inline uint32_t tque_slot_of(const TQue *queue, LocalTensor tensor)
@@ -238,9 +256,7 @@ static __aicore__ inline LocalTensor tque_alloc(TQue *queue)
     while (held >> slot & 1) {
         slot = (slot + 1) % slot_count;
     }
-    if (queue->handover_cycles != 0) {
-        aicsim_scalar_cycles(queue->handover_cycles);
-    }
+    tque_declare_call(queue);
     tque_await_free_slot(queue, slot);
     queue->held = held | 1U << slot;
     queue->next_slot = (slot + 1) % slot_count;
@@ -252,6 +268,7 @@ static __aicore__ inline void tque_enque(TQue *queue, LocalTensor tensor)
 {
     uint32_t slot = tque_slot_of(queue, tensor);
     assert(queue->queued_count < queue->slot_count && "the tensor is in the queue already");
+    tque_declare_call(queue);
     tpipe_set_flag(queue->filled, queue->first_id + slot);
     queue->queued |= slot << 4 * queue->queued_count++;
 }
@@ -263,6 +280,7 @@ static __aicore__ inline LocalTensor tque_deque(TQue *queue)
     uint32_t slot = queue->queued & 15;
     queue->queued >>= 4;
     queue->queued_count--;
+    tque_declare_call(queue);
     tpipe_wait_flag(queue->filled, queue->first_id + slot);
     return queue->first_slot + (uint64_t)slot * queue->slot_bytes;
 }
@@ -271,6 +289,7 @@ static __aicore__ inline LocalTensor tque_deque(TQue *queue)
 static __aicore__ inline void tque_free(TQue *queue, LocalTensor tensor)
 {
     uint32_t slot = tque_slot_of(queue, tensor);
+    tque_declare_call(queue);
     tpipe_set_flag(tpipe_opposite(queue->filled), queue->first_id + slot);
     queue->held &= ~(1U << slot);
     queue->freed |= 1U << slot;

@@ -1,0 +1,427 @@
+// For host steps and unit tests: fills in whatever a Matmul tiling leaves open, to suit a chip.
+//
+//     MatmulPlan plan = matmul_request(&config, m, n, k);
+//     plan.tiling.baseK = 64;                       // anything that is set stays
+//     if (!matmul_plan(&plan, &chip, &verdict)) { ... verdict.reason ... }
+//
+// It estimates every base block that fits under a few ways of dealing tiles, then tries the K steps of the best.
+#ifndef AICSIM_LIB_MATMUL_PLANNER_H
+#define AICSIM_LIB_MATMUL_PLANNER_H
+
+#include "lib/matmul_cost.h"
+
+enum { MATMUL_OPEN = -1 }; // in a field of a request: choose it
+
+// A request with every choice open, and K whole. Set singleCoreK to MATMUL_OPEN to have K split. The config's schedule
+// and unit_flag may be open too.
+static inline MatmulPlan matmul_request(const MatmulConfig *config, int32_t m, int32_t n, int32_t k)
+{
+    MatmulPlan plan = {
+        .tiling = {.M = m, .N = n, .Ka = k, .Kb = k, .singleCoreK = k}, .config = *config, .deal = {.k = k}};
+    TCubeTiling *t = &plan.tiling;
+    MatmulDeal *deal = &plan.deal;
+    t->usedCoreNum = t->singleCoreM = t->singleCoreN = t->baseM = t->baseN = t->baseK = MATMUL_OPEN;
+    t->depthA1 = t->depthB1 = t->stepM = t->stepN = t->stepKa = t->stepKb = MATMUL_OPEN;
+    t->iterateOrder = t->dbL0A = t->dbL0B = t->dbL0C = MATMUL_OPEN;
+    deal->order = deal->swizzle_count = deal->grid_m = deal->grid_n = deal->l2_tile_m = deal->l2_tile_n = MATMUL_OPEN;
+    return plan;
+}
+
+static inline void matmul_settle(int32_t *field, int64_t choice)
+{
+    if (*field == MATMUL_OPEN) {
+        *field = (int32_t)choice;
+    }
+}
+
+// --- What follows from the base block and the order ---
+
+static inline void matmul_settle_l0(MatmulPlan *plan, const MatmulChip *chip)
+{
+    TCubeTiling *t = &plan->tiling;
+    MatmulConfig *config = &plan->config;
+    int64_t a_bytes = matmul_block_bytes(config->a.dtype, config->a.transposed, t->baseM, t->baseK);
+    int64_t b_bytes = matmul_block_bytes(config->a.dtype, !config->b.transposed, t->baseN, t->baseK);
+    bool pair_fits = 2 * a_bytes <= chip->l0a_bytes && 2 * b_bytes <= chip->l0b_bytes;
+    matmul_settle(&t->dbL0A, t->dbL0B != MATMUL_OPEN ? t->dbL0B : pair_fits ? 2 : 1);
+    matmul_settle(&t->dbL0B, t->dbL0A);
+    // Whoever asks for the unit flag has chosen it as the way to overlap the fixpipe.
+    bool second_fits = 2 * (int64_t)t->baseM * t->baseN * MATMUL_ACCUMULATOR_BYTES <= chip->l0c_bytes;
+    matmul_settle(&t->dbL0C, second_fits && config->unit_flag != 1 ? 2 : 1);
+    // The vendor's MDL has the unit flag off unless asked. Left to itself, the planner asks.
+    matmul_settle(&config->unit_flag, config->schedule != MATMUL_MDL && !config->channel_split);
+    matmul_settle(&config->schedule, MATMUL_MDL);
+}
+
+// A diagonal touches all of A and B at once, so a product too large for L2 is cut until a piece fits with room to
+// spare.
+static inline void matmul_settle_l2_tiles(MatmulPlan *plan, const MatmulChip *chip)
+{
+    const TCubeTiling *t = &plan->tiling;
+    MatmulDeal *deal = &plan->deal;
+    int64_t rows = ceil_div(t->M, t->singleCoreM), columns = ceil_div(t->N, t->singleCoreN), row_cuts = 1,
+            column_cuts = 1;
+    double row_bytes = (double)t->singleCoreK * matmul_dtype_bytes(plan->config.a.dtype), room = (double)chip->l2_bytes;
+    while (deal->order == MATMUL_DIAGONAL && deal->view_m <= 0 && deal->view_n <= 0) {
+        int64_t piece_rows = ceil_div(rows, row_cuts), piece_columns = ceil_div(columns, column_cuts);
+        double m = (double)(piece_rows * t->singleCoreM), n = (double)(piece_columns * t->singleCoreN);
+        if ((m + n) * row_bytes + m * n * matmul_dtype_bytes(plan->config.c.dtype) <= room ||
+            piece_rows * piece_columns <= 2 * (int64_t)chip->cores) {
+            break;
+        }
+        room = 0.6 * (double)chip->l2_bytes;
+        *(piece_columns == 1 || (m >= n && piece_rows > 1) ? &row_cuts : &column_cuts) += 1;
+    }
+    bool is_cut = row_cuts * column_cuts > 1;
+    matmul_settle(&deal->l2_tile_m, is_cut ? ceil_div(rows, row_cuts) : 0);
+    matmul_settle(&deal->l2_tile_n, is_cut ? ceil_div(columns, column_cuts) : 0);
+}
+
+static inline int64_t matmul_tiles_along(int32_t extent, int32_t piece, int32_t tile)
+{
+    return extent / piece * ceil_div(piece, tile) + ceil_div(extent % piece, tile);
+}
+
+static inline void matmul_settle_tiles(MatmulPlan *plan, const MatmulChip *chip, int32_t slices)
+{
+    TCubeTiling *t = &plan->tiling;
+    MatmulDeal *deal = &plan->deal;
+    bool grid = deal->order == MATMUL_GRID;
+    int64_t m = deal->view_m > 0 ? min_of(deal->view_m, t->M) : t->M,
+            n = deal->view_n > 0 ? min_of(deal->view_n, t->N) : t->N;
+    matmul_settle(&t->singleCoreM, min_of(t->M, grid ? round_up(ceil_div(m, deal->grid_m), t->baseM) : t->baseM));
+    matmul_settle(&t->singleCoreN, min_of(t->N, grid ? round_up(ceil_div(n, deal->grid_n), t->baseN) : t->baseN));
+    matmul_settle(&t->singleCoreK, min_of(deal->k, round_up(ceil_div(deal->k, slices), t->baseK)));
+    matmul_settle_l2_tiles(plan, chip);
+
+    // Each core adds to the launch, so take no more than it needs to get through in as few rounds.
+    int64_t turns = grid && !deal->one_tile_per_core
+                        ? (int64_t)deal->grid_m * deal->grid_n
+                        : matmul_tiles_along(t->M, matmul_piece_m(plan), t->singleCoreM) *
+                              matmul_tiles_along(t->N, matmul_piece_n(plan), t->singleCoreN);
+    turns *= matmul_slice_count(plan);
+    bool uneven = grid || plan->config.triangle != MATMUL_FULL;
+    matmul_settle(&t->usedCoreNum, uneven ? min_of(turns, chip->cores) : ceil_div(turns, ceil_div(turns, chip->cores)));
+    matmul_settle(&t->stepM, 1);
+    matmul_settle(&t->stepN, 1);
+}
+
+static inline void matmul_settle_step(int32_t *step_k, int32_t step, int32_t depth, int64_t k_steps, bool mdl,
+                                      int64_t wish)
+{
+    if (depth != MATMUL_OPEN) {
+        int64_t doubled = depth % (2 * step) == 0 ? depth / (2 * step) : 0;
+        wish = doubled >= (mdl && step > 1 ? k_steps : 1) ? doubled : max_of(1, depth / step);
+    } else if (mdl && step > 1) {
+        wish = k_steps;
+    }
+    matmul_settle(step_k, wish);
+}
+
+// Two buffers for each operand if they fit. The first to make do with one is an operand whose panel spans K.
+static inline void matmul_settle_l1(MatmulPlan *plan, const MatmulChip *chip, int64_t step_ka, int64_t step_kb)
+{
+    TCubeTiling *t = &plan->tiling;
+    const MatmulConfig *config = &plan->config;
+    int64_t k_steps = ceil_div(t->singleCoreK, t->baseK);
+    bool mdl = config->schedule == MATMUL_MDL;
+    matmul_settle_step(&t->stepKa, t->stepM, t->depthA1, k_steps, mdl, min_of(step_ka, k_steps));
+    matmul_settle_step(&t->stepKb, t->stepN, t->depthB1, k_steps, mdl, min_of(step_kb, k_steps));
+
+    int64_t a_panel = (int64_t)t->stepM * t->stepKa, b_panel = (int64_t)t->stepN * t->stepKb;
+    int64_t a_bytes = matmul_block_bytes(config->a.dtype, config->a.transposed, t->baseM, t->baseK);
+    int64_t b_bytes = matmul_block_bytes(config->a.dtype, !config->b.transposed, t->baseN, t->baseK);
+    int64_t room_bytes = chip->l1_bytes - matmul_bias_bytes(t, config) - matmul_scale_bytes(t, config);
+    static const int choices[2][4][2] = {{{2, 2}, {1, 2}, {2, 1}, {1, 1}}, {{2, 2}, {2, 1}, {1, 2}, {1, 1}}};
+    int64_t a_depth = 0, b_depth = 0;
+    for (int i = 0; i < 4 && (i == 0 || a_depth * a_bytes + b_depth * b_bytes > room_bytes); i++) {
+        const int *slots = choices[t->stepKb >= k_steps && t->stepKa < k_steps][i];
+        a_depth = t->depthA1 != MATMUL_OPEN ? t->depthA1 : slots[0] * a_panel;
+        b_depth = t->depthB1 != MATMUL_OPEN ? t->depthB1 : slots[1] * b_panel;
+    }
+    t->depthA1 = (int32_t)min_of(a_depth, INT32_MAX);
+    t->depthB1 = (int32_t)min_of(b_depth, INT32_MAX);
+}
+
+// --- The search ---
+
+enum { MATMUL_FINALISTS = 12, MATMUL_MAX_OPTIONS = 256 };
+
+typedef struct {
+    MatmulPlan plan;
+    double score;
+} MatmulCandidate;
+
+typedef struct {
+    const MatmulChip *chip;
+    MatmulCandidate finalists[MATMUL_FINALISTS]; // with L1 still open, best first
+    MatmulCandidate best;
+    MatmulVerdict verdict;
+} MatmulSearch;
+
+typedef struct {
+    int count;
+    int32_t values[MATMUL_MAX_OPTIONS];
+} MatmulOptions;
+
+static inline void matmul_offer(MatmulOptions *options, int64_t value)
+{
+    for (int i = 0; i < options->count; i++) {
+        if (options->values[i] == value) {
+            return;
+        }
+    }
+    if (options->count < MATMUL_MAX_OPTIONS) {
+        options->values[options->count++] = (int32_t)value;
+    }
+}
+
+// The score of the plan with those K steps. Only one below `bar` is checked, and so can become the best.
+static inline double matmul_try_steps(MatmulSearch *search, MatmulPlan plan, int64_t step_ka, int64_t step_kb,
+                                      double bar)
+{
+    matmul_settle_l1(&plan, search->chip, step_ka, step_kb);
+    double score = matmul_estimate_cycles(&plan, search->chip);
+    if (score >= bar || !matmul_check_plan(&plan, search->chip, &search->verdict)) {
+        return INFINITY;
+    }
+    score *= 1 + 100 * search->verdict.warning_count;
+    if (score < search->best.score) {
+        search->best = (MatmulCandidate){plan, score};
+    }
+    return score;
+}
+
+// A first look: equal panels of a usual length, or one operand kept over all of K.
+static inline void matmul_try_roughly(MatmulSearch *search, const MatmulPlan *plan)
+{
+    const TCubeTiling *t = &plan->tiling;
+    int64_t step_bytes = (int64_t)t->baseK * matmul_dtype_bytes(plan->config.a.dtype), room = search->chip->l1_bytes;
+    int64_t steps = max_of(4, COST_LINE_BYTES / step_bytes);
+    while (steps > 1 && 2 * steps * (t->baseM + t->baseN) * step_bytes > room) {
+        steps /= 2;
+    }
+    double bar = search->finalists[MATMUL_FINALISTS - 1].score,
+           score = matmul_try_steps(search, *plan, steps, steps, bar);
+    int64_t all = ceil_div(t->singleCoreK, t->baseK);
+    if (all > steps && all * t->baseM * step_bytes < room && (t->singleCoreN > t->baseN || t->M <= t->baseM)) {
+        score = smaller(score, matmul_try_steps(search, *plan, all, steps, bar));
+    }
+    if (all > steps && all * t->baseN * step_bytes < room && (t->singleCoreM > t->baseM || t->N <= t->baseN)) {
+        score = smaller(score, matmul_try_steps(search, *plan, steps, all, bar));
+    }
+    // One place for each base block, so that the finalists differ.
+    int leaving = 0;
+    for (const TCubeTiling *other; leaving < MATMUL_FINALISTS - 1; leaving++) {
+        other = &search->finalists[leaving].plan.tiling;
+        if (other->baseM == t->baseM && other->baseN == t->baseN && other->baseK == t->baseK) {
+            break;
+        }
+    }
+    if (score < search->finalists[leaving].score) {
+        for (; leaving > 0 && score < search->finalists[leaving - 1].score; leaving--) {
+            search->finalists[leaving] = search->finalists[leaving - 1];
+        }
+        search->finalists[leaving] = (MatmulCandidate){*plan, score};
+    }
+}
+
+static inline void matmul_try_all_steps(MatmulSearch *search, const MatmulPlan *plan)
+{
+    int64_t all = ceil_div(plan->tiling.singleCoreK, plan->tiling.baseK);
+    MatmulOptions steps = {0};
+    for (int64_t count = 1; count < all && count <= 64; count *= 2) {
+        matmul_offer(&steps, count);
+    }
+    matmul_offer(&steps, all);
+    matmul_offer(&steps, max_of(1, max_of(plan->tiling.stepKa, plan->tiling.stepKb)));
+    for (int a = 0; a < steps.count; a++) {
+        for (int b = 0; b < steps.count; b++) {
+            matmul_try_steps(search, *plan, steps.values[a], steps.values[b], search->best.score);
+        }
+    }
+}
+
+static inline void matmul_settle_deal(MatmulDeal *deal, int32_t order, int32_t swizzle_count, int32_t grid_m,
+                                      int32_t grid_n)
+{
+    matmul_settle(&deal->order, order);
+    matmul_settle(&deal->swizzle_count, swizzle_count);
+    matmul_settle(&deal->grid_m, grid_m);
+    matmul_settle(&deal->grid_n, grid_n);
+}
+
+static inline void matmul_try_deal(MatmulSearch *search, MatmulPlan plan, int32_t slices, int32_t order,
+                                   int32_t swizzle_count, int32_t grid_m, int32_t grid_n)
+{
+    matmul_settle_deal(&plan.deal, order, swizzle_count, grid_m, grid_n);
+    if (plan.deal.order != order) {
+        return;
+    }
+    bool must_split = plan.tiling.singleCoreK == MATMUL_OPEN && plan.deal.k > 16;
+    matmul_settle_tiles(&plan, search->chip, slices);
+    TCubeTiling *t = &plan.tiling;
+    if (must_split && matmul_slice_count(&plan) == 1) {
+        return;
+    }
+    if (t->iterateOrder == MATMUL_OPEN && t->singleCoreM > t->baseM && t->singleCoreN > t->baseN) {
+        t->iterateOrder = 0;
+        matmul_try_roughly(search, &plan);
+        t->iterateOrder = 1;
+    }
+    matmul_settle(&t->iterateOrder, 0);
+    matmul_try_roughly(search, &plan);
+}
+
+static inline void matmul_try_deals(MatmulSearch *search, const MatmulPlan *plan, int32_t slices)
+{
+    const TCubeTiling *t = &plan->tiling;
+    int64_t rows = ceil_div(t->M, t->baseM), columns = ceil_div(t->N, t->baseN);
+    int32_t cores = t->usedCoreNum != MATMUL_OPEN ? t->usedCoreNum : search->chip->cores;
+    bool is_open = plan->deal.order == MATMUL_OPEN, order_matters = rows * columns > cores;
+    matmul_try_deal(search, *plan, slices, MATMUL_LINEAR, 0, 0, 0);
+    for (int32_t band = 4; band <= 16 && (!is_open || (order_matters && band < columns && rows > 1)); band *= 2) {
+        matmul_try_deal(search, *plan, slices, MATMUL_SWIZZLE, band, 0, 0);
+    }
+    if (!is_open) {
+        matmul_try_deal(search, *plan, slices, MATMUL_DIAGONAL, 0, 0, 0);
+    }
+    bool tiles_are_open = t->singleCoreM == MATMUL_OPEN && t->singleCoreN == MATMUL_OPEN;
+    if (is_open && !(order_matters && tiles_are_open && plan->config.triangle == MATMUL_FULL)) {
+        return;
+    }
+    cores = (int32_t)max_of(1, cores / slices);
+    for (int32_t grid_m = 1; grid_m <= cores; grid_m++) {
+        int32_t grid_n = cores / (plan->deal.grid_m != MATMUL_OPEN ? plan->deal.grid_m : grid_m);
+        if (!is_open || (cores / grid_n == grid_m && grid_m <= rows && grid_n <= columns)) {
+            matmul_try_deal(search, *plan, slices, MATMUL_GRID, 0, (int32_t)min_of(grid_m, rows),
+                            (int32_t)max_of(1, min_of(grid_n, columns)));
+        }
+    }
+}
+
+// The multiples that bend no rule: for M, N and K.
+static inline int32_t matmul_base_unit(const MatmulConfig *config, int axis)
+{
+    bool is_int8 = config->a.dtype == MATMUL_INT8;
+    bool merges_channels = config->c.dtype == MATMUL_INT8 && config->c.format == MATMUL_NZ;
+    return (axis == 0 ? is_int8 && config->a.transposed : is_int8 || (axis == 1 && merges_channels)) ? 32 : 16;
+}
+
+static inline MatmulOptions matmul_base_options(int32_t given, int32_t unit, int64_t extent, int64_t limit)
+{
+    MatmulOptions options;
+    options.count = 0;
+    if (given != MATMUL_OPEN) {
+        matmul_offer(&options, given);
+        return options;
+    }
+    // Largest first, so that it wins a tie. Few products gain from a long block, so those go in longer steps.
+    for (int64_t size = max_of(unit, min_of(round_up(extent, unit), limit / unit * unit)); size > 0; size -= unit) {
+        if (size <= 256 || size % 64 == 0 || size >= extent) {
+            matmul_offer(&options, size);
+        }
+    }
+    return options;
+}
+
+// The longest two powers of two that L0 can double-buffer, and all of K if that is shorter.
+static inline MatmulOptions matmul_base_k_options(const MatmulPlan *plan, const MatmulChip *chip)
+{
+    const TCubeTiling *t = &plan->tiling;
+    MatmulOptions options;
+    options.count = 0;
+    if (t->baseK != MATMUL_OPEN) {
+        matmul_offer(&options, t->baseK);
+        return options;
+    }
+    int64_t unit = matmul_base_unit(&plan->config, 2), slots = t->dbL0A == 1 || t->dbL0B == 1 ? 1 : 2, size = unit;
+    int64_t limit = min_of(chip->l0a_bytes / t->baseM, chip->l0b_bytes / t->baseN) / slots /
+                    matmul_dtype_bytes(plan->config.a.dtype);
+    int64_t k = round_up(t->singleCoreK != MATMUL_OPEN ? t->singleCoreK : ceil_div(plan->deal.k, 2), unit);
+    while (2 * size <= limit && size < k) {
+        size *= 2;
+    }
+    matmul_offer(&options, min_of(size, k));
+    matmul_offer(&options, max_of(unit, size / 2));
+    matmul_offer(&options, k <= limit ? k : min_of(size, k));
+    return options;
+}
+
+static inline void matmul_try_bases(MatmulSearch *search, const MatmulPlan *request, int32_t slices)
+{
+    const TCubeTiling *t = &request->tiling;
+    int64_t accumulators = search->chip->l0c_bytes / MATMUL_ACCUMULATOR_BYTES;
+    int64_t m = t->singleCoreM != MATMUL_OPEN ? min_of(t->singleCoreM, t->M) : t->M;
+    int64_t n = t->singleCoreN != MATMUL_OPEN ? min_of(t->singleCoreN, t->N) : t->N;
+    MatmulOptions base_m = matmul_base_options(t->baseM, matmul_base_unit(&request->config, 0), m, 1024);
+    for (int i = 0; i < base_m.count; i++) {
+        MatmulOptions base_n = matmul_base_options(t->baseN, matmul_base_unit(&request->config, 1), n,
+                                                   min_of(1024, accumulators / base_m.values[i]));
+        for (int j = 0; j < base_n.count; j++) {
+            MatmulPlan sized = *request;
+            sized.tiling.baseM = base_m.values[i];
+            sized.tiling.baseN = base_n.values[j];
+            MatmulOptions base_k = matmul_base_k_options(&sized, search->chip);
+            for (int l = 0; l < base_k.count; l++) {
+                MatmulPlan plan = sized;
+                plan.tiling.baseK = base_k.values[l];
+                matmul_settle_l0(&plan, search->chip);
+                matmul_try_deals(search, &plan, slices);
+            }
+        }
+    }
+}
+
+// The least that meets the request. If this is refused, the reason lies in what was asked for.
+static inline MatmulPlan matmul_smallest_plan(MatmulPlan plan, const MatmulChip *chip)
+{
+    TCubeTiling *t = &plan.tiling;
+    matmul_settle(&t->baseM, matmul_base_unit(&plan.config, 0));
+    matmul_settle(&t->baseN, matmul_base_unit(&plan.config, 1));
+    matmul_settle(&t->baseK, matmul_base_unit(&plan.config, 2));
+    matmul_settle(&t->iterateOrder, 0);
+    bool grid = plan.deal.order == MATMUL_GRID;
+    matmul_settle_deal(&plan.deal, MATMUL_LINEAR, plan.deal.order == MATMUL_SWIZZLE, grid, grid);
+    matmul_settle_l0(&plan, chip);
+    matmul_settle_tiles(&plan, chip, 2);
+    matmul_settle_l1(&plan, chip, 1, 1);
+    return plan;
+}
+
+// Completes the request. False, with the reason in the verdict, if nothing that meets it can run. Fields that are not
+// open must be positive where the validator wants them so.
+static inline bool matmul_plan(MatmulPlan *plan, const MatmulChip *chip, MatmulVerdict *verdict)
+{
+    if (plan->deal.one_tile_per_core) {
+        plan->deal.order = MATMUL_GRID;
+    }
+    MatmulSearch search = {.chip = chip, .best = {matmul_smallest_plan(*plan, chip), INFINITY}};
+    for (int i = 0; i < MATMUL_FINALISTS; i++) {
+        search.finalists[i].score = INFINITY;
+    }
+    if (matmul_check_plan(&search.best.plan, chip, verdict)) {
+        bool splits = plan->tiling.singleCoreK == MATMUL_OPEN;
+        for (int32_t slices = splits ? 2 : 1; slices <= (splits ? chip->cores : 1); slices += 1 + slices / 4) {
+            matmul_try_bases(&search, plan, slices);
+        }
+    }
+    for (int i = 0; i < MATMUL_FINALISTS && isfinite(search.finalists[i].score); i++) {
+        matmul_try_all_steps(&search, &search.finalists[i].plan);
+    }
+    *plan = search.best.plan;
+    return matmul_check_plan(plan, chip, verdict);
+}
+
+// As MultiCoreMatmulTiling, or with `cores` at 1 MatmulApiTiling: one tile for each of at most that many cores, for a
+// kernel that uses matmul_core_tile.
+static inline bool matmul_plan_one_tile_per_core(MatmulPlan *plan, const MatmulChip *chip, int32_t cores,
+                                                 MatmulVerdict *verdict)
+{
+    MatmulChip part = *chip;
+    part.cores = (int32_t)min_of(cores, chip->cores);
+    plan->deal.one_tile_per_core = true;
+    return matmul_plan(plan, &part, verdict);
+}
+
+#endif

@@ -54,4 +54,7 @@ typedef enum {
     ISA_STATE_DEQ_SCALE = 1 << 9,
     ISA_STATE_FFTS_BASE = 1 << 10,
     ISA_STATE_HF32 = 1 << 11,
+    // These two are written by the vector pipe, not by the scalar unit.
+    ISA_STATE_COMPARE_MASK = 1 << 12,
+    ISA_STATE_VECTOR_RESULT = 1 << 13, // what a reduction, a compaction or a merge leaves for a getter
 } isa_state;

@@ -6,12 +6,15 @@
 
 enum { VECTOR_MAX_LANES = 128, VECTOR_VA_REGISTERS = 8, VECTOR_VA_ADDRESSES = 8, VECTOR_MERGE_LISTS = 4 };
 
+typedef enum { VECTOR_DEQ_UNSET, VECTOR_DEQ_HALF, VECTOR_DEQ_WORD, VECTOR_DEQ_TABLE } vector_deq_kind;
+
 // Written by the scalar unit.
 typedef struct {
     uint64_t copy_pad_bits;
-    uint64_t deq_scale;
-    uint64_t deq_table; // a kernel's pointer, or 0 while the register holds a scale and not an address
+    uint64_t deq_scale;                                    // for a table, a kernel's pointer to it
     uint64_t va[VECTOR_VA_REGISTERS][VECTOR_VA_ADDRESSES]; // a kernel's pointers
+    uint8_t va_set;                                        // a bit for each register
+    uint8_t deq_kind;                                      // vector_deq_kind
     bool copy_pad_is_set;
 } isa_vector_registers;
 

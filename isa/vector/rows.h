@@ -6,6 +6,7 @@
 #define UB_TARGET(name_) ISA_OUT(name_, ISA_UB, ISA_TARGET_TYPE, ISA_BLOCK_BYTES)
 #define UB_SOURCE(name_) ISA_IN(name_, ISA_UB, ISA_SOURCE_TYPE, ISA_BLOCK_BYTES)
 #define COUNT_FIELD ISA_UINT("count", 32)
+#define HOST_POINTER(name_) {.name = (name_), .kind = ISA_HOST_POINTER}
 #define REPEAT_FIELD ISA_UINT("repeat", 8)
 
 #define ONE_SOURCE_FIELDS(repeat_stride_bits_)                                                                         \
@@ -74,6 +75,11 @@ extern const isa_family vector_arithmetic_family, vector_compaction_family, vect
 // The family's struct inside a record. It keeps the record's constness only by convention.
 #define DETAIL(type_, instruction_) ((type_ *)(void *)(instruction_)->detail)
 #define FITS_DETAIL(type_) _Static_assert(sizeof(type_) <= ISA_DETAIL_BYTES, "the detail outgrew the record")
+
+// Each takes a kernel's pointer into UB, which findings call `name`. False after a finding.
+bool vector_resolve(isa_call *call, const char *name, uint64_t pointer, unsigned alignment_bytes, isa_operand *operand);
+bool vector_add_source(isa_instruction *instruction, isa_call *call, const char *name, uint64_t pointer,
+                       unsigned alignment_bytes);
 
 static inline bool vector_ctrl_bit(const isa_call *call, int bit)
 {

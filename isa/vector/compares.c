@@ -1,0 +1,264 @@
+// Compares, the compare register, and select.
+#include "isa/vector/formula.h"
+
+// A relation is the set of outcomes for which it holds. A NaN has none, so even "not equal" is false for it.
+enum { LESS = 1, EQUAL = 2, GREATER = 4 };
+enum { REGISTER_BYTES = VECTOR_MAX_LANES / 8 };
+
+typedef struct {
+    vector_walk walk;
+    uint32_t scalar;
+    uint8_t type;     // isa_type
+    uint8_t relation; //
+} compare_detail;
+
+FITS_DETAIL(compare_detail);
+
+static bool to_register(const compare_detail *detail)
+{
+    return detail->walk.streams[0].operand == VECTOR_NO_OPERAND;
+}
+
+static double value_of(uint32_t bits, isa_type type)
+{
+    return type == ISA_INT32 ? (double)(int32_t)bits : isa_real_value(bits, type);
+}
+
+static void compare_kernel(const void *argument, uint8_t *target, const uint8_t *a, const uint8_t *b, size_t lanes)
+{
+    const compare_detail *detail = argument;
+    unsigned bits = isa_type_bits(detail->type);
+    for (size_t i = 0; i < lanes; i++) {
+        double x = value_of(vector_element(a, i, bits), detail->type);
+        double y = value_of(b ? vector_element(b, i, bits) : detail->scalar, detail->type);
+        bool holds = detail->relation & ((x < y) * LESS | (x == y) * EQUAL | (x > y) * GREATER);
+        if (to_register(detail)) {
+            target[i] = holds;
+        } else {
+            target[i / 8] = (i % 8 ? target[i / 8] : 0) | holds << i % 8;
+        }
+    }
+}
+
+// A compare into UB takes whole repeats, so the last useful lanes often share their byte with undefined ones. To
+// raise no false alarm, a byte of results is undefined only if all of its lanes are.
+static uint8_t tag_of_byte(const uint8_t lane_tags[8])
+{
+    return memchr(lane_tags, 0, 8) ? 0 : vector_largest_tag(0, lane_tags, 8);
+}
+
+static void compare_tag_kernel(const void *argument, uint8_t *target, const uint8_t *a, const uint8_t *b, size_t lanes)
+{
+    const compare_detail *detail = argument;
+    size_t element_bytes = isa_type_bits(detail->type) / 8;
+    uint8_t lane_tags[8];
+    for (size_t i = 0; i < lanes; i++) {
+        uint8_t tag = vector_largest_tag(0, a + i * element_bytes, element_bytes);
+        lane_tags[i % 8] = b ? vector_largest_tag(tag, b + i * element_bytes, element_bytes) : tag;
+        if (to_register(detail)) {
+            target[i] = lane_tags[i % 8];
+        } else if (i % 8 == 7) {
+            target[i / 8] = tag_of_byte(lane_tags);
+        }
+    }
+}
+
+static void run_compare(const isa_instruction *instruction, uint8_t *const *data, uint8_t *lane_register,
+                        vector_kernel *kernel)
+{
+    const compare_detail *detail = DETAIL(compare_detail, instruction);
+    vector_map(&detail->walk, to_register(detail) ? (uint8_t *[]){lane_register, data[0], data[1]} : data, false,
+               kernel, detail);
+}
+
+static void execute_compare(const isa_instruction *instruction, const isa_context *context)
+{
+    uint8_t *data[ISA_MAX_OPERANDS];
+    run_compare(instruction, vector_operand_data(instruction, data), context->results->compare_mask, compare_kernel);
+}
+
+static void propagate_compare(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
+{
+    run_compare(instruction, shadow->tags, context->results->compare_tags, compare_tag_kernel);
+}
+
+static const isa_behaviour compare_behaviour = {
+    .footprint = vector_footprint, .execute = execute_compare, .propagate = propagate_compare};
+
+// Adds the sources, whose strides follow those of the target, which mean nothing here.
+static compare_detail *add_compared(isa_instruction *instruction, isa_call *call, int first_operand, int repeat_field)
+{
+    compare_detail *detail = DETAIL(compare_detail, instruction);
+    int sources = instruction->operand_count - first_operand;
+    const uint64_t *block_strides = &call->arguments[repeat_field + 2];
+    for (int i = 0; i < sources; i++) {
+        vector_add_blocks(&detail->walk, instruction, call, first_operand + i, isa_type_bits(call->source_type),
+                          block_strides[i], block_strides[sources + 1 + i]);
+    }
+    detail->type = call->source_type;
+    detail->relation = *(const uint8_t *)instruction->form->variant;
+    vector_count_work(&detail->walk, instruction, "vector_basic", 1);
+    instruction->behaviour = &compare_behaviour;
+    return detail;
+}
+
+static unsigned lanes_of(const isa_call *call)
+{
+    return 8 * VECTOR_REPEAT_BYTES / isa_type_bits(call->source_type);
+}
+
+static bool decode_to_memory(isa_instruction *instruction, isa_call *call)
+{
+    enum { SCALAR = 2, REPEAT };
+    vector_walk *walk = DETAIL(vector_walk, instruction);
+    vector_walk_unmasked(walk, lanes_of(call), call->arguments[REPEAT]);
+    vector_add_packed(walk, 0, 1);
+    add_compared(instruction, call, 1, REPEAT)->scalar = call->arguments[SCALAR];
+    for (int stream = 1; stream < walk->stream_count; stream++) {
+        if (!vector_check_overlap(walk, instruction, call, stream, VECTOR_SAME_REPEAT)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool decode_to_register(isa_instruction *instruction, isa_call *call)
+{
+    enum { REPEAT = 2 };
+    vector_walk *walk = DETAIL(vector_walk, instruction);
+    vector_walk_masked(walk, instruction, call, lanes_of(call), REPEAT, false);
+    // The register holds one repeat, whatever is asked for.
+    if (walk->repeats > 0 || !vector_ctrl_bit(call, ISA_CTRL_COUNTER_MASK)) {
+        walk->repeats = 1;
+        walk->tail_lanes = 0;
+    }
+    vector_add_packed(walk, VECTOR_NO_OPERAND, 8);
+    add_compared(instruction, call, 0, REPEAT);
+    instruction->writes_state |= ISA_STATE_COMPARE_MASK;
+    // Not so, but the register's tags must follow every instruction that sets or uses it.
+    instruction->makes_undefined = true;
+    return true;
+}
+
+static void register_footprint(const isa_instruction *instruction, isa_footprint *footprint)
+{
+    isa_footprint_add_rows(footprint, 0, instruction->operands[0].writes, 0, REGISTER_BYTES, 1, 0);
+}
+
+static void execute_register_move(const isa_instruction *instruction, const isa_context *context)
+{
+    uint8_t *bytes = instruction->operands[0].data;
+    uint8_t *lanes = context->results->compare_mask;
+    for (int i = 0; i < VECTOR_MAX_LANES; i++) {
+        if (instruction->operands[0].writes) {
+            bytes[i / 8] = (i % 8 ? bytes[i / 8] : 0) | lanes[i] << i % 8;
+        } else {
+            lanes[i] = bytes[i / 8] >> i % 8 & 1;
+        }
+    }
+}
+
+static void propagate_register_move(const isa_instruction *instruction, const isa_shadow *shadow,
+                                    const isa_context *context)
+{
+    for (size_t i = 0; i < REGISTER_BYTES; i++) {
+        uint8_t *lane_tags = &context->results->compare_tags[8 * i];
+        if (instruction->operands[0].writes) {
+            shadow->tags[0][i] = tag_of_byte(lane_tags);
+        } else {
+            memset(lane_tags, shadow->tags[0][i], 8);
+        }
+    }
+}
+
+static const isa_behaviour register_move_behaviour = {
+    .footprint = register_footprint, .execute = execute_register_move, .propagate = propagate_register_move};
+
+static bool decode_register_move(isa_instruction *instruction, isa_call *call)
+{
+    (void)call;
+    bool stores = instruction->operands[0].writes;
+    instruction->reads_state = stores ? ISA_STATE_COMPARE_MASK : 0;
+    instruction->writes_state = stores ? 0 : ISA_STATE_COMPARE_MASK;
+    instruction->makes_undefined = true;
+    instruction->work = (isa_work){.rate = "vector_basic", .steps = 1, .bytes = stores ? REGISTER_BYTES : 0};
+    instruction->behaviour = &register_move_behaviour;
+    return true;
+}
+
+typedef struct {
+    const vector_walk *walk;
+    const uint8_t *choices;
+    const uint8_t *choice_tags; // only when moving tags
+} selection;
+
+// On tags too it takes only the chosen source, since select is how a kernel discards lanes of garbage.
+static void select_kernel(const void *argument, uint8_t *target, const uint8_t *a, const uint8_t *b, size_t lanes)
+{
+    const selection *by = argument;
+    unsigned bits = by->walk->streams[0].element_bits;
+    for (size_t i = 0; i < lanes; i++) {
+        size_t lane = i & (by->walk->lanes - 1);
+        uint8_t tag = by->choice_tags ? by->choice_tags[lane] : 0;
+        vector_set_element(target, i, bits,
+                           tag ? tag * 0x01010101U : vector_element(by->choices[lane] ? a : b, i, bits));
+    }
+}
+
+static void execute_select(const isa_instruction *instruction, const isa_context *context)
+{
+    uint8_t *data[ISA_MAX_OPERANDS];
+    selection by = {DETAIL(vector_walk, instruction), context->results->compare_mask, NULL};
+    vector_map(by.walk, vector_operand_data(instruction, data), false, select_kernel, &by);
+}
+
+static void propagate_select(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
+{
+    selection by = {DETAIL(vector_walk, instruction), context->results->compare_mask, context->results->compare_tags};
+    vector_map(by.walk, shadow->tags, false, select_kernel, &by);
+}
+
+static const isa_behaviour select_behaviour = {
+    .footprint = vector_footprint, .execute = execute_select, .propagate = propagate_select};
+
+static bool decode_select(isa_instruction *instruction, isa_call *call)
+{
+    vector_walk *walk = DETAIL(vector_walk, instruction);
+    unsigned bits = isa_type_bits(call->source_type);
+    vector_walk_regular(walk, instruction, call, instruction->operand_count, bits, bits);
+    vector_count_work(walk, instruction, "vector_basic", 0);
+    instruction->reads_state |= ISA_STATE_COMPARE_MASK;
+    instruction->makes_undefined = true;
+    instruction->behaviour = &select_behaviour;
+    return vector_check_overlap(walk, instruction, call, 1, VECTOR_SAME_LANES) &&
+           vector_check_overlap(walk, instruction, call, 2, VECTOR_SAME_LANES);
+}
+
+static const isa_parameter two_to_register[] = {UB_SOURCE("src0"), UB_SOURCE("src1"), TWO_SOURCE_FIELDS, ISA_END};
+static const isa_parameter register_store[] = {ISA_OUT("dst", ISA_UB, ISA_VOID, REGISTER_BYTES), ISA_END};
+static const isa_parameter register_load[] = {ISA_IN("sel_mask", ISA_UB, ISA_VOID, REGISTER_BYTES), ISA_END};
+
+static const isa_type_pair ordered_types[] = {{ISA_HALF, ISA_UINT8}, {ISA_FLOAT, ISA_UINT8}, ISA_TYPES_END};
+static const isa_type_pair equality_types[] = {
+    {ISA_HALF, ISA_UINT8}, {ISA_FLOAT, ISA_UINT8}, {ISA_INT32, ISA_UINT8}, ISA_TYPES_END};
+
+#define RELATION(outcomes_) (&(const uint8_t){outcomes_})
+#define COMPARE_ROWS(name_, types_, outcomes_)                                                                         \
+    VECTOR_ROW(name_, "VCMP", two_to_register, vector_real_types, true, decode_to_register, RELATION(outcomes_)),      \
+        VECTOR_ROW(name_, "VCMPV", vector_binary_by_repeat, types_, true, decode_to_memory, RELATION(outcomes_)),      \
+        VECTOR_ROW(name_ "_scalar", "VCMPVS", vector_scalar_by_repeat, types_, true, decode_to_memory,                 \
+                   RELATION(outcomes_))
+
+static const isa_form forms[] = {
+    COMPARE_ROWS("asc_eq", equality_types, EQUAL),
+    COMPARE_ROWS("asc_ne", ordered_types, LESS | GREATER),
+    COMPARE_ROWS("asc_lt", ordered_types, LESS),
+    COMPARE_ROWS("asc_le", ordered_types, LESS | EQUAL),
+    COMPARE_ROWS("asc_gt", ordered_types, GREATER),
+    COMPARE_ROWS("asc_ge", ordered_types, GREATER | EQUAL),
+    VECTOR_ROW("asc_get_cmp_mask", "GET_CMPMASK", register_store, NULL, false, decode_register_move, NULL),
+    VECTOR_ROW("asc_set_cmp_mask", "SET_CMPMASK", register_load, NULL, false, decode_register_move, NULL),
+    VECTOR_ROWS("asc_select", "VSEL", vector_binary, vector_real_types, decode_select, NULL),
+};
+
+const isa_family vector_compare_family = ISA_FAMILY(forms);

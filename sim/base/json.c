@@ -214,13 +214,23 @@ bool json_is_integer(const cJSON *item)
            fabs(item->valuedouble) <= (double)JSON_MAX_INTEGER;
 }
 
+char *json_integer_range_text(int64_t min, int64_t max)
+{
+    if (min == max) {
+        return g_strdup_printf("%" PRId64, min);
+    }
+    if (max < JSON_MAX_INTEGER) {
+        return g_strdup_printf("a whole number from %" PRId64 " to %" PRId64, min, max);
+    }
+    return min > -JSON_MAX_INTEGER ? g_strdup_printf("a whole number of at least %" PRId64, min)
+                                   : g_strdup("a whole number");
+}
+
 bool json_get_integer(const cJSON *object, const char *key, int64_t min, int64_t max, int64_t *value, char **error)
 {
     const cJSON *item = json_member(object, key);
     if (item && !(json_is_integer(item) && (int64_t)item->valuedouble >= min && (int64_t)item->valuedouble <= max)) {
-        g_autofree char *what = max >= JSON_MAX_INTEGER
-                                    ? g_strdup_printf("a whole number of at least %" PRId64, min)
-                                    : g_strdup_printf("a whole number from %" PRId64 " to %" PRId64, min, max);
+        g_autofree char *what = json_integer_range_text(min, max);
         return json_fail_expected(item, what, error);
     }
     *value = item ? (int64_t)item->valuedouble : *value;

@@ -35,6 +35,8 @@ bool json_get_integer(const cJSON *object, const char *key, int64_t min, int64_t
 bool json_get_object(const cJSON *object, const char *key, const cJSON **value, char **error);
 bool json_get_array(const cJSON *object, const char *key, const cJSON **value, char **error);
 
+// "a whole number from 1 to 8", for an error. The caller frees it.
+char *json_integer_range_text(int64_t min, int64_t max);
 bool json_is_integer(const cJSON *item);
 // The first member of a list or object, which may be NULL.
 cJSON *json_first(const cJSON *container);

@@ -72,3 +72,15 @@ bool fail_unknown_name(char **error, const char *kind, const char *name, const c
     }
     return fail(error, "unknown %s \"%s\": expected one of %s", kind, name, names->str);
 }
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+char **names_sorted(GPtrArray *names)
+{
+    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, false);
+}

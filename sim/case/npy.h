@@ -20,7 +20,9 @@ typedef struct {
 bool npy_has_magic(const void *bytes, size_t size_bytes);
 // Reads the header of any version, and checks that exactly the data it promises follows.
 bool npy_parse(const void *bytes, size_t size_bytes, npy_array *array, char **error);
-// Whether some arrays of that element type can become `dtype`. The error names both types.
+// Whether the elements are already of that type, but for their byte order.
+bool npy_has_type(const npy_array *array, aicsim_dtype dtype);
+// Refuses elements that have two readings as `dtype`.
 bool npy_check_type(const npy_array *array, aicsim_dtype dtype, char **error);
 // Writes the elements in row-major order. Fails at the first one that `dtype` cannot hold exactly.
 bool npy_convert(const npy_array *array, aicsim_dtype dtype, void *elements, char **error);

@@ -45,7 +45,7 @@ typedef struct {
     const char *name; // of the operator, or else of the entry
     const char *case_path;
     kernel_source kernel;
-    const char *entry;
+    const char *entry; // NULL: the only one
     uint32_t blocks;
     const cJSON *params; // every parameter, with those that the host step chose
     const plan_tensor *tensors;

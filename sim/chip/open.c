@@ -19,11 +19,6 @@ static const struct {
     {"MC32DM11AB", "MC32DM11A"}, {"MC32DM11AC", "MC32DM11A"},
 };
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 char **aicsim_platform_names(void)
 {
     GPtrArray *names = g_ptr_array_new();
@@ -34,9 +29,7 @@ char **aicsim_platform_names(void)
             g_ptr_array_add(names, g_strndup(file, strlen(file) - strlen(".json")));
         }
     }
-    g_ptr_array_sort(names, compare_names);
-    g_ptr_array_add(names, NULL);
-    return (char **)g_ptr_array_free(names, false);
+    return names_sorted(names);
 }
 
 // NULL if no built-in chip has that name.

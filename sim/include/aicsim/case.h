@@ -12,7 +12,11 @@ extern "C" {
 
 typedef struct aicsim_case aicsim_case;
 
-// A JSON file, a bundled operator ("matmul") or a bundled case ("matmul/trian_3_mdl").
+// The bundled operators, and the names of one's cases. Each ends with NULL; the caller frees the names and the array.
+char **aicsim_bundled_operators(void);
+char **aicsim_bundled_cases(const char *operator_name, char **error);
+
+// A JSON file, a bundled operator ("matmul"), a bundled case ("matmul/trian_3_mdl") or a folder with a case.json.
 aicsim_case *aicsim_case_open(const char *name, char **error);
 aicsim_case *aicsim_case_copy(const aicsim_case *definition);
 void aicsim_case_destroy(aicsim_case *definition);
@@ -24,7 +28,7 @@ void aicsim_case_set_input(aicsim_case *definition, const char *tensor, const ch
 void aicsim_case_set_expected(aicsim_case *definition, const char *tensor, const char *path);
 void aicsim_case_set_seed(aicsim_case *definition, uint64_t seed);
 
-// The case as JSON text, with what it inherits and what was set. The caller frees it.
+// The case as JSON text, with what it inherits and what was set, and absolute paths. The caller frees it.
 char *aicsim_case_json(const aicsim_case *definition);
 
 #ifdef __cplusplus

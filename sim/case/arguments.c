@@ -1,0 +1,332 @@
+// The "args" and "tensors" of a case file, turned into a context's tensors and arguments.
+#include "sim/base/error.h"
+#include "sim/case/case.h"
+#include "sim/case/dtype.h"
+#include "sim/case/tensor_file.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+
+static bool substitute_within(cJSON *parent, const cJSON *params, char **error)
+{
+    for (cJSON *item = parent->child; item; item = item->next) {
+        if (!cJSON_IsString(item) || *item->valuestring != '$') {
+            if (!substitute_within(item, params, error)) {
+                return item->string && fail_within(error, "\"%s\": ", item->string);
+            }
+            continue;
+        }
+        if (!case_require_param(params, item->valuestring + 1, error)) {
+            return item->string && fail_within(error, "\"%s\": ", item->string);
+        }
+        cJSON *value = cJSON_Duplicate(cJSON_GetObjectItemCaseSensitive(params, item->valuestring + 1), true);
+        cJSON_free(value->string);
+        value->string = g_steal_pointer(&item->string);
+        cJSON_ReplaceItemViaPointer(parent, item, value);
+        item = value;
+    }
+    return true;
+}
+
+cJSON *case_substitute(const cJSON *object, const cJSON *params, char **error)
+{
+    g_autoptr(cJSON) copy = cJSON_Duplicate(object, true);
+    return substitute_within(copy, params, error) ? g_steal_pointer(&copy) : NULL;
+}
+
+// A string holds what a JSON number cannot: any 64-bit integer, hexadecimal, "inf" and "nan".
+static bool read_number(const cJSON *item, long double *value, char **error)
+{
+    if (cJSON_IsNumber(item) || cJSON_IsBool(item)) {
+        *value = cJSON_IsBool(item) ? cJSON_IsTrue(item) : item->valuedouble;
+        return true;
+    }
+    const char *text = cJSON_IsString(item) ? item->valuestring : "";
+    const char *digits = text + (*text == '-');
+    char *end;
+    errno = 0;
+    *value = (long double)g_ascii_strtoull(digits, &end, g_str_has_prefix(digits, "0x") ? 16 : 10);
+    *value = digits == text ? *value : -*value;
+    if (errno || *end || !g_ascii_isdigit(*digits)) {
+        *value = g_ascii_strtod(text, &end);
+    }
+    return (*text && !*end) || json_fail_expected(item, "a number", error);
+}
+
+static bool read_element(const cJSON *item, aicsim_dtype dtype, long double *value, char **error)
+{
+    if (!read_number(item, value, error)) {
+        return false;
+    }
+    if (!dtype_accepts(dtype, *value)) {
+        g_autofree char *expected = g_strdup_printf("a value that %s can hold", aicsim_dtype_name(dtype));
+        return json_fail_expected(item, expected, error);
+    }
+    bool was_rounded = cJSON_IsNumber(item) && !json_is_integer(item) && !aicsim_dtype_is_float(dtype);
+    return !was_rounded || json_fail_expected(item, "an integer of more than 53 bits to be written as a string", error);
+}
+
+static bool start_values(aicsim_context *context, context_tensor *tensor, const cJSON *list, char **error)
+{
+    if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) != tensor->visible.element_count) {
+        g_autofree char *expected = g_strdup_printf("a list of %" PRId64 " numbers", tensor->visible.element_count);
+        return json_fail_expected(list, expected, error);
+    }
+    char *element = tensor_start_data(context, tensor, error);
+    for (const cJSON *item = list->child; element && item; item = item->next) {
+        long double value;
+        if (!read_element(item, tensor->visible.dtype, &value, error)) {
+            return fail_within(error, "\"values\": ");
+        }
+        dtype_store(tensor->visible.dtype, value, element);
+        element += aicsim_dtype_bytes(tensor->visible.dtype);
+    }
+    return element != NULL;
+}
+
+// Only a path that came from a parameter is still relative.
+static bool read_path(aicsim_context *context, const cJSON *options, const char *key, const char **path, char **error)
+{
+    const char *given = NULL;
+    if (!json_get_string(options, key, &given, error)) {
+        return false;
+    }
+    if (given) {
+        g_autofree char *folder = g_path_get_dirname(context->owner->path);
+        g_autofree char *beside_case = g_build_filename(folder, given, NULL);
+        *path = context_intern(context, g_path_is_absolute(given) || !*given ? given : beside_case);
+    }
+    return true;
+}
+
+static bool apply_start(aicsim_context *context, context_tensor *tensor, const cJSON *options, char **error)
+{
+    const cJSON *range = json_member(options, "random"), *fill = json_member(options, "fill");
+    const cJSON *values = json_member(options, "values");
+    const char *path = NULL;
+    if (!read_path(context, options, "file", &path, error)) {
+        return false;
+    }
+    if ((range != NULL) + (fill != NULL) + (values != NULL) + (path != NULL) > 1) {
+        return fail(error,
+                    "first contents come from one of \"file\", \"random\", \"fill\" and \"values\", not several");
+    }
+
+    if (range) {
+        if (!cJSON_IsArray(range) || cJSON_GetArraySize(range) != 2 || !cJSON_IsNumber(range->child) ||
+            !cJSON_IsNumber(range->child->next)) {
+            return json_fail_expected(range, "[low, high]", error);
+        }
+        return tensor_start_random(tensor, range->child->valuedouble, range->child->next->valuedouble, error);
+    }
+    long double value;
+    if (fill) {
+        return read_element(fill, tensor->visible.dtype, &value, error) && tensor_start_fill(tensor, value, error);
+    }
+    if (values) {
+        return start_values(context, tensor, values, error);
+    }
+    return !path || tensor_start_file(context, tensor, path, error);
+}
+
+static bool apply_comparison(aicsim_context *context, context_tensor *tensor, const cJSON *options, char **error)
+{
+    plan_tolerance *tolerance = &tensor->tolerance;
+    bool has_rtol_or_atol = json_member(options, "rtol") || json_member(options, "atol");
+    if (has_rtol_or_atol && json_member(options, "eps")) {
+        return fail(error, "\"eps\" takes the place of \"rtol\" and \"atol\": give one or the other");
+    }
+    if (has_rtol_or_atol) {
+        tolerance->eps = -1;
+    }
+    int64_t max_wrong = (int64_t)tolerance->max_wrong;
+    if (!json_get_number(options, "rtol", 0, &tolerance->rtol, error) ||
+        !json_get_number(options, "atol", 0, &tolerance->atol, error) ||
+        !json_get_number(options, "eps", 0, &tolerance->eps, error) ||
+        !json_get_integer(options, "max_wrong", 0, JSON_MAX_INTEGER, &max_wrong, error) ||
+        !read_path(context, options, "expect", &tensor->expect_path, error)) {
+        return false;
+    }
+    tolerance->max_wrong = (uint64_t)max_wrong;
+    return !tensor->expect_path || tensor->visible.is_output ||
+           fail(error, "only an output can be compared with a file, and this has no \"output\": true");
+}
+
+static bool apply_options(aicsim_context *context, context_tensor *tensor, const cJSON *options, char **error)
+{
+    const char *l2 = tensor->bypasses_l2 ? "bypass" : "normal";
+    if (!json_get_string(options, "l2", &l2, error)) {
+        return false;
+    }
+    tensor->bypasses_l2 = g_str_equal(l2, "bypass");
+    if (!tensor->bypasses_l2 && !g_str_equal(l2, "normal")) {
+        return json_fail_expected(json_member(options, "l2"), "\"bypass\" or \"normal\"", error);
+    }
+    return apply_start(context, tensor, options, error) && apply_comparison(context, tensor, options, error);
+}
+
+static const cJSON *overrides_of(const aicsim_context *context, const char *name)
+{
+    return json_member(json_member(context->owner->root, "tensors"), name);
+}
+
+bool case_override_tensor(aicsim_context *context, context_tensor *tensor, char **error)
+{
+    const cJSON *overrides = overrides_of(context, tensor->visible.name);
+    g_autoptr(cJSON) options = NULL;
+    if (overrides) {
+        options = case_substitute(overrides, json_member(context->owner->root, "params"), error);
+    }
+    bool applied = !overrides || (options && apply_options(context, tensor, options, error));
+    return (applied && (!tensor->expect_path || tensor_file_check(tensor->expect_path, &tensor->visible, error))) ||
+           fail_within(error, "tensor \"%s\": ", tensor->visible.name);
+}
+
+static bool read_dtype(const cJSON *argument, aicsim_dtype *dtype, char **error)
+{
+    const char *name = NULL;
+    if (!json_get_string(argument, "dtype", &name, error)) {
+        return false;
+    }
+    if (!name) {
+        return fail(error, "\"dtype\" is missing: expected a type such as fp16");
+    }
+    return dtype_parse(name, dtype, error) || fail_within(error, "\"dtype\": ");
+}
+
+static bool read_spec(const cJSON *argument, aicsim_tensor_spec *spec, char **error)
+{
+    const cJSON *shape = NULL;
+    if (!json_check_keys(argument, (const char *const[]){"name", "dtype", "shape", "output", TENSOR_OPTION_KEYS, NULL},
+                         error) ||
+        !read_dtype(argument, &spec->dtype, error) || !json_get_bool(argument, "output", &spec->output, error) ||
+        !json_get_array(argument, "shape", &shape, error)) {
+        return false;
+    }
+    if (!shape) {
+        return fail(error, "expected a \"shape\" for a tensor, or a \"value\" for a scalar");
+    }
+    for (const cJSON *extent = shape->child; extent; extent = extent->next) {
+        if (!json_is_integer(extent) || spec->shape.rank == AICSIM_MAX_RANK) {
+            return json_fail_expected(shape, "a list of 1 to 8 whole numbers", error);
+        }
+        spec->shape.dims[spec->shape.rank++] = (int64_t)extent->valuedouble;
+    }
+    return true;
+}
+
+static bool add_tensor(aicsim_context *context, const cJSON *written, const char *name, char **error)
+{
+    static const char *const start_keys[] = {TENSOR_START_KEYS};
+    aicsim_tensor_spec spec = {.name = name};
+    g_autoptr(cJSON) argument = case_substitute(written, json_member(context->owner->root, "params"), error);
+    if (!argument || !read_spec(argument, &spec, error)) {
+        return fail_within(error, "tensor \"%s\": ", name);
+    }
+    // A file that --input replaces need not exist.
+    for (size_t i = 0; i < G_N_ELEMENTS(start_keys); i++) {
+        if (json_member(overrides_of(context, name), start_keys[i])) {
+            cJSON_DeleteItemFromObjectCaseSensitive(argument, "file");
+        }
+    }
+
+    context_tensor *tensor = context_create_tensor(context, &spec, error);
+    return tensor && (apply_options(context, tensor, argument, error) || fail_within(error, "tensor \"%s\": ", name)) &&
+           case_override_tensor(context, tensor, error);
+}
+
+static bool read_name(const cJSON *argument, const char **name, char **error)
+{
+    if (!cJSON_IsObject(argument)) {
+        return json_fail_expected(argument, "an object", error);
+    }
+    return json_get_string(argument, "name", name, error) && (*name || fail(error, "\"name\" is missing"));
+}
+
+static bool add_list(aicsim_context *context, const cJSON *argument, const char *name, char **error)
+{
+    const cJSON *list = NULL;
+    if (!json_check_keys(argument, (const char *const[]){"name", "list", NULL}, error) ||
+        !json_get_array(argument, "list", &list, error)) {
+        return fail_within(error, "argument \"%s\": ", name);
+    }
+    size_t count = 0;
+    for (const cJSON *member = list->child; member; member = member->next) {
+        g_autofree char *numbered = g_strdup_printf("%s%zu", name, count++);
+        const char *member_name = numbered;
+        if (!read_name(member, &member_name, error)) {
+            return fail_within(error, "argument \"%s\": \"list\": ", name);
+        }
+        if (!add_tensor(context, member, member_name, error)) {
+            return false;
+        }
+    }
+    return context_add_operand(context, name, count, true, error);
+}
+
+static bool is_scalar(const cJSON *argument)
+{
+    return cJSON_GetObjectItemCaseSensitive(argument, "value") && !json_member(argument, "shape");
+}
+
+static bool add_argument(aicsim_context *context, const cJSON *argument, const char *name, char **error)
+{
+    if (json_member(argument, "list")) {
+        return add_list(context, argument, name, error);
+    }
+    if (is_scalar(argument)) {
+        return context_add_argument(context, (context_argument){.name = name, .kind = ARGUMENT_SCALAR}, error);
+    }
+    const cJSON *from = json_member(argument, "from");
+    if (!from) {
+        return add_tensor(context, argument, name, error) && context_add_operand(context, name, 1, false, error);
+    }
+
+    if (!json_check_keys(argument, (const char *const[]){"name", "from", NULL}, error) ||
+        (g_strcmp0(cJSON_GetStringValue(from), "host") != 0 && !json_fail_expected(from, "\"host\"", error))) {
+        return fail_within(error, "argument \"%s\": ", name);
+    }
+    return context_add_argument(context, (context_argument){.name = name, .kind = ARGUMENT_AWAITED}, error);
+}
+
+bool case_add_arguments(aicsim_context *context, char **error)
+{
+    int number = 1;
+    for (const cJSON *item = json_first(json_member(context->owner->root, "args")); item; item = item->next, number++) {
+        const char *name = NULL;
+        if (!read_name(item, &name, error)) {
+            return fail_within(error, "\"args\": argument %d: ", number);
+        }
+        if (!add_argument(context, item, name, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool resolve_scalar(context_argument *scalar, const cJSON *written, const cJSON *params, char **error)
+{
+    g_autoptr(cJSON) argument = case_substitute(written, params, error);
+    if (!argument || !json_check_keys(argument, (const char *const[]){"name", "dtype", "value", NULL}, error)) {
+        return false;
+    }
+    const cJSON *value = cJSON_GetObjectItemCaseSensitive(argument, "value");
+    scalar->has_dtype = json_member(argument, "dtype");
+    if (!scalar->has_dtype) {
+        return read_number(value, &scalar->value, error);
+    }
+    return read_dtype(argument, &scalar->dtype, error) && read_element(value, scalar->dtype, &scalar->value, error);
+}
+
+bool case_resolve_scalars(aicsim_context *context, const cJSON *params, char **error)
+{
+    guint position = 0;
+    for (const cJSON *item = json_first(json_member(context->owner->root, "args")); item; item = item->next) {
+        context_argument *argument = &g_array_index(context->arguments, context_argument, position++);
+        if (is_scalar(item) && !resolve_scalar(argument, item, params, error)) {
+            return fail_within(error, "argument \"%s\": ", argument->name);
+        }
+    }
+    return true;
+}

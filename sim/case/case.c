@@ -1,0 +1,193 @@
+// Finds a case by name or path, and keeps what the user sets on it.
+#include "sim/case/case.h"
+
+#include "sim/base/error.h"
+#include "sim/base/names.h"
+
+#include <inttypes.h>
+
+enum { MAX_EXTENDS_DEPTH = 16 };
+
+// Unlike g_canonicalize_filename, it leaves ".." for the file system, which knows about links.
+static char *absolute_path(const char *path)
+{
+    g_autofree char *here = g_get_current_dir();
+    return g_path_is_absolute(path) ? g_strdup(path)
+                                    : g_build_filename(here, g_str_equal(path, ".") ? NULL : path, NULL);
+}
+
+static bool load(aicsim_case *definition, const char *name, const char *folder, int depth, char **error);
+
+static bool load_layer(aicsim_case *definition, cJSON *layer, const char *path, int depth, char **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *absolute_folder = absolute_path(folder);
+    const char *parent = NULL;
+    if (!json_get_string(layer, "extends", &parent, error)) {
+        return false;
+    }
+    if (parent && depth == MAX_EXTENDS_DEPTH) {
+        return fail(error, "\"extends\" goes round in a circle");
+    }
+    if (parent && !load(definition, parent, g_str_equal(folder, ".") ? NULL : folder, depth + 1, error)) {
+        return false;
+    }
+    g_free(definition->path);
+    definition->path = g_strdup(path);
+    return case_add_layer(definition, layer, absolute_folder, error);
+}
+
+static bool load_file(aicsim_case *definition, const char *path, int depth, char **error)
+{
+    g_autoptr(cJSON) layer = json_read_file(path, CASE_FORMAT, error);
+    if (!layer) {
+        return false;
+    }
+    if (load_layer(definition, layer, path, depth, error)) {
+        return true;
+    }
+    bool names_file = error && g_str_has_prefix(*error, path);
+    return !names_file && fail_within(error, "%s: ", path);
+}
+
+static bool load_bundled(aicsim_case *definition, const char *name, const char *operator_name, int depth, char **error)
+{
+    g_autofree char *path = bundled_path(operator_name, "case.json");
+    if (!load_file(definition, path, depth, error)) {
+        return false;
+    }
+    g_free(definition->operator_name);
+    definition->operator_name = g_strdup(operator_name);
+    if (g_str_equal(name, operator_name)) {
+        return true;
+    }
+
+    const char *case_name = name + strlen(operator_name) + 1;
+    g_autoptr(cJSON) cases = bundled_read_cases(operator_name, error);
+    if (!cases) {
+        return false;
+    }
+    cJSON *layer = json_member(cases, case_name);
+    if (!layer) {
+        g_autofree const char **known = json_keys(cases);
+        fail_unknown_name(error, "case", case_name, known);
+        return fail_within(error, "%s: ", operator_name);
+    }
+    g_autofree char *cases_path = bundled_path(operator_name, "cases.json");
+    return (json_check_format(layer, CASE_FORMAT, error) && load_layer(definition, layer, cases_path, depth, error)) ||
+           fail_within(error, "%s: \"%s\": ", cases_path, case_name);
+}
+
+// A file comes before a bundled name, and a bundled name before a folder.
+static bool load(aicsim_case *definition, const char *name, const char *folder, int depth, char **error)
+{
+    g_autofree char *path = folder && !g_path_is_absolute(name) ? g_build_filename(folder, name, NULL) : g_strdup(name);
+    bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+    if ((!is_folder && g_file_test(path, G_FILE_TEST_EXISTS)) || g_str_has_suffix(name, ".json")) {
+        return load_file(definition, path, depth, error);
+    }
+
+    g_autofree char *operator_name = bundled_operator_of(name);
+    if (operator_name) {
+        return load_bundled(definition, name, operator_name, depth, error);
+    }
+    if (is_folder) {
+        g_autofree char *inside = g_build_filename(path, "case.json", NULL);
+        return load_file(definition, inside, depth, error);
+    }
+    g_auto(GStrv) operators = aicsim_bundled_operators();
+    fail_unknown_name(error, "operator", name, (const char *const *)operators);
+    return fail_within(error, "no such file, and ");
+}
+
+aicsim_case *aicsim_case_open(const char *name, char **error)
+{
+    g_autoptr(aicsim_case) definition = g_new0(aicsim_case, 1);
+    definition->name = g_strdup(name);
+    definition->root = cJSON_CreateObject();
+    cJSON_AddNumberToObject(definition->root, "format", CASE_FORMAT);
+    if (!load(definition, name, NULL, 0, error)) {
+        return NULL;
+    }
+    if (!json_member(definition->root, "kernel")) {
+        fail(error, "%s: \"kernel\" is missing: expected the path of the kernel's source file", name);
+        return NULL;
+    }
+    return g_steal_pointer(&definition);
+}
+
+aicsim_case *aicsim_case_copy(const aicsim_case *definition)
+{
+    aicsim_case *copy = g_new(aicsim_case, 1);
+    *copy = (aicsim_case){
+        .name = g_strdup(definition->name),
+        .path = g_strdup(definition->path),
+        .operator_name = g_strdup(definition->operator_name),
+        .kernel_folder = g_strdup(definition->kernel_folder),
+        .root = cJSON_Duplicate(definition->root, true),
+        .seed = definition->seed,
+    };
+    return copy;
+}
+
+void aicsim_case_destroy(aicsim_case *definition)
+{
+    if (!definition) {
+        return;
+    }
+    g_free(definition->name);
+    g_free(definition->path);
+    g_free(definition->operator_name);
+    g_free(definition->kernel_folder);
+    cJSON_Delete(definition->root);
+    g_free(definition);
+}
+
+bool aicsim_case_set(aicsim_case *definition, const char *key, const char *value, char **error)
+{
+    if (!g_utf8_validate(value, -1, NULL)) {
+        return fail(error, "%s: parameter \"%s\": expected UTF-8 text", definition->name, key);
+    }
+    cJSON *params = json_member(definition->root, "params");
+    if (!case_require_param(params, key, error)) {
+        return fail_within(error, "%s: ", definition->name);
+    }
+    g_autoptr(cJSON) item = json_parse(value, NULL);
+    if (item && !case_check_param(item, error)) {
+        return fail_within(error, "%s: parameter \"%s\": ", definition->name, key);
+    }
+    json_set(params, key, item ? g_steal_pointer(&item) : cJSON_CreateString(value));
+    return true;
+}
+
+static void set_tensor_file(aicsim_case *definition, const char *tensor, const char *key, const char *path)
+{
+    g_autofree char *absolute = *path ? absolute_path(path) : g_strdup("");
+    cJSON *options = cJSON_CreateObject();
+    cJSON_AddStringToObject(options, key, absolute);
+    case_merge_tensor_options(definition, tensor, options);
+    cJSON_Delete(options);
+}
+
+void aicsim_case_set_input(aicsim_case *definition, const char *tensor, const char *path)
+{
+    set_tensor_file(definition, tensor, "file", path);
+}
+
+void aicsim_case_set_expected(aicsim_case *definition, const char *tensor, const char *path)
+{
+    set_tensor_file(definition, tensor, "expect", path);
+}
+
+void aicsim_case_set_seed(aicsim_case *definition, uint64_t seed)
+{
+    g_autofree char *digits = g_strdup_printf("%" PRIu64, seed);
+    json_set(definition->root, "seed",
+             seed <= UINT32_MAX ? cJSON_CreateNumber((double)seed) : cJSON_CreateString(digits));
+    definition->seed = seed;
+}
+
+char *aicsim_case_json(const aicsim_case *definition)
+{
+    return cJSON_Print(definition->root);
+}

@@ -1,0 +1,48 @@
+// The inside of a case, for this room alone.
+#pragma once
+
+#include "sim/base/json.h"
+#include "sim/case/context.h"
+
+enum { CASE_FORMAT = 1 };
+
+// The keys that give a tensor its first contents, and all that an entry of "tensors" may have.
+#define TENSOR_START_KEYS "file", "random", "fill", "values"
+#define TENSOR_OPTION_KEYS TENSOR_START_KEYS, "l2", "expect", "rtol", "atol", "eps", "max_wrong"
+
+struct aicsim_case {
+    char *name;          // as the user gave it, for errors
+    char *path;          // of the file that was opened
+    char *operator_name; // of the bundled operator that it is or extends, or NULL
+    char *kernel_folder; // of the file that names the kernel
+    cJSON *root;         // with all that it inherits, and every path absolute
+    uint64_t seed;
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_case, aicsim_case_destroy)
+
+// Checks the keys of one file, or of one bundled case, and lays them over what the case has. `folder` is absolute.
+bool case_add_layer(aicsim_case *definition, cJSON *layer, const char *folder, char **error);
+void case_merge_tensor_options(aicsim_case *definition, const char *tensor, const cJSON *options);
+bool case_check_param(const cJSON *value, char **error);
+// Fails, suggesting the nearest name, unless `params` has that key.
+bool case_require_param(const cJSON *params, const char *name, char **error);
+
+// The bundled operator that a name begins with, or NULL: "silicon/add" for "silicon/add/small".
+char *bundled_operator_of(const char *name);
+char *bundled_path(const char *operator_name, const char *file);
+// Every case by name: an empty object if the operator has none.
+cJSON *bundled_read_cases(const char *operator_name, char **error);
+
+// A copy of an object in which each "$key" is that parameter.
+cJSON *case_substitute(const cJSON *object, const cJSON *params, char **error);
+// Adds the case's "args". Scalars get their values afterwards, when the host step has chosen every parameter.
+bool case_add_arguments(aicsim_context *context, char **error);
+bool case_resolve_scalars(aicsim_context *context, const cJSON *params, char **error);
+// Applies the tensor's entry in the case's "tensors", which is also where --input and --expect go.
+bool case_override_tensor(aicsim_context *context, context_tensor *tensor, char **error);
+
+// Runs the case's host step on the context. `*library`, if it is set, must outlast the context's callbacks.
+bool host_step_run(aicsim_context *context, void **library, double *compile_s, char **error);
+// The word that each scalar or null argument gives the entry.
+bool arguments_bind(const aicsim_context *context, const kernel_entry *entry, uint64_t *words, char **error);

@@ -1,0 +1,208 @@
+// A case is built in layers: an operator, a case that extends it, and so on. Each is checked as it is laid on, so that
+// an error names the file at fault. "args" can be checked only later, once the parameters are known.
+#include "sim/base/error.h"
+#include "sim/base/names.h"
+#include "sim/case/case.h"
+#include "sim/diagnostics/findings.h"
+
+#include <math.h>
+
+static const char *const case_keys[] = {"format",     "extends", "about",  "kernel",  "entry",         "host",
+                                        "host_entry", "blocks",  "params", "help",    "defines",       "args",
+                                        "tensors",    "space",   "seed",   "silence", "warnings_fail", NULL};
+
+bool case_check_param(const cJSON *value, char **error)
+{
+    if (cJSON_IsObject(value)) {
+        return json_fail_expected(value, "a number, a string, true, false, null or a list", error);
+    }
+    if (cJSON_IsNumber(value) && !isfinite(value->valuedouble)) {
+        return fail(error, "the number is too large");
+    }
+    for (const cJSON *item = value->child; item; item = item->next) {
+        if (!case_check_param(item, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool case_require_param(const cJSON *params, const char *name, char **error)
+{
+    if (cJSON_GetObjectItemCaseSensitive(params, name)) {
+        return true;
+    }
+    g_autofree const char **known = json_keys(params);
+    return fail_unknown_name(error, "parameter", name, known);
+}
+
+static bool check_silence(const cJSON *entry, char **error)
+{
+    const char *kind = "", *file = NULL, *why = "";
+    int64_t line = 0;
+    if (!cJSON_IsObject(entry)) {
+        return json_fail_expected(entry, "an object with \"kind\" and \"why\"", error);
+    }
+    if (!json_check_keys(entry, (const char *const[]){"kind", "file", "line", "why", NULL}, error) ||
+        !json_get_string(entry, "kind", &kind, error) || !json_get_string(entry, "file", &file, error) ||
+        !json_get_integer(entry, "line", 1, INT32_MAX, &line, error) || !json_get_string(entry, "why", &why, error)) {
+        return false;
+    }
+
+    const char *kinds[FINDING_KIND_COUNT + 1] = {0};
+    for (int i = 0; i < FINDING_KIND_COUNT; i++) {
+        kinds[i] = finding_kind_name((finding_kind)i);
+    }
+    if (name_position(kinds, kind) < 0) {
+        return fail_unknown_name(error, "kind", kind, kinds);
+    }
+    return *why || fail(error, "\"why\" is missing: say why the finding does not apply");
+}
+
+static bool check_types(const cJSON *layer, char **error)
+{
+    static const char *const strings[] = {"about", "kernel", "entry", "host", "host_entry"};
+    static const char *const objects[] = {"params", "help", "tensors", "space"};
+    static const char *const lists[] = {"defines", "args", "silence"};
+    const char *text = NULL;
+    const cJSON *container = NULL;
+    bool valid = json_check_keys(layer, case_keys, error) && json_get_bool(layer, "warnings_fail", &(bool){0}, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(strings); i++) {
+        valid = valid && json_get_string(layer, strings[i], &text, error);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(objects); i++) {
+        valid = valid && json_get_object(layer, objects[i], &container, error);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        valid = valid && json_get_array(layer, lists[i], &container, error);
+    }
+    return valid;
+}
+
+static bool check_members(const cJSON *layer, char **error)
+{
+    for (const cJSON *item = json_first(json_member(layer, "silence")); item; item = item->next) {
+        if (!check_silence(item, error)) {
+            return fail_within(error, "\"silence\": ");
+        }
+    }
+    for (const cJSON *item = json_first(json_member(layer, "tensors")); item; item = item->next) {
+        if (!cJSON_IsObject(item)) {
+            return json_fail_expected(item, "an object", error) || fail_within(error, "\"tensors\": ");
+        }
+        if (!json_check_keys(item, (const char *const[]){TENSOR_OPTION_KEYS, NULL}, error)) {
+            return fail_within(error, "\"tensors\": \"%s\": ", item->string);
+        }
+    }
+    return true;
+}
+
+// "defines", "help" and "space" speak of parameters by name.
+static bool check_mentions(const cJSON *layer, const cJSON *params, char **error)
+{
+    static const char *const keys[] = {"defines", "help", "space"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        for (const cJSON *item = json_first(json_member(layer, keys[i])); item; item = item->next) {
+            bool is_well_typed = cJSON_IsString(item) || g_str_equal(keys[i], "space");
+            if (is_well_typed ? !case_require_param(params, item->string ? item->string : item->valuestring, error)
+                              : !json_fail_expected(item, "a string", error)) {
+                return fail_within(error, "\"%s\": ", keys[i]);
+            }
+        }
+    }
+    return true;
+}
+
+static void anchor_paths(cJSON *item, const char *folder)
+{
+    static const char *const path_keys[] = {"kernel", "host", "file", "expect", NULL};
+    bool is_path = cJSON_IsString(item) && item->string && name_position(path_keys, item->string) >= 0;
+    if (is_path && *item->valuestring && *item->valuestring != '$' && !g_path_is_absolute(item->valuestring)) {
+        g_autofree char *path = g_build_filename(folder, item->valuestring, NULL);
+        cJSON_SetValuestring(item, path);
+    }
+    for (cJSON *child = item->child; child; child = child->next) {
+        anchor_paths(child, folder);
+    }
+}
+
+static cJSON *object_under(cJSON *parent, const char *key)
+{
+    if (!json_member(parent, key)) {
+        json_set(parent, key, cJSON_CreateObject());
+    }
+    return json_member(parent, key);
+}
+
+static void merge_members(cJSON *into, const cJSON *from)
+{
+    for (const cJSON *item = from->child; item; item = item->next) {
+        json_set(into, item->string, cJSON_Duplicate(item, true));
+    }
+}
+
+void case_merge_tensor_options(aicsim_case *definition, const char *tensor, const cJSON *options)
+{
+    static const char *const start_keys[] = {TENSOR_START_KEYS, NULL};
+    cJSON *merged = object_under(object_under(definition->root, "tensors"), tensor);
+    for (const cJSON *item = options->child; item; item = item->next) {
+        for (int i = 0; name_position(start_keys, item->string) >= 0 && start_keys[i]; i++) {
+            cJSON_DeleteItemFromObjectCaseSensitive(merged, start_keys[i]);
+        }
+    }
+    merge_members(merged, options);
+}
+
+static bool merge_params(aicsim_case *definition, const cJSON *layer, char **error)
+{
+    // A new parameter that nothing could read is a misspelt one.
+    bool may_add = !json_member(definition->root, "kernel") || json_member(layer, "kernel") ||
+                   json_member(layer, "host") || json_member(layer, "args") || json_member(layer, "defines");
+    cJSON *params = object_under(definition->root, "params");
+    for (const cJSON *item = json_first(json_member(layer, "params")); item; item = item->next) {
+        if (!case_check_param(item, error) || (!may_add && !case_require_param(params, item->string, error))) {
+            return fail_within(error, "\"params\": ");
+        }
+        json_set(params, item->string, cJSON_Duplicate(item, true));
+    }
+    return check_mentions(layer, params, error);
+}
+
+static bool merge_seed(aicsim_case *definition, const cJSON *item, char **error)
+{
+    guint64 seed = json_is_integer(item) && item->valuedouble >= 0 ? (guint64)item->valuedouble : 0;
+    if (cJSON_IsString(item) ? !g_ascii_string_to_unsigned(item->valuestring, 10, 0, UINT64_MAX, &seed, NULL)
+                             : (double)seed != cJSON_GetNumberValue(item)) {
+        return json_fail_expected(item, "a whole number of at least 0", error);
+    }
+    aicsim_case_set_seed(definition, seed);
+    return true;
+}
+
+bool case_add_layer(aicsim_case *definition, cJSON *layer, const char *folder, char **error)
+{
+    if (!check_types(layer, error) || !check_members(layer, error) || !merge_params(definition, layer, error)) {
+        return false;
+    }
+    if (json_member(layer, "kernel")) {
+        g_free(definition->kernel_folder);
+        definition->kernel_folder = g_strdup(folder);
+    }
+    for (cJSON *item = layer->child; item; item = item->next) {
+        const char *key = item->string;
+        if (name_position((const char *const[]){"kernel", "host", "args", "tensors", NULL}, key) >= 0) {
+            anchor_paths(item, folder);
+        }
+
+        if (g_str_equal(key, "tensors")) {
+            for (const cJSON *options = item->child; options; options = options->next) {
+                case_merge_tensor_options(definition, options->string, options);
+            }
+        } else if (g_str_equal(key, "help")) {
+            merge_members(object_under(definition->root, key), item);
+        } else if (name_position((const char *const[]){"format", "extends", "params", "seed", NULL}, key) < 0) {
+            json_set(definition->root, key, cJSON_Duplicate(item, true));
+        }
+    }
+    return !json_member(layer, "seed") || merge_seed(definition, json_member(layer, "seed"), error);
+}

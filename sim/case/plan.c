@@ -1,0 +1,282 @@
+#include "sim/case/plan.h"
+
+#include "sim/base/error.h"
+#include "sim/base/names.h"
+#include "sim/case/case.h"
+#include "sim/case/tensor_file.h"
+
+#include <dlfcn.h>
+
+typedef struct {
+    case_plan visible; // first, so that one pointer serves for both
+    aicsim_case *definition;
+    aicsim_context *context; // owns all that `visible` points to, but for `params`
+    cJSON *params;
+    void *host_library;
+} plan_inside;
+
+static void append_macro_value(GString *text, const cJSON *value)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    if (cJSON_IsString(value)) {
+        g_string_append(text, value->valuestring);
+    } else if (cJSON_IsNumber(value)) {
+        g_string_append(text, g_ascii_dtostr(digits, sizeof digits, value->valuedouble));
+    } else if (cJSON_IsArray(value)) {
+        g_string_append_c(text, '{');
+        for (const cJSON *item = value->child; item; item = item->next) {
+            append_macro_value(text, item);
+            g_string_append(text, item->next ? "," : "");
+        }
+        g_string_append_c(text, '}');
+    } else {
+        g_string_append_c(text, cJSON_IsTrue(value) ? '1' : '0');
+    }
+}
+
+static bool define_macros(plan_inside *plan, char **error)
+{
+    for (const cJSON *item = json_first(json_member(plan->definition->root, "defines")); item; item = item->next) {
+        const cJSON *value = json_member(plan->params, item->valuestring);
+        if (!value) {
+            continue;
+        }
+        g_autoptr(GString) text = g_string_new(NULL);
+        append_macro_value(text, value);
+        if (!context_define(plan->context, item->valuestring, text->str, error)) {
+            return fail_within(error, "\"defines\": ");
+        }
+    }
+    return true;
+}
+
+// What the host step sets comes before what the case says.
+static bool settle_launch(plan_inside *plan, char **error)
+{
+    static const char *const keys[] = {"kernel", "entry", "blocks"};
+    aicsim_context *context = plan->context;
+    g_autoptr(cJSON) written = cJSON_CreateObject();
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (json_member(plan->definition->root, keys[i])) {
+            json_set(written, keys[i], cJSON_Duplicate(json_member(plan->definition->root, keys[i]), true));
+        }
+    }
+
+    const char *path = "", *entry = NULL;
+    int64_t blocks = 1;
+    g_autoptr(cJSON) launch = case_substitute(written, plan->params, error);
+    if (!launch || !json_get_string(launch, "kernel", &path, error) ||
+        !json_get_string(launch, "entry", &entry, error) ||
+        !json_get_integer(launch, "blocks", 1, CONTEXT_MAX_BLOCKS, &blocks, error)) {
+        return false;
+    }
+    const char *folder = plan->definition->kernel_folder;
+    g_autofree char *absolute = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
+    if (!g_file_test(absolute, G_FILE_TEST_IS_REGULAR)) {
+        return fail(error, "\"kernel\": there is no file %s", absolute);
+    }
+
+    case_plan *visible = &plan->visible;
+    visible->kernel =
+        (kernel_source){context_intern(context, absolute), folder, (const char **)context->defines->pdata};
+    visible->entry = context->entry ? context->entry : context_intern(context, entry);
+    visible->blocks = context->blocks ? context->blocks : (uint32_t)blocks;
+    g_autofree char *file = g_path_get_basename(path);
+    file[strcspn(file, ".")] = '\0';
+    const char *operator_name = plan->definition->operator_name;
+    visible->name = operator_name ? operator_name : visible->entry ? visible->entry : context_intern(context, file);
+    return true;
+}
+
+static bool check_overrides_apply(const plan_inside *plan, char **error)
+{
+    const aicsim_context *context = plan->context;
+    g_autofree const char **names = g_new0(const char *, context->tensors->len + 1);
+    int count = 0;
+    for (guint i = 0; i < context->tensors->len; i++) {
+        if (!context_tensor_at(context, (int)i)->members) {
+            names[count++] = context_tensor_at(context, (int)i)->visible.name;
+        }
+    }
+    for (const cJSON *item = json_first(json_member(plan->definition->root, "tensors")); item; item = item->next) {
+        if (name_position(names, item->string) < 0) {
+            return fail_unknown_name(error, "tensor", item->string, names);
+        }
+    }
+    return true;
+}
+
+static void publish_tensors(plan_inside *plan)
+{
+    aicsim_context *context = plan->context;
+    plan_tensor *tensors = context_reserve(context, context->tensors->len, sizeof *tensors);
+    for (guint i = 0; i < context->tensors->len; i++) {
+        const context_tensor *tensor = context_tensor_at(context, (int)i);
+        tensors[i] = (plan_tensor){
+            .name = tensor->visible.name,
+            .dtype = tensor->visible.dtype,
+            .rank = (int)tensor->visible.storage_shape.rank,
+            .element_count = (uint64_t)tensor->visible.element_count,
+            .size_bytes = tensor_size_bytes(tensor),
+            .has_contents = tensor->visible.has_contents,
+            .is_output = tensor->visible.is_output,
+            .bypasses_l2 = tensor->bypasses_l2,
+            .tolerance = tensor->tolerance,
+            .members = tensor->members,
+            .member_count = tensor->member_count,
+        };
+        memcpy(tensors[i].shape, tensor->visible.storage_shape.dims, sizeof tensors[i].shape);
+    }
+    plan->visible.tensors = tensors;
+    plan->visible.tensor_count = (int)context->tensors->len;
+}
+
+static bool publish_arguments(plan_inside *plan, char **error)
+{
+    aicsim_context *context = plan->context;
+    plan_argument *arguments = context_reserve(context, context->arguments->len, sizeof *arguments);
+    for (guint i = 0; i < context->arguments->len; i++) {
+        const context_argument *argument = &g_array_index(context->arguments, context_argument, i);
+        if (argument->kind == ARGUMENT_AWAITED) {
+            return fail(error, "argument \"%s\": it is \"from\": \"host\", but no host step gives it", argument->name);
+        }
+        arguments[i] = (plan_argument){argument->name, argument->kind == ARGUMENT_TENSOR ? argument->tensor : -1};
+    }
+    plan->visible.arguments = arguments;
+    plan->visible.argument_count = (int)context->arguments->len;
+    return true;
+}
+
+static void publish_verdict_rules(plan_inside *plan)
+{
+    const cJSON *list = json_member(plan->definition->root, "silence");
+    plan_silence *silences = context_reserve(plan->context, cJSON_GetArraySize(list), sizeof *silences);
+    for (const cJSON *item = json_first(list); item; item = item->next) {
+        const cJSON *line = json_member(item, "line");
+        silences[plan->visible.silence_count++] = (plan_silence){
+            .kind = cJSON_GetStringValue(json_member(item, "kind")),
+            .file = cJSON_GetStringValue(json_member(item, "file")),
+            .line = line ? line->valueint : 0,
+        };
+    }
+    plan->visible.silences = silences;
+    plan->visible.warnings_fail = cJSON_IsTrue(json_member(plan->definition->root, "warnings_fail"));
+    plan->visible.tiling_warnings = aicsim_warnings(plan->context);
+}
+
+static bool complete(plan_inside *plan, char **error)
+{
+    if (!host_step_run(plan->context, &plan->host_library, &plan->visible.compile_s, error)) {
+        return false;
+    }
+    plan->visible.params = plan->params = context_params_json(plan->context);
+    if (!context_add_launch_arguments(plan->context, error) ||
+        !case_resolve_scalars(plan->context, plan->params, error) || !define_macros(plan, error) ||
+        !settle_launch(plan, error) || !check_overrides_apply(plan, error)) {
+        return false;
+    }
+    publish_tensors(plan);
+    publish_verdict_rules(plan);
+    return publish_arguments(plan, error);
+}
+
+case_plan *plan_create(const aicsim_case *definition, const aicsim_platform *platform, char **error)
+{
+    plan_inside *plan = g_new0(plan_inside, 1);
+    plan->definition = aicsim_case_copy(definition);
+    plan->visible.case_path = plan->definition->path;
+    plan->context = aicsim_context_of_case(plan->definition, platform, error);
+    if (plan->context && (complete(plan, error) || fail_within(error, "%s: ", definition->name))) {
+        return &plan->visible;
+    }
+    plan_destroy(&plan->visible);
+    return NULL;
+}
+
+void plan_destroy(case_plan *plan)
+{
+    plan_inside *inside = (plan_inside *)plan;
+    if (!inside) {
+        return;
+    }
+    aicsim_context_destroy(inside->context);
+    aicsim_case_destroy(inside->definition);
+    cJSON_Delete(inside->params);
+    if (inside->host_library) {
+        dlclose(inside->host_library);
+    }
+    g_free(inside);
+}
+
+static aicsim_context *context_of(const case_plan *plan)
+{
+    return ((const plan_inside *)plan)->context;
+}
+
+static bool fail_in_case(const case_plan *plan, char **error)
+{
+    return fail_within(error, "%s: ", context_of(plan)->owner->name);
+}
+
+bool plan_bind_scalars(const case_plan *plan, const kernel_entry *entry, uint64_t *words, char **error)
+{
+    return arguments_bind(context_of(plan), entry, words, error) || fail_in_case(plan, error);
+}
+
+bool plan_fill_tensor(const case_plan *plan, int tensor, void *data, char **error)
+{
+    aicsim_context *context = context_of(plan);
+    return tensor_write_contents(context, context_tensor_at(context, tensor), data, error) || fail_in_case(plan, error);
+}
+
+static void clear_expected(plan_expected *expected)
+{
+    g_free(expected->values);
+    g_free(expected->exact);
+    *expected = (plan_expected){0};
+}
+
+static void call_reference(aicsim_context *context, G_GNUC_UNUSED void *data)
+{
+    context->reference(context, context->reference_state);
+}
+
+static bool gather_expected(aicsim_context *context, plan_expected *expected, char **error)
+{
+    bool needs_reference = false;
+    for (size_t i = 0; i < context->outputs->len; i++) {
+        needs_reference |= !((const context_tensor *)context->outputs->pdata[i])->expect_path;
+    }
+    if (needs_reference && context->reference && !context_call(context, call_reference, NULL, error)) {
+        return fail_within(error, "the reference: ");
+    }
+
+    for (size_t i = 0; i < context->outputs->len; i++) {
+        const context_tensor *output = context->outputs->pdata[i];
+        if (!output->expect_path) {
+            continue;
+        }
+        clear_expected(&expected[output->position]);
+        if (!tensor_file_read_expected(output->expect_path, &output->visible, &expected[output->position], error)) {
+            return fail_within(error, "tensor \"%s\": ", output->visible.name);
+        }
+    }
+    return true;
+}
+
+bool plan_expect(const case_plan *plan, void *const *data, plan_expected *expected, char **error)
+{
+    aicsim_context *context = context_of(plan);
+    for (int i = 0; i < plan->tensor_count; i++) {
+        expected[i] = (plan_expected){0};
+    }
+    context->run_data = data;
+    context->expected = expected;
+    bool succeeded = gather_expected(context, expected, error);
+    context->run_data = NULL;
+    context->expected = NULL;
+    for (int i = 0; !succeeded && i < plan->tensor_count; i++) {
+        clear_expected(&expected[i]);
+    }
+    return succeeded || fail_in_case(plan, error);
+}

@@ -3,6 +3,12 @@ isa_parts = []
 subdir('system')
 subdir('vector')
 subdir('cube')
-library_sources += isa_sources
-library_parts += isa_parts
+isa_library = static_library(
+  'aicsim-isa',
+  isa_sources,
+  include_directories: project_includes,
+  dependencies: library_deps,
+  pic: true,
+)
+library_parts += [isa_library, isa_parts]
 subdir('header')

@@ -1,0 +1,48 @@
+# Everything in this folder of the build tree is what the library knows as its `generated` data.
+generated_install_dir = get_option('libdir') / 'aicsim-data/generated'
+
+overload_sources = files('overloads.c')
+generate_calls = executable(
+  'generate-calls',
+  'generate.c',
+  'selection.c',
+  overload_sources,
+  include_directories: project_includes,
+  link_with: [isa_library, isa_parts],
+  dependencies: library_deps,
+)
+
+calls_headers = []
+foreach language, name : {'c': 'aicsim_calls.h', 'c++': 'aicsim_templates.h'}
+  calls_headers += custom_target(
+    output: name,
+    command: [generate_calls, language],
+    capture: true,
+    install: true,
+    install_dir: generated_install_dir,
+  )
+endforeach
+
+# Kernels link it with their own compiler and without any sanitizer's runtime.
+shim = static_library(
+  'aicsim-shim',
+  files(
+    '../../sim/compile/shim/accesses.c',
+    '../../sim/compile/shim/atomics.c',
+    '../../sim/compile/shim/blas.c',
+    '../../sim/compile/shim/calls.c',
+    '../../sim/compile/shim/messages.c',
+    '../../sim/compile/shim/numbers.c',
+  ),
+  calls_headers,
+  include_directories: project_includes,
+  c_args: ['-O2', '-g0', '-fno-lto', '-Wno-missing-prototypes'],
+  override_options: ['b_sanitize=none', 'b_coverage=false'],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+  install: true,
+  install_dir: generated_install_dir,
+)
+
+# The library runs no kernel without these, so whatever builds it builds them.
+library_sources += custom_target(output: 'kernel_support.h', command: ['touch', '@OUTPUT@'], depends: shim)

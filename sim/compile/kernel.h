@@ -29,6 +29,7 @@ typedef struct {
 typedef struct kernel_module kernel_module;
 
 // A compile error gives the compiler's message, with the user's own files and lines.
+// Each load has static variables of its own.
 kernel_module *kernel_load(const kernel_source *source, const aicsim_runtime *runtime, char **error);
 void kernel_unload(kernel_module *module);
 
@@ -45,5 +46,6 @@ bool kernel_contains_pc(const kernel_module *module, const void *pc);
 void kernel_invoke(const kernel_entry *entry, const uint64_t *arguments);
 
 // Compiles plain host C (a host step) into the same cache and opens it with dlopen. It can include the public headers
-// and "lib/..." of the bundled kernels. It is linked with libm, and with OpenBLAS if it includes <cblas.h>.
+// and "lib/..." of the bundled kernels. It may call libm, and OpenBLAS, which is loaded at its first call.
+// Each load has static variables of its own. The caller closes it with dlclose.
 void *host_code_load(const kernel_source *source, char **error);

@@ -1,0 +1,1 @@
+suites += {'compile': files('probe.c', 'test_calls.c')}

@@ -8,23 +8,27 @@ typedef enum { AICSIM_UB = 1, AICSIM_L1, AICSIM_L0A, AICSIM_L0B, AICSIM_L0C, AIC
 
 #ifdef __AICSIM__
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
+AICSIM_BEGIN_C
 // Declares work of the scalar unit that the calls do not show, such as index arithmetic.
 void aicsim_scalar_cycles(uint32_t cycles);
 
 // asc_get_phy_buf_addr(offset_bytes) with a name and an end, for findings, the buffer budget and the viewer.
 void *aicsim_buffer(aicsim_memory memory, const char *name, uint64_t offset_bytes, uint64_t size_bytes);
+AICSIM_END_C
 
+// The nearest bfloat16_t, with ties to even, and back. C has no conversions for that type.
 #ifdef __cplusplus
-}
+#define aicsim_to_bfloat16(value) bfloat16_t(value)
+#else
+#define aicsim_to_bfloat16(value) ((bfloat16_t){aicsim_bfloat16_bits(value)})
 #endif
+#define aicsim_to_float(value) aicsim_bfloat16_value((value).bits)
 
 #else
 #define aicsim_scalar_cycles(cycles) ((void)0)
 #define aicsim_buffer(memory, name, offset_bytes, size_bytes) asc_get_phy_buf_addr(offset_bytes)
+#define aicsim_to_bfloat16(value) AscendC::ToBfloat16(value)
+#define aicsim_to_float(value) AscendC::ToFloat(value)
 #endif
 
 #endif

@@ -1,0 +1,93 @@
+// What the vendor's compiler knows without any header. Every kernel is compiled with this file included first.
+#ifndef AICSIM_BUILTINS_H
+#define AICSIM_BUILTINS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef __FLT16_MAX__
+#error "half needs gcc 12 or clang 15 or later: name such a compiler in AICSIM_CC"
+#endif
+
+#define __AICSIM__ 1
+#define __NPU_ARCH__ 2201
+
+// The token pass reads these words and takes them out. For editors and linters they are empty.
+#ifndef __AICSIM_TOKEN_PASS__
+#define __global__
+#define __vector__
+#define __cube__
+#define __mix__(cube_cores, vector_cores)
+#define __ubuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __biasbuf__
+#define __fbuf__
+#endif
+#define __gm__
+#define __aicore__
+#define __host__
+#define __host_aicore__
+#define __schedmode__(mode)
+#define GM_ADDR __gm__ uint8_t *
+
+#ifdef __cplusplus
+#define AICSIM_BEGIN_C extern "C" {
+#define AICSIM_END_C }
+#else
+#define AICSIM_BEGIN_C
+#define AICSIM_END_C
+#define constexpr const
+#endif
+
+typedef enum { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL } pipe_t;
+typedef enum { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 } event_t;
+typedef enum { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ } mem_dsb_t;
+typedef enum { NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8 } QuantMode_t;
+typedef enum { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX } Order_t;
+typedef enum { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 } ub_addr8_t;
+
+AICSIM_BEGIN_C
+// Variables and not macros, because kernels often declare their own under these names.
+extern int64_t block_idx, block_num;
+
+__attribute__((const)) bool aicsim_on_cube_core(void);
+__attribute__((const)) uint16_t aicsim_bfloat16_bits(float value);
+__attribute__((const)) float aicsim_bfloat16_value(uint16_t bits);
+
+// The token pass turns the declarations of on-chip arrays into these.
+void *aicsim_array(const void *declaration, int memory, const char *name, uint64_t size_bytes);
+void *aicsim_dynamic_array(const char *name);
+__attribute__((error("the length of an on-chip array must be a constant"))) void aicsim_array_of_varying_length(void);
+AICSIM_END_C
+
+#define ASCEND_IS_AIC (aicsim_on_cube_core())
+#define ASCEND_IS_AIV (!aicsim_on_cube_core())
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+
+typedef _Float16 half;
+
+typedef struct bfloat16_t {
+    uint16_t bits;
+#ifdef __cplusplus
+    bfloat16_t() = default;
+    bfloat16_t(float value) : bits(aicsim_bfloat16_bits(value))
+    {
+    }
+    operator float() const
+    {
+        return aicsim_bfloat16_value(bits);
+    }
+#endif
+} bfloat16_t;
+
+// Two 4-bit numbers, the first in the low half.
+typedef struct int4b_t {
+    uint8_t storage;
+} int4b_t;
+
+#endif

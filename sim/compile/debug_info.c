@@ -1,0 +1,174 @@
+#include "sim/compile/debug_info.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+typedef struct {
+    Dwarf_Die die;
+    Dwarf_Addr start, end;
+} function_range;
+
+struct debug_info {
+    Dwarf *dwarf;
+    GArray *functions; // of function_range
+};
+
+static void collect_functions(debug_info *info, Dwarf_Die *parent)
+{
+    Dwarf_Die child;
+    for (int status = dwarf_child(parent, &child); status == 0; status = dwarf_siblingof(&child, &child)) {
+        function_range function = {.die = child};
+        if (dwarf_tag(&child) == DW_TAG_subprogram && dwarf_lowpc(&child, &function.start) == 0 &&
+            dwarf_highpc(&child, &function.end) == 0) {
+            g_array_append_val(info->functions, function);
+        }
+        collect_functions(info, &child);
+    }
+}
+
+debug_info *debug_info_open(int file)
+{
+    debug_info *info = g_new(debug_info, 1);
+    *info = (debug_info){dwarf_begin(file, DWARF_C_READ), g_array_new(FALSE, FALSE, sizeof(function_range))};
+    Dwarf_Die unit_die;
+    for (Dwarf_CU *unit = NULL; dwarf_get_units(info->dwarf, unit, &unit, NULL, NULL, &unit_die, NULL) == 0;) {
+        collect_functions(info, &unit_die);
+    }
+    return info;
+}
+
+void debug_info_close(debug_info *info)
+{
+    dwarf_end(info->dwarf);
+    g_array_unref(info->functions);
+    g_free(info);
+}
+
+static function_range *function_at(const debug_info *info, int function)
+{
+    return &g_array_index(info->functions, function_range, function);
+}
+
+static const char *name_of(Dwarf_Die *die)
+{
+    const char *name = dwarf_diename(die);
+    return name ? name : "";
+}
+
+static Dwarf_Word number_of(Dwarf_Die *die, unsigned attribute_name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+    dwarf_formudata(dwarf_attr_integrate(die, attribute_name, &attribute), &number);
+    return number;
+}
+
+// Without typedefs and qualifiers. False for void.
+static bool type_of(Dwarf_Die *die, Dwarf_Die *type)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Die named;
+    return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), &named) &&
+           dwarf_peel_type(&named, type) == 0;
+}
+
+int debug_info_function_count(const debug_info *info)
+{
+    return (int)info->functions->len;
+}
+
+const char *debug_info_function_name(debug_info *info, int function)
+{
+    return name_of(&function_at(info, function)->die);
+}
+
+uint64_t debug_info_function_address(const debug_info *info, int function)
+{
+    return function_at(info, function)->start;
+}
+
+static isa_type number_type(Dwarf_Die *type)
+{
+    int size_bytes = dwarf_bytesize(type), tag = dwarf_tag(type);
+    if (tag != DW_TAG_base_type && tag != DW_TAG_enumeration_type) {
+        const char *name = name_of(type);
+        return g_str_equal(name, "bfloat16_t") ? ISA_BFLOAT16 : g_str_equal(name, "int4b_t") ? ISA_INT4 : ISA_VOID;
+    }
+    if (size_bytes < 1 || size_bytes > 8) {
+        return ISA_VOID;
+    }
+    Dwarf_Word encoding = tag == DW_TAG_base_type ? number_of(type, DW_AT_encoding) : DW_ATE_signed;
+    if (encoding == DW_ATE_float) {
+        return size_bytes == 2 ? ISA_HALF : size_bytes == 4 ? ISA_FLOAT : ISA_DOUBLE;
+    }
+    bool is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
+    return (is_signed ? ISA_INT8 : ISA_UINT8) + 2 * __builtin_ctz(size_bytes);
+}
+
+static kernel_parameter describe_parameter(Dwarf_Die *die)
+{
+    kernel_parameter parameter = {.name = name_of(die)};
+    Dwarf_Die type, pointee;
+    if (type_of(die, &type)) {
+        parameter.is_pointer = dwarf_tag(&type) == DW_TAG_pointer_type;
+        parameter.type = !parameter.is_pointer      ? number_type(&type)
+                         : type_of(&type, &pointee) ? number_type(&pointee)
+                                                    : ISA_VOID;
+    }
+    return parameter;
+}
+
+GArray *debug_info_parameters(debug_info *info, int function)
+{
+    GArray *parameters = g_array_new(FALSE, FALSE, sizeof(kernel_parameter));
+    Dwarf_Die child;
+    int status = dwarf_child(&function_at(info, function)->die, &child);
+    for (; status == 0; status = dwarf_siblingof(&child, &child)) {
+        if (dwarf_tag(&child) == DW_TAG_formal_parameter) {
+            kernel_parameter parameter = describe_parameter(&child);
+            g_array_append_val(parameters, parameter);
+        }
+    }
+    return parameters;
+}
+
+// Appends the frames of the calls that were inlined into `scope` at the address, and leaves in `frame` the place in
+// the scope's own function.
+static void unwind_inlined(Dwarf_Die *scope, uint64_t address, Dwarf_Files *files, source_frame *frame, GArray *frames)
+{
+    Dwarf_Die child;
+    int status = dwarf_child(scope, &child);
+    while (status == 0 && dwarf_haspc(&child, address) != 1) {
+        status = dwarf_siblingof(&child, &child);
+    }
+    if (status != 0) {
+        return;
+    }
+    unwind_inlined(&child, address, files, frame, frames);
+    if (dwarf_tag(&child) == DW_TAG_inlined_subroutine) {
+        frame->function = name_of(&child);
+        g_array_append_val(frames, *frame);
+        frame->path = dwarf_filesrc(files, number_of(&child, DW_AT_call_file), NULL, NULL);
+        frame->line = (int)number_of(&child, DW_AT_call_line);
+    }
+}
+
+void debug_info_frames(debug_info *info, uint64_t address, GArray *frames)
+{
+    for (int i = 0; i < debug_info_function_count(info); i++) {
+        function_range *function = function_at(info, i);
+        Dwarf_Die unit;
+        Dwarf_Files *files = NULL;
+        if (address < function->start || address >= function->end || !dwarf_diecu(&function->die, &unit, NULL, NULL) ||
+            dwarf_getsrcfiles(&unit, &files, NULL) != 0) {
+            continue;
+        }
+        Dwarf_Line *line = dwarf_getsrc_die(&unit, address);
+        source_frame frame = {.path = dwarf_linesrc(line, NULL, NULL)};
+        dwarf_lineno(line, &frame.line);
+        unwind_inlined(&function->die, address, files, &frame, frames);
+        frame.function = name_of(&function->die);
+        g_array_append_val(frames, frame);
+        return;
+    }
+}

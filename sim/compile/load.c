@@ -1,0 +1,160 @@
+#include "sim/base/data.h"
+#include "sim/base/error.h"
+#include "sim/compile/build.h"
+#include "sim/compile/module.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { STRING_CHUNK_BYTES = 1024 };
+
+// Each load is a copy in memory, so it has static variables of its own and nothing in the cache can change under it.
+static void *open_copy(GBytes *object, const char *source_path, int *file, char **error)
+{
+    size_t size_bytes = 0;
+    const void *bytes = g_bytes_get_data(object, &size_bytes);
+    *file = memfd_create("aicsim-kernel", MFD_CLOEXEC);
+    if (*file < 0 || write(*file, bytes, size_bytes) != (ssize_t)size_bytes) {
+        fail(error, "cannot load %s: %s", source_path, g_strerror(errno));
+        return NULL;
+    }
+    // dlopen knows objects by name, and an earlier one may have come through a descriptor of the same number.
+    g_autoptr(GString) name = g_string_new(NULL);
+    g_string_printf(name, "/proc/self/fd/%d", *file);
+    for (void *earlier = NULL; (earlier = dlopen(name->str, RTLD_LAZY | RTLD_NOLOAD)); dlclose(earlier)) {
+        g_string_prepend_c(name, '/');
+    }
+    void *handle = dlopen(name->str, RTLD_NOW);
+    if (!handle) {
+        const char *reason = dlerror();
+        fail(error, "cannot load %s%s%s", source_path, g_str_has_prefix(reason, name->str) ? "" : ": ",
+             g_str_has_prefix(reason, name->str) ? reason + name->len : reason);
+    }
+    return handle;
+}
+
+static kernel_module *load_module(const kernel_source *source, build_kind kind, const aicsim_runtime *runtime,
+                                  char **error)
+{
+    g_auto(compiled_object) compiled = {0};
+    if (!build_object(source, kind, &compiled, error)) {
+        return NULL;
+    }
+    kernel_module *module = g_new(kernel_module, 1);
+    *module = (kernel_module){
+        .path = g_strdup(source->path),
+        .base_folder = g_canonicalize_filename(source->base_folder ? source->base_folder : ".", NULL),
+        .compiler = g_steal_pointer(&compiled.compiler),
+        .entries = g_ptr_array_new_with_free_func(g_free),
+        .strings = g_string_chunk_new(STRING_CHUNK_BYTES),
+    };
+    module->handle = open_copy(compiled.object, source->path, &module->file, error);
+    if (!module->handle) {
+        kernel_unload(module);
+        return NULL;
+    }
+    aicsim_runtime *shim_runtime = dlsym(module->handle, "aicsim_shim_runtime");
+    *shim_runtime = *runtime;
+    Dl_info where;
+    dladdr(shim_runtime, &where);
+    // Variables come after all the code.
+    module->start = (uintptr_t)where.dli_fbase;
+    module->end = (uintptr_t)shim_runtime;
+    module->declared = dlsym(module->handle, "aicsim_entries");
+    module->debug = debug_info_open(module->file);
+    return module;
+}
+
+kernel_module *kernel_load(const kernel_source *source, const aicsim_runtime *runtime, char **error)
+{
+    return load_module(source, BUILD_KERNEL, runtime, error);
+}
+
+void kernel_unload(kernel_module *module)
+{
+    if (!module) {
+        return;
+    }
+    if (module->handle) {
+        // Destructors of static objects run on no core.
+        *(aicsim_runtime *)dlsym(module->handle, "aicsim_shim_runtime") = (aicsim_runtime){0};
+        debug_info_close(module->debug);
+        dlclose(module->handle);
+    }
+    close(module->file);
+    g_ptr_array_unref(module->entries);
+    g_string_chunk_free(module->strings);
+    g_free(module->path);
+    g_free(module->base_folder);
+    g_free(module->compiler);
+    g_free(module);
+}
+
+const char *kernel_compiler(const kernel_module *module)
+{
+    return module->compiler;
+}
+
+bool kernel_contains_pc(const kernel_module *module, const void *pc)
+{
+    return (uintptr_t)pc >= module->start && (uintptr_t)pc < module->end;
+}
+
+// The rest of the path, or NULL if it is not in the folder.
+static const char *within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+static const char *within_data(const char *path, const char *name)
+{
+    g_autofree char *folder = data_path(name);
+    return within(path, folder);
+}
+
+void kernel_resolve_pc(void *context, const void *pc, GArray *frames)
+{
+    kernel_module *module = context;
+    if (!kernel_contains_pc(module, pc)) {
+        return;
+    }
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(source_frame));
+    // The byte before a return address belongs to the call.
+    debug_info_frames(module->debug, (uintptr_t)pc - 1 - module->start, found);
+    for (guint i = 0; i < found->len; i++) {
+        source_frame frame = g_array_index(found, source_frame, i);
+        g_autofree char *path = frame.path ? g_canonicalize_filename(frame.path, NULL) : NULL;
+        if (!path || within_data(path, "device") || within_data(path, "generated") || within(path, "/usr/include")) {
+            continue;
+        }
+        frame.path = g_string_chunk_insert_const(module->strings, path);
+        const char *own = within(frame.path, module->base_folder), *bundled = within_data(frame.path, "kernels");
+        frame.in_library = bundled && within(bundled, "lib");
+        frame.file = own && !frame.in_library ? own : bundled ? bundled : frame.path;
+        g_array_append_val(frames, frame);
+    }
+}
+
+void *host_code_load(const kernel_source *source, char **error)
+{
+    g_auto(compiled_object) compiled = {0};
+    if (!build_object(source, BUILD_HOST_STEP, &compiled, error)) {
+        return NULL;
+    }
+    // The host step calls into this library, which a program may have opened without making its names global.
+    static const char anchor = 0;
+    Dl_info self;
+    void *library = dladdr(&anchor, &self) ? dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL) : NULL;
+    if (library) {
+        dlclose(library);
+    }
+    int file = -1;
+    void *handle = open_copy(compiled.object, source->path, &file, error);
+    close(file);
+    return handle;
+}

@@ -1,0 +1,16 @@
+// A loaded kernel, as the files of this room see it.
+#pragma once
+
+#include "sim/compile/debug_info.h"
+#include "sim/compile/token_pass.h"
+
+struct kernel_module {
+    char *path, *base_folder, *compiler;
+    int file;
+    void *handle;
+    uintptr_t start, end;
+    debug_info *debug;
+    const declared_entry *declared;
+    GPtrArray *entries; // those that `kernel_find_entry` has prepared
+    GStringChunk *strings;
+};

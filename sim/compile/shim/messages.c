@@ -1,0 +1,77 @@
+// Printing, and the ways in which a kernel can give up. The __wrap_ functions stand in for the C library's.
+#include "aicsim/builtins.h"
+#include "sim/compile/shim/shim.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// On the stack, because the kernel can be stopped at any point.
+enum { PRINT_BYTES = 32 * 1024, MESSAGE_BYTES = 1024 };
+
+__attribute__((format(printf, 1, 2))) int __wrap_printf(const char *format, ...)
+{
+    char text[PRINT_BYTES];
+    va_list values;
+    va_start(values, format);
+    int length = vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+    if (aicsim_shim_runtime.print) {
+        aicsim_shim_runtime.print(text);
+    }
+    return length;
+}
+
+int __wrap_puts(const char *text)
+{
+    return __wrap_printf("%s\n", text);
+}
+
+int __wrap_putchar(int character)
+{
+    __wrap_printf("%c", character);
+    return character;
+}
+
+// The runtime returns only to code that runs on no core: a constructor, or the host code of a whole program.
+__attribute__((noreturn)) static void give_up(const void *pc, const char *message)
+{
+    if (aicsim_shim_runtime.trap) {
+        aicsim_shim_runtime.trap(pc, message);
+    }
+    fprintf(stderr, "%s\n", message);
+    __builtin_trap();
+}
+
+__attribute__((format(printf, 2, 3))) void aicsim_assertion_failed(const char *condition, const char *format, ...)
+{
+    char detail[MESSAGE_BYTES], message[2 * MESSAGE_BYTES];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(detail, sizeof detail, format, values);
+    va_end(values);
+    snprintf(message, sizeof message, "assertion failed: %s%s%.*s", condition, *detail ? ": " : "",
+             (int)strcspn(detail, "\n"), detail);
+    give_up(CALLER, message);
+}
+
+void __wrap___assert_fail(const char *condition)
+{
+    char message[MESSAGE_BYTES];
+    snprintf(message, sizeof message, "assertion failed: %s", condition);
+    give_up(CALLER, message);
+}
+
+void __trap(void)
+{
+    give_up(CALLER, "the kernel called __trap");
+}
+
+void __wrap_abort(void)
+{
+    give_up(CALLER, "the kernel called abort");
+}
+
+void __wrap_exit(void)
+{
+    give_up(CALLER, "the kernel called exit");
+}

@@ -1,0 +1,120 @@
+#include "sim/compile/token_pass.h"
+
+#include "isa/machine.h"
+#include "sim/compile/arrays.h"
+#include "sim/compile/syntax.h"
+
+static bool is_kind(const token_list *list, int index)
+{
+    return token_is_any(list, index, WORDS("__vector__", "__cube__", "__mix__"));
+}
+
+// The word before the parameter list of the function whose declaration holds `index`.
+static int function_name(const token_list *list, int index)
+{
+    for (;; index = token_after(list, index)) {
+        index = syntax_find(list, index, WORDS("(", ";", "{"));
+        if (!token_is(list, index, "(")) {
+            return NO_TOKEN;
+        }
+        if (token_is_word(list, index - 1) && !is_kind(list, index - 1) && !syntax_is_attribute(list, index - 1)) {
+            return index - 1;
+        }
+    }
+}
+
+// As the vendor's compiler does, an entry of no stated kind gets the cores that the code needs.
+static const char *inferred_kind(unsigned memories)
+{
+    unsigned ub = 1U << ISA_UB;
+    return !(memories & ~ub) ? "0, 1, 0" : memories & ub ? "1, 2, 1" : "1, 0, 0";
+}
+
+static void append_kind(GString *table, token_list *list, int kind, unsigned memories)
+{
+    if (!is_kind(list, kind)) {
+        g_string_append(table, inferred_kind(memories));
+    } else if (!token_is(list, kind, "__mix__")) {
+        g_string_append(table, token_is(list, kind, "__cube__") ? "1, 0, 0" : "0, 1, 0");
+    } else if (!token_is(list, kind + 1, "(")) {
+        g_string_append(table, "1, 2, 1");
+    } else {
+        for (int i = kind + 2; i < list->tokens[kind + 1].partner; i++) {
+            g_string_append(table, token_text(list, i));
+        }
+        g_string_append(table, ", 1");
+    }
+}
+
+static bool read_entry(GString *table, token_list *list, int global, unsigned memories, char **error)
+{
+    int name = function_name(list, global);
+    if (name == NO_TOKEN) {
+        return token_fail(list, global, error, "__global__ belongs before a function");
+    }
+    token_replace(list, global, "__attribute__((used, noinline))");
+    if (token_is(list, syntax_find(list, name, WORDS(";", "{")), "{")) {
+        int kind = syntax_statement_start(list, global);
+        while (kind < name && !is_kind(list, kind)) {
+            kind++;
+        }
+        g_string_append_printf(table, "{\"%s\", ", token_text(list, name));
+        append_kind(table, list, kind, memories);
+        g_string_append(table, "}, ");
+    }
+    return true;
+}
+
+// C++ gives the config unions a first value. `asc_load3d_v2_config config;` gets the same one in C.
+static void give_config_its_default(token_list *list, int type)
+{
+    static const char *const configs[] = {"asc_fill_value_config", "asc_store_atomic_config", "asc_l13d_fmatrix_config",
+                                          "asc_load3d_v2_config", NULL};
+    if (token_is_any(list, type, configs) && token_is_word(list, type + 1) && token_is(list, type + 2, ";") &&
+        syntax_scope(list, type) == SCOPE_BLOCK) {
+        token_replace(list, type + 2, " = {aicsim_default_%s};", token_text(list, type));
+    }
+}
+
+GString *token_pass_kernel(token_list *list, bool is_cpp, char **error)
+{
+    unsigned memories = 0;
+    if (!arrays_rewrite(list, is_cpp, &memories, error)) {
+        return NULL;
+    }
+    g_autoptr(GString) entries = g_string_new(NULL);
+    for (int i = 0; i < list->count; i++) {
+        if (token_is(list, i, "__global__")) {
+            if (!read_entry(entries, list, i, memories, error)) {
+                return NULL;
+            }
+        } else if (is_kind(list, i)) {
+            bool has_ratio = token_is(list, i, "__mix__") && token_is(list, i + 1, "(");
+            tokens_erase(list, i, has_ratio ? token_after(list, i + 1) : i + 1);
+        } else if (!is_cpp) {
+            give_config_its_default(list, i);
+        }
+    }
+    GString *text = tokens_write(list);
+    g_string_append_printf(
+        text,
+        "\nstruct aicsim_entry { const char *name; int cube_ratio, vector_ratio, mixed; };"
+        " __attribute__((visibility(\"default\"))) struct aicsim_entry aicsim_entries[] = {%s{0}};\n",
+        entries->str);
+    return text;
+}
+
+GString *token_pass_host_step(token_list *list)
+{
+    for (int i = 0; i < list->count; i++) {
+        bool is_blas = token_starts_with(list, i, "cblas_") || token_starts_with(list, i, "openblas_");
+        if (is_blas && token_is(list, i + 1, "(") && list->tokens[i].parent != NO_TOKEN) {
+            const char *name = token_text(list, i);
+            token_replace(list, i,
+                          "__extension__({ void *aicsim_blas_function(const char *);"
+                          " (__typeof__(%s) *)aicsim_blas_function(\"%s\"); })",
+                          name, name);
+        }
+    }
+    return tokens_write(list);
+}

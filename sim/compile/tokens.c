@@ -1,0 +1,235 @@
+#include "sim/compile/tokens.h"
+
+#include "sim/base/error.h"
+
+#include <string.h>
+
+enum { STRING_CHUNK_BYTES = 4096, LONGEST_RAW_DELIMITER = 16 };
+
+typedef struct {
+    token_list *list;
+    const char *at, *end;
+    const char *file;
+    unsigned line;
+} lexer;
+
+static bool is_word_byte(char byte)
+{
+    return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80);
+}
+
+static bool is_one_of(char byte, const char *bytes)
+{
+    return byte != '\0' && strchr(bytes, byte);
+}
+
+// A literal that is never closed ends with its line.
+static const char *end_of_quoted(const char *start, const char *end)
+{
+    const char *at = start + 1;
+    while (at < end && *at != *start && *at != '\n') {
+        at += *at == '\\' && at + 1 < end && at[1] != '\n' ? 2 : 1;
+    }
+    return at < end && *at == *start ? at + 1 : at;
+}
+
+static const char *end_of_raw_string(const char *quote, const char *end)
+{
+    const char *open = memchr(quote, '(', MIN(end - quote, LONGEST_RAW_DELIMITER + 2));
+    if (!open) {
+        return end_of_quoted(quote, end);
+    }
+    g_autofree char *closing = g_strdup_printf(")%.*s\"", (int)(open - quote - 1), quote + 1);
+    const char *found = memmem(open, end - open, closing, strlen(closing));
+    return found ? found + strlen(closing) : end;
+}
+
+static const char *end_of_token(const char *start, const char *end)
+{
+    if (*start == '"' || *start == '\'') {
+        return end_of_quoted(start, end);
+    }
+    const char *at = start + 1;
+    if (!is_word_byte(*start)) {
+        bool is_pair = at < end && ((*start == '-' && *at == '>') || (*start == ':' && *at == ':') ||
+                                    (is_one_of(*start, "*&=!") && *at == '='));
+        return at + is_pair;
+    }
+    bool is_number = g_ascii_isdigit(*start);
+    while (at < end && (is_word_byte(*at) || (is_number && is_one_of(*at, ".'")))) {
+        at++;
+    }
+    bool is_raw_prefix = at - start <= 3 && at[-1] == 'R' && is_one_of(*start, "RuUL");
+    return is_raw_prefix && at < end && *at == '"' ? end_of_raw_string(at, end) : at;
+}
+
+// A line marker, `# 12 "file" flags`, or a pragma.
+static void read_directive(lexer *state)
+{
+    const char *line_end = memchr(state->at, '\n', state->end - state->at);
+    line_end = line_end ? line_end : state->end;
+    g_autofree char *text = g_strndup(state->at + 1, line_end - state->at - 1);
+    state->at = line_end;
+    char *rest = NULL;
+    guint64 line = g_ascii_strtoull(text, &rest, 10);
+    if (rest == text || !g_str_has_prefix(rest, " \"")) {
+        return;
+    }
+    char *name = rest + 2;
+    char *name_end = name;
+    while (*name_end && *name_end != '"' && (*name_end != '\\' || name_end[1])) {
+        name_end += *name_end == '\\' ? 2 : 1;
+    }
+    *name_end = '\0';
+    g_autofree char *file = g_strcompress(name);
+    state->file = g_string_chunk_insert_const(state->list->strings, file);
+    state->line = (unsigned)line - 1;
+    if (!g_ptr_array_find(state->list->files, state->file, NULL)) {
+        g_ptr_array_add(state->list->files, (char *)state->file);
+    }
+}
+
+static void match_brackets(token_list *list)
+{
+    int open = NO_TOKEN;
+    for (int i = 0; i < list->count; i++) {
+        token *current = &list->tokens[i];
+        if (is_one_of(*current->start, ")]}") && open != NO_TOKEN) {
+            current->partner = open;
+            list->tokens[open].partner = i;
+            open = list->tokens[open].parent;
+        }
+        current->parent = open;
+        if (is_one_of(*current->start, "([{")) {
+            current->partner = list->count;
+            open = i;
+        }
+    }
+}
+
+token_list *tokens_read(const char *text, size_t length)
+{
+    token_list *list = g_new(token_list, 1);
+    *list = (token_list){text, length, .files = g_ptr_array_new(), .strings = g_string_chunk_new(STRING_CHUNK_BYTES)};
+    GArray *tokens = g_array_new(FALSE, FALSE, sizeof(token));
+    lexer state = {list, text, text + length, "", 1};
+    while (state.at < state.end) {
+        if (*state.at == '#' && (state.at == text || state.at[-1] == '\n')) {
+            read_directive(&state);
+        } else if (g_ascii_isspace(*state.at)) {
+            state.line += *state.at++ == '\n';
+        } else {
+            const char *end = end_of_token(state.at, state.end);
+            token next = {.start = state.at,
+                          .file = state.file,
+                          .length = (int)(end - state.at),
+                          .line = (int)state.line,
+                          .partner = NO_TOKEN,
+                          .is_word = is_word_byte(*state.at) && !g_ascii_isdigit(*state.at) && end[-1] != '"'};
+            g_array_append_val(tokens, next);
+            while (state.at < end) {
+                state.line += *state.at++ == '\n';
+            }
+        }
+    }
+    list->count = (int)tokens->len;
+    list->tokens = (token *)g_array_free(tokens, FALSE);
+    match_brackets(list);
+    return list;
+}
+
+void tokens_destroy(token_list *list)
+{
+    g_free(list->tokens);
+    g_ptr_array_unref(list->files);
+    g_string_chunk_free(list->strings);
+    g_free(list);
+}
+
+GString *tokens_write(const token_list *list)
+{
+    GString *text = g_string_sized_new(list->length);
+    const char *written = list->text;
+    for (int i = 0; i < list->count; i++) {
+        const token *current = &list->tokens[i];
+        if (current->replacement) {
+            g_string_append_len(text, written, current->start - written);
+            g_string_append(text, current->replacement);
+            written = current->start + current->length;
+        }
+    }
+    return g_string_append_len(text, written, list->text + list->length - written);
+}
+
+static bool exists(const token_list *list, int index)
+{
+    return index >= 0 && index < list->count;
+}
+
+bool token_starts_with(const token_list *list, int index, const char *prefix)
+{
+    if (!exists(list, index) || *list->tokens[index].start != *prefix) {
+        return false;
+    }
+    size_t length = strlen(prefix);
+    return (size_t)list->tokens[index].length >= length && memcmp(list->tokens[index].start, prefix, length) == 0;
+}
+
+bool token_is(const token_list *list, int index, const char *text)
+{
+    return token_starts_with(list, index, text) && (size_t)list->tokens[index].length == strlen(text);
+}
+
+bool token_is_any(const token_list *list, int index, const char *const *texts)
+{
+    while (*texts && !token_is(list, index, *texts)) {
+        texts++;
+    }
+    return *texts != NULL;
+}
+
+bool token_is_word(const token_list *list, int index)
+{
+    return exists(list, index) && list->tokens[index].is_word;
+}
+
+int token_after(const token_list *list, int index)
+{
+    return exists(list, index) ? MIN(MAX(index, list->tokens[index].partner) + 1, list->count) : list->count;
+}
+
+const char *token_text(token_list *list, int index)
+{
+    return g_string_chunk_insert_len(list->strings, list->tokens[index].start, list->tokens[index].length);
+}
+
+const char *token_output(token_list *list, int index)
+{
+    return list->tokens[index].replacement ? list->tokens[index].replacement : token_text(list, index);
+}
+
+void token_replace(token_list *list, int index, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    list->tokens[index].replacement = g_string_chunk_insert(list->strings, text);
+}
+
+void tokens_erase(token_list *list, int first, int end)
+{
+    // Blanks of the same length keep the columns in the compiler's messages right.
+    for (int i = first; i < end; i++) {
+        token_replace(list, i, "%*s", list->tokens[i].length, "");
+    }
+}
+
+bool token_fail(const token_list *list, int index, char **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return fail(error, "%s:%d: error: %s", list->tokens[index].file, list->tokens[index].line, text);
+}

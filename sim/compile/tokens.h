@@ -1,0 +1,54 @@
+// Preprocessed C or C++ as a list of tokens that can be edited in place. Whatever lies between tokens, line markers
+// included, is written back as it was, so every token keeps its file and line.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum { NO_TOKEN = -1 };
+
+typedef struct {
+    const char *start;
+    const char *file;
+    const char *replacement; // NULL keeps the token's own text
+    int length;
+    int line;
+    int partner; // of a bracket; the count of tokens for one that is never closed
+    int parent;  // the opening bracket around it, or NO_TOKEN
+    bool is_word;
+} token;
+
+typedef struct {
+    const char *text;
+    size_t length;
+    token *tokens;
+    int count;
+    GPtrArray *files; // each file that a line marker names, once
+    GStringChunk *strings;
+} token_list;
+
+// The text must outlive the list. Any bytes will do.
+token_list *tokens_read(const char *text, size_t length);
+void tokens_destroy(token_list *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(token_list, tokens_destroy)
+GString *tokens_write(const token_list *list);
+
+// These accept any index: past either end there is no token, and nothing matches.
+bool token_is(const token_list *list, int index, const char *text);
+bool token_is_any(const token_list *list, int index, const char *const *texts); // the list ends with NULL
+bool token_is_word(const token_list *list, int index);
+bool token_starts_with(const token_list *list, int index, const char *prefix);
+// Skips a whole bracketed group if one opens there.
+int token_after(const token_list *list, int index);
+
+// Both last as long as the list. The first is the text as read, the second as edited.
+const char *token_text(token_list *list, int index);
+const char *token_output(token_list *list, int index);
+void token_replace(token_list *list, int index, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void tokens_erase(token_list *list, int first, int end);
+
+// Words the message as a compiler would, and returns false.
+bool token_fail(const token_list *list, int index, char **error, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -1,0 +1,61 @@
+// Reads the folder that `aicsim sweep`, `tune` or `merge` wrote with --out, finished or not.
+// Strings and rows last as long as the sweep. Only the library makes these structs, and it may add fields at their
+// ends.
+#ifndef AICSIM_SWEEP_H
+#define AICSIM_SWEEP_H
+
+#include "aicsim/run.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// A folder that has this file holds a sweep. It grows while the sweep runs.
+#define AICSIM_SWEEP_FILE "sweep.jsonl"
+
+typedef struct aicsim_sweep aicsim_sweep;
+
+typedef struct {
+    const char *name; // of the case
+    const char *chip;
+    int axis_count;
+    size_t row_count; // a tune, a shard or an unfinished sweep has fewer rows than points
+    bool finished;
+    double tie_share; // the timing model's mean error: rows this close to the best are ties
+} aicsim_sweep_info;
+
+// A parameter that was varied. The values are written as --set takes them: 128, linear, [32,64].
+typedef struct {
+    const char *name;
+    const char *const *values;
+    int value_count;
+} aicsim_sweep_axis;
+
+typedef struct {
+    aicsim_status status;
+    double task_us;            // NaN unless the status is AICSIM_OK
+    const char *message;       // why the point is unusable, or NULL
+    const char *limiting_pipe; // "aic_mte2", or NULL
+    const char *buffers;       // "L1 75%, L0C 100%", or ""
+    bool rechecked;            // it also ran with values and checks
+} aicsim_sweep_row;
+
+aicsim_sweep *aicsim_sweep_open(const char *folder, char **error);
+void aicsim_sweep_destroy(aicsim_sweep *sweep);
+
+const aicsim_sweep_info *aicsim_sweep_get_info(const aicsim_sweep *sweep);
+const aicsim_sweep_axis *aicsim_sweep_get_axis(const aicsim_sweep *sweep, int axis);
+// Rank 0 is the fastest, and unusable rows come last.
+const aicsim_sweep_row *aicsim_sweep_get_row(const aicsim_sweep *sweep, size_t rank);
+// The position of a row's value among those of an axis.
+int aicsim_sweep_position(const aicsim_sweep *sweep, size_t rank, int axis);
+
+// The words that follow `aicsim run` to run a row again from any folder: the case, the chip and every setting. They end
+// with NULL. The caller frees each, and the list.
+char **aicsim_sweep_run_arguments(const aicsim_sweep *sweep, size_t rank);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

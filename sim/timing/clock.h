@@ -12,6 +12,8 @@ typedef struct timing_model timing_model;
 // The platform must outlive the model.
 timing_model *timing_model_create(const aicsim_platform *platform, char **error);
 void timing_model_destroy(timing_model *model);
+// The instructions that a pipe holds before the scalar unit stalls.
+int timing_model_queue_depth(const timing_model *model);
 
 typedef enum {
     FEED_MORE, // it pushed at least one instruction

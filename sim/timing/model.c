@@ -27,3 +27,8 @@ void timing_model_destroy(timing_model *model)
         g_free(model);
     }
 }
+
+int timing_model_queue_depth(const timing_model *model)
+{
+    return (int)model->constants.value[QUEUE_DEPTH];
+}

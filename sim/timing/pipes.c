@@ -303,6 +303,9 @@ static bool run_scalar(launch_clock *clock, clock_core *core)
     report(clock, core, op, times);
     scalar->free = end;
     core->between_blocks = op->kind == ISA_BLOCK_END;
+    for (int flag = 0; core->between_blocks && flag < FLAG_COUNT; flag++) {
+        fifo_drop(&core->flags[flag], fifo_length(&core->flags[flag]));
+    }
     fifo_drop(&scalar->ops, 1);
     return true;
 }

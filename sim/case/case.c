@@ -5,8 +5,9 @@
 #include "sim/base/names.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
-enum { MAX_EXTENDS_DEPTH = 16 };
+enum { MAX_EXTENDS_DEPTH = 16, MAX_CASE_BYTES = 16 << 20 };
 
 // Unlike g_canonicalize_filename, it leaves ".." for the file system, which knows about links.
 static char *absolute_path(const char *path)
@@ -39,6 +40,12 @@ static bool load_layer(aicsim_case *definition, cJSON *layer, const char *path, 
 
 static bool load_file(aicsim_case *definition, const char *path, int depth, char **error)
 {
+    // A parsed list of numbers takes 40 times its text, and a run holds several copies.
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_size > MAX_CASE_BYTES) {
+        return fail(error, "%s: a case file may hold at most %d MiB; put large contents in a .npy or raw file", path,
+                    MAX_CASE_BYTES >> 20);
+    }
     g_autoptr(cJSON) layer = json_read_file(path, CASE_FORMAT, error);
     if (!layer) {
         return false;

@@ -272,6 +272,12 @@ void aicsim_add_workspace(aicsim_context *context, uint64_t size_bytes)
     }
 }
 
+void aicsim_set_lower_bound(aicsim_context *context, double cycles)
+{
+    aicsim_require(context, cycles >= 0, "a lower bound is at least 0 cycles, not %g", cycles);
+    context->lower_bound_cycles = cycles;
+}
+
 uint32_t aicsim_block_count(const aicsim_context *context)
 {
     return context->blocks;

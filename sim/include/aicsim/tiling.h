@@ -251,6 +251,8 @@ void aicsim_set_tiling_data(aicsim_context *context, const void *data, size_t si
 void aicsim_set_tiling_key(aicsim_context *context, uint64_t key);
 // Undefined GM, named "workspace", then "workspace1" and so on. For 0 bytes the kernel gets a null pointer.
 void aicsim_add_workspace(aicsim_context *context, uint64_t size_bytes);
+// Optional: core cycles that this tiling cannot beat, so that `aicsim tune` can skip it once it has a faster one.
+void aicsim_set_lower_bound(aicsim_context *context, double cycles);
 
 // --- The reference ---
 

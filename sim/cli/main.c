@@ -1,4 +1,4 @@
-#include "sim/cli/commands.h"
+#include "sim/cli/options.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -63,10 +63,5 @@ int main(int argc, char **argv)
 {
     // Numbers keep the C locale's spelling, in files and on the screen.
     setlocale(LC_CTYPE, "");
-    int status = dispatch(argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        perror("aicsim: standard output");
-        return EXIT_BAD_INPUT;
-    }
-    return status;
+    return cli_flush_output(dispatch(argc, argv));
 }

@@ -1,6 +1,7 @@
 command_sources += files(
   'accuracy.c',
   'calibrate.c',
+  'child.c',
   'chip.c',
   'diff.c',
   'exec.c',

@@ -227,6 +227,15 @@ int cli_exit_status(aicsim_status status)
     return status == AICSIM_OK ? EXIT_OK : status == AICSIM_INVALID ? EXIT_BAD_INPUT : EXIT_KERNEL_FAULT;
 }
 
+int cli_flush_output(int status)
+{
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        perror("aicsim: standard output");
+        return EXIT_BAD_INPUT;
+    }
+    return status;
+}
+
 int cli_columns(int descriptor)
 {
     struct winsize size;

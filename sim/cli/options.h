@@ -50,6 +50,8 @@ aicsim_case *cli_open_case(const cli_options *options, const char *name, char **
 // Reports bad input on standard error, and with --json as an "invalid" result too. Returns EXIT_BAD_INPUT.
 int cli_refuse(const cli_options *options, const char *format, ...) G_GNUC_PRINTF(2, 3);
 int cli_exit_status(aicsim_status status);
+// Returns `status`, or EXIT_BAD_INPUT if standard output could not be written.
+int cli_flush_output(int status);
 
 // The width of the terminal on a descriptor (100 if it is none), and whether to use colour there.
 int cli_columns(int descriptor);

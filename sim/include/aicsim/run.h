@@ -40,13 +40,16 @@ aicsim_result *aicsim_run(const aicsim_case *definition, const aicsim_platform *
                           const aicsim_options *options);
 // For input that failed before there was anything to run.
 aicsim_result *aicsim_result_invalid(const char *message);
+// For a run whose process had to be ended: a fault with one finding, a timeout or else a crash.
+aicsim_result *aicsim_result_stopped(bool timed_out, const char *message);
 void aicsim_result_destroy(aicsim_result *result);
 
 // For a program that wants to outlive a kernel that crashes or spins. Call it from an SA_SIGINFO | SA_ONSTACK handler
 // of SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT and SIGTRAP, and of a SIGALRM that ticks on the running thread a few
 // times a second. If the kernel is at fault the run goes on to its result, with a finding, and this call does not
-// return.
-void aicsim_handle_signal(int signal_number, void *signal_info, void *signal_context);
+// return. Otherwise it returns NULL, or a constant text if the process cannot go on and the library knows why: the host
+// step crashed, or time ran out outside the kernel's code.
+const char *aicsim_handle_signal(int signal_number, void *signal_info, void *signal_context);
 
 typedef enum { AICSIM_OK, AICSIM_MISMATCH, AICSIM_FAULT, AICSIM_INVALID } aicsim_status;
 

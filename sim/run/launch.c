@@ -1,0 +1,273 @@
+#include "sim/run/launch.h"
+
+#include "sim/run/resources.h"
+#include "sim/run/stage.h"
+
+#include <string.h>
+
+typedef struct {
+    const launch_request *request;
+    aicsim_result *result;
+    engine *cores;
+    launch_clock *clock;
+    checker *check;
+    timeline_recorder *recorder;
+} running_launch;
+
+device *device_create(const aicsim_platform *platform, char **error)
+{
+    device card = {.platform = platform};
+    if (!chip_describe(platform, &card.chip, error) || !(card.model = timing_model_create(platform, error))) {
+        return NULL;
+    }
+    card.memory = gm_create();
+    return g_memdup2(&card, sizeof card);
+}
+
+void device_destroy(device *card)
+{
+    if (card) {
+        timing_model_destroy(card->model);
+        gm_destroy(card->memory);
+        g_free(card);
+    }
+}
+
+static void invoke_kernel(void *context)
+{
+    const launch_request *request = ((running_launch *)context)->request;
+    kernel_invoke(request->entry, request->arguments);
+}
+
+static bool is_kernel_code(void *context, const void *pc)
+{
+    return kernel_contains_pc(((running_launch *)context)->request->module, pc);
+}
+
+static void issue(void *context, int core, const isa_instruction *instruction, const isa_footprint *footprint)
+{
+    running_launch *launch = context;
+    if (launch->recorder) {
+        recorder_issue(launch->recorder, core, instruction, footprint);
+    }
+    clock_push(launch->clock, core, instruction, footprint);
+}
+
+static void begin_block(void *context, int core, uint32_t block)
+{
+    checker_begin_block(((running_launch *)context)->check, core, block);
+}
+
+static void defer(void *context, int core, uint64_t sequence, const isa_instruction *instruction)
+{
+    checker_defer(((running_launch *)context)->check, core, sequence, instruction);
+}
+
+static void execute(void *context, int core, uint64_t sequence, const isa_instruction *instruction,
+                    const isa_footprint *footprint, const isa_registers *registers)
+{
+    checker_execute(((running_launch *)context)->check, core, sequence, instruction, footprint, registers);
+}
+
+static double core_time_us(void *context, int core)
+{
+    running_launch *launch = context;
+    return clock_core_cycles(launch->clock, core) / launch->result->chip.clock_mhz;
+}
+
+static void print(void *context, const char *text)
+{
+    const aicsim_options *options = ((running_launch *)context)->request->options;
+    if (options->print) {
+        options->print(options->print_context, text);
+    }
+}
+
+static void progress(void *context, uint64_t instructions, double done)
+{
+    const aicsim_options *options = ((running_launch *)context)->request->options;
+    if (options->progress) {
+        options->progress(options->progress_context, instructions, done);
+    }
+}
+
+static void load_tensor(void *context, int tensor)
+{
+    const launch_request *request = ((running_launch *)context)->request;
+    if (request->load_tensor) {
+        request->load_tensor(request->context, tensor);
+    }
+}
+
+static clock_feed_status feed(void *context, int core)
+{
+    engine_step step = engine_run_core(((running_launch *)context)->cores, core);
+    return step == ENGINE_PAUSED ? FEED_MORE : step == ENGINE_CORE_DONE ? FEED_DONE : FEED_STOP;
+}
+
+static void list_capacities(const chip_hardware *chip, uint64_t memory_bytes[ISA_MEMORY_COUNT])
+{
+    for (isa_memory memory = ISA_GM; memory < ISA_MEMORY_COUNT; memory++) {
+        memory_bytes[memory] = chip_capacity_bytes(chip, memory);
+    }
+}
+
+static aicsim_result *start_result(const device *card, const launch_request *request)
+{
+    aicsim_result *result = result_create();
+    result->name = request->name;
+    result->chip = card->chip;
+    result->has_model_error = chip_model_error(card->platform, &result->model_mean_error, &result->model_worst_error);
+    result->warm_l2 = card->is_warm;
+    result->timing_only = request->options->flags & AICSIM_TIMING_ONLY;
+    result->checked = !(request->options->flags & AICSIM_NO_CHECK);
+    result->topology = (isa_topology){.blocks = request->blocks,
+                                      .cube_ratio = request->entry->cube_ratio,
+                                      .vector_ratio = request->entry->vector_ratio,
+                                      .mixed = request->entry->mixed};
+    result->sites = sites_create(kernel_resolve_pc, request->module);
+    result->findings = findings_create(result->sites);
+    result->compiler = kernel_compiler(request->module);
+    return result;
+}
+
+static engine *create_engine(running_launch *launch, device *card, char **error)
+{
+    aicsim_result *result = launch->result;
+    const aicsim_options *options = launch->request->options;
+    engine_setup setup = {
+        .topology = &result->topology,
+        .dynamic_ub_bytes = launch->request->dynamic_ub_bytes,
+        .keeps_inf_nan = card->chip.keeps_inf_nan,
+        .queue_depth = timing_model_queue_depth(card->model),
+        .memory = card->memory,
+        .regions = &result->regions,
+        .names = result->resources->names,
+        .sites = result->sites,
+        .findings = result->findings,
+        .computes_values = !result->timing_only,
+        .threads = MAX(options->threads, 1),
+        .timeout_s = options->timeout_s,
+        .start_us = launch->request->start_us,
+        .keeps_timeline = options->flags & AICSIM_KEEP_TIMELINE,
+        .hooks = {.context = launch,
+                  .invoke_kernel = invoke_kernel,
+                  .is_kernel_code = is_kernel_code,
+                  .issue = issue,
+                  .begin_block = result->checked ? begin_block : NULL,
+                  .defer = result->checked ? defer : NULL,
+                  .execute = result->checked ? execute : NULL,
+                  .core_time_us = core_time_us,
+                  .print = print,
+                  .progress = progress,
+                  .load_tensor = load_tensor},
+    };
+    list_capacities(&card->chip, setup.memory_bytes);
+    return engine_create(&setup, error);
+}
+
+static void create_observers(running_launch *launch, device *card)
+{
+    aicsim_result *result = launch->result;
+    if (result->checked) {
+        checker_setup setup = {.topology = &result->topology,
+                               .regions = &result->regions,
+                               .sites = result->sites,
+                               .findings = result->findings};
+        list_capacities(&card->chip, setup.memory_bytes);
+        launch->check = result->resources->check = checker_create(&setup);
+    }
+    if (launch->request->options->flags & AICSIM_KEEP_TIMELINE) {
+        launch->recorder = result->resources->recorder = recorder_create(&result->topology);
+    }
+    launch->clock = clock_create(&(clock_setup){.model = card->model,
+                                                .topology = &result->topology,
+                                                .regions = &result->regions,
+                                                .warm = card->is_warm,
+                                                .feed = feed,
+                                                .feed_context = launch,
+                                                .on_event = launch->recorder ? recorder_event : NULL,
+                                                .event_context = launch->recorder});
+}
+
+static engine_outcome simulate(running_launch *launch)
+{
+    aicsim_result *result = launch->result;
+    clock_run(launch->clock);
+    engine_outcome outcome = engine_finish(launch->cores);
+    result->finished = outcome == ENGINE_FINISHED;
+    if (result->finished && launch->check) {
+        checker_finish(launch->check);
+    }
+    result->totals = clock_take_totals(launch->clock);
+    result->instructions = engine_instruction_count(launch->cores);
+    for (isa_memory memory = ISA_UB; memory < ISA_MEMORY_COUNT; memory++) {
+        result->used_bytes[memory] = engine_used_bytes(launch->cores, memory);
+    }
+    if (clock_fault(launch->clock)) {
+        result_refuse(result, g_strdup(clock_fault(launch->clock)));
+    }
+    return outcome;
+}
+
+aicsim_result *launch_kernel(device *card, const launch_request *request)
+{
+    int64_t start_us = g_get_monotonic_time();
+    aicsim_result *result = start_result(card, request);
+    running_launch launch = {.request = request, .result = result};
+    char *error = NULL;
+    if (!engine_place_blocks(&result->topology, card->chip.cube_cores, card->chip.vector_cores, &error) ||
+        !(launch.cores = create_engine(&launch, card, &error))) {
+        result_refuse(result, error);
+        return result;
+    }
+    create_observers(&launch, card);
+    engine_outcome outcome = simulate(&launch);
+    result->simulate_s = seconds_since(start_us);
+    clock_destroy(launch.clock);
+    engine_destroy(launch.cores);
+    card->is_warm = true;
+    if (outcome == ENGINE_NEEDS_VALUES) {
+        g_clear_pointer(&result, aicsim_result_destroy);
+    }
+    return result;
+}
+
+bool launch_last_writer(const aicsim_result *result, int tensor, uint64_t offset_bytes, finding_location *writer)
+{
+    return result->resources->check && checker_last_writer(result->resources->check, tensor, offset_bytes, writer);
+}
+
+static aicsim_status judge(const aicsim_result *result, bool warnings_fail)
+{
+    if (!result->finished || findings_count_of(result->findings, SEVERITY_ERROR) > 0 ||
+        (warnings_fail && findings_count_of(result->findings, SEVERITY_WARNING) > 0)) {
+        return AICSIM_FAULT;
+    }
+    for (int i = 0; i < result->output_count; i++) {
+        if (result->outputs[i].checked && !result->outputs[i].passed) {
+            return AICSIM_MISMATCH;
+        }
+    }
+    return AICSIM_OK;
+}
+
+void launch_conclude(aicsim_result *result, bool warnings_fail)
+{
+    if (result->status == AICSIM_INVALID) {
+        return;
+    }
+    findings_sort(result->findings);
+    result->status = judge(result, warnings_fail);
+    if (result->resources->recorder) {
+        recorder_context context = {.name = result->name,
+                                    .chip = result->chip.name,
+                                    .clock_mhz = result->chip.clock_mhz,
+                                    .sites = result->sites,
+                                    .regions = &result->regions,
+                                    .findings = result->findings,
+                                    .totals = result->totals};
+        list_capacities(&result->chip, context.memory_bytes);
+        result->timeline = recorder_finish(g_steal_pointer(&result->resources->recorder), &context);
+    }
+}

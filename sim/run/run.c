@@ -1,0 +1,201 @@
+// The run of a case: its plan, the launches that it takes, and the verdict.
+#include "aicsim/platform.h"
+#include "sim/base/error.h"
+#include "sim/run/resources.h"
+#include "sim/run/stage.h"
+#include "sim/run/tensors.h"
+
+typedef struct {
+    aicsim_options options;
+    int64_t start_us;
+    aicsim_platform *platform;
+    aicsim_case *definition;
+    case_plan *plan;
+    device *card;
+    char *error;
+    double compile_s;
+    uint64_t prints_shown, prints_of_launch;
+} case_run;
+
+// A launch that starts again with values prints the same text again.
+static void print_once(void *context, const char *text)
+{
+    case_run *run = context;
+    if (++run->prints_of_launch > run->prints_shown && run->options.print) {
+        run->prints_shown++;
+        run->options.print(run->options.print_context, text);
+    }
+}
+
+static void load_tensor(void *context, int tensor)
+{
+    case_run *run = context;
+    if (!run->error) {
+        tensors_fill_one(run->plan, run->card->memory, tensor, &run->error);
+    }
+}
+
+static bool bind_arguments(case_run *run, const kernel_entry *entry, uint64_t *words)
+{
+    const case_plan *plan = run->plan;
+    if (!plan_bind_scalars(plan, entry, words, &run->error) || !tensors_place(plan, run->card->memory, &run->error)) {
+        return false;
+    }
+    for (int i = 0; i < plan->argument_count; i++) {
+        if (plan->arguments[i].tensor >= 0) {
+            words[i] = (uintptr_t)gm_at(run->card->memory, plan->arguments[i].tensor)->data;
+        }
+    }
+    return true;
+}
+
+static aicsim_result *launch_module(case_run *run, kernel_module *module, const aicsim_options *options)
+{
+    const case_plan *plan = run->plan;
+    const kernel_entry *entry = kernel_find_entry(module, plan->entry, &run->error);
+    if (!entry) {
+        fail_within(&run->error, "%s: \"entry\": ", plan->case_path);
+        return NULL;
+    }
+    stage_enter(STAGE_INPUTS);
+    g_autofree uint64_t *words = g_new0(uint64_t, plan->argument_count + 1);
+    if (!bind_arguments(run, entry, words) ||
+        (!(options->flags & AICSIM_TIMING_ONLY) && !tensors_fill_all(plan, run->card->memory, &run->error))) {
+        return NULL;
+    }
+    stage_enter(STAGE_LAUNCH);
+    run->prints_of_launch = 0;
+    return launch_kernel(run->card, &(launch_request){.name = plan->name,
+                                                      .module = module,
+                                                      .entry = entry,
+                                                      .arguments = words,
+                                                      .blocks = plan->blocks,
+                                                      .options = options,
+                                                      .start_us = run->start_us,
+                                                      .load_tensor = load_tensor,
+                                                      .context = run});
+}
+
+// With fresh tensors and fresh static variables. NULL after an error, or if it needs the values that it was to skip.
+static aicsim_result *launch_afresh(case_run *run, const aicsim_options *options)
+{
+    stage_enter(STAGE_COMPILE);
+    int64_t start_us = g_get_monotonic_time();
+    kernel_module *module = kernel_load(&run->plan->kernel, &engine_runtime, &run->error);
+    run->compile_s += seconds_since(start_us);
+    if (!module) {
+        return NULL;
+    }
+    aicsim_result *result = launch_module(run, module, options);
+    if (result) {
+        result->resources->module = module;
+        result->resources->memory = run->card->memory;
+    } else {
+        kernel_unload(module);
+        gm_destroy(run->card->memory);
+    }
+    run->card->memory = gm_create();
+    return result;
+}
+
+// Brings a new device to the state that the launch starts in. False if it lacked values for that, or after an error.
+static bool prepare_device(case_run *run, unsigned flags)
+{
+    device_destroy(run->card);
+    run->card = device_create(run->platform, &run->error);
+    if (!run->card || !(run->options.flags & AICSIM_WARM_L2)) {
+        return run->card != NULL;
+    }
+    aicsim_options quiet = run->options;
+    quiet.flags = flags | AICSIM_NO_CHECK;
+    quiet.print = NULL;
+    aicsim_result *earlier = launch_afresh(run, &quiet);
+    bool is_warm = earlier != NULL;
+    aicsim_result_destroy(earlier);
+    return is_warm && !run->error;
+}
+
+static aicsim_result *launch_case(case_run *run)
+{
+    aicsim_options options = run->options;
+    aicsim_options_on_print(&options, print_once, run);
+    aicsim_result *result = prepare_device(run, AICSIM_TIMING_ONLY) ? launch_afresh(run, &options) : NULL;
+    if (result || run->error) {
+        return result;
+    }
+    options.flags &= ~(unsigned)AICSIM_TIMING_ONLY;
+    result = prepare_device(run, 0) ? launch_afresh(run, &options) : NULL;
+    if (result) {
+        result->restarted_with_values = run->options.flags & AICSIM_TIMING_ONLY;
+    }
+    return result;
+}
+
+static void apply_case_rules(const case_plan *plan, aicsim_result *result)
+{
+    for (const char *const *warning = plan->tiling_warnings; *warning; warning++) {
+        findings_add(result->findings, &(finding){FINDING_TILING, SEVERITY_WARNING, "host-step", .message = *warning});
+    }
+    for (int i = 0; i < plan->silence_count; i++) {
+        const plan_silence *silence = &plan->silences[i];
+        finding_kind kind = FINDING_RACE;
+        if (finding_kind_from_name(silence->kind, &kind)) {
+            result->silenced_findings += findings_silence(result->findings, kind, silence->file, silence->line);
+        }
+    }
+}
+
+static void judge_launch(case_run *run, aicsim_result *result)
+{
+    const global_memory *memory = result->resources->memory;
+    tensors_list_outputs(run->plan, memory, result);
+    if (result->finished && !(run->options.flags & (AICSIM_NO_VERIFY | AICSIM_TIMING_ONLY))) {
+        stage_enter(STAGE_REFERENCE);
+        int64_t start_us = g_get_monotonic_time();
+        tensors_verify(run->plan, memory, result, &run->error);
+        result->verify_s = seconds_since(start_us);
+    }
+    stage_enter(STAGE_NONE);
+    apply_case_rules(run->plan, result);
+    launch_conclude(result, run->plan->warnings_fail);
+}
+
+static aicsim_result *run_plan(case_run *run)
+{
+    aicsim_result *result = launch_case(run);
+    if (result && result->status == AICSIM_INVALID && !run->error) {
+        fail(&run->error, "%s: %s", run->plan->case_path, result->message);
+    } else if (result && !run->error) {
+        judge_launch(run, result);
+    }
+    result = result ? result : result_create();
+    result->name = run->plan->name;
+    result->params = run->plan->params;
+    result->compile_s = run->plan->compile_s + run->compile_s;
+    return result;
+}
+
+aicsim_result *aicsim_run(const aicsim_case *definition, const aicsim_platform *platform, const aicsim_options *options)
+{
+    case_run run = {.options = options ? *options : (aicsim_options){0}};
+    run.start_us = stage_begin_run(run.options.timeout_s);
+    // Copies, so that the result may outlive what it was given.
+    run.platform = aicsim_platform_copy(platform);
+    run.definition = aicsim_case_copy(definition);
+    chip_hardware chip = {0};
+    if (chip_describe(run.platform, &chip, &run.error)) {
+        stage_enter(STAGE_HOST_STEP);
+        run.plan = plan_create(run.definition, run.platform, &run.error);
+    }
+    aicsim_result *result = run.plan ? run_plan(&run) : result_create();
+    stage_enter(STAGE_NONE);
+    device_destroy(run.card);
+    if (run.error) {
+        result_refuse(result, run.error);
+    }
+    result->chip = chip;
+    result->resources->platform = run.platform;
+    result->resources->definition = run.definition;
+    result->resources->plan = run.plan;
+    return result;
+}

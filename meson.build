@@ -56,6 +56,9 @@ data_folders = {
 run_command('mkdir', '-p', meson.project_build_root() / 'aicsim-data', check: true)
 foreach name, folder : data_folders
   run_command('ln', '-sfn', folder, meson.project_build_root() / 'aicsim-data' / name, check: true)
+  if name != 'generated'
+    install_subdir(folder, install_dir: get_option('libdir') / 'aicsim-data' / name, strip_directory: true)
+  endif
 endforeach
 
 lazy_link_args = ['-rdynamic', '-Wl,--unresolved-symbols=ignore-all', '-Wl,-z,lazy']
@@ -83,6 +86,23 @@ libaicsim = shared_library(
   install: true,
 )
 aicsim_dep = declare_dependency(link_with: libaicsim, include_directories: public_includes)
+install_subdir('sim/include/aicsim', install_dir: get_option('includedir'))
+import('pkgconfig').generate(
+  name: 'aicsim',
+  description: 'Simulator of the Ascend AI core: runs, platform queries and tiling contexts',
+  libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-laicsim', '-lm'],
+  # For the host side of the kernel library: "lib/matmul_planner.h".
+  extra_cflags: '-I${libdir}/aicsim-data/kernels',
+)
+# So that the programs find the library under any prefix.
+program_rpath = '$ORIGIN' / run_command(
+  'realpath',
+  '--canonicalize-missing',
+  '--no-symlinks',
+  '--relative-to=' + get_option('prefix') / get_option('bindir'),
+  get_option('prefix') / get_option('libdir'),
+  check: true,
+).stdout().strip()
 
 aicsim = executable(
   'aicsim',
@@ -91,6 +111,7 @@ aicsim = executable(
   dependencies: [aicsim_dep, glib_dep, cjson_dep, math_dep],
   link_args: lazy_link_args,
   install: true,
+  install_rpath: program_rpath,
 )
 
 subdir('viz')

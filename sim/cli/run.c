@@ -24,13 +24,13 @@ static void clear_progress(run_job *job)
     }
 }
 
-static void show_progress(void *context, uint64_t instructions, double done)
+static void show_progress(void *context, uint64_t instructions, double done, double simulated_us)
 {
     run_job *job = context;
     if (g_get_monotonic_time() - job->start_us > QUIET_START_US) {
         g_autofree char *bar = g_strnfill((gsize)(done * BAR_CELLS), '#');
-        fprintf(stderr, "\r[%-*s] %3.0f%%  %.1f M instructions\033[K", BAR_CELLS, bar, done * 100,
-                (double)instructions / 1e6);
+        fprintf(stderr, "\r[%-*s] %3.0f%%  %.1f M instructions, %.0f us\033[K", BAR_CELLS, bar, done * 100,
+                (double)instructions / 1e6, simulated_us);
         job->shows_progress = true;
     }
 }

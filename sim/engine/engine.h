@@ -21,7 +21,7 @@ typedef struct {
                     const isa_footprint *footprint, const isa_registers *registers);
     double (*core_time_us)(void *context, int core);
     void (*print)(void *context, const char *text);
-    void (*progress)(void *context, uint64_t instructions, double done);
+    void (*progress)(void *context, int core, uint64_t instructions, double done);
     // Without values: the scalar code is about to touch this tensor for the first time.
     void (*load_tensor)(void *context, int tensor);
 } engine_hooks;

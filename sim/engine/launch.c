@@ -213,7 +213,7 @@ engine_step engine_run_core(engine *launch, int position)
 {
     core *self = &launch->cores[position];
     if (!launch->stopped && self->state < CORE_STUCK) {
-        watchdog_poll(launch);
+        watchdog_poll(launch, position);
         self->batch_end = self->issued + BATCH_INSTRUCTIONS;
         running_core = self;
         fiber_resume(self->thread);

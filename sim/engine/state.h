@@ -225,6 +225,6 @@ void complain(isa_call *call, isa_problem problem, bool is_error, const char *me
 void watchdog_start(engine *launch);
 void watchdog_note_transfer(engine *launch, int tensor, uint64_t offset_bytes, uint64_t written_bytes);
 // Between batches.
-void watchdog_poll(engine *launch);
+void watchdog_poll(engine *launch, int position);
 // After a core was cut short by a signal or a limit.
 void watchdog_report(core *self);

@@ -70,7 +70,7 @@ static time_limit check_limits(engine *launch)
     return fills_timeline || now_s - watch->headway_s > HEADWAY_LIMIT_S ? LIMIT_NO_HEADWAY : LIMIT_NONE;
 }
 
-void watchdog_poll(engine *launch)
+void watchdog_poll(engine *launch, int position)
 {
     watchdog *watch = &launch->watch;
     int64_t now_us = g_get_monotonic_time();
@@ -80,7 +80,7 @@ void watchdog_poll(engine *launch)
     watch->next_poll_us = now_us + POLL_INTERVAL_US;
     watch->passed = check_limits(launch);
     double done = watch->output_bytes ? (double)watch->written_output_bytes / (double)watch->output_bytes : 0;
-    launch->setup.hooks.progress(launch->setup.hooks.context, launch->instructions, MIN(done, 1));
+    launch->setup.hooks.progress(launch->setup.hooks.context, position, launch->instructions, MIN(done, 1));
 }
 
 static const char *pc_of(const ucontext_t *context)

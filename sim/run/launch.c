@@ -1,5 +1,6 @@
 #include "sim/run/launch.h"
 
+#include "sim/report/names.h"
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
 
@@ -83,11 +84,11 @@ static void print(void *context, const char *text)
     }
 }
 
-static void progress(void *context, uint64_t instructions, double done)
+static void progress(void *context, int core, uint64_t instructions, double done)
 {
     const aicsim_options *options = ((running_launch *)context)->request->options;
     if (options->progress) {
-        options->progress(options->progress_context, instructions, done);
+        options->progress(options->progress_context, instructions, done, core_time_us(context, core));
     }
 }
 

@@ -33,8 +33,7 @@ void aicsim_options_on_print(aicsim_options *options, void (*print)(void *contex
     options->print_context = context;
 }
 
-void aicsim_options_on_progress(aicsim_options *options,
-                                void (*progress)(void *context, uint64_t instructions, double done), void *context)
+void aicsim_options_on_progress(aicsim_options *options, aicsim_progress *progress, void *context)
 {
     options->progress = progress;
     options->progress_context = context;

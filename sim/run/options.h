@@ -8,6 +8,6 @@ struct aicsim_options {
     double timeout_s; // 0: none
     void (*print)(void *context, const char *text);
     void *print_context;
-    void (*progress)(void *context, uint64_t instructions, double done);
+    aicsim_progress *progress;
     void *progress_context;
 };

@@ -66,8 +66,8 @@ void tensors_list_outputs(const case_plan *plan, const global_memory *memory, ai
     result->outputs = g_new0(output_result, plan->tensor_count);
     for (int tensor = 0; tensor < plan->tensor_count; tensor++) {
         if (plan->tensors[tensor].is_output) {
-            result->outputs[result->output_count++] =
-                (output_result){.tensor = &plan->tensors[tensor], .data = has_values ? gm_at(memory, tensor)->data : NULL};
+            result->outputs[result->output_count++] = (output_result){
+                .tensor = &plan->tensors[tensor], .data = has_values ? gm_at(memory, tensor)->data : NULL};
         }
     }
 }

@@ -32,8 +32,8 @@ void aicsim_options_set_timeout(aicsim_options *options, double seconds);
 // Receives what the kernel prints. Without it that text is dropped.
 void aicsim_options_on_print(aicsim_options *options, void (*print)(void *context, const char *text), void *context);
 // Called a few times a second. `done` is an estimate, from 0 to 1, of how much of the outputs is written.
-void aicsim_options_on_progress(aicsim_options *options,
-                                void (*progress)(void *context, uint64_t instructions, double done), void *context);
+typedef void aicsim_progress(void *context, uint64_t instructions, double done, double simulated_us);
+void aicsim_options_on_progress(aicsim_options *options, aicsim_progress *progress, void *context);
 
 // Never NULL: bad input gives a result that is AICSIM_INVALID. `options` may be NULL.
 aicsim_result *aicsim_run(const aicsim_case *definition, const aicsim_platform *platform,

@@ -322,20 +322,6 @@ static inline void matmul_check_capacity(const MatmulPlan *plan, const MatmulChi
                    a_bytes, b_blocks, b_bytes, row_bytes, l1_bytes, (long long)chip->l1_bytes);
 }
 
-static inline void matmul_check_tile(const MatmulPlan *plan, const MatmulSide *side, MatmulVerdict *verdict)
-{
-    matmul_expect(verdict, side->tile <= side->extent, "single_core_%s = %d is above %s = %d, and is clipped",
-                  side->axis, side->tile, side->axis, side->extent);
-    if (plan->config.triangle != MATMUL_FULL) {
-        bool tiles_align = side->tile >= side->extent || side->tile % side->base == 0;
-        bool views_align = side->view <= 0 || side->view >= side->extent || side->view % side->base == 0;
-        matmul_require(verdict, tiles_align && views_align,
-                       "a triangle counts whole base blocks, so %s_%s = %d must be a multiple of base_%s = %d",
-                       views_align ? "single_core" : "view", side->axis, views_align ? side->tile : side->view,
-                       side->axis, side->base);
-    }
-}
-
 static inline void matmul_check_deal(const MatmulPlan *plan, MatmulVerdict *verdict)
 {
     const TCubeTiling *t = &plan->tiling;
@@ -375,7 +361,8 @@ static inline bool matmul_check_plan(const MatmulPlan *plan, const MatmulChip *c
         MatmulSide side = matmul_side(plan, of_b);
         matmul_check_operand(plan, &side, verdict);
         matmul_check_steps(plan, &side, verdict);
-        matmul_check_tile(plan, &side, verdict);
+        matmul_expect(verdict, side.tile <= side.extent, "single_core_%s = %d is above %s = %d, and is clipped",
+                      side.axis, side.tile, side.axis, side.extent);
     }
     matmul_check_output(plan, verdict);
     matmul_check_panel_counts(plan, verdict);

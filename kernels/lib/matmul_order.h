@@ -98,7 +98,7 @@ typedef struct {
 // With a triangle, the tiles that it skips get no turn, so each core has to look at them all.
 LIB_SHARED bool matmul_deals_live_tiles(const MatmulPlan *plan)
 {
-    return plan->config.triangle != MATMUL_FULL && plan->deal.order != MATMUL_GRID;
+    return plan->config.triangle != MATMUL_FULL && plan->deal.order != MATMUL_GRID && !plan->deal.one_tile_per_core;
 }
 
 LIB_SHARED MatmulWalk matmul_walk(const MatmulPlan *plan, int32_t core)
@@ -137,6 +137,10 @@ LIB_SHARED bool matmul_enter_next_piece(MatmulWalk *walk)
 LIB_SHARED bool matmul_take_next_turn(MatmulWalk *walk)
 {
     const MatmulPlan *plan = walk->plan;
+    walk->row_offset = walk->column_offset = 0;
+    if (plan->deal.one_tile_per_core) {
+        return walk->next_piece++ == 0 && matmul_core_tile(&plan->tiling, walk->core, &walk->share);
+    }
     while (walk->next_turn >= (int64_t)walk->turn_rows * walk->turn_columns) {
         walk->next_turn -= (int64_t)walk->turn_rows * walk->turn_columns;
         if (!matmul_enter_next_piece(walk)) {
@@ -156,8 +160,14 @@ LIB_SHARED bool matmul_take_next_turn(MatmulWalk *walk)
     walk->share.n0 += (int32_t)columns_before;
     walk->share.m = (int32_t)min_of(share_m, piece->m - rows_before);
     walk->share.n = (int32_t)min_of(share_n, piece->n - columns_before);
-    walk->row_offset = walk->column_offset = 0;
     return true;
+}
+
+// A triangle counts the base blocks of the whole of C, so a tile that starts inside one ends with it.
+LIB_SHARED int32_t matmul_tile_size(const MatmulPlan *plan, int32_t start, int32_t left, int32_t tile, int32_t base)
+{
+    bool starts_inside = plan->config.triangle != MATMUL_FULL && start % base != 0;
+    return (int32_t)min_of(min_of(left, tile), starts_inside ? base - start % base : tile);
 }
 
 // Whether the triangle, laid over the base blocks of the whole of C, leaves anything of the tile.
@@ -172,9 +182,6 @@ LIB_SHARED bool matmul_next_tile(MatmulWalk *walk, MatmulTile *tile)
 {
     const MatmulPlan *plan = walk->plan;
     const TCubeTiling *tiling = &plan->tiling;
-    if (plan->deal.one_tile_per_core) {
-        return walk->next_piece++ == 0 && matmul_core_tile(tiling, walk->core, tile) && matmul_tile_is_live(plan, tile);
-    }
     for (;;) {
         while (walk->row_offset >= walk->share.m || walk->share.n == 0) {
             if (!matmul_take_next_turn(walk)) {
@@ -184,8 +191,8 @@ LIB_SHARED bool matmul_next_tile(MatmulWalk *walk, MatmulTile *tile)
         *tile = walk->share;
         tile->m0 += walk->row_offset;
         tile->n0 += walk->column_offset;
-        tile->m = (int32_t)min_of(tiling->singleCoreM, tile->m - walk->row_offset);
-        tile->n = (int32_t)min_of(tiling->singleCoreN, tile->n - walk->column_offset);
+        tile->m = matmul_tile_size(plan, tile->m0, tile->m - walk->row_offset, tiling->singleCoreM, tiling->baseM);
+        tile->n = matmul_tile_size(plan, tile->n0, tile->n - walk->column_offset, tiling->singleCoreN, tiling->baseN);
         walk->column_offset += tile->n;
         if (walk->column_offset == walk->share.n) {
             walk->column_offset = 0;

@@ -185,7 +185,9 @@ static inline double matmul_try_steps(MatmulSearch *search, MatmulPlan plan, int
     if (score >= bar || !matmul_check_plan(&plan, search->chip, &search->verdict)) {
         return INFINITY;
     }
-    score *= 1 + 100 * search->verdict.warning_count;
+    // Only square blocks keep the edge of a triangle on the diagonal of C.
+    bool is_skewed = plan.config.triangle != MATMUL_FULL && plan.tiling.baseM != plan.tiling.baseN;
+    score *= 1 + 100 * (search->verdict.warning_count + is_skewed);
     if (score < search->best.score) {
         search->best = (MatmulCandidate){plan, score};
     }

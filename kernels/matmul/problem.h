@@ -30,12 +30,14 @@ typedef struct {
     Chain chain;
 } Problem;
 
-// The parameters that are integer fields of a plan. A field whose parameter is null stays as the request has it.
-static const struct {
+// A parameter that is an integer field of a plan. If it is null, the field stays as the request has it.
+typedef struct {
     const char *name;
     size_t offset;
     int32_t min, max;
-} plan_fields[] = {
+} PlanField;
+
+static const PlanField plan_fields[] = {
     {"ka", offsetof(MatmulPlan, tiling.Ka), 1, MAX_EXTENT},
     {"kb", offsetof(MatmulPlan, tiling.Kb), 1, MAX_EXTENT},
     {"cores", offsetof(MatmulPlan, tiling.usedCoreNum), 1, 65535},
@@ -61,9 +63,31 @@ static const struct {
     {"l2_tile_n", offsetof(MatmulPlan, deal.l2_tile_n), 0, MAX_EXTENT},
 };
 
-static int32_t *plan_field(MatmulPlan *plan, size_t position)
+// Accepted so that a tiling from the vendor's tools can be given whole. No instruction depends on them.
+static const PlanField reserved_fields[] = {
+    {"trans_length", offsetof(MatmulPlan, tiling.transLength), 0, INT32_MAX},
+    {"share_mode", offsetof(MatmulPlan, tiling.shareMode), 0, MAX_EXTENT},
+    {"share_l1_size", offsetof(MatmulPlan, tiling.shareL1Size), 0, MAX_EXTENT},
+    {"share_l0c_size", offsetof(MatmulPlan, tiling.shareL0CSize), 0, MAX_EXTENT},
+    {"share_ub_size", offsetof(MatmulPlan, tiling.shareUbSize), 0, MAX_EXTENT},
+    {"batch_m", offsetof(MatmulPlan, tiling.batchM), 0, INT32_MAX},
+    {"batch_n", offsetof(MatmulPlan, tiling.batchN), 0, INT32_MAX},
+    {"single_batch_m", offsetof(MatmulPlan, tiling.singleBatchM), 0, INT32_MAX},
+    {"single_batch_n", offsetof(MatmulPlan, tiling.singleBatchN), 0, INT32_MAX},
+};
+
+static int32_t *plan_field(MatmulPlan *plan, const PlanField *field)
 {
-    return (int32_t *)((char *)plan + plan_fields[position].offset);
+    return (int32_t *)((char *)plan + field->offset);
+}
+
+static void read_fields(aicsim_context *context, MatmulPlan *plan, const PlanField *fields, size_t count)
+{
+    for (const PlanField *field = fields; field < fields + count; field++) {
+        if (aicsim_param_given(context, field->name)) {
+            *plan_field(plan, field) = (int32_t)aicsim_param_int(context, field->name, field->min, field->max);
+        }
+    }
 }
 
 static const aicsim_dtype tensor_dtypes[] = {AICSIM_FP16, AICSIM_BF16, AICSIM_FP32, AICSIM_INT8, AICSIM_INT32};
@@ -246,12 +270,8 @@ static Problem read_problem(aicsim_context *context)
                                   aicsim_param_int(context, "single_core_k", 1, MAX_EXTENT) < k);
     MatmulConfig config = read_config(context, splits);
     Problem problem = {.plan = matmul_request(&config, m, n, k), .chain = read_chain(context)};
-    for (size_t i = 0; i < sizeof plan_fields / sizeof *plan_fields; i++) {
-        if (aicsim_param_given(context, plan_fields[i].name)) {
-            *plan_field(&problem.plan, i) =
-                (int32_t)aicsim_param_int(context, plan_fields[i].name, plan_fields[i].min, plan_fields[i].max);
-        }
-    }
+    read_fields(context, &problem.plan, plan_fields, sizeof plan_fields / sizeof *plan_fields);
+    read_fields(context, &problem.plan, reserved_fields, sizeof reserved_fields / sizeof *reserved_fields);
     read_bias(context, &problem);
     read_scale(context, &problem);
     read_order(context, &problem.plan);
@@ -267,7 +287,7 @@ static void record_plan(aicsim_context *context, MatmulPlan plan)
 {
     for (size_t i = 0; i < sizeof plan_fields / sizeof *plan_fields; i++) {
         if (!aicsim_param_given(context, plan_fields[i].name)) {
-            aicsim_choose_int(context, plan_fields[i].name, *plan_field(&plan, i));
+            aicsim_choose_int(context, plan_fields[i].name, *plan_field(&plan, &plan_fields[i]));
         }
     }
     aicsim_param_choice_or(context, "config", SCHEDULE_NAMES, plan.config.schedule);

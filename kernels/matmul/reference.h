@@ -73,12 +73,14 @@ static void apply_epilogue(aicsim_context *context, const Problem *problem, doub
     const uint64_t *words =
         config->scale == MATMUL_PER_CHANNEL ? aicsim_tensor_data(context, aicsim_find_tensor(context, "scale")) : NULL;
     double tensor_scale = config->scale == MATMUL_PER_TENSOR ? effective_scale(bits_of(problem->scale)) : 1;
+    // A scaled result saturates.
+    double highest = config->c.dtype == MATMUL_INT8 ? 127 : 65504, lowest = highest == 127 ? -128 : -highest;
     for (int64_t row = 0; row < m; row++) {
         for (int64_t column = 0; column < n; column++) {
             double value = c[row * n + column] + (bias ? bias[column] : 0);
             value = config->relu && value < 0 ? 0 : value;
             value *= words ? effective_scale((uint32_t)words[column]) : tensor_scale;
-            c[row * n + column] = config->c.dtype == MATMUL_INT8 ? fmin(127, fmax(-128, value)) : value;
+            c[row * n + column] = config->scale != MATMUL_NO_SCALE ? fmin(highest, fmax(lowest, value)) : value;
         }
     }
 }

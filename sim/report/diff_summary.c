@@ -1,7 +1,8 @@
 // The comparison of two runs, for a terminal.
 #include "aicsim/diff.h"
+#include "sim/base/page.h"
 #include "sim/report/diff.h"
-#include "sim/report/page.h"
+#include "sim/report/names.h"
 
 #include <math.h>
 

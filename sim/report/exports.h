@@ -2,7 +2,7 @@
 #pragma once
 
 #include "aicsim/timeline.h"
-#include "sim/report/folder.h"
+#include "sim/base/folder.h"
 #include "sim/report/names.h"
 
 // A core as the vendor's profiler names it.

@@ -1,5 +1,5 @@
 // The summary for a terminal: the verdict and the conditions first, and whatever is wrong last, where the eye rests.
-#include "sim/report/page.h"
+#include "sim/report/summary.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 // Findings and wrong elements, in the style of a compiler. Their lines are not broken, so that editors and grep work.
-#include "sim/report/page.h"
+#include "sim/report/summary.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // The summary's account of time: a bar and a timeline for each pipe, and the reasons for what they show.
 #include "aicsim/timeline.h"
-#include "sim/report/page.h"
+#include "sim/report/summary.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "sim/report/folder.h"
+#include "sim/base/folder.h"
 
 #include "sim/base/error.h"
 

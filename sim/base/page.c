@@ -1,4 +1,4 @@
-#include "sim/report/page.h"
+#include "sim/base/page.h"
 
 #include <string.h>
 

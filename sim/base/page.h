@@ -1,7 +1,8 @@
 // Text for a terminal. Whatever a user's names and source lines hold, no control character gets through.
 #pragma once
 
-#include "sim/report/explanation.h"
+#include <glib.h>
+#include <stdbool.h>
 
 typedef enum { PLAIN, BOLD, DIM, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN } page_style;
 
@@ -24,9 +25,3 @@ void page_put_clipped(page *out, page_style style, const char *text);
 void page_put_wrapped(page *out, page_style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void page_pad(page *out, int column);
 void page_heading(page *out, const char *heading);
-
-// The parts of the summary.
-void page_put_times(page *out, const explanation *explained);
-void page_put_reasons(page *out, const explanation *explained);
-void page_put_findings(page *out, const aicsim_result *result);
-void page_put_wrong_elements(page *out, const aicsim_result *result, const output_result *output);

@@ -1,0 +1,83 @@
+#include "sim/tune/record.h"
+
+sweep_record *record_create(void)
+{
+    sweep_record *record = g_new(sweep_record, 1);
+    *record = (sweep_record){
+        .shard = {1, 1},
+        .default_point = -1,
+        .rows = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)row_destroy),
+    };
+    return record;
+}
+
+void record_destroy(sweep_record *record)
+{
+    g_free(record->name);
+    g_free(record->chip);
+    g_free(record->fingerprint);
+    space_clear(&record->space);
+    cJSON_Delete(record->params);
+    g_strfreev(record->arguments);
+    g_strfreev(record->typed_arguments);
+    g_hash_table_unref(record->rows);
+    g_free(record);
+}
+
+void record_add(sweep_record *record, sweep_row *row)
+{
+    g_hash_table_insert(record->rows, GUINT_TO_POINTER(row->point), row);
+}
+
+sweep_row *record_row(const sweep_record *record, uint32_t point)
+{
+    return g_hash_table_lookup(record->rows, GUINT_TO_POINTER(point));
+}
+
+// Among equal times a rechecked row leads, so that one that was not never ranks first.
+static int by_rank(const void *first, const void *second)
+{
+    const sweep_row *a = *(sweep_row *const *)first;
+    const sweep_row *b = *(sweep_row *const *)second;
+    if (row_is_usable(a) != row_is_usable(b)) {
+        return row_is_usable(b) - row_is_usable(a);
+    }
+    if (row_is_usable(a) && a->task_us != b->task_us) {
+        return a->task_us < b->task_us ? -1 : 1;
+    }
+    if (row_is_usable(a) && a->rechecked != b->rechecked) {
+        return b->rechecked - a->rechecked;
+    }
+    return (a->point > b->point) - (a->point < b->point);
+}
+
+GPtrArray *record_ranking(const sweep_record *record)
+{
+    GPtrArray *ranking = g_ptr_array_new();
+    GHashTableIter rows;
+    g_hash_table_iter_init(&rows, record->rows);
+    for (void *row = NULL; g_hash_table_iter_next(&rows, NULL, &row);) {
+        if (((sweep_row *)row)->above_us == 0) {
+            g_ptr_array_add(ranking, row);
+        }
+    }
+    g_ptr_array_sort(ranking, by_rank);
+    return ranking;
+}
+
+bool record_is_tie(const sweep_record *record, const sweep_row *row, const sweep_row *best)
+{
+    return row != best && row_is_usable(row) && row->task_us <= best->task_us * (1 + record->tie_share);
+}
+
+GStrv record_run_arguments(const sweep_record *record, GStrv arguments, uint32_t point)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_addv(words, (const char **)arguments);
+    for (int axis = 0; axis < record->space.axis_count; axis++) {
+        g_autofree char *setting =
+            g_strconcat(record->space.axes[axis].name, "=", space_value(&record->space, point, axis), NULL);
+        g_strv_builder_add_many(words, "--set", setting, NULL);
+    }
+    return g_strv_builder_end(words);
+}

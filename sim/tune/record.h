@@ -1,0 +1,70 @@
+// What a sweep or a tune is and what it has found. On disk it is JSON lines: a header, a line for each run (a later
+// line for a point replaces an earlier), and a closing line if it finished.
+#pragma once
+
+#include "aicsim/sweep.h"
+#include "sim/tune/space.h"
+
+enum { SWEEP_FORMAT = 1, BUFFER_COUNT = 5 };
+
+typedef struct {
+    uint32_t point;
+    aicsim_status status;
+    double task_us;  // of a usable row
+    double above_us; // above 0 if tune gave the point up as slower than this; such a row is never shown
+    double roofline_us;
+    double timeout_s;                 // the --timeout that stopped it, if one did
+    float buffer_use[BUFFER_COUNT];   // shares of UB, L1, L0A, L0B and L0C
+    bool rechecked, outputs_compared; // it ran with values and checks; every output had something to compare with
+    int warnings;
+    char *limiting_pipe;
+    char *kind;    // of the finding that makes it unusable
+    char *message; // why it is unusable
+    char *verdict; // kept for rechecked rows
+} sweep_row;
+
+typedef struct {
+    bool is_tune;
+    char *name, *chip;
+    char *fingerprint; // of all that decides the rows
+    double tie_share;
+    sweep_shard shard;
+    sweep_space space;
+    int64_t default_point;            // the case as it stands, or -1
+    cJSON *params;                    // those that the case and --set give
+    GStrv arguments, typed_arguments; // for `aicsim run`: with absolute paths, and as the user gave them
+
+    GHashTable *rows; // by point
+    bool finished;
+    int unfit_count, outclassed_count; // points that tune did not run: refused, or ruled out by a lower bound
+} sweep_record;
+
+void row_destroy(sweep_row *row);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sweep_row, row_destroy)
+bool row_is_usable(const sweep_row *row);
+const char *row_status_name(const sweep_row *row);
+const char *buffer_name(int buffer);
+char *row_buffers_text(const sweep_row *row); // "L1 75%, L0C 100%"
+// Adds all but the point. row_from_json reads it back, and gives NULL for anything else.
+void row_fill_json(const sweep_row *row, cJSON *object);
+sweep_row *row_from_json(const cJSON *object, uint32_t point);
+
+sweep_record *record_create(void);
+void record_destroy(sweep_record *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sweep_record, record_destroy)
+
+// Takes the row.
+void record_add(sweep_record *record, sweep_row *row);
+sweep_row *record_row(const sweep_record *record, uint32_t point); // or NULL
+// The rows that are shown: fastest first, then the unusable ones in the order of the space.
+GPtrArray *record_ranking(const sweep_record *record);
+bool record_is_tie(const sweep_record *record, const sweep_row *row, const sweep_row *best);
+// `arguments`, then a --set for each axis.
+GStrv record_run_arguments(const sweep_record *record, GStrv arguments, uint32_t point);
+
+// Each line ends with a newline.
+char *record_row_line(const sweep_row *row);
+char *record_closing_line(const sweep_record *record);
+char *record_text(const sweep_record *record);
+// A last line that was cut off is left out.
+sweep_record *record_read(const char *folder, char **error);

@@ -1,0 +1,121 @@
+#include "sim/tune/record.h"
+
+#include "sim/base/names.h"
+
+#include <math.h>
+
+static const char *const status_names[] = {
+    [AICSIM_OK] = "ok", [AICSIM_MISMATCH] = "mismatch", [AICSIM_FAULT] = "fault", [AICSIM_INVALID] = "invalid", NULL};
+
+void row_destroy(sweep_row *row)
+{
+    g_free(row->limiting_pipe);
+    g_free(row->kind);
+    g_free(row->message);
+    g_free(row->verdict);
+    g_free(row);
+}
+
+bool row_is_usable(const sweep_row *row)
+{
+    return row && row->status == AICSIM_OK && row->above_us == 0;
+}
+
+const char *row_status_name(const sweep_row *row)
+{
+    return status_names[row->status];
+}
+
+const char *buffer_name(int buffer)
+{
+    static const char *const names[BUFFER_COUNT] = {"UB", "L1", "L0A", "L0B", "L0C"};
+    return names[buffer];
+}
+
+char *row_buffers_text(const sweep_row *row)
+{
+    GString *text = g_string_new(NULL);
+    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
+        if (row->buffer_use[buffer] > 0) {
+            g_string_append_printf(text, "%s%s %.0f%%", text->len > 0 ? ", " : "", buffer_name(buffer),
+                                   row->buffer_use[buffer] * 100);
+        }
+    }
+    return g_string_free(text, false);
+}
+
+static void add_text(cJSON *object, const char *key, const char *text)
+{
+    if (text) {
+        cJSON_AddStringToObject(object, key, text);
+    }
+}
+
+static void add_positive(cJSON *object, const char *key, double number)
+{
+    if (number > 0) {
+        cJSON_AddNumberToObject(object, key, number);
+    }
+}
+
+void row_fill_json(const sweep_row *row, cJSON *object)
+{
+    add_text(object, "status", row_status_name(row));
+    add_text(object, "kind", row->kind);
+    add_text(object, "message", row->message);
+    add_positive(object, "timeout_s", row->timeout_s);
+    add_positive(object, "above_us", row->above_us);
+    if (!row_is_usable(row)) {
+        return;
+    }
+    cJSON_AddNumberToObject(object, "task_us", row->task_us);
+    add_positive(object, "roofline_us", row->roofline_us);
+    add_text(object, "limiting_pipe", row->limiting_pipe);
+    cJSON *buffers = cJSON_AddObjectToObject(object, "buffer_use");
+    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
+        add_positive(buffers, buffer_name(buffer), round(row->buffer_use[buffer] * 1e4) / 1e4);
+    }
+    add_positive(object, "warnings", row->warnings);
+    cJSON_AddBoolToObject(object, "rechecked", row->rechecked);
+    cJSON_AddBoolToObject(object, "outputs_compared", row->outputs_compared);
+    add_text(object, "verdict", row->verdict);
+}
+
+static char *text_at(const cJSON *object, const char *key)
+{
+    return g_strdup(cJSON_GetStringValue(json_member(object, key)));
+}
+
+// 0 if it is absent or makes no sense.
+static double positive_at(const cJSON *object, const char *key)
+{
+    double number = cJSON_GetNumberValue(json_member(object, key));
+    return number > 0 && number <= (double)JSON_MAX_INTEGER ? number : 0;
+}
+
+sweep_row *row_from_json(const cJSON *object, uint32_t point)
+{
+    g_autofree char *status_name = text_at(object, "status");
+    int status = status_name ? name_position(status_names, status_name) : -1;
+    g_autoptr(sweep_row) row = g_new(sweep_row, 1);
+    *row = (sweep_row){
+        .point = point,
+        .status = (aicsim_status)status,
+        .task_us = positive_at(object, "task_us"),
+        .above_us = positive_at(object, "above_us"),
+        .roofline_us = positive_at(object, "roofline_us"),
+        .timeout_s = positive_at(object, "timeout_s"),
+        .rechecked = cJSON_IsTrue(json_member(object, "rechecked")),
+        .outputs_compared = cJSON_IsTrue(json_member(object, "outputs_compared")),
+        .warnings = (int)fmin(positive_at(object, "warnings"), INT32_MAX),
+        .limiting_pipe = text_at(object, "limiting_pipe"),
+        .kind = text_at(object, "kind"),
+        .message = text_at(object, "message"),
+        .verdict = text_at(object, "verdict"),
+    };
+    for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
+        row->buffer_use[buffer] = (float)positive_at(json_member(object, "buffer_use"), buffer_name(buffer));
+    }
+    bool is_whole = row->status == AICSIM_OK ? row->task_us > 0 || row->above_us > 0 : row->message != NULL;
+    return status >= 0 && is_whole ? g_steal_pointer(&row) : NULL;
+}

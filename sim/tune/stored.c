@@ -1,0 +1,89 @@
+// The public view of a stored sweep.
+#include "sim/tune/record.h"
+
+#include <math.h>
+
+struct aicsim_sweep {
+    sweep_record *record;
+    GPtrArray *ranking;
+    aicsim_sweep_info info;
+    aicsim_sweep_axis axes[MAX_AXES];
+    aicsim_sweep_row *rows;
+};
+
+aicsim_sweep *aicsim_sweep_open(const char *folder, char **error)
+{
+    sweep_record *record = record_read(folder, error);
+    if (!record) {
+        return NULL;
+    }
+    GPtrArray *ranking = record_ranking(record);
+    aicsim_sweep *sweep = g_new(aicsim_sweep, 1);
+    *sweep = (aicsim_sweep){
+        .record = record,
+        .ranking = ranking,
+        .info = {record->name, record->chip, record->space.axis_count, ranking->len, record->finished,
+                 record->tie_share},
+        .rows = g_new(aicsim_sweep_row, ranking->len),
+    };
+    for (int i = 0; i < record->space.axis_count; i++) {
+        const space_axis *axis = &record->space.axes[i];
+        sweep->axes[i] = (aicsim_sweep_axis){axis->name, (const char *const *)axis->values->pdata, axis->values->len};
+    }
+    for (guint rank = 0; rank < ranking->len; rank++) {
+        const sweep_row *row = ranking->pdata[rank];
+        sweep->rows[rank] = (aicsim_sweep_row){
+            .status = row->status,
+            .task_us = row_is_usable(row) ? row->task_us : NAN,
+            .message = row->message,
+            .limiting_pipe = row->limiting_pipe,
+            .buffers = row_buffers_text(row),
+            .rechecked = row->rechecked,
+        };
+    }
+    return sweep;
+}
+
+void aicsim_sweep_destroy(aicsim_sweep *sweep)
+{
+    if (!sweep) {
+        return;
+    }
+    for (size_t rank = 0; rank < sweep->info.row_count; rank++) {
+        g_free((char *)sweep->rows[rank].buffers);
+    }
+    g_free(sweep->rows);
+    g_ptr_array_unref(sweep->ranking);
+    record_destroy(sweep->record);
+    g_free(sweep);
+}
+
+const aicsim_sweep_info *aicsim_sweep_get_info(const aicsim_sweep *sweep)
+{
+    return &sweep->info;
+}
+
+const aicsim_sweep_axis *aicsim_sweep_get_axis(const aicsim_sweep *sweep, int axis)
+{
+    return &sweep->axes[axis];
+}
+
+const aicsim_sweep_row *aicsim_sweep_get_row(const aicsim_sweep *sweep, size_t rank)
+{
+    return &sweep->rows[rank];
+}
+
+static uint32_t point_at(const aicsim_sweep *sweep, size_t rank)
+{
+    return ((const sweep_row *)sweep->ranking->pdata[rank])->point;
+}
+
+int aicsim_sweep_position(const aicsim_sweep *sweep, size_t rank, int axis)
+{
+    return space_position(&sweep->record->space, point_at(sweep, rank), axis);
+}
+
+char **aicsim_sweep_run_arguments(const aicsim_sweep *sweep, size_t rank)
+{
+    return record_run_arguments(sweep->record, sweep->record->arguments, point_at(sweep, rank));
+}

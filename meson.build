@@ -114,7 +114,9 @@ aicsim = executable(
   install_rpath: program_rpath,
 )
 
+programs = [aicsim]
 subdir('viz')
+alias_target('programs', programs)
 
 criterion_dep = dependency('criterion', required: get_option('tests'), include_type: 'system')
 if criterion_dep.found()

@@ -32,7 +32,7 @@ foreach name, sources : suites
   test(
     name,
     executable('test-' + name, sources, dependencies: test_dep, override_options: ['optimization=1']),
-    depends: aicsim,
+    depends: programs,
     env: {'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache'},
     timeout: 900,
   )

@@ -1,0 +1,1 @@
+suites += {'cli': files('test_run.c', 'test_survival.c')}

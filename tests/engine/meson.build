@@ -1,0 +1,1 @@
+suites += {'engine': files('kernels.c', 'test_faults.c', 'test_launch.c', 'test_system_calls.c')}

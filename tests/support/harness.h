@@ -42,6 +42,11 @@ command_output *run_program(const char *folder, const char *const *words);
 void command_output_destroy(command_output *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(command_output, command_output_destroy)
 
+// Follows a page such as "docs/tutorial.md" in `folder`, and returns how many commands it ran. A block that opens with
+// ```c title="add.c" is written to that file. In a ```console block each "$ " line is run, and must print the lines
+// under it in order, where ... stands for any text; if it shows none it must succeed.
+int follow_manual(const char *page, const char *folder);
+
 // A path is like "findings.0.locations.1.line". `json_at` gives NULL where the others fail the test.
 const cJSON *json_at(const cJSON *root, const char *path);
 double json_number_at(const cJSON *root, const char *path);

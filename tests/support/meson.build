@@ -1,7 +1,7 @@
 test_deps = [criterion_dep, glib_dep, cjson_dep, math_dep]
 test_support = static_library(
   'test-support',
-  files('programs.c', 'reports.c', 'rig.c', 'runs.c'),
+  files('manual.c', 'programs.c', 'reports.c', 'rig.c', 'runs.c'),
   c_args: test_args,
   include_directories: project_includes,
   dependencies: test_deps,

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t memory_bytes[ISA_MEMORY_COUNT]; // of each on-chip memory
     site_table *sites;
     finding_list *findings;
+    bool notes_library_sync; // needless sync inside kernels/lib too, which a kernel's author cannot remove
 } checker_setup;
 
 typedef struct checker checker;
@@ -29,7 +30,7 @@ void checker_defer(checker *check, int core, uint64_t sequence, const isa_instru
 // or a scalar access. For ISA_BLOCK_END `registers` shows what the kernel left; otherwise it is NULL.
 void checker_execute(checker *check, int core, uint64_t sequence, const isa_instruction *instruction,
                      const isa_footprint *footprint, const isa_registers *registers);
-// After a launch that ran to its end: unwritten outputs, dirty lines, needless sync.
+// After a launch that ran to its end: undefined outputs and needless sync.
 void checker_finish(checker *check);
 
 // The instruction that last wrote a byte of a GM tensor. False if none did.

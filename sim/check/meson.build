@@ -1,1 +1,21 @@
-library_sources += files('../diagnostics/findings.c')
+library_sources += files(
+  '../diagnostics/findings.c',
+  'bitset.c',
+  'box.c',
+  'checker.c',
+  'chip_history.c',
+  'definedness.c',
+  'gm_history.c',
+  'handoffs.c',
+  'interval_tree.c',
+  'knowledge.c',
+  'modes.c',
+  'order.c',
+  'origins.c',
+  'races.c',
+  'scalar_cache.c',
+  'shadow.c',
+  'syncs.c',
+  'tokens.c',
+  'wording.c',
+)

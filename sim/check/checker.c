@@ -1,0 +1,275 @@
+// Turns each instruction into accesses, and hands them to the analyses.
+#include "sim/check/checker.h"
+
+#include "sim/check/chip_history.h"
+#include "sim/check/definedness.h"
+#include "sim/check/handoffs.h"
+#include "sim/check/modes.h"
+#include "sim/check/scalar_cache.h"
+#include "sim/check/wording.h"
+
+enum { LONG_VECTOR_REPEATS = 16 };
+
+typedef struct {
+    uint32_t block;
+    core_order order;
+    chip_history history;
+    core_modes modes;
+    uint64_t last_gm_sequence;
+    touch last_stores[ISA_PIPE_COUNT]; // to GM, in this block; with no form if there is none
+} checked_core;
+
+struct checker {
+    checker_setup setup;
+    int core_count;
+    checked_core *cores;
+    sync_table syncs;
+    handoffs *cross;
+    gm_history *gm;
+    scalar_cache *cache;
+    definedness *defined;
+    uint64_t stamp;
+    touch touches[ISA_MAX_BOXES]; // of the current instruction
+};
+
+checker *checker_create(const checker_setup *setup)
+{
+    checker *check = g_new0(checker, 1);
+    check->setup = *setup;
+    check->core_count = setup->topology->core_count;
+    check->cores = g_new0(checked_core, check->core_count);
+    syncs_init(&check->syncs, &check->setup);
+    check->cross = handoffs_create(&check->setup, &check->syncs);
+    check->gm = gm_history_create(&check->setup);
+    check->cache = scalar_cache_create(&check->setup, check->gm);
+    check->defined = definedness_create(&check->setup);
+    for (int core = 0; core < check->core_count; core++) {
+        order_init(&check->cores[core].order, &check->syncs, check->core_count);
+    }
+    return check;
+}
+
+void checker_destroy(checker *check)
+{
+    if (check == NULL) {
+        return;
+    }
+    for (int core = 0; core < check->core_count; core++) {
+        order_finish(&check->cores[core].order);
+        chip_history_finish(&check->cores[core].history);
+    }
+    definedness_destroy(check->defined);
+    scalar_cache_destroy(check->cache);
+    gm_history_destroy(check->gm);
+    handoffs_destroy(check->cross);
+    syncs_finish(&check->syncs);
+    g_free(check->cores);
+    g_free(check);
+}
+
+void checker_begin_block(checker *check, int core, uint32_t block)
+{
+    checked_core *self = &check->cores[core];
+    self->block = block;
+    self->modes = (core_modes){0};
+    memset(self->last_stores, 0, sizeof self->last_stores);
+    order_begin_block(&self->order);
+    chip_history_clear(&self->history);
+    definedness_begin_block(check->defined, core);
+}
+
+static inline memory_access access_of(checker *check, int core, uint64_t sequence, const isa_instruction *instruction)
+{
+    return (memory_access){.sequence = sequence,
+                           .stamp = ++check->stamp,
+                           .form = instruction->form,
+                           .site = instruction->site,
+                           .block = check->cores[core].block,
+                           .region = -1,
+                           .core = (int16_t)core,
+                           .lane = instruction->pipe};
+}
+
+void checker_defer(checker *check, int core, uint64_t sequence, const isa_instruction *instruction)
+{
+    checked_core *self = &check->cores[core];
+    memory_access by = access_of(check, core, sequence, instruction);
+    modes_issue(&self->modes, &check->setup, instruction, &by);
+    order_defer(&self->order, sequence, instruction->pipe);
+}
+
+static void list_touches(checker *check, const viewpoint *view, const isa_instruction *instruction,
+                         const isa_footprint *footprint)
+{
+    for (int i = 0; i < footprint->box_count; i++) {
+        const isa_box *box = &footprint->boxes[i];
+        const isa_operand *operand = &instruction->operands[box->operand];
+        touch *access = &check->touches[i];
+        box_from_footprint(&access->box, box, operand->address);
+        access->by = view->self;
+        access->by.region = operand->region;
+        access->by.memory = operand->memory;
+        access->by.write = box->write;
+        if (instruction->pipe == ISA_PIPE_V) {
+            access->by.is_long = instruction->work.steps >= LONG_VECTOR_REPEATS;
+        } else if (instruction->pipe == ISA_PIPE_S && (operand->memory == ISA_GM || !box->write)) {
+            access->by.lane = LANE_ISSUE;
+        } else if (operand->memory == ISA_GM) {
+            // An atomic store's footprint may show its read of the target too.
+            if (operand->writes && instruction->atomic.op != ISA_ATOMIC_NONE) {
+                access->by.write = true;
+                access->by.atomic = instruction->atomic;
+            }
+        } else if (instruction->pipe == ISA_PIPE_FIX && operand->memory == ISA_L0C) {
+            access->by.lane = LANE_FIX_READ;
+        }
+    }
+}
+
+static byte_range reach_in_l0c(const touch *touches, int count)
+{
+    byte_range reach = {UINT64_MAX, 0};
+    for (const touch *access = touches; access < touches + count; access++) {
+        if (access->by.memory == ISA_L0C) {
+            reach = (byte_range){MIN(reach.begin, access->box.begin), MAX(reach.end, access->box.end)};
+        }
+    }
+    return reach;
+}
+
+static void judge_touches(checker *check, checked_core *self, const viewpoint *view, const isa_instruction *instruction,
+                          int count)
+{
+    unsigned ignored_lanes =
+        instruction->chains_safely || instruction->pipe == ISA_PIPE_S ? 1U << instruction->pipe : 0;
+    if (view->self.sequence + 1 == self->order.issued) {
+        ignored_lanes |= 1U << LANE_ISSUE;
+    }
+    race_set races;
+    races.lanes = 0;
+    for (const touch *access = check->touches; access < check->touches + count; access++) {
+        if (access->by.memory == ISA_GM) {
+            gm_history_check(check->gm, view, access, &races);
+            scalar_cache_access(check->cache, view, access);
+        } else {
+            chip_history_check(&self->history, view, access, ignored_lanes, &races);
+        }
+    }
+    if (races.lanes != 0) {
+        races_report(&check->setup, &races);
+    }
+}
+
+static void record_touches(checker *check, checked_core *self, const viewpoint *view, int count)
+{
+    uint64_t sequence = view->self.sequence;
+    for (const touch *access = check->touches; access < check->touches + count; access++) {
+        if (access->by.lane != LANE_ISSUE) {
+            self->order.work_end[access->by.lane] = sequence + 1;
+        }
+        if (access->by.memory == ISA_GM) {
+            gm_history_add(check->gm, view, access);
+            self->last_gm_sequence = MAX(self->last_gm_sequence, sequence);
+            if (access->by.write && access->by.lane != LANE_ISSUE) {
+                self->last_stores[access->by.lane] = *access;
+            }
+        } else if (access->by.lane != LANE_ISSUE || self->order.deferred_count > 0) {
+            // Only an instruction that was issued before a scalar load can race with it.
+            chip_history_add(&self->history, access);
+        }
+    }
+}
+
+static void access_memory(checker *check, checked_core *self, const viewpoint *view, const isa_instruction *instruction,
+                          const isa_footprint *footprint)
+{
+    int count = footprint->box_count;
+    if (count == 0) {
+        return;
+    }
+    list_touches(check, view, instruction, footprint);
+    if (instruction->unit_flag != 0) {
+        order_unit_flag(&self->order, view, instruction->unit_flag, reach_in_l0c(check->touches, count));
+    }
+    judge_touches(check, self, view, instruction, count);
+    record_touches(check, self, view, count);
+    definedness_follow(check->defined, instruction, check->touches, count);
+}
+
+static void note_stores_in_flight(const checker_setup *setup, const checked_core *self, const viewpoint *view)
+{
+    for (const touch *store = self->last_stores; store < self->last_stores + ISA_PIPE_COUNT; store++) {
+        if (store->by.form == NULL || viewpoint_follows(view, &store->by) ||
+            findings_repeat(setup->findings, FINDING_RACE, "in-flight", store->by.site, SITE_NONE)) {
+            continue;
+        }
+        wording_report(setup, (finding){.kind = FINDING_RACE, .severity = SEVERITY_NOTE, .rule = "in-flight"},
+                       (party[]){{&store->by, &store->box, NULL}, {0}},
+                       g_strdup_printf("the store to %s is still in flight when the kernel returns; an ordinary launch "
+                                       "waits for it, but a runtime that chains tasks itself may not",
+                                       wording_buffer(setup, &store->by)),
+                       g_strdup("under such a runtime, end the kernel with asc_sync()"));
+    }
+}
+
+void checker_execute(checker *check, int core, uint64_t sequence, const isa_instruction *instruction,
+                     const isa_footprint *footprint, const isa_registers *registers)
+{
+    checked_core *self = &check->cores[core];
+    viewpoint view;
+    view.self = access_of(check, core, sequence, instruction);
+    if ((instruction->reads_state | instruction->writes_state) != 0 && sequence >= self->order.issued) {
+        modes_issue(&self->modes, &check->setup, instruction, &view.self);
+    }
+    order_start(&self->order, &view);
+    switch ((isa_kind)instruction->kind) {
+    case ISA_DATA:
+    case ISA_SCALAR_LOAD:
+    case ISA_SCALAR_STORE:
+        access_memory(check, self, &view, instruction, footprint);
+        break;
+    case ISA_SET_FLAG:
+    case ISA_WAIT_FLAG:
+    case ISA_BARRIER:
+    case ISA_BARRIER_ALL:
+    case ISA_DATA_BARRIER:
+        order_sync(&self->order, &view, instruction);
+        break;
+    case ISA_CROSS_ARRIVE:
+        handoffs_arrive(check->cross, &self->order, &view, instruction);
+        break;
+    case ISA_CROSS_WAIT:
+        handoffs_wait(check->cross, &self->order, &view, instruction, self->last_gm_sequence);
+        break;
+    case ISA_CACHE_FLUSH:
+        scalar_cache_flush(check->cache, &view.self, instruction->operand_count > 0 ? instruction->operands : NULL);
+        break;
+    case ISA_BLOCK_END:
+        note_stores_in_flight(&check->setup, self, &view);
+        modes_end_block(&self->modes, &check->setup, registers);
+        scalar_cache_end_block(check->cache, core);
+        break;
+    case ISA_SCALAR:
+        break;
+    }
+    if (instruction->clears_unit_flags) {
+        order_clear_unit_flags(&self->order);
+    }
+}
+
+void checker_finish(checker *check)
+{
+    definedness_check_outputs(check->defined, check->gm);
+    syncs_note_needless(&check->syncs);
+}
+
+bool checker_last_writer(const checker *check, int tensor, uint64_t offset_bytes, finding_location *writer)
+{
+    touch last;
+    if (!gm_history_last_write(check->gm, tensor, check->setup.regions->items[tensor].address + offset_bytes, &last)) {
+        return false;
+    }
+    *writer = wording_place_bytes(&check->setup, &last.by, &last.box);
+    writer->what = wording_actor(&last.by);
+    return true;
+}

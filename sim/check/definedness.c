@@ -1,0 +1,308 @@
+#include "sim/check/definedness.h"
+
+#include "sim/check/origins.h"
+
+#include <inttypes.h>
+
+struct definedness {
+    const checker_setup *setup;
+    int tensor_count, core_count;
+    shadow *tensors;
+    shadow (*on_chip)[ISA_MEMORY_COUNT]; // of each core; a size of 0 until it is used
+    origin_table origins;
+    isa_context context;
+    isa_vector_results *results; // of each core
+    GByteArray *overwritten;     // the tags under an atomic store
+};
+
+definedness *definedness_create(const checker_setup *setup)
+{
+    definedness *bytes = g_new0(definedness, 1);
+    bytes->setup = setup;
+    bytes->tensor_count = setup->regions->tensor_count;
+    bytes->core_count = setup->topology->core_count;
+    bytes->tensors = g_new(shadow, bytes->tensor_count);
+    bytes->on_chip = g_malloc0_n(bytes->core_count, sizeof *bytes->on_chip);
+    bytes->results = g_new0(isa_vector_results, bytes->core_count);
+    bytes->overwritten = g_byte_array_new();
+    bytes->context = (isa_context){.simd = isa_best_simd_level(), .scratch = g_aligned_alloc(1, ISA_SCRATCH_BYTES, 64)};
+    for (int tensor = 0; tensor < bytes->tensor_count; tensor++) {
+        const region *buffer = &setup->regions->items[tensor];
+        shadow_init(&bytes->tensors[tensor], buffer->address, buffer->size_bytes);
+        if (!buffer->starts_defined) {
+            shadow_forget(&bytes->tensors[tensor]);
+        }
+    }
+    return bytes;
+}
+
+void definedness_destroy(definedness *bytes)
+{
+    for (int tensor = 0; tensor < bytes->tensor_count; tensor++) {
+        shadow_finish(&bytes->tensors[tensor]);
+    }
+    for (int core = 0; core < bytes->core_count; core++) {
+        for (int memory = 0; memory < ISA_MEMORY_COUNT; memory++) {
+            shadow_finish(&bytes->on_chip[core][memory]);
+        }
+    }
+    g_byte_array_unref(bytes->overwritten);
+    g_aligned_free(bytes->context.scratch);
+    g_free(bytes->results);
+    g_free(bytes->on_chip);
+    g_free(bytes->tensors);
+    g_free(bytes);
+}
+
+void definedness_begin_block(definedness *bytes, int core)
+{
+    for (shadow *memory = bytes->on_chip[core]; memory < bytes->on_chip[core] + ISA_MEMORY_COUNT; memory++) {
+        if (memory->size_bytes > 0) {
+            shadow_forget(memory);
+        }
+    }
+}
+
+static inline shadow *shadow_of(definedness *bytes, int core, isa_memory memory, int tensor)
+{
+    if (memory == ISA_GM) {
+        return &bytes->tensors[tensor];
+    }
+    shadow *on_chip = &bytes->on_chip[core][memory];
+    if (G_UNLIKELY(on_chip->size_bytes == 0)) {
+        shadow_init(on_chip, 0, bytes->setup->memory_bytes[memory]);
+        shadow_forget(on_chip);
+    }
+    return on_chip;
+}
+
+static inline shadow *shadow_under(definedness *bytes, const touch *access)
+{
+    return shadow_of(bytes, access->by.core, access->by.memory, access->by.region);
+}
+
+static bool takes_in(const touch *access)
+{
+    return !access->by.write || access->by.atomic.op != ISA_ATOMIC_NONE;
+}
+
+// One instruction whose result is not wholly defined.
+typedef struct {
+    definedness *bytes;
+    const touch *touches, *end;
+    uint8_t renamed[TAG_UNWRITTEN + 1]; // the tag that a result gets for each tag that went into it, once known
+} spread;
+
+static uint8_t name_unwritten(const spread *pass)
+{
+    origin_table *origins = &pass->bytes->origins;
+    uint8_t tag = origins_find(origins, pass->touches->by.site, false);
+    for (const touch *access = pass->touches; tag == TAG_DEFINED && access < pass->end; access++) {
+        byte_range run;
+        if (takes_in(access) && shadow_find(shadow_under(pass->bytes, access), &access->box, true, &run)) {
+            tag = origins_add(origins, &(touch){box_of_range(run.begin, run.end), access->by}, false);
+        }
+    }
+    return tag;
+}
+
+static uint8_t name_padding(const spread *pass)
+{
+    origin_table *origins = &pass->bytes->origins;
+    uint8_t tag = origins_find(origins, pass->touches->by.site, true);
+    for (const touch *access = pass->touches; tag == TAG_DEFINED && access < pass->end; access++) {
+        if (access->by.write) {
+            tag = origins_add(origins, access, true);
+        }
+    }
+    return tag;
+}
+
+static void rename_tags(spread *pass, uint8_t *tags, uint64_t count)
+{
+    const memory_access *by = &pass->touches->by;
+    bool computes = by->lane == ISA_PIPE_V || by->lane == ISA_PIPE_M;
+    for (uint64_t at = 0; at < count;) {
+        uint8_t tag = tags[at];
+        if (tag != TAG_DEFINED && pass->renamed[tag] == TAG_DEFINED) {
+            pass->renamed[tag] = computes && tag != TAG_UNWRITTEN ? origins_use(&pass->bytes->origins, tag, by) : tag;
+        }
+        uint64_t stop = at + 1;
+        uint64_t same = tag * UINT64_C(0x0101010101010101);
+        while (stop + sizeof same <= count && memcmp(tags + stop, &same, sizeof same) == 0) {
+            stop += sizeof same;
+        }
+        while (stop < count && tags[stop] == tag) {
+            stop++;
+        }
+        if (pass->renamed[tag] != tag) {
+            memset(tags + at, pass->renamed[tag], stop - at);
+        }
+        at = stop;
+    }
+}
+
+static void save_overwritten(definedness *bytes, const touch *access)
+{
+    for (box_row row = box_first_row(&access->box); row.begin < row.end; box_next_row(&access->box, &row)) {
+        g_byte_array_append(bytes->overwritten, shadow_tags(shadow_under(bytes, access), row.begin),
+                            row.end - row.begin);
+    }
+}
+
+static void settle_results(spread *pass)
+{
+    const uint8_t *overwritten = pass->bytes->overwritten->data;
+    for (const touch *access = pass->touches; access < pass->end; access++) {
+        if (!access->by.write) {
+            continue;
+        }
+        shadow *memory = shadow_under(pass->bytes, access);
+        for (box_row row = box_first_row(&access->box); row.begin < row.end; box_next_row(&access->box, &row)) {
+            uint8_t *tags = shadow_tags(memory, row.begin);
+            for (uint64_t at = 0; takes_in(access) && at < row.end - row.begin; at++, overwritten++) {
+                tags[at] = MAX(tags[at], *overwritten);
+            }
+            rename_tags(pass, tags, row.end - row.begin);
+        }
+        shadow_take_in(memory, &access->box);
+    }
+}
+
+static bool uses_compare_register(const isa_instruction *instruction)
+{
+    return (instruction->reads_state | instruction->writes_state) & ISA_STATE_COMPARE_MASK;
+}
+
+// Whether it can have an undefined result although all that it reads from memory is defined.
+static bool adds_undefined(const definedness *bytes, const isa_instruction *instruction, int core)
+{
+    static const uint8_t all_defined[VECTOR_MAX_LANES];
+    return instruction->makes_undefined &&
+           (!uses_compare_register(instruction) ||
+            memcmp(bytes->results[core].compare_tags, all_defined, sizeof all_defined) != 0);
+}
+
+static void propagate(definedness *bytes, const isa_instruction *instruction, const touch *touches, int count,
+                      bool reads_undefined)
+{
+    spread pass = {.bytes = bytes, .touches = touches, .end = touches + count};
+    pass.renamed[TAG_UNWRITTEN] = reads_undefined ? name_unwritten(&pass) : TAG_DEFINED;
+    bool pads = instruction->makes_undefined && !uses_compare_register(instruction);
+    isa_shadow tags = {.own_tag = pads ? name_padding(&pass) : TAG_UNWRITTEN - 1};
+    int core = touches->by.core;
+    for (int i = 0; i < instruction->operand_count; i++) {
+        const isa_operand *operand = &instruction->operands[i];
+        tags.tags[i] = shadow_tags(shadow_of(bytes, core, operand->memory, operand->region), operand->address);
+    }
+    g_byte_array_set_size(bytes->overwritten, 0);
+    for (const touch *access = touches; access < pass.end; access++) {
+        shadow_spell_out(shadow_under(bytes, access), &access->box);
+        if (access->by.write && takes_in(access)) {
+            save_overwritten(bytes, access);
+        }
+    }
+    bytes->context.results = &bytes->results[core];
+    instruction->behaviour->propagate(instruction, &tags, &bytes->context);
+    settle_results(&pass);
+    if (instruction->writes_state & ISA_STATE_COMPARE_MASK) {
+        rename_tags(&pass, bytes->results[core].compare_tags, VECTOR_MAX_LANES);
+    }
+}
+
+static void report_scalar_read(const definedness *bytes, const touch *access, uint8_t tag, byte_range run)
+{
+    const checker_setup *setup = bytes->setup;
+    uint32_t source_site = tag <= bytes->origins.count ? bytes->origins.items[tag].source.by.site : SITE_NONE;
+    if (!findings_repeat(setup->findings, FINDING_UNINITIALIZED, "scalar", access->by.site, source_site)) {
+        origins_report(
+            &bytes->origins, setup, tag, "scalar", access,
+            g_strdup_printf("the scalar code reads undefined %s", wording_bytes(setup, &access->by, run).text));
+    }
+}
+
+void definedness_follow(definedness *bytes, const isa_instruction *instruction, const touch *touches, int count)
+{
+    uint8_t tag = TAG_DEFINED;
+    byte_range run;
+    bool writes_over_undefined = false;
+    for (const touch *access = touches; access < touches + count && tag == TAG_DEFINED; access++) {
+        const shadow *memory = shadow_under(bytes, access);
+        if (!shadow_is_defined_around(memory, &access->box)) {
+            writes_over_undefined |= access->by.write;
+            tag = takes_in(access) ? shadow_find(memory, &access->box, false, &run) : TAG_DEFINED;
+        }
+    }
+    if (instruction->kind == ISA_SCALAR_LOAD && tag != TAG_DEFINED) {
+        report_scalar_read(bytes, touches, tag, run);
+    } else if ((tag != TAG_DEFINED || adds_undefined(bytes, instruction, touches->by.core)) &&
+               instruction->behaviour->propagate != NULL) {
+        propagate(bytes, instruction, touches, count, tag != TAG_DEFINED);
+    } else if (writes_over_undefined || tag != TAG_DEFINED) {
+        for (const touch *access = touches; access < touches + count; access++) {
+            if (access->by.write) {
+                shadow_define(shadow_under(bytes, access), &access->box);
+            }
+        }
+    }
+}
+
+typedef struct {
+    byte_range first;
+    uint64_t size_bytes;
+} tally;
+
+// Places the finding at the store next to the hole, which is usually the one that fell short.
+static void report_unwritten(const checker_setup *setup, const gm_history *history, int tensor, tally holes)
+{
+    const region *output = &setup->regions->items[tensor];
+    touch neighbour;
+    bool has_neighbour = gm_history_last_write(history, tensor, holes.first.begin - 1, &neighbour) ||
+                         gm_history_last_write(history, tensor, holes.first.end, &neighbour);
+    uint64_t element_bytes = MAX(output->element_bytes, 1);
+    wording_report(
+        setup, (finding){.kind = FINDING_UNINITIALIZED, .severity = SEVERITY_ERROR, .rule = output->name},
+        (party[]){{has_neighbour ? &neighbour.by : NULL, &neighbour.box, "writes next to the first gap,"}, {0}},
+        g_strdup_printf("%" PRIu64 " of the %" PRIu64 " bytes of the output %s are never written; the first gap is %s, "
+                        "from element %" PRIu64 " on",
+                        holes.size_bytes, output->size_bytes, output->name,
+                        wording_bytes(setup, &(memory_access){.region = tensor}, holes.first).text,
+                        (holes.first.begin - output->address) / element_bytes),
+        g_strdup("cover the last tile and the last block; a plain copy moves whole 32-byte blocks, and "
+                 "asc_copy_ub2gm_align any length. If the gap is meant, give the output a \"fill\""));
+}
+
+static void check_output(const definedness *bytes, const gm_history *history, int tensor)
+{
+    const checker_setup *setup = bytes->setup;
+    const region *output = &setup->regions->items[tensor];
+    tally tallies[TAG_UNWRITTEN + 1] = {0};
+    byte_range rest = {output->address, output->address + output->size_bytes};
+    byte_range run;
+    for (uint8_t tag; (tag = shadow_next_run(&bytes->tensors[tensor], rest, &run)) != TAG_DEFINED;
+         rest.begin = run.end) {
+        tallies[tag].first = tallies[tag].size_bytes == 0 ? run : tallies[tag].first;
+        tallies[tag].size_bytes += run.end - run.begin;
+    }
+    for (int tag = 1; tag < TAG_UNWRITTEN; tag++) {
+        touch store;
+        if (tallies[tag].size_bytes > 0 && gm_history_last_write(history, tensor, tallies[tag].first.begin, &store)) {
+            origins_report(&bytes->origins, setup, tag, "output", &store,
+                           g_strdup_printf("%" PRIu64 " undefined bytes reach the output %s, first %s",
+                                           tallies[tag].size_bytes, output->name,
+                                           wording_bytes(setup, &store.by, tallies[tag].first).text));
+        }
+    }
+    if (tallies[TAG_UNWRITTEN].size_bytes > 0) {
+        report_unwritten(setup, history, tensor, tallies[TAG_UNWRITTEN]);
+    }
+}
+
+void definedness_check_outputs(const definedness *bytes, const gm_history *history)
+{
+    for (int tensor = 0; tensor < bytes->tensor_count; tensor++) {
+        if (bytes->setup->regions->items[tensor].is_output) {
+            check_output(bytes, history, tensor);
+        }
+    }
+}

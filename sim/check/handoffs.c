@@ -1,0 +1,183 @@
+#include "sim/check/handoffs.h"
+
+#include "sim/check/wording.h"
+
+enum { MODE_COUNT = ISA_CROSS_CUBE_VECTOR + 1, COUNTER_LIMIT = 15 };
+
+typedef struct {
+    token_queue arrivals[MODE_COUNT]; // of this core, until the rest of its group has arrived
+    token_queue raised;               // on this core
+    token *last_taken;
+    memory_access last_wait;
+    uint64_t raise_count, wait_count;
+    uint64_t wait_sequences[COUNTER_LIMIT]; // a ring of the latest
+} counter;
+
+struct handoffs {
+    const checker_setup *setup;
+    sync_table *syncs;
+    token_pool tokens;
+    counter (*counters)[ISA_CROSS_CORE_IDS];
+};
+
+handoffs *handoffs_create(const checker_setup *setup, sync_table *syncs)
+{
+    handoffs *cross = g_new(handoffs, 1);
+    *cross = (handoffs){.setup = setup, .syncs = syncs};
+    cross->counters = g_malloc0_n(setup->topology->core_count, sizeof *cross->counters);
+    token_pool_init(&cross->tokens, setup->topology->core_count * LANE_COUNT);
+    return cross;
+}
+
+void handoffs_destroy(handoffs *cross)
+{
+    token_pool_finish(&cross->tokens);
+    g_free(cross->counters);
+    g_free(cross);
+}
+
+static bool arrives_with(const isa_core_id *core, const isa_core_id *sender, isa_cross_mode mode)
+{
+    return core->kind == sender->kind && (mode == ISA_CROSS_ALL_CORES || core->ai_core == sender->ai_core);
+}
+
+static bool is_signalled_by(const isa_core_id *core, const isa_core_id *sender, isa_cross_mode mode)
+{
+    if (mode == ISA_CROSS_CUBE_VECTOR) {
+        return core->kind != sender->kind && core->ai_core == sender->ai_core;
+    }
+    return arrives_with(core, sender, mode);
+}
+
+// One token for the oldest arrival of each core of the sender's group, or NULL if one is missing.
+static token *gather_arrivals(handoffs *cross, const isa_core_id *sender, isa_cross_mode mode, int id)
+{
+    const isa_topology *topology = cross->setup->topology;
+    for (int core = 0; core < topology->core_count; core++) {
+        if (arrives_with(&topology->cores[core], sender, mode) &&
+            cross->counters[core][id].arrivals[mode].first == NULL) {
+            return NULL;
+        }
+    }
+    token *joint = NULL;
+    for (int core = 0; core < topology->core_count; core++) {
+        if (!arrives_with(&topology->cores[core], sender, mode)) {
+            continue;
+        }
+        token *arrival = token_pop(&cross->counters[core][id].arrivals[mode]);
+        if (joint == NULL) {
+            joint = arrival;
+        } else {
+            syncs_merge(cross->syncs, joint->sync, arrival->sync);
+            knowledge_join_part(&joint->known, 0, &arrival->known, 0, joint->known.width, NULL);
+            token_release(&cross->tokens, arrival);
+        }
+    }
+    return joint;
+}
+
+// The engine ends a run whose counter did overflow. This one did not, but nothing says that it cannot.
+static void check_headroom(handoffs *cross, int receiver, int id, const token *joint, const memory_access *arrival)
+{
+    const checker_setup *setup = cross->setup;
+    counter *flag = &cross->counters[receiver][id];
+    uint64_t raise = flag->raise_count++;
+    if (raise < COUNTER_LIMIT || raise - COUNTER_LIMIT >= flag->wait_count ||
+        knowledge_rely_on(&joint->known, receiver * LANE_COUNT + LANE_ISSUE,
+                          flag->wait_sequences[raise % COUNTER_LIMIT]) ||
+        findings_repeat(setup->findings, FINDING_FLAG, "may-overflow", arrival->site, flag->last_wait.site)) {
+        return;
+    }
+    wording_report(setup, (finding){.kind = FINDING_FLAG, .severity = SEVERITY_ERROR, .rule = "may-overflow"},
+                   (party[]){{arrival, NULL, "raises it"}, {&flag->last_wait, NULL, "may fall behind"}, {0}},
+                   g_strdup_printf("cross-core flag %d of %s can overflow: nothing keeps the sender from running %d "
+                                   "arrivals ahead of the waits, and the counter holds %d",
+                                   id, core_label(&setup->topology->cores[receiver]).text, COUNTER_LIMIT + 1,
+                                   COUNTER_LIMIT),
+                   g_strdup("add a flag in the other direction, so that the sender cannot run 16 ahead"));
+}
+
+void handoffs_arrive(handoffs *cross, core_order *order, const viewpoint *view, const isa_instruction *instruction)
+{
+    const isa_topology *topology = cross->setup->topology;
+    const isa_core_id *sender = &topology->cores[view->self.core];
+    isa_cross_mode mode = instruction->sync.mode;
+    int id = instruction->sync.id % ISA_CROSS_CORE_IDS;
+
+    token *local = order_signal(order, view, syncs_find(cross->syncs, instruction, &view->self));
+    token *arrival = token_create(&cross->tokens, view->remote != NULL ? view->remote : &order->remote, local->sync);
+    arrival->sender = view->self;
+    knowledge_join_part(&arrival->known, view->self.core * LANE_COUNT, &local->known, 0, LANE_COUNT, NULL);
+    token_release(&order->tokens, local);
+    token_push(&cross->counters[view->self.core][id].arrivals[mode], arrival);
+
+    token *joint = gather_arrivals(cross, sender, mode, id);
+    if (joint == NULL) {
+        return;
+    }
+    for (int core = 0; core < topology->core_count; core++) {
+        if (is_signalled_by(&topology->cores[core], sender, mode)) {
+            check_headroom(cross, core, id, joint, &view->self);
+            token *delivered = token_create(&cross->tokens, &joint->known, joint->sync);
+            delivered->sender = joint->sender;
+            token_push(&cross->counters[core][id].raised, delivered);
+        }
+    }
+    token_release(&cross->tokens, joint);
+}
+
+// Whether `later` vouches for all the work that `earlier` does, so that it may as well land first.
+static bool vouches_for(const token *later, const token *earlier)
+{
+    for (int lane = 0; lane < earlier->known.width; lane++) {
+        uint64_t work_end = earlier->known.rows[lane];
+        if (lane % LANE_COUNT != LANE_ISSUE && work_end > 0 && work_end > knowledge_floor(&later->known, lane) &&
+            !knowledge_rely_on(&later->known, lane, work_end - 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void report_overtaking(const handoffs *cross, const counter *flag, const token *overtaker, int id)
+{
+    const checker_setup *setup = cross->setup;
+    const memory_access *meant = &flag->last_taken->sender;
+    if (findings_repeat(setup->findings, FINDING_RACE, "shared-id", flag->last_wait.site, meant->site)) {
+        return;
+    }
+    label meant_line = wording_line(setup, meant->site, flag->last_wait.site);
+    label other_line = wording_line(setup, overtaker->sender.site, flag->last_wait.site);
+    wording_report(setup, (finding){.kind = FINDING_RACE, .severity = SEVERITY_ERROR, .rule = "shared-id"},
+                   (party[]){{&flag->last_wait, NULL, "takes whichever lands first"},
+                             {meant, NULL, "is meant to release it"},
+                             {&overtaker->sender, NULL, "may land earlier"},
+                             {0}},
+                   g_strdup_printf("cross-core flag %d serves two hand-offs: the arrival at %s can release the wait "
+                                   "that is meant for the one at %s",
+                                   id, other_line.text, meant_line.text),
+                   g_strdup("give each hand-off an id of its own"));
+}
+
+void handoffs_wait(handoffs *cross, core_order *order, const viewpoint *view, const isa_instruction *instruction,
+                   uint64_t last_gm_sequence)
+{
+    int id = instruction->sync.id % ISA_CROSS_CORE_IDS;
+    counter *flag = &cross->counters[view->self.core][id];
+    token *taken = token_pop(&flag->raised);
+    if (taken == NULL) {
+        return;
+    }
+    syncs_merge(cross->syncs, taken->sync, syncs_find(cross->syncs, instruction, &view->self));
+    if (flag->last_taken != NULL) {
+        // Two waits in a row do not care which arrival comes first.
+        if (last_gm_sequence > flag->last_wait.sequence && !vouches_for(taken, flag->last_taken)) {
+            report_overtaking(cross, flag, taken, id);
+        }
+        token_release(&cross->tokens, flag->last_taken);
+    }
+    order_learn(order, view, taken);
+    flag->last_taken = taken;
+    flag->last_wait = view->self;
+    flag->wait_sequences[flag->wait_count++ % COUNTER_LIMIT] = view->self.sequence;
+}

@@ -1,0 +1,130 @@
+#include "sim/check/knowledge.h"
+
+void knowledge_init(knowledge *known, int width)
+{
+    *known = (knowledge){.rows = g_new0(uint64_t, width), .width = width};
+}
+
+void knowledge_finish(knowledge *known)
+{
+    g_free(known->rows);
+    g_free(known->without);
+}
+
+static uint64_t *row_of(const knowledge *known, int doubt)
+{
+    return known->rows + (size_t)(doubt + 1) * known->width;
+}
+
+static size_t row_bytes(const knowledge *known)
+{
+    return known->width * sizeof(uint64_t);
+}
+
+void knowledge_clear(knowledge *known)
+{
+    memset(known->rows, 0, row_bytes(known));
+    known->doubt_count = 0;
+}
+
+static void reserve(knowledge *known, int doubt_count)
+{
+    if (doubt_count > known->doubt_capacity) {
+        known->doubt_capacity = 2 * doubt_count;
+        known->rows = g_realloc_n(known->rows, known->doubt_capacity + 1, row_bytes(known));
+        known->without = g_renew(source_sync *, known->without, known->doubt_capacity);
+    }
+}
+
+void knowledge_assign(knowledge *known, const knowledge *source)
+{
+    reserve(known, source->doubt_count);
+    known->doubt_count = source->doubt_count;
+    memcpy(known->rows, source->rows, (source->doubt_count + 1) * row_bytes(known));
+    for (int doubt = 0; doubt < source->doubt_count; doubt++) {
+        known->without[doubt] = source->without[doubt];
+    }
+}
+
+// The true clock, -1, stands in for a doubt that makes no difference.
+static int find_doubt(const knowledge *known, const source_sync *sync)
+{
+    int doubt = known->doubt_count - 1;
+    while (doubt >= 0 && known->without[doubt] != sync) {
+        doubt--;
+    }
+    return doubt;
+}
+
+static void add_doubt(knowledge *known, source_sync *sync)
+{
+    if (sync_is_in_doubt(sync) && find_doubt(known, sync) < 0) {
+        reserve(known, known->doubt_count + 1);
+        known->without[known->doubt_count] = sync;
+        memcpy(row_of(known, known->doubt_count++), known->rows, row_bytes(known));
+    }
+}
+
+static void drop_settled_doubts(knowledge *known)
+{
+    for (int doubt = known->doubt_count - 1; doubt >= 0; doubt--) {
+        if (!sync_is_in_doubt(known->without[doubt]) ||
+            memcmp(row_of(known, doubt), known->rows, row_bytes(known)) == 0) {
+            int last = --known->doubt_count;
+            known->without[doubt] = known->without[last];
+            memmove(row_of(known, doubt), row_of(known, last), row_bytes(known));
+        }
+    }
+}
+
+static bool is_removed_with(const knowledge *known, int doubt, const source_sync *via)
+{
+    return doubt >= 0 && via != NULL && known->without[doubt]->leader == via->leader;
+}
+
+void knowledge_join_part(knowledge *known, int first, const knowledge *source, int source_first, int count,
+                         source_sync *via)
+{
+    if (via != NULL) {
+        add_doubt(known, via->leader);
+    }
+    for (int doubt = 0; doubt < source->doubt_count; doubt++) {
+        add_doubt(known, source->without[doubt]);
+    }
+    for (int doubt = -1; doubt < known->doubt_count; doubt++) {
+        if (is_removed_with(known, doubt, via)) {
+            continue;
+        }
+        uint64_t *row = row_of(known, doubt) + first;
+        const uint64_t *learnt = row_of(source, doubt < 0 ? -1 : find_doubt(source, known->without[doubt]));
+        for (int lane = 0; lane < count; lane++) {
+            row[lane] = MAX(row[lane], learnt[source_first + lane]);
+        }
+    }
+    drop_settled_doubts(known);
+}
+
+void knowledge_raise(knowledge *known, int lane, uint64_t sequence, source_sync *via)
+{
+    if (sync_is_in_doubt(via) && sequence > known->rows[lane]) {
+        add_doubt(known, via->leader);
+    }
+    for (int doubt = -1; doubt < known->doubt_count; doubt++) {
+        if (!is_removed_with(known, doubt, via)) {
+            row_of(known, doubt)[lane] = MAX(row_of(known, doubt)[lane], sequence);
+        }
+    }
+}
+
+bool knowledge_rely_on(const knowledge *known, int lane, uint64_t sequence)
+{
+    if (sequence >= known->rows[lane]) {
+        return false;
+    }
+    for (int doubt = 0; doubt < known->doubt_count; doubt++) {
+        if (sequence >= row_of(known, doubt)[lane]) {
+            known->without[doubt]->leader->needed = true;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,52 @@
+// A vector clock: for each lane, the sequence number below which every access is known to be over.
+//
+// Beside the true clock it keeps, for each sync that is still in doubt, the clock as it would be without that sync.
+// A sync is needed once an access is ordered by the true clock and not by that one. Rows that are no different, or
+// whose sync has proved needed, are dropped, so after a loop's first turns there is usually just the true one.
+#pragma once
+
+#include "sim/check/syncs.h"
+
+typedef struct {
+    uint64_t *rows;        // `width` lanes each: the true clock, then one for each doubt
+    source_sync **without; // the sync of each doubt
+    int width, doubt_count, doubt_capacity;
+} knowledge;
+
+void knowledge_init(knowledge *known, int width);
+void knowledge_finish(knowledge *known);
+void knowledge_clear(knowledge *known);
+void knowledge_assign(knowledge *known, const knowledge *source);
+
+// Learns `count` lanes of `source` through the sync `via`, which may be NULL.
+void knowledge_join_part(knowledge *known, int first, const knowledge *source, int source_first, int count,
+                         source_sync *via);
+// Learns, through `via`, that one lane has come as far as `sequence`.
+void knowledge_raise(knowledge *known, int lane, uint64_t sequence, source_sync *via);
+
+// For the clocks of one core.
+static inline void knowledge_join(knowledge *known, const knowledge *source, source_sync *via)
+{
+    if (known->doubt_count + source->doubt_count > 0 || sync_is_in_doubt(via)) {
+        knowledge_join_part(known, 0, source, 0, LANE_COUNT, via);
+        return;
+    }
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        known->rows[lane] = MAX(known->rows[lane], source->rows[lane]);
+    }
+}
+
+// Accesses below this are over whichever sync is removed.
+static inline uint64_t knowledge_floor(const knowledge *known, int lane)
+{
+    uint64_t floor = known->rows[lane];
+    for (int doubt = 0; doubt < known->doubt_count; doubt++) {
+        if (sync_is_in_doubt(known->without[doubt])) {
+            floor = MIN(floor, known->rows[(doubt + 1) * known->width + lane]);
+        }
+    }
+    return floor;
+}
+
+// Whether that access is over. If so, the syncs that this rests on are needed.
+bool knowledge_rely_on(const knowledge *known, int lane, uint64_t sequence);

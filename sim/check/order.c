@@ -1,0 +1,271 @@
+#include "sim/check/order.h"
+
+typedef struct {
+    uint64_t until_sequence; // of the instruction that taught the scalar unit more
+    uint64_t version;
+    knowledge local, remote;
+} past_knowledge;
+
+static void past_destroy(gpointer pointer)
+{
+    past_knowledge *past = pointer;
+    knowledge_finish(&past->local);
+    knowledge_finish(&past->remote);
+    g_free(past);
+}
+
+static knowledge *scalar_knowledge(core_order *order)
+{
+    return &order->pipes[ISA_PIPE_S].known;
+}
+
+void order_init(core_order *order, sync_table *syncs, int core_count)
+{
+    *order = (core_order){.syncs = syncs};
+    token_pool_init(&order->tokens, LANE_COUNT);
+    knowledge_init(&order->remote, core_count * LANE_COUNT);
+    for (int pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
+        knowledge_init(&order->pipes[pipe].known, LANE_COUNT);
+    }
+}
+
+void order_finish(core_order *order)
+{
+    token_pool_finish(&order->tokens);
+    knowledge_finish(&order->remote);
+    for (int pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
+        knowledge_finish(&order->pipes[pipe].known);
+    }
+    g_queue_clear_full(&order->past, past_destroy);
+}
+
+void order_clear_unit_flags(core_order *order)
+{
+    token_release_all(&order->tokens, &order->filled_blocks);
+    token_release_all(&order->tokens, &order->drained_blocks);
+}
+
+void order_begin_block(core_order *order)
+{
+    for (int source = 0; source < ISA_PIPE_COUNT; source++) {
+        knowledge_clear(&order->pipes[source].known);
+        for (int target = 0; target < ISA_PIPE_COUNT; target++) {
+            for (int id = 0; id < ISA_EVENT_IDS; id++) {
+                token_release_all(&order->tokens, &order->flags[source][target][id]);
+            }
+        }
+    }
+    order_clear_unit_flags(order);
+    if (order->has_remote) {
+        knowledge_clear(&order->remote);
+        order->has_remote = false;
+    }
+    order->last_sync = order->issued;
+}
+
+void order_defer(core_order *order, uint64_t sequence, isa_pipe pipe)
+{
+    if (order->pipes[pipe].deferred_count++ == 0) {
+        order->pipes[pipe].next_sequence = sequence;
+    }
+    order->deferred_count++;
+    order->issued = sequence + 1;
+    order->last_sync = sequence;
+}
+
+static void forget_unused_past(core_order *order)
+{
+    uint64_t oldest = UINT64_MAX;
+    for (int pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
+        if (order->pipes[pipe].deferred_count > 0) {
+            oldest = MIN(oldest, order->pipes[pipe].next_sequence);
+        }
+    }
+    while (order->past.head != NULL && ((past_knowledge *)order->past.head->data)->until_sequence < oldest) {
+        past_destroy(g_queue_pop_head(&order->past));
+    }
+}
+
+// Call before the scalar unit learns anything.
+static void advance_scalar(core_order *order, uint64_t sequence)
+{
+    if (order->deferred_count > 0) {
+        forget_unused_past(order);
+        past_knowledge *past = g_new(past_knowledge, 1);
+        *past = (past_knowledge){.until_sequence = sequence, .version = order->scalar_version};
+        knowledge_init(&past->local, LANE_COUNT);
+        knowledge_assign(&past->local, scalar_knowledge(order));
+        knowledge_init(&past->remote, order->remote.width);
+        knowledge_assign(&past->remote, &order->remote);
+        g_queue_push_tail(&order->past, past);
+    }
+    order->pipes[ISA_PIPE_S].inherited_version = ++order->scalar_version;
+}
+
+// NULL if the scalar unit has learnt nothing since.
+static const past_knowledge *past_at(const core_order *order, uint64_t sequence)
+{
+    for (const GList *link = order->past.head; link != NULL; link = link->next) {
+        if (((const past_knowledge *)link->data)->until_sequence >= sequence) {
+            return link->data;
+        }
+    }
+    return NULL;
+}
+
+void order_start(core_order *order, viewpoint *view)
+{
+    uint64_t sequence = view->self.sequence;
+    pipe_order *pipe = &order->pipes[view->self.lane];
+    const past_knowledge *past = NULL;
+    view->remote = order->has_remote ? &order->remote : NULL;
+    if (sequence >= order->issued) {
+        order->issued = sequence + 1;
+    } else {
+        pipe->deferred_count--;
+        pipe->next_sequence = sequence + 1;
+        order->deferred_count--;
+        past = past_at(order, sequence);
+        // The flag that released it may have been issued later than itself.
+        const past_knowledge *reached = past_at(order, MAX(sequence, pipe->known.rows[LANE_ISSUE]));
+        if (reached != NULL) {
+            view->remote = &reached->remote;
+        }
+    }
+    uint64_t version = past != NULL ? past->version : order->scalar_version;
+    if (pipe->inherited_version < version) {
+        pipe->inherited_version = version;
+        knowledge_join(&pipe->known, past != NULL ? &past->local : scalar_knowledge(order), NULL);
+    }
+    view->local = &pipe->known;
+    view->last_sync = order->last_sync;
+}
+
+static void drain_pipe(const core_order *order, knowledge *known, isa_pipe pipe, source_sync *via)
+{
+    knowledge_raise(known, pipe, order->work_end[pipe], via);
+    if (pipe == ISA_PIPE_FIX) {
+        knowledge_raise(known, LANE_FIX_READ, order->work_end[LANE_FIX_READ], via);
+    }
+}
+
+static token *start_token(core_order *order, const viewpoint *view, source_sync *sync)
+{
+    token *made = token_create(&order->tokens, view->local, sync);
+    knowledge_raise(&made->known, LANE_ISSUE, view->self.sequence, NULL);
+    order->last_sync = order->issued - 1;
+    return made;
+}
+
+token *order_signal(core_order *order, const viewpoint *view, source_sync *sync)
+{
+    token *made = start_token(order, view, sync);
+    drain_pipe(order, &made->known, access_pipe(&view->self), NULL);
+    return made;
+}
+
+static void wait_flag(core_order *order, const viewpoint *view, token_queue *flag, source_sync *sync)
+{
+    token *taken = token_pop(flag);
+    if (taken == NULL) {
+        return;
+    }
+    if (taken->sync->leader != sync->leader) {
+        syncs_merge(order->syncs, taken->sync, sync);
+    }
+    if (view->self.lane == ISA_PIPE_S) {
+        advance_scalar(order, view->self.sequence);
+    }
+    knowledge *known = &order->pipes[view->self.lane].known;
+    knowledge_raise(known, LANE_ISSUE, view->self.sequence, NULL);
+    knowledge_join(known, &taken->known, sync);
+    token_release(&order->tokens, taken);
+}
+
+void order_sync(core_order *order, const viewpoint *view, const isa_instruction *instruction)
+{
+    const isa_sync *flag = &instruction->sync;
+    if (instruction->kind == ISA_DATA_BARRIER) {
+        advance_scalar(order, view->self.sequence);
+        drain_pipe(order, scalar_knowledge(order), ISA_PIPE_S, NULL);
+        return;
+    }
+    source_sync *sync = syncs_find(order->syncs, instruction, &view->self);
+    if (instruction->kind == ISA_SET_FLAG) {
+        token_push(&order->flags[flag->source][flag->target][flag->id], order_signal(order, view, sync));
+    } else if (instruction->kind == ISA_WAIT_FLAG) {
+        wait_flag(order, view, &order->flags[flag->source][flag->target][flag->id], sync);
+    } else if (instruction->kind == ISA_BARRIER) {
+        drain_pipe(order, &order->pipes[view->self.lane].known, view->self.lane, sync);
+    } else {
+        advance_scalar(order, view->self.sequence);
+        knowledge drained = {.rows = order->work_end, .width = LANE_COUNT};
+        knowledge_join(scalar_knowledge(order), &drained, sync);
+    }
+}
+
+void order_unit_flag(core_order *order, const viewpoint *view, int unit_flag, byte_range l0c_bytes)
+{
+    bool fills = view->self.lane == ISA_PIPE_M;
+    token_queue *awaited = fills ? &order->drained_blocks : &order->filled_blocks;
+    token_queue others = {0};
+    while (awaited->first != NULL) {
+        token *next = token_pop(awaited);
+        if (next->blocks.begin < l0c_bytes.end && l0c_bytes.begin < next->blocks.end) {
+            knowledge_join(&order->pipes[view->self.lane].known, &next->known, NULL);
+            token_release(&order->tokens, next);
+        } else {
+            token_push(&others, next);
+        }
+    }
+    *awaited = others;
+    if (unit_flag == 3) {
+        token *made = start_token(order, view, NULL);
+        knowledge_raise(&made->known, fills ? ISA_PIPE_M : LANE_FIX_READ, view->self.sequence + 1, NULL);
+        made->blocks = l0c_bytes;
+        token_push(fills ? &order->filled_blocks : &order->drained_blocks, made);
+    }
+}
+
+void order_learn(core_order *order, const viewpoint *view, const token *carried)
+{
+    advance_scalar(order, view->self.sequence);
+    order->has_remote = true;
+    knowledge_join_part(&order->remote, 0, &carried->known, 0, order->remote.width, carried->sync);
+    // The other core may have heard from this one's pipes.
+    knowledge_raise(scalar_knowledge(order), LANE_ISSUE, view->self.sequence, NULL);
+    knowledge_join_part(scalar_knowledge(order), 0, &carried->known, view->self.core * LANE_COUNT, LANE_COUNT,
+                        carried->sync);
+}
+
+// The clock and the lane in it that speak of `earlier`, or NULL.
+static const knowledge *clock_for(const viewpoint *view, const memory_access *earlier, int *lane)
+{
+    if (earlier->core != view->self.core) {
+        *lane = earlier->core * LANE_COUNT + earlier->lane;
+        return view->remote;
+    }
+    *lane = earlier->lane;
+    // That two blocks share a core is an accident of this run.
+    return earlier->block == view->self.block ? view->local : NULL;
+}
+
+static bool is_in_program_order(const viewpoint *view, const memory_access *earlier)
+{
+    bool ends_at_issue = earlier->lane == LANE_ISSUE || (earlier->lane == ISA_PIPE_S && view->self.lane == ISA_PIPE_S);
+    return ends_at_issue && access_same_program(earlier, &view->self) && earlier->sequence < view->self.sequence;
+}
+
+bool viewpoint_knows(const viewpoint *view, const memory_access *earlier)
+{
+    int lane;
+    const knowledge *known = clock_for(view, earlier, &lane);
+    return is_in_program_order(view, earlier) || (known != NULL && earlier->sequence < known->rows[lane]);
+}
+
+bool viewpoint_follows(const viewpoint *view, const memory_access *earlier)
+{
+    int lane;
+    const knowledge *known = clock_for(view, earlier, &lane);
+    return is_in_program_order(view, earlier) || (known != NULL && knowledge_rely_on(known, lane, earlier->sequence));
+}

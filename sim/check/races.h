@@ -1,0 +1,21 @@
+// Chooses, among the accesses that one races with, the one to report, and words the finding and its fix.
+#pragma once
+
+#include "sim/check/access.h"
+#include "sim/check/checker.h"
+
+typedef struct {
+    const touch *later;
+    memory_access *earlier;
+    const byte_box *earlier_box;
+    bool disputed;
+} race;
+
+// For each lane the latest of the gravest, since ordering that one orders the rest. Only `lanes` needs clearing.
+typedef struct {
+    unsigned lanes;
+    race worst[LANE_COUNT];
+} race_set;
+
+void race_offer(race_set *races, const touch *later, memory_access *earlier, const byte_box *earlier_box);
+void races_report(const checker_setup *setup, const race_set *races);

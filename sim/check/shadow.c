@@ -1,0 +1,182 @@
+#include "sim/check/shadow.h"
+
+#include <glib.h>
+#include <sys/mman.h>
+
+enum { BLOCK = ISA_BLOCK_BYTES };
+
+static uint64_t block_count(const shadow *memory)
+{
+    return memory->size_bytes / BLOCK + 1;
+}
+
+static uint64_t block_of(const shadow *memory, uint64_t address)
+{
+    return (address - memory->address) / BLOCK;
+}
+
+static uint64_t block_after(const shadow *memory, uint64_t end)
+{
+    return block_of(memory, end + BLOCK - 1);
+}
+
+void shadow_init(shadow *memory, uint64_t address, uint64_t size_bytes)
+{
+    *memory = (shadow){.address = address, .size_bytes = size_bytes};
+    bitset_init(&memory->undefined, block_count(memory));
+    bitset_init(&memory->tagged, block_count(memory));
+}
+
+void shadow_finish(shadow *memory)
+{
+    if (memory->tags != NULL) {
+        munmap(memory->tags, block_count(memory) * BLOCK);
+    }
+    bitset_finish(&memory->undefined);
+    bitset_finish(&memory->tagged);
+}
+
+uint8_t *shadow_tags(shadow *memory, uint64_t address)
+{
+    if (memory->tags == NULL) {
+        // Only the pages that are written take memory, however large the tensor.
+        memory->tags = mmap(NULL, block_count(memory) * BLOCK, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        g_assert(memory->tags != MAP_FAILED);
+    }
+    return memory->tags + (int64_t)(address - memory->address);
+}
+
+static void untag(shadow *memory, uint64_t first, uint64_t end)
+{
+    if (memory->tags == NULL) {
+        return;
+    }
+    while ((first = bitset_next(&memory->tagged, first, end)) < end) {
+        uint64_t stop = bitset_next_absent(&memory->tagged, first, end);
+        memset(memory->tags + first * BLOCK, TAG_DEFINED, (stop - first) * BLOCK);
+        bitset_fill(&memory->tagged, first, stop, false);
+        first = stop;
+    }
+}
+
+void shadow_forget(shadow *memory)
+{
+    untag(memory, 0, block_count(memory));
+    bitset_fill(&memory->undefined, 0, block_count(memory), true);
+}
+
+// One past the last byte from `at` on that has its tag.
+static uint64_t end_of_run(const shadow *memory, uint64_t at, uint64_t end, uint8_t tag)
+{
+    while (at < end && bitset_has(&memory->undefined, at / BLOCK)) {
+        if (bitset_has(&memory->tagged, at / BLOCK) ? memory->tags[at] != tag : tag != TAG_UNWRITTEN) {
+            break;
+        }
+        at = bitset_has(&memory->tagged, at / BLOCK) ? at + 1 : (at / BLOCK + 1) * BLOCK;
+    }
+    return MIN(at, end);
+}
+
+uint8_t shadow_next_run(const shadow *memory, byte_range range, byte_range *run)
+{
+    uint64_t at = range.begin - memory->address;
+    uint64_t end = range.end - memory->address;
+    uint64_t end_block = block_after(memory, range.end);
+    while (at < end) {
+        uint64_t block = bitset_next(&memory->undefined, at / BLOCK, end_block);
+        uint64_t stop = MIN(end, (block + 1) * BLOCK);
+        for (at = MAX(at, block * BLOCK); at < stop; at++) {
+            uint8_t tag = bitset_has(&memory->tagged, block) ? memory->tags[at] : TAG_UNWRITTEN;
+            if (tag != TAG_DEFINED) {
+                *run = (byte_range){memory->address + at, memory->address + end_of_run(memory, at, end, tag)};
+                return tag;
+            }
+        }
+    }
+    return TAG_DEFINED;
+}
+
+uint8_t shadow_find(const shadow *memory, const byte_box *box, bool only_unwritten, byte_range *run)
+{
+    for (box_row row = box_first_row(box); row.begin < row.end; box_next_row(box, &row)) {
+        uint8_t tag;
+        for (uint64_t at = row.begin; (tag = shadow_next_run(memory, (byte_range){at, row.end}, run)) != TAG_DEFINED;
+             at = run->end) {
+            if (tag == TAG_UNWRITTEN || !only_unwritten) {
+                return tag;
+            }
+        }
+    }
+    return TAG_DEFINED;
+}
+
+static void spell_out_blocks(shadow *memory, uint64_t first, uint64_t end)
+{
+    while ((first = bitset_next(&memory->undefined, first, end)) < end) {
+        uint64_t stop = bitset_next(&memory->tagged, first, bitset_next_absent(&memory->undefined, first, end));
+        memset(shadow_tags(memory, memory->address + first * BLOCK), TAG_UNWRITTEN, (stop - first) * BLOCK);
+        bitset_fill(&memory->tagged, first, stop, true);
+        first = bitset_next_absent(&memory->tagged, stop, end);
+    }
+}
+
+static bool has_undefined_tag(const shadow *memory, uint64_t block)
+{
+    uint64_t words[BLOCK / sizeof(uint64_t)];
+    memcpy(words, memory->tags + block * BLOCK, BLOCK);
+    return (words[0] | words[1] | words[2] | words[3]) != 0;
+}
+
+static void take_in_blocks(shadow *memory, uint64_t first, uint64_t end)
+{
+    while (first < end) {
+        bool is_undefined = has_undefined_tag(memory, first);
+        uint64_t stop = first + 1;
+        while (stop < end && has_undefined_tag(memory, stop) == is_undefined) {
+            stop++;
+        }
+        bitset_fill(&memory->undefined, first, stop, is_undefined);
+        bitset_fill(&memory->tagged, first, stop, is_undefined);
+        first = stop;
+    }
+}
+
+static void define_within_block(shadow *memory, uint64_t begin, uint64_t end)
+{
+    uint64_t block = block_of(memory, begin);
+    if (begin < end && bitset_has(&memory->undefined, block)) {
+        spell_out_blocks(memory, block, block + 1);
+        memset(shadow_tags(memory, begin), TAG_DEFINED, end - begin);
+        take_in_blocks(memory, block, block + 1);
+    }
+}
+
+void shadow_define(shadow *memory, const byte_box *box)
+{
+    for (box_row row = box_first_row(box); row.begin < row.end; box_next_row(box, &row)) {
+        uint64_t first = block_after(memory, row.begin);
+        uint64_t end = MAX(first, block_of(memory, row.end));
+        define_within_block(memory, row.begin, MIN(row.end, memory->address + first * BLOCK));
+        untag(memory, first, end);
+        bitset_fill(&memory->undefined, first, end, false);
+        define_within_block(memory, memory->address + end * BLOCK, row.end);
+    }
+}
+
+void shadow_spell_out(shadow *memory, const byte_box *box)
+{
+    if (shadow_is_defined_around(memory, box)) {
+        return;
+    }
+    for (box_row row = box_first_row(box); row.begin < row.end; box_next_row(box, &row)) {
+        spell_out_blocks(memory, block_of(memory, row.begin), block_after(memory, row.end));
+    }
+}
+
+void shadow_take_in(shadow *memory, const byte_box *box)
+{
+    for (box_row row = box_first_row(box); row.begin < row.end; box_next_row(box, &row)) {
+        take_in_blocks(memory, block_of(memory, row.begin), block_after(memory, row.end));
+    }
+}

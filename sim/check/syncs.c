@@ -1,0 +1,142 @@
+#include "sim/check/syncs.h"
+
+#include "sim/check/wording.h"
+
+void syncs_init(sync_table *table, const checker_setup *setup)
+{
+    *table = (sync_table){.setup = setup, .all = g_ptr_array_new_with_free_func(g_free)};
+}
+
+void syncs_finish(sync_table *table)
+{
+    g_ptr_array_unref(table->all);
+    g_free(table->by_site);
+}
+
+source_sync *syncs_look_up(sync_table *table, const isa_instruction *instruction, const memory_access *use)
+{
+    uint32_t site = instruction->site;
+    if (site >= table->site_count) {
+        uint32_t count = 2 * site + 16;
+        table->by_site = g_renew(source_sync *, table->by_site, count);
+        memset(table->by_site + table->site_count, 0, (count - table->site_count) * sizeof(source_sync *));
+        table->site_count = count;
+    }
+    uint32_t canonical = sites_canonical(table->setup->sites, site);
+    for (guint i = 0; i < table->all->len; i++) {
+        source_sync *sync = table->all->pdata[i];
+        if (sync->first_use.site == canonical && sync_matches(sync, instruction)) {
+            return table->by_site[site] = sync;
+        }
+    }
+    source_sync *sync = g_new(source_sync, 1);
+    *sync = (source_sync){.leader = sync,
+                          .needed = instruction->sync.implied,
+                          .kind = instruction->kind,
+                          .operands = instruction->sync,
+                          .first_use = *use};
+    sync->first_use.site = canonical;
+    g_ptr_array_add(table->all, sync);
+    return table->by_site[site] = sync;
+}
+
+void syncs_merge(sync_table *table, source_sync *left, source_sync *right)
+{
+    source_sync *kept = left->leader;
+    source_sync *absorbed = right->leader;
+    if (kept == absorbed) {
+        return;
+    }
+    // The older leader stays, because the clocks name it.
+    if (absorbed->first_use.stamp < kept->first_use.stamp) {
+        kept = right->leader;
+        absorbed = left->leader;
+    }
+    kept->needed |= absorbed->needed;
+    for (guint i = 0; i < table->all->len; i++) {
+        source_sync *sync = table->all->pdata[i];
+        if (sync->leader == absorbed) {
+            sync->leader = kept;
+        }
+    }
+}
+
+static char *describe(const source_sync *sync)
+{
+    switch (sync->kind) {
+    case ISA_BARRIER:
+        return g_strdup_printf("%s barrier", isa_pipe_name(access_pipe(&sync->first_use)));
+    case ISA_BARRIER_ALL:
+        return g_strdup("barrier on all pipes");
+    case ISA_SET_FLAG:
+    case ISA_WAIT_FLAG:
+        return g_strdup_printf("%s to %s flag", isa_pipe_name(sync->operands.source),
+                               isa_pipe_name(sync->operands.target));
+    default:
+        return g_strdup("cross-core flag");
+    }
+}
+
+static const source_frame *innermost_frame(const sync_table *table, const source_sync *sync)
+{
+    int count = 0;
+    const source_frame *frames = sites_frames(table->setup->sites, sync->first_use.site, &count);
+    return count > 0 ? frames : NULL;
+}
+
+static bool is_needed_by_another_caller(const sync_table *table, const source_sync *sync)
+{
+    const source_frame *frame = innermost_frame(table, sync);
+    for (guint i = 0; frame != NULL && i < table->all->len; i++) {
+        const source_sync *other = table->all->pdata[i];
+        const source_frame *other_frame = innermost_frame(table, other);
+        if (other->leader->needed && other_frame != NULL && other_frame->line == frame->line &&
+            other->kind == sync->kind && g_str_equal(other_frame->path, frame->path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note(const sync_table *table, const source_sync *leader)
+{
+    g_autoptr(GArray) locations = g_array_new(false, false, sizeof(finding_location));
+    bool in_library = true;
+    for (guint i = 0; i < table->all->len; i++) {
+        const source_sync *sync = table->all->pdata[i];
+        if (sync->leader == leader) {
+            finding_location location = wording_place(&sync->first_use);
+            location.what = wording_actor(&sync->first_use);
+            g_array_append_val(locations, location);
+            const source_frame *frame = innermost_frame(table, sync);
+            in_library &= frame != NULL && frame->in_library;
+        }
+    }
+    bool is_barrier = leader->kind == ISA_BARRIER || leader->kind == ISA_BARRIER_ALL;
+    bool is_unmatched = !is_barrier && locations->len == 1;
+    if (is_unmatched || (in_library && !table->setup->notes_library_sync)) {
+        return;
+    }
+    g_autofree char *name = describe(leader);
+    g_autofree char *message = g_strdup_printf("this %s ordered nothing that would be unordered without it", name);
+    g_autofree char *fix =
+        g_strdup_printf("remove it%s, unless another shape needs it; of two that repeat each other, remove only one",
+                        is_needed_by_another_caller(table, leader) ? " for this caller alone" : "");
+    findings_add(table->setup->findings, &(finding){.kind = FINDING_NEEDLESS_SYNC,
+                                                    .severity = SEVERITY_NOTE,
+                                                    .rule = name,
+                                                    .message = message,
+                                                    .fix = fix,
+                                                    .locations = (const finding_location *)locations->data,
+                                                    .location_count = (int)locations->len});
+}
+
+void syncs_note_needless(const sync_table *table)
+{
+    for (guint i = 0; i < table->all->len; i++) {
+        const source_sync *sync = table->all->pdata[i];
+        if (sync->leader == sync && !sync->needed) {
+            note(table, sync);
+        }
+    }
+}

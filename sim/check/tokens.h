@@ -1,0 +1,47 @@
+// What a flag carries from its setter to its waiter, in queues that reuse their storage.
+#pragma once
+
+#include "sim/check/knowledge.h"
+
+typedef struct token token;
+struct token {
+    token *next;
+    knowledge known;
+    source_sync *sync; // NULL for a unit flag
+    byte_range blocks; // of L0C, for a unit flag
+    memory_access sender;
+};
+
+typedef struct {
+    token *first, *last;
+} token_queue;
+
+typedef struct {
+    GPtrArray *all;
+    token *spare;
+    int width;
+} token_pool;
+
+void token_pool_init(token_pool *pool, int width);
+void token_pool_finish(token_pool *pool);
+// A token with a copy of `known`.
+token *token_create(token_pool *pool, const knowledge *known, source_sync *sync);
+void token_release(token_pool *pool, token *used);
+void token_release_all(token_pool *pool, token_queue *queue);
+
+static inline void token_push(token_queue *queue, token *added)
+{
+    added->next = NULL;
+    *(queue->first == NULL ? &queue->first : &queue->last->next) = added;
+    queue->last = added;
+}
+
+// NULL if the queue is empty.
+static inline token *token_pop(token_queue *queue)
+{
+    token *first = queue->first;
+    if (first != NULL) {
+        queue->first = first->next;
+    }
+    return first;
+}

@@ -1,3 +1,4 @@
+// lint: -DELEMENT=half
 // z = op(x, y), element by element. Each vector core takes a run of tiles through load, compute and store.
 //
 // The host step defines ELEMENT, the type in GM, and INTEGER if that is one. Where the arithmetic has to be done in

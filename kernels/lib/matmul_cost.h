@@ -3,8 +3,8 @@
 #ifndef AICSIM_LIB_MATMUL_COST_H
 #define AICSIM_LIB_MATMUL_COST_H
 
+#include "lib/matmul_bound.h"
 #include "lib/matmul_check.h"
-#include "lib/scalar_costs.h"
 
 #include <math.h>
 
@@ -12,8 +12,6 @@
 enum {
     COST_LAUNCH_PER_CORE = 150,
     COST_STEP_ISSUE = 36,
-    COST_L0A_FRACTAL = 2,
-    COST_L0B_FRACTAL = 4,
     COST_L0_ROUND_TRIP = 116, // latencies of MTE1 and the cube, and two flags
     COST_HIT_LATENCY = 220,
     COST_MISS_LATENCY = 330, // on top of a hit's
@@ -184,8 +182,8 @@ static inline MatmulPace matmul_pace(const MatmulPlan *plan, const MatmulChip *c
         panels += supply[side].panels_per_block;
         loaded_bytes += supply[side].panel.bytes * supply[side].panels_per_block;
     }
-    double cube = m_fractals * n_fractals * k_fractals * (config->a.dtype == MATMUL_FP32 && !config->hf32 ? 2 : 1) + 2;
-    double to_l0 = (m_fractals * COST_L0A_FRACTAL + n_fractals * COST_L0B_FRACTAL) * k_fractals +
+    double cube = m_fractals * n_fractals * k_fractals * matmul_cube_fractal_cycles(config) + 2;
+    double to_l0 = (m_fractals * MATMUL_L0A_FRACTAL_CYCLES + n_fractals * MATMUL_L0B_FRACTAL_CYCLES) * k_fractals +
                    loaded_bytes / steps / COST_LINE_BYTES;
     double step = larger(larger(cube, to_l0), (cube + to_l0 + COST_L0_ROUND_TRIP) / matmul_l0_slots(t));
     bool mdl = config->schedule == MATMUL_MDL;

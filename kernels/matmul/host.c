@@ -1,4 +1,6 @@
 // The host step of `matmul`: reads the problem, completes its tiling, and sets up one of the kernel's three entries.
+#include "lib/matmul_bound.h"
+
 #include "chain.h"
 #include "tensors.h"
 
@@ -63,6 +65,7 @@ uint32_t aicsim_host_step(aicsim_context *context)
         aicsim_warn(context, "%s", verdict.warnings[i]);
     }
     record_plan(context, problem.plan);
+    aicsim_set_lower_bound(context, (double)matmul_lower_bound_cycles(&problem.plan));
     aicsim_set_block_count(context, problem.plan.tiling.usedCoreNum);
     aicsim_set_reference(context, reference, aicsim_keep(context, &problem, sizeof problem));
     return AICSIM_TILING_OK;

@@ -1,0 +1,1 @@
+suites += {'kernels': files('test_elementwise.c', 'test_tpipe.c')}

@@ -13,6 +13,7 @@ typedef struct {
     launch_clock *clock;
     checker *check;
     timeline_recorder *recorder;
+    const instruction_tap *tap;
 } running_launch;
 
 device *device_create(const aicsim_platform *platform, char **error)
@@ -50,6 +51,9 @@ static void issue(void *context, int core, const isa_instruction *instruction, c
     running_launch *launch = context;
     if (launch->recorder) {
         recorder_issue(launch->recorder, core, instruction, footprint);
+    }
+    if (launch->tap) {
+        launch->tap->issue(launch->tap->context, core, instruction, footprint);
     }
     clock_push(launch->clock, core, instruction, footprint);
 }
@@ -180,6 +184,9 @@ static void create_observers(running_launch *launch, device *card)
     }
     if (launch->request->options->flags & AICSIM_KEEP_TIMELINE) {
         launch->recorder = result->resources->recorder = recorder_create(&result->topology);
+    }
+    if ((launch->tap = launch->request->options->tap)) {
+        launch->tap->begin_launch(launch->tap->context, result->topology.core_count);
     }
     launch->clock = clock_create(&(clock_setup){.model = card->model,
                                                 .topology = &result->topology,

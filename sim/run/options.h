@@ -1,6 +1,14 @@
 #pragma once
 
 #include "aicsim/run.h"
+#include "isa/instruction.h"
+
+// Sees every instruction as the clock does. A run may take several launches, of which the last one counts.
+typedef struct {
+    void (*begin_launch)(void *context, int core_count);
+    void (*issue)(void *context, int core, const isa_instruction *instruction, const isa_footprint *footprint);
+    void *context;
+} instruction_tap;
 
 struct aicsim_options {
     unsigned flags; // aicsim_flag bits
@@ -10,4 +18,5 @@ struct aicsim_options {
     void *print_context;
     aicsim_progress *progress;
     void *progress_context;
+    const instruction_tap *tap; // or NULL
 };

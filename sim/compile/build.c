@@ -162,7 +162,7 @@ static GBytes *compile_text(const build_job *job, const GString *text, char **er
     g_autofree char *said = NULL;
     char *object = NULL;
     size_t size_bytes = 0;
-    if (g_file_set_contents_full(input, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_NONE, 0600, &problem) &&
+    if (g_file_set_contents_full(input, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_CONSISTENT, 0600, &problem) &&
         (said = compiler_run(&job->compiler, (const char *const *)arguments, error))) {
         g_file_get_contents(output, &object, &size_bytes, &problem);
     }

@@ -81,7 +81,7 @@ static size_t place_of(const matrix *x, int row, int column)
 static void give_file(trial *t, const char *tensor, const void *elements, size_t size_bytes)
 {
     g_autofree char *path = g_strdup_printf("%s/%s.bin", t->folder, tensor);
-    cr_assert(g_file_set_contents_full(path, elements, (gssize)size_bytes, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+    cr_assert(g_file_set_contents_full(path, elements, (gssize)size_bytes, G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
     aicsim_case_set_input(t->definition, tensor, path);
 }
 

@@ -16,7 +16,8 @@ char *write_file(const char *folder, const char *name, const char *text)
     char *path = g_build_filename(folder, name, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
     g_mkdir_with_parents(parent, 0700);
-    cr_assert(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL), "cannot write %s", path);
+    cr_assert(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL), "cannot write %s",
+              path);
     return path;
 }
 

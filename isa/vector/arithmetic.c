@@ -1,10 +1,8 @@
-// The rows of arithmetic, logic, fills and masked copies.
+// The rows of arithmetic, logic and fills.
 #include "isa/vector/elementwise.h"
 
 static const isa_type_pair numbers[] = {ISA_SAME(ISA_HALF), ISA_SAME(ISA_FLOAT), ISA_SAME(ISA_INT16),
                                         ISA_SAME(ISA_INT32), ISA_TYPES_END};
-static const isa_type_pair integers[] = {ISA_SAME(ISA_INT16), ISA_SAME(ISA_UINT16), ISA_SAME(ISA_INT32),
-                                         ISA_SAME(ISA_UINT32), ISA_TYPES_END};
 static const isa_type_pair signed_integers[] = {ISA_SAME(ISA_INT16), ISA_SAME(ISA_INT32), ISA_TYPES_END};
 static const isa_type_pair relu_types[] = {ISA_SAME(ISA_HALF), ISA_SAME(ISA_FLOAT), ISA_SAME(ISA_INT32), ISA_TYPES_END};
 static const isa_type_pair accumulating_types[] = {
@@ -64,11 +62,10 @@ static const isa_form forms[] = {
     ELEMENTWISE_ROWS("asc_and", "VAND", vector_binary, vector_16_bit_types, VECTOR_AND),
     ELEMENTWISE_ROWS("asc_or", "VOR", vector_binary, vector_16_bit_types, VECTOR_OR),
     ELEMENTWISE_ROWS("asc_not", "VNOT", vector_unary, vector_16_bit_types, VECTOR_NOT),
-    ELEMENTWISE_ROWS("asc_shiftleft", "VSHL", left_shift, integers, VECTOR_SHIFT_LEFT),
-    ELEMENTWISE_ROWS("asc_shiftright", "VSHR", right_shift, integers, VECTOR_SHIFT_RIGHT),
+    ELEMENTWISE_ROWS("asc_shiftleft", "VSHL", left_shift, vector_integer_types, VECTOR_SHIFT_LEFT),
+    ELEMENTWISE_ROWS("asc_shiftright", "VSHR", right_shift, vector_integer_types, VECTOR_SHIFT_RIGHT),
     ELEMENTWISE_ROWS("asc_shiftright_round", "VSHR", right_shift, signed_integers, VECTOR_SHIFT_RIGHT_ROUND),
 
-    ELEMENTWISE_ROWS("asc_copy", "VCOPY", vector_unary, integers, VECTOR_COPY),
     ELEMENTWISE_ROWS("asc_duplicate", "VECTOR_DUP", fill, vector_storable_types, VECTOR_FILL),
 };
 

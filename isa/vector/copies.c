@@ -39,16 +39,18 @@ static void fill(uint8_t *target, size_t size_bytes, const uint8_t *element, siz
     }
 }
 
+typedef void atomic_store(isa_atomic_mode mode, uint8_t *target, const uint8_t *source, size_t size_bytes);
+
 // A `pad` of NULL stands for the first element of each burst.
 static void move_bursts(const isa_instruction *instruction, uint8_t *target, const uint8_t *source,
-                        isa_atomic_mode atomic, const void *pad)
+                        atomic_store *combine, const void *pad)
 {
     const copy_detail *copy = DETAIL(copy_detail, instruction);
     for (uint64_t burst = 0; burst < copy->bursts; burst++) {
         uint8_t *to = target + burst * copy->target_stride_bytes;
         const uint8_t *from = source + burst * copy->source_stride_bytes;
-        if (atomic.op != ISA_ATOMIC_NONE) {
-            isa_atomic_store(atomic, to, from, copy->burst_bytes);
+        if (instruction->atomic.op != ISA_ATOMIC_NONE) {
+            combine(instruction->atomic, to, from, copy->burst_bytes);
             continue;
         }
         memmove(to + copy->left_bytes, from, copy->burst_bytes);
@@ -61,7 +63,7 @@ static void execute(const isa_instruction *instruction, const isa_context *conte
 {
     (void)context;
     const copy_detail *copy = DETAIL(copy_detail, instruction);
-    move_bursts(instruction, instruction->operands[0].data, instruction->operands[1].data, instruction->atomic,
+    move_bursts(instruction, instruction->operands[0].data, instruction->operands[1].data, isa_atomic_store,
                 copy->uses_pad_value ? &copy->pad_bits : NULL);
 }
 
@@ -70,7 +72,7 @@ static void propagate(const isa_instruction *instruction, const isa_shadow *shad
     (void)context;
     uint8_t pad_tags[sizeof(uint32_t)];
     memset(pad_tags, DETAIL(copy_detail, instruction)->pad_is_defined ? 0 : shadow->own_tag, sizeof pad_tags);
-    move_bursts(instruction, shadow->tags[0], shadow->tags[1], (isa_atomic_mode){0}, pad_tags);
+    move_bursts(instruction, shadow->tags[0], shadow->tags[1], isa_atomic_store_tags, pad_tags);
 }
 
 static const isa_behaviour behaviour = {.footprint = copy_footprint, .execute = execute, .propagate = propagate};

@@ -1,9 +1,19 @@
 #include "isa/vector/rows.h"
 
 const isa_family *const isa_vector_families[] = {
-    &vector_copy_family,       &vector_mask_family,      &vector_arithmetic_family, &vector_conversion_family,
-    &vector_dequantise_family, &vector_reduction_family, &vector_compare_family,    &vector_gather_family,
-    &vector_compaction_family, &vector_sort_family,      &vector_transpose_family,  NULL,
+    &vector_copy_family,
+    &vector_masked_copy_family,
+    &vector_mask_family,
+    &vector_arithmetic_family,
+    &vector_conversion_family,
+    &vector_dequantise_family,
+    &vector_reduction_family,
+    &vector_compare_family,
+    &vector_gather_family,
+    &vector_compaction_family,
+    &vector_sort_family,
+    &vector_transpose_family,
+    NULL,
 };
 
 const isa_parameter vector_no_parameters[] = {ISA_END};
@@ -23,6 +33,8 @@ const isa_parameter vector_scalar_by_repeat[] = {UB_TARGET("dst"), UB_SOURCE("sr
                                                  ISA_NUMBER("value", ISA_SOURCE_TYPE), ONE_SOURCE_FIELDS(16), ISA_END};
 
 const isa_type_pair vector_real_types[] = {ISA_SAME(ISA_HALF), ISA_SAME(ISA_FLOAT), ISA_TYPES_END};
+const isa_type_pair vector_integer_types[] = {ISA_SAME(ISA_INT16), ISA_SAME(ISA_UINT16), ISA_SAME(ISA_INT32),
+                                              ISA_SAME(ISA_UINT32), ISA_TYPES_END};
 const isa_type_pair vector_unsigned_types[] = {ISA_SAME(ISA_UINT16), ISA_SAME(ISA_UINT32), ISA_TYPES_END};
 const isa_type_pair vector_16_bit_types[] = {ISA_SAME(ISA_INT16), ISA_SAME(ISA_UINT16), ISA_TYPES_END};
 const isa_type_pair vector_storable_types[] = {ISA_SAME(ISA_HALF),     ISA_SAME(ISA_INT16), ISA_SAME(ISA_UINT16),

@@ -4,8 +4,12 @@
 enum { TARGET, TABLE, OFFSETS };
 enum { OFFSET_BITS = 32, BLOCK_BITS = 8 * ISA_BLOCK_BYTES };
 
-// More than any UB. An offset beyond it needs no place in the map of what is read, only a box to be out of bounds.
-enum { MAPPED_BYTES = 256 << 10, SMALLEST_ELEMENT_BYTES = 2, MAP_WORDS = MAPPED_BYTES / SMALLEST_ELEMENT_BYTES / 64 };
+// An offset beyond any UB needs no place in the map of what is read, only a box to be out of bounds.
+enum {
+    MAPPED_BYTES = VECTOR_MAX_UB_BYTES,
+    SMALLEST_ELEMENT_BYTES = 2,
+    MAP_WORDS = MAPPED_BYTES / SMALLEST_ELEMENT_BYTES / 64
+};
 // The rest of the boxes are for the target and the offsets.
 enum { MAX_TABLE_BOXES = ISA_MAX_BOXES - 2 * VECTOR_MAX_LANES };
 

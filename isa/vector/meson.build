@@ -12,6 +12,7 @@ isa_sources += files(
   'formula.c',
   'gathers.c',
   'map.c',
+  'masked_copy.c',
   'masks.c',
   'overlap.c',
   'pointers.c',

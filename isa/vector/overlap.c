@@ -110,6 +110,17 @@ static bool refuse_any_overlap(isa_call *call, const char *source_name)
     return isa_refuse(call, ISA_BAD_OVERLAP, "dst overlaps %s, and this call cannot work in place", source_name);
 }
 
+static bool refuse_clash(isa_call *call, clash found, const char *source_name)
+{
+    if (found.kind == SAME_REPEAT) {
+        return isa_refuse(call, ISA_BAD_OVERLAP,
+                          "dst and %s overlap in part in repeat %" PRId64 "; they must coincide exactly or be apart",
+                          source_name, found.repeat);
+    }
+    return isa_refuse(call, ISA_BAD_OVERLAP, "repeat %" PRId64 " reads from %s what an earlier repeat wrote to dst",
+                      found.repeat, source_name);
+}
+
 bool vector_check_overlap(vector_walk *walk, const isa_instruction *instruction, isa_call *call, int stream,
                           vector_sharing sharing)
 {
@@ -128,16 +139,36 @@ bool vector_check_overlap(vector_walk *walk, const isa_instruction *instruction,
     if (found.kind == CLEAN) {
         return true;
     }
-    if (sharing == VECTOR_APART) {
-        return refuse_any_overlap(call, name);
+    return sharing == VECTOR_APART ? refuse_any_overlap(call, name) : refuse_clash(call, found, name);
+}
+
+bool vector_check_blocks(const isa_instruction *instruction, isa_call *call, uint64_t repeats, uint64_t blocks,
+                         vector_block_address *address_of)
+{
+    enum { HALF_BLOCK_BYTES = ISA_BLOCK_BYTES / 2, PLACES = VECTOR_MAX_UB_BYTES / HALF_BLOCK_BYTES };
+    uint8_t first_writer[PLACES] = {0}; // its repeat plus 1, which fits since there are at most 255
+    for (uint64_t repeat = 0; repeat < repeats; repeat++) {
+        for (uint64_t block = 0; block < blocks; block++) {
+            uint64_t place = address_of(instruction, true, repeat, block) / HALF_BLOCK_BYTES;
+            if (place >= PLACES) {
+                return true; // the bounds check has the words for that
+            }
+            first_writer[place] = first_writer[place] ? first_writer[place] : repeat + 1;
+        }
+        uint64_t shared = 0;
+        for (uint64_t block = 0; block < blocks; block++) {
+            uint64_t place = address_of(instruction, false, repeat, block) / HALF_BLOCK_BYTES;
+            uint64_t writer = place < PLACES ? first_writer[place] : 0;
+            if (writer > 0 && writer <= repeat) {
+                return refuse_clash(call, (clash){EARLIER_REPEAT, (int64_t)repeat}, "src");
+            }
+            shared += writer > 0;
+        }
+        if (shared > 0 && shared < blocks) {
+            return refuse_clash(call, (clash){SAME_REPEAT, (int64_t)repeat}, "src");
+        }
     }
-    if (found.kind == SAME_REPEAT) {
-        return isa_refuse(call, ISA_BAD_OVERLAP,
-                          "dst and %s overlap in part in repeat %" PRId64 "; they must coincide exactly or be apart",
-                          name, found.repeat);
-    }
-    return isa_refuse(call, ISA_BAD_OVERLAP, "repeat %" PRId64 " reads from %s what an earlier repeat wrote to dst",
-                      found.repeat, name);
+    return true;
 }
 
 bool vector_check_apart(const isa_instruction *instruction, isa_call *call, uint64_t target_bytes, int source,

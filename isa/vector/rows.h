@@ -64,13 +64,14 @@ extern const isa_parameter vector_scalar_by_count[], vector_scalar_by_repeat[];
 extern const isa_parameter vector_short_unary_by_count[], vector_short_unary_by_repeat[];
 
 extern const isa_type_pair vector_real_types[];     // half, float
+extern const isa_type_pair vector_integer_types[];  // of 16 or 32 bits
 extern const isa_type_pair vector_unsigned_types[]; // uint16_t, uint32_t
 extern const isa_type_pair vector_16_bit_types[];   // int16_t, uint16_t
 extern const isa_type_pair vector_storable_types[]; // every type of 16 or 32 bits
 
 extern const isa_family vector_arithmetic_family, vector_compaction_family, vector_compare_family,
     vector_conversion_family, vector_copy_family, vector_dequantise_family, vector_gather_family, vector_mask_family,
-    vector_reduction_family, vector_sort_family, vector_transpose_family;
+    vector_masked_copy_family, vector_reduction_family, vector_sort_family, vector_transpose_family;
 
 // The family's struct inside a record. It keeps the record's constness only by convention.
 #define DETAIL(type_, instruction_) ((type_ *)(void *)(instruction_)->detail)

@@ -165,6 +165,27 @@ static bool place_rows(isa_instruction *instruction, isa_call *call, int s, unsi
     return true;
 }
 
+static uint64_t row_address(const isa_instruction *instruction, bool of_target, uint64_t repeat, uint64_t row)
+{
+    const transpose_detail *detail = DETAIL(transpose_detail, instruction);
+    const side *rows = &detail->sides[of_target ? TARGET : SOURCE];
+    return instruction->operands[rows->places[row].operand].address +
+           row_offset_bytes(rows, (int)row, detail->first_repeat + repeat);
+}
+
+static bool reads_a_written_array(const isa_instruction *instruction)
+{
+    const isa_operand *end = instruction->operands + instruction->operand_count;
+    for (const isa_operand *target = instruction->operands; target < end; target++) {
+        for (const isa_operand *source = instruction->operands; source < end; source++) {
+            if (target->writes && source->reads && vector_share_array(target, source)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool decode_scattered(isa_instruction *instruction, isa_call *call)
 {
     enum { REPEAT = SIDES, STRIDES, HIGH_HALVES = STRIDES + SIDES };
@@ -182,7 +203,8 @@ static bool decode_scattered(isa_instruction *instruction, isa_call *call)
         }
     }
     finish(instruction, detail);
-    return true;
+    return !reads_a_written_array(instruction) ||
+           vector_check_blocks(instruction, call, detail->repeats, ROWS, row_address);
 }
 
 static bool set_addresses(isa_instruction *instruction, isa_call *call)

@@ -37,22 +37,28 @@ void vector_walk_masked(vector_walk *walk, isa_instruction *instruction, isa_cal
     }
 }
 
+void vector_set_strides(isa_operand *operand, isa_call *call, unsigned blocks_per_repeat, uint64_t block_stride,
+                        uint64_t repeat_stride)
+{
+    if (operand->writes && block_stride == 0) {
+        isa_warn(call, ISA_BAD_RANGE, "a dst_block_stride of 0 is undefined on the card; it is taken as 1 here");
+        block_stride = 1;
+    }
+    operand->blocks_per_repeat = blocks_per_repeat;
+    operand->block_stride = block_stride;
+    operand->repeat_stride = repeat_stride;
+}
+
 void vector_add_blocks(vector_walk *walk, isa_instruction *instruction, isa_call *call, int operand,
                        unsigned element_bits, uint64_t block_stride, uint64_t repeat_stride)
 {
     isa_operand *walked = &instruction->operands[operand];
-    if (walked->writes && block_stride == 0) {
-        isa_warn(call, ISA_BAD_RANGE, "a dst_block_stride of 0 is undefined on the card; it is taken as 1 here");
-        block_stride = 1;
-    }
-    walked->blocks_per_repeat = walk->lanes * element_bits / (8 * ISA_BLOCK_BYTES);
-    walked->block_stride = block_stride;
-    walked->repeat_stride = repeat_stride;
+    vector_set_strides(walked, call, walk->lanes * element_bits / (8 * ISA_BLOCK_BYTES), block_stride, repeat_stride);
     walk->streams[walk->stream_count++] = (vector_stream){
         .repeat_stride_bytes = repeat_stride * ISA_BLOCK_BYTES,
-        .block_stride = block_stride,
+        .block_stride = walked->block_stride,
         .element_bits = element_bits,
-        .elements_per_block = block_stride == 1 ? 0 : 8 * ISA_BLOCK_BYTES / element_bits,
+        .elements_per_block = walked->block_stride == 1 ? 0 : 8 * ISA_BLOCK_BYTES / element_bits,
         .operand = operand,
     };
 }

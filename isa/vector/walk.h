@@ -11,6 +11,8 @@ typedef unsigned __int128 vector_mask __attribute__((aligned(8)));
 
 enum { VECTOR_REPEAT_BYTES = ISA_BLOCK_BYTES * ISA_BLOCKS_PER_REPEAT, VECTOR_MAX_STREAMS = 3, VECTOR_NO_OPERAND = 255 };
 
+enum { VECTOR_MAX_UB_BYTES = 256 << 10 }; // more than any UB of this architecture
+
 // Where the elements of one operand lie.
 typedef struct {
     uint32_t repeat_stride_bytes;
@@ -66,6 +68,9 @@ void vector_leave_count(isa_instruction *instruction, isa_call *call, uint64_t c
 void vector_walk_unmasked(vector_walk *walk, unsigned lanes, uint32_t repeats);
 void vector_walk_masked(vector_walk *walk, isa_instruction *instruction, isa_call *call, unsigned lanes, int field,
                         bool is_count);
+// Tells the clock how an operand is walked. A target's block stride of 0 draws a warning and becomes 1.
+void vector_set_strides(isa_operand *operand, isa_call *call, unsigned blocks_per_repeat, uint64_t block_stride,
+                        uint64_t repeat_stride);
 // Adds an operand that is walked in blocks. Strides count blocks.
 void vector_add_blocks(vector_walk *walk, isa_instruction *instruction, isa_call *call, int operand,
                        unsigned element_bits, uint64_t block_stride, uint64_t repeat_stride);
@@ -92,6 +97,12 @@ bool vector_check_overlap(vector_walk *walk, const isa_instruction *instruction,
 // The same for two plain runs of bytes that must be apart.
 bool vector_check_apart(const isa_instruction *instruction, isa_call *call, uint64_t target_bytes, int source,
                         uint64_t source_bytes);
+
+// The usual rules, for a call whose repeats are not a walk of lanes but any list of blocks, or of half blocks.
+typedef uint64_t vector_block_address(const isa_instruction *instruction, bool of_target, uint64_t repeat,
+                                      uint64_t block);
+bool vector_check_blocks(const isa_instruction *instruction, isa_call *call, uint64_t repeats, uint64_t blocks,
+                         vector_block_address *address_of);
 
 // Whether an overlap of the two is real. If they are different arrays, one has run past its end, and the bounds check
 // has the better words for that.

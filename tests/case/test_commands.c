@@ -1,0 +1,89 @@
+#include "tests/case/cases.h"
+
+static cJSON *json_of(const char *folder, const char *const *arguments, int status)
+{
+    g_autoptr(command_output) output = run_command(folder, arguments);
+    cr_assert_eq(output->status, status, "status %d: %.3000s%s", output->status, output->out, output->err);
+    return cJSON_ParseWithOpts(output->out, NULL, true);
+}
+
+Test(list, shows_operators_parameters_and_cases)
+{
+    g_autoptr(command_output) all = run_command(NULL, WORDS("list"));
+    g_autoptr(command_output) one = run_command(NULL, WORDS("list", "elementwise"));
+    assert_contains(all->out, "matmul: ");
+    assert_contains(all->out, " base_k");
+    assert_contains(all->out, " add_two_buffers");
+    cr_expect(g_regex_match_simple("elements +1048576 +length of each tensor\n", one->out, 0, 0), "%s", one->out);
+    assert_contains(one->out, "elementwise/gelu");
+
+    g_autoptr(cJSON) root = json_of(NULL, WORDS("list", "elementwise", "--json"), 0);
+    cr_expect_str_eq(json_text_at(root, "operators.0.params.op"), "add");
+    cr_expect_str_eq(json_text_at(root, "operators.0.cases.0"), "add_one_buffer");
+    g_autoptr(cJSON) refusal = json_of(NULL, WORDS("list", "matmull", "--json"), 2);
+    assert_contains(json_text_at(refusal, "message"), "did you mean matmul?");
+}
+
+Test(new, starts_a_kernel_that_passes_until_it_is_broken)
+{
+    g_autofree char *folder = scratch_folder();
+    g_autoptr(cJSON) started = json_of(folder, WORDS("new", "mon noyau é", "--json"), 0);
+    const char *path = json_text_at(started, "case");
+    cr_assert_str_eq(path, "mon noyau é/case.json");
+    g_autoptr(cJSON) report = json_of(folder, WORDS("run", path, "--set", "n=100003", "--json"), 0);
+    cr_expect(cJSON_IsTrue(json_at(report, "outputs.0.passed")));
+    cr_expect_eq(cJSON_GetArraySize(json_at(report, "findings")), 0);
+
+    g_autofree char *original = read_file(folder, "mon noyau é/kernel.c");
+    g_autoptr(GString) kernel = g_string_new(original);
+    cr_assert_eq(g_string_replace(kernel, "asc_mul_scalar", "asc_add_scalar", 0), 1);
+    g_free(write_file(folder, "mon noyau é/kernel.c", kernel->str));
+    g_autoptr(cJSON) broken = json_of(folder, WORDS("run", path, "--set", "n=100", "--json"), 1);
+    cr_expect_str_eq(json_text_at(broken, "status"), "mismatch");
+}
+
+Test(new, overwrites_nothing)
+{
+    g_autofree char *folder = scratch_folder();
+    g_free(write_file(folder, "mine/kernel.c", "my work"));
+    cJSON_Delete(json_of(folder, WORDS("new", "mine", "--json"), 2));
+    cJSON_Delete(json_of(folder, WORDS("new", "mine/kernel.c", "--json"), 2));
+    g_autofree char *kept = read_file(folder, "mine/kernel.c");
+    cr_expect_str_eq(kept, "my work");
+}
+
+// AddressSanitizer reserves far more address space than the cap allows.
+#if defined(__SANITIZE_ADDRESS__)
+#define CAN_CAP_MEMORY false
+#else
+#define CAN_CAP_MEMORY true
+#endif
+
+static void assert_exits_2(const char *keys, const char *const *parts)
+{
+    static const char program[] = BUILD_ROOT "/aicsim";
+    g_autofree char *path =
+        write_case("#include \"c_api/asc_simd.h\"\n__global__ __vector__ void idle(__gm__ float *x) {}\n", keys);
+    const char *script = CAN_CAP_MEMORY ? "ulimit -v 4000000 && exec \"$@\"" : "exec \"$@\"";
+    g_autoptr(command_output) output = run_program(NULL, WORDS("sh", "-c", script, "sh", program, "run", path));
+    cr_assert_eq(output->status, 2, "status %d for %s: %s", output->status, keys, output->err);
+    assert_contains(output->err, path);
+    for (; *parts; parts++) {
+        assert_contains(output->err, *parts);
+    }
+}
+
+Test(bad_input, exits_2_under_a_memory_cap)
+{
+    assert_exits_2("'args': [", WORDS("line 1"));
+    assert_exits_2("'blocks': 0", WORDS("\"blocks\""));
+    assert_exits_2("'entry': 'busy'", WORDS("busy", "idle"));
+    assert_exits_2("'args': []", WORDS("too few arguments", "idle"));
+    assert_exits_2("'args': [{'name': 'x', 'dtype': 'fp32', 'shape': [4], 'file': 'x.npy'}]", WORDS("\"x\"", "x.npy"));
+    assert_exits_2("'args': [{'name': 'x', 'dtype': 'fp32', 'shape': [1e11], 'fill': 1}]", WORDS("\"x\"", "chip"));
+}
+
+Test(bad_input, a_tensor_too_large_for_the_host, .disabled = !CAN_CAP_MEMORY)
+{
+    assert_exits_2("'args': [{'name': 'x', 'dtype': 'fp32', 'shape': [2e9], 'fill': 1}]", WORDS("\"x\"", "host"));
+}

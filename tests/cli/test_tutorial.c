@@ -1,0 +1,18 @@
+#include "tests/support/harness.h"
+
+#include <criterion/criterion.h>
+
+static double task_us(const char *folder, const char *report_path)
+{
+    g_autofree char *text = read_file(folder, report_path);
+    g_autoptr(cJSON) report = cJSON_Parse(text);
+    assert_clean(report);
+    return json_number_at(report, "task_us");
+}
+
+Test(tutorial, works_as_written_and_the_second_buffer_pays)
+{
+    g_autofree char *folder = scratch_folder();
+    cr_assert_eq(follow_manual("docs/tutorial.md", folder), 7);
+    cr_assert_lt(task_us(folder, "two-buffers/report.json"), 0.85 * task_us(folder, "one-buffer/report.json"));
+}

@@ -2,6 +2,7 @@ project(
   'aicsim',
   'c',
   version: '0.1.0',
+  license: 'MIT',
   meson_version: '>=1.0',
   default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=2', 'debug=false', 'b_lundef=false'],
 )
@@ -113,6 +114,21 @@ aicsim = executable(
   install: true,
   install_rpath: program_rpath,
 )
+
+custom_target(
+  output: 'aicsim.1',
+  command: [find_program('sim/cli/shell/make-man-page'), aicsim],
+  capture: true,
+  install: true,
+  install_dir: get_option('mandir') / 'man1',
+)
+install_data(
+  'sim/cli/shell/completion.bash',
+  rename: 'aicsim',
+  install_dir: get_option('datadir') / 'bash-completion/completions',
+)
+install_data('README.md', 'LICENSE', install_dir: get_option('datadir') / 'doc/aicsim')
+install_subdir('docs', install_dir: get_option('datadir') / 'doc/aicsim')
 
 programs = [aicsim]
 subdir('viz')

@@ -1,4 +1,7 @@
+# How a user would build a program against this library.
+user_compiler = cc.cmd_array() + (get_option('b_sanitize') == 'none' ? [] : ['-fsanitize=' + get_option('b_sanitize')])
 test_args = [
+  '-DUSER_CC="@0@"'.format(' '.join(user_compiler)),
   '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
 ]
@@ -26,6 +29,7 @@ subdir('tune')
 subdir('exec')
 subdir('viz')
 subdir('package')
+subdir('fuzz')
 subdir('cli')
 
 foreach name, sources : suites

@@ -1,0 +1,1 @@
+suites += {'package': files('test_install.c')}

@@ -94,6 +94,16 @@ void page_put_wrapped(page *out, page_style style, const char *format, ...)
     append(out, PLAIN, "\n");
 }
 
+void page_add_item(GString *list, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *item = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    // A tab is shown as a space, and is no place to break.
+    g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", g_strdelimit(item, " ", '\t'));
+}
+
 void page_pad(page *out, int column)
 {
     page_put(out, PLAIN, "%*s", MAX(column - out->column, out->column > 0), "");

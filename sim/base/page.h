@@ -23,5 +23,7 @@ void page_put(page *out, page_style style, const char *format, ...) G_GNUC_PRINT
 void page_put_clipped(page *out, page_style style, const char *text);
 // Breaks the text between words, going on below the present column, and ends the line.
 void page_put_wrapped(page *out, page_style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+// Adds to a list with commas, for page_put_wrapped, an item that it will not break.
+void page_add_item(GString *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void page_pad(page *out, int column);
 void page_heading(page *out, const char *heading);

@@ -7,7 +7,7 @@
 // The vendor's profiler calls a kernel bound by a roof or a pipe from this share on.
 static const double BOUND_SHARE = 0.8;
 static const double LEAST_STAKE_SHARE = 0.03;
-enum { FULL_BURST_BYTES = 512 };
+enum { SECTOR_BYTES = 128, FULL_BURST_BYTES = 512, FULL_COPY_BYTES = 8192 };
 
 static double percent(double part, double whole)
 {
@@ -95,8 +95,8 @@ static void advise_on_cores(explanation *explained)
     const side_figures *side = explanation_side(explained, explained->busiest_pipe->side);
     const char *kind = side->kind == ISA_AIC ? "cube" : "vector";
     // More cores take longer to start, so they pay only where the work outweighs the launch.
-    if (explained->critical_cycles > 2 * explained->launch_cycles) {
-        double unused_share = 1 - share_of(side->core_count, side->chip_core_count);
+    double unused_share = 1 - share_of(side->core_count, side->chip_core_count);
+    if (explained->critical_cycles > 2 * explained->launch_cycles && unused_share > 0.125) {
         advise(explained, "idle-cores", within_reach(explained, unused_share * explained->critical_cycles),
                "the launch uses %d of the chip's %d %s cores: split the work into more blocks", side->core_count,
                side->chip_core_count, kind);
@@ -109,16 +109,30 @@ static void advise_on_cores(explanation *explained)
     }
 }
 
+// It is the last pipe of its side.
+static const pipe_figures *scalar_unit_of(const pipe_figures *pipe)
+{
+    while (pipe->pipe != ISA_PIPE_S) {
+        pipe++;
+    }
+    return pipe;
+}
+
+// Leaves out a wait that each core meets only once: that is the pipeline filling or draining.
 static const wait_figures *longest_wait_of(const explanation *explained, const pipe_figures *pipe)
 {
+    const wait_figures *longest = NULL;
     for (guint i = 0; i < explained->waits->len; i++) {
         const wait_figures *wait = &g_array_index(explained->waits, wait_figures, i);
+        isa_kind kind = wait->wait->kind;
         bool holds_all = wait->pipe->side == pipe->side && wait->pipe->pipe == ISA_PIPE_S;
-        if ((wait->pipe == pipe || holds_all) && wait->wait->kind != ISA_BLOCK_END && wait->wait->kind != ISA_BARRIER) {
-            return wait;
+        bool recurs = wait->count > (uint64_t)explanation_side(explained, pipe->side)->core_count;
+        if ((wait->pipe == pipe || holds_all) && (recurs || kind == ISA_CROSS_WAIT) && kind != ISA_BLOCK_END &&
+            kind != ISA_BARRIER && (!longest || wait->held_cycles > longest->held_cycles)) {
+            longest = wait;
         }
     }
-    return NULL;
+    return longest;
 }
 
 static void advise_on_overlap(explanation *explained)
@@ -130,12 +144,18 @@ static void advise_on_overlap(explanation *explained)
         others_cycles += pipe != busiest && pipe->pipe != ISA_PIPE_S ? pipe->busy_cycles : 0;
     }
     double stake_cycles = within_reach(explained, fmin(side->mean_cycles - busiest->busy_cycles, others_cycles));
-    if (busiest->busy_cycles > 0.9 * side->mean_cycles || launch_dominates(explained)) {
+    const wait_figures *wait = longest_wait_of(explained, busiest);
+    // A pipe that is held behind each copy looks busy, but pays every copy's latency in full.
+    bool moves_data = busiest->pipe == ISA_PIPE_MTE2 || busiest->pipe == ISA_PIPE_MTE3;
+    bool is_held_back = moves_data && wait && wait->held_cycles > BOUND_SHARE * side->mean_cycles;
+    if (is_held_back) {
+        stake_cycles = fmax(stake_cycles, within_reach(explained, wait->held_cycles) / 2);
+    }
+    if ((busiest->busy_cycles > 0.9 * side->mean_cycles && !is_held_back) || launch_dominates(explained)) {
         return;
     }
-    const wait_figures *wait = longest_wait_of(explained, busiest);
-    if (!wait || wait->cycles < stake_cycles / 4) {
-        advise(explained, "no-overlap", stake_cycles,
+    if (!wait || wait->held_cycles < stake_cycles / 4) {
+        advise(explained, "fill-and-drain", stake_cycles - scalar_unit_of(busiest)->critical_cycles,
                "%s has no work for %.0f%% of a core's time, while the pipeline fills and drains: try more, smaller "
                "tiles on each core",
                pipe_label(explained, busiest).text,
@@ -148,8 +168,8 @@ static void advise_on_overlap(explanation *explained)
     } else if (wait->pipe->pipe == ISA_PIPE_S) {
         cure = "this stops every pipe; use a flag between the two pipes that share the data";
     }
-    advise(explained, "no-overlap", stake_cycles, "%s waits %.0f%% of a core's time at %s for %s: %s",
-           pipe_label(explained, wait->pipe).text, percent(wait->cycles, side->mean_cycles),
+    advise(explained, "no-overlap", stake_cycles, "%s is held %.0f%% of a core's time at %s by %s: %s",
+           pipe_label(explained, wait->pipe).text, percent(wait->held_cycles, side->mean_cycles),
            place_label(wait->frame).text, awaited_label(wait->wait).text, cure);
 }
 
@@ -157,9 +177,17 @@ static void advise_on_line(explanation *explained, const line_figures *line)
 {
     double burst_bytes = share_of((double)line->burst_bytes, (double)line->bursts);
     double ragged_share = share_of((double)line->ragged_bursts, (double)line->bursts);
-    bool transfers = line->main->bursts > 0;
+    double copy_bytes = share_of((double)line->burst_bytes, (double)line->transfers);
+    bool transfers = line->transfers > 0;
+    if (line->transfers > 2 * (uint64_t)explanation_side(explained, line->pipe->side)->core_count) {
+        advise(explained, "small-copies",
+               within_reach(explained, line->critical_cycles) * fmax(0, 1 - copy_bytes / FULL_COPY_BYTES) / 2,
+               "the copies at %s move %.0f bytes each, too few to hide their latency: use tiles of %d KiB or more",
+               place_label(line->frame).text, copy_bytes, FULL_COPY_BYTES / 1024);
+    }
     if (transfers && ragged_share > 0.25) {
-        advise(explained, "unaligned-bursts", line->critical_cycles * ragged_share / 2,
+        advise(explained, "unaligned-bursts",
+               line->critical_cycles * ragged_share * fmin(0.5, share_of(4 * SECTOR_BYTES, burst_bytes)),
                "%.0f%% of the bursts at %s (%.0f bytes on average) use only part of a 128-byte sector: align rows in "
                "GM to 512 bytes",
                100 * ragged_share, place_label(line->frame).text, burst_bytes);
@@ -177,10 +205,11 @@ static void advise_on_line(explanation *explained, const line_figures *line)
 
 static void advise_on_scalar_code(explanation *explained)
 {
-    const pipe_figures *pipe = explained->limiting_pipe;
-    if (pipe->pipe == ISA_PIPE_S && !launch_dominates(explained)) {
+    const pipe_figures *pipe = scalar_unit_of(explained->limiting_pipe);
+    if (pipe->critical_cycles > explained->critical_cycles / 4 && !launch_dominates(explained)) {
         advise(explained, "scalar", within_reach(explained, pipe->critical_cycles),
-               "the scalar unit is %.0f%% of the critical path, with %.0f instructions a core: do more in each call",
+               "the scalar unit is %.0f%% of the critical path, with %.0f instructions a core: do more in each call, "
+               "and less before the first copy",
                percent(pipe->critical_cycles, explained->critical_cycles), pipe->instructions);
     }
 }
@@ -209,8 +238,8 @@ static void advise_on_rereading(explanation *explained)
                bytes_label(hbm_bytes).text, bytes_label(input_bytes).text);
     } else if (gm_bytes > 2 * all_bytes) {
         advise(explained, "rereads", stake_cycles / 2,
-               "the cores load %s, %.1f times their inputs: larger tiles would load less", bytes_label(gm_bytes).text,
-               gm_bytes / input_bytes);
+               "the cores load %s, %.1f times their inputs: larger or squarer tiles would load less, if they fit",
+               bytes_label(gm_bytes).text, gm_bytes / input_bytes);
     }
 }
 

@@ -10,6 +10,7 @@ enum { NAME_END_COLUMN = HEADING_COLUMNS + 21, SHOWN_LINES = 6 };
 
 // Changes below this are not worth a colour.
 static const double NOTABLE_CHANGE = 0.02;
+static const double LEAST_SHOWN_US = 0.005;
 
 typedef enum { AS_GIVEN, AS_TIME, AS_BYTES, AS_COUNT } unit;
 
@@ -63,6 +64,9 @@ static void put_lines(page *out, const cJSON *lines)
 {
     int shown = 0;
     for (const cJSON *row = json_first(lines); row && shown < SHOWN_LINES; row = row->next) {
+        if (fmax(number_of(row, "a"), number_of(row, "b")) < LEAST_SHOWN_US) {
+            break;
+        }
         const cJSON *place = json_member(row, json_member(row, "b_at") ? "b_at" : "a_at");
         page_heading(out, shown++ == 0 ? "Lines" : "");
         page_put(out, PLAIN, "%s", place ? place->valuestring : "");

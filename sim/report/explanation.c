@@ -87,20 +87,21 @@ static bool same_line(const source_frame *a, const source_frame *b)
     return a && b ? a->line == b->line && strcmp(a->file, b->file) == 0 : a == b;
 }
 
-static line_figures *find_line(GArray *lines, const source_frame *frame)
+static line_figures *find_line(GArray *lines, const source_frame *frame, const pipe_figures *pipe)
 {
     for (guint i = 0; i < lines->len; i++) {
-        if (same_line(g_array_index(lines, line_figures, i).frame, frame)) {
-            return &g_array_index(lines, line_figures, i);
+        line_figures *line = &g_array_index(lines, line_figures, i);
+        if (line->pipe == pipe && same_line(line->frame, frame)) {
+            return line;
         }
     }
-    g_array_append_val(lines, ((line_figures){.frame = frame}));
+    g_array_append_val(lines, ((line_figures){.frame = frame, .pipe = pipe}));
     return &g_array_index(lines, line_figures, lines->len - 1);
 }
 
-static void add_to_line(explanation *explained, const site_totals *site)
+static void add_to_line(explanation *explained, const site_totals *site, const pipe_figures *pipe)
 {
-    line_figures *line = find_line(explained->lines, result_frame(explained->result, site->site));
+    line_figures *line = find_line(explained->lines, result_frame(explained->result, site->site), pipe);
     if (!line->main || site->critical_cycles > line->main->critical_cycles ||
         (site->critical_cycles == line->main->critical_cycles && site->cycles > line->main->cycles)) {
         line->main = site;
@@ -110,20 +111,23 @@ static void add_to_line(explanation *explained, const site_totals *site)
     line->bursts += site->bursts;
     line->ragged_bursts += site->ragged_bursts;
     line->burst_bytes += site->bursts ? site->bytes : 0;
-    *(isa_kind_waits(site->kind) ? &line->waiting_cycles : &line->busy_cycles) += site->cycles;
+    line->transfers += site->bursts ? site->count : 0;
+    *(isa_kind_waits(site->kind) ? &line->waiting_cycles : &line->busy_cycles) += site->cycles - site->covered_cycles;
     line->critical_cycles += site->critical_cycles;
     line->bank_conflict_cycles += site->bank_conflict_cycles;
 }
 
 static void add_to_waits(explanation *explained, const site_totals *site, const pipe_figures *pipe)
 {
+    int core_count = explanation_side(explained, pipe->side)->core_count;
     wait_figures added = {
         .wait = site,
         .pipe = pipe,
         .frame = result_frame(explained->result, site->site),
         .set_frame = result_frame(explained->result, site->releasing_site),
         .count = site->count,
-        .cycles = site->cycles / explanation_side(explained, pipe->side)->core_count,
+        .cycles = fmax(0, site->cycles - site->covered_cycles) / core_count,
+        .held_cycles = site->cycles / core_count,
     };
     for (guint i = 0; i < explained->waits->len; i++) {
         wait_figures *wait = &g_array_index(explained->waits, wait_figures, i);
@@ -131,6 +135,7 @@ static void add_to_waits(explanation *explained, const site_totals *site, const 
             same_line(wait->frame, added.frame) && same_line(wait->set_frame, added.set_frame)) {
             wait->count += added.count;
             wait->cycles += added.cycles;
+            wait->held_cycles += added.held_cycles;
             return;
         }
     }
@@ -163,20 +168,27 @@ static void add_sites(explanation *explained)
         pipe_figures *pipe = pipe_of_site(explained, site);
         pipe->critical_cycles += site->critical_cycles;
         explained->critical_cycles += site->critical_cycles;
-        add_to_line(explained, site);
+        add_to_line(explained, site, pipe);
         if (isa_kind_waits(site->kind) && site->cycles > 0) {
             add_to_waits(explained, site, pipe);
         }
     }
     g_array_sort(explained->lines, costliest_line_first);
     g_array_sort(explained->waits, longest_wait_first);
+}
 
+static void find_leading_pipes(explanation *explained)
+{
     explained->limiting_pipe = explained->busiest_pipe = &explained->pipes[0];
     for (const pipe_figures *pipe = explained->pipes; pipe < explained->pipes + explained->pipe_count; pipe++) {
         if (pipe->critical_cycles > explained->limiting_pipe->critical_cycles) {
             explained->limiting_pipe = pipe;
         }
-        if (pipe->busy_cycles > explained->busiest_pipe->busy_cycles) {
+    }
+    // The scalar unit runs ahead of the others, so its load is usually hidden.
+    for (const pipe_figures *pipe = explained->pipes; pipe < explained->pipes + explained->pipe_count; pipe++) {
+        bool counts = pipe->pipe != ISA_PIPE_S || pipe == explained->limiting_pipe;
+        if (counts && pipe->busy_cycles > explained->busiest_pipe->busy_cycles) {
             explained->busiest_pipe = pipe;
         }
     }
@@ -187,7 +199,8 @@ static void add_traffic(explanation *explained, const core_totals *core)
     core_totals *sum = &explained->sum;
     for (int from = 0; from < ISA_MEMORY_COUNT; from++) {
         for (int to = 0; to < ISA_MEMORY_COUNT; to++) {
-            sum->path_bytes[from][to] += core->path_bytes[from][to];
+            // What an instruction reads and writes within one memory travels no path.
+            sum->path_bytes[from][to] += from == to ? 0 : core->path_bytes[from][to];
         }
         explained->gm_read_bytes += core->path_bytes[ISA_GM][from];
         explained->gm_write_bytes += core->path_bytes[from][ISA_GM];
@@ -236,6 +249,7 @@ explanation *explanation_create(const aicsim_result *result)
     add_side(explained, ISA_AIC, result->chip.cube_cores);
     add_side(explained, ISA_AIV, result->chip.vector_cores);
     add_sites(explained);
+    find_leading_pipes(explained);
     for (int core = 0; core < result->totals->core_count; core++) {
         add_traffic(explained, &result->totals->cores[core]);
     }

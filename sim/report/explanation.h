@@ -22,11 +22,13 @@ typedef struct {
     double ideal_compute_cycles;                // a sum
 } side_figures;
 
-// Sums over all cores.
+// What one line of the source does on one pipe. Sums over all cores.
 typedef struct {
     const source_frame *frame; // or NULL
-    const site_totals *main;   // its instruction with the most cycles on the critical path, or else in all
-    uint64_t count, bytes, bursts, ragged_bursts, burst_bytes;
+    const pipe_figures *pipe;
+    const site_totals *main; // its instruction with the most cycles on the critical path, or else in all
+    uint64_t count, bytes;
+    uint64_t transfers, bursts, ragged_bursts, burst_bytes; // of copies from and to GM
     double busy_cycles, waiting_cycles, critical_cycles, bank_conflict_cycles;
 } line_figures;
 
@@ -35,7 +37,8 @@ typedef struct {
     const pipe_figures *pipe; // the one that it holds
     const source_frame *frame, *set_frame;
     uint64_t count;
-    double cycles; // a mean over the cores of its side
+    // Means over the cores of its side: holding the pipe with nothing in flight, and holding it at all.
+    double cycles, held_cycles;
 } wait_figures;
 
 typedef enum { ROOF_CUBE, ROOF_VECTOR, ROOF_HBM, ROOF_L2, ROOF_COUNT } roof_kind;
@@ -57,7 +60,7 @@ typedef struct {
     pipe_figures pipes[MAX_PIPES]; // side by side, in the order that data flows
     int pipe_count;
     const pipe_figures *limiting_pipe; // has the largest part of the critical path
-    const pipe_figures *busiest_pipe;
+    const pipe_figures *busiest_pipe;  // the scalar unit counts only if it is the limiting pipe too
 
     GArray *lines; // line_figures, by their part of the critical path
     GArray *waits; // wait_figures, longest first

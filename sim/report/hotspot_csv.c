@@ -133,7 +133,8 @@ static bool write_instructions(results_folder *folder, const hotspots *all, char
         append_costs(text, all, spot);
         g_autofree char *code = site_code(all->info, call->site, " < ");
         g_autofree char *operands = aicsim_timeline_describe(all->timeline, spot->first_event);
-        g_autofree char *detail = g_strdup_printf("%s at %s%s%s", call->name, code, *operands ? ": " : "", operands);
+        // The comma gets the cell its quotes, which the vendor's always has.
+        g_autofree char *detail = g_strdup_printf("%s%s%s, at %s", call->name, *operands ? " " : "", operands, code);
         csv_append_text(g_string_append_c(text, ','), detail);
         g_string_append_c(text, '\n');
     }

@@ -52,7 +52,7 @@ static cJSON *append_line(cJSON *list, const explanation *explained, const line_
     cJSON *object = json_append_object(list);
     json_add_place(object, explained->result, line->frame);
     cJSON_AddStringToObject(object, "call", call_name(line->main->form, line->main->kind));
-    cJSON_AddStringToObject(object, "pipe", isa_pipe_name(line->main->pipe));
+    cJSON_AddStringToObject(object, "pipe", isa_pipe_name(line->pipe->pipe));
     return object;
 }
 
@@ -93,6 +93,7 @@ static void add_waits(cJSON *object, const explanation *explained, const pipe_fi
         }
         cJSON_AddNumberToObject(entry, "count", (double)wait->count);
         add_us(entry, "us", explained, wait->cycles);
+        add_us(entry, "held_us", explained, wait->held_cycles);
     }
 }
 

@@ -103,13 +103,13 @@ static void put_buffers(page *out, const aicsim_result *result)
         double used_bytes = (double)result->used_bytes[memory];
         if (used_bytes > 0) {
             double capacity_bytes = (double)chip_capacity_bytes(&result->chip, memory);
-            g_string_append_printf(text, ", %s %s (%.0f%%)", isa_memory_name(memory), bytes_label(used_bytes).text,
-                                   100 * share_of(used_bytes, capacity_bytes));
+            page_add_item(text, "%s %s (%.0f%%)", isa_memory_name(memory), bytes_label(used_bytes).text,
+                          100 * share_of(used_bytes, capacity_bytes));
         }
     }
     if (text->len > 0) {
         page_heading(out, "Buffers");
-        page_put_wrapped(out, PLAIN, "%s", text->str + 2);
+        page_put_wrapped(out, PLAIN, "%s", text->str);
     }
 }
 

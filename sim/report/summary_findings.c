@@ -43,17 +43,18 @@ static void put_location(page *out, const aicsim_result *result, const finding_l
 {
     const source_frame *frame = result_frame(result, location->site);
     const isa_core_id *core = result_core(result, location->core);
-    if (core || location->what || location->buffer) {
+    g_autofree char *part = location_part(location);
+    if (core || *part) {
         page_put(out, BOLD, "  %s%s", frame ? place_label(frame).text : "", frame ? ": " : "");
         if (core) {
-            page_put(out, CYAN, "%s %s", core_label(core).text, isa_pipe_name(location->pipe));
+            const char *pipe = isa_pipe_name(location->pipe);
+            page_put(out, CYAN, g_str_has_prefix(part, pipe) ? "%s" : "%s %s", core_label(core).text, pipe);
             if (other_cores > 0) {
                 page_put(out, PLAIN, " and %d more core%s", other_cores, other_cores == 1 ? "" : "s");
             } else if (result->topology.blocks > 1) {
                 page_put(out, PLAIN, ", block %" PRIu32, location->block);
             }
         }
-        g_autofree char *part = location_part(location);
         page_put(out, PLAIN, "%s%s\n", core && *part ? ": " : "", part);
     }
     put_stack(out, result, location->site);

@@ -8,7 +8,7 @@
 enum {
     BAR_COLUMNS = 10,
     TIMELINE_COLUMN = HEADING_COLUMNS + BAR_COLUMNS + sizeof " 1234567.8 100% 100% 100% ",
-    SHOWN_LINES = 3,
+    SHOWN_LINES = 4,
     SHOWN_WAITS = 2,
     SHOWN_ADVICE = 3,
 };
@@ -123,20 +123,21 @@ static void put_traffic(page *out, const explanation *explained)
     for (isa_memory from = 0; from < ISA_MEMORY_COUNT; from++) {
         for (isa_memory to = 0; to < ISA_MEMORY_COUNT; to++) {
             uint64_t bytes = sum->path_bytes[from][to];
-            if (bytes > 0 && from != to && to != ISA_BT && to != ISA_FB) {
-                g_string_append_printf(text, "%s→%s %s (%.0f GB/s), ", isa_memory_name(from), isa_memory_name(to),
-                                       bytes_label((double)bytes).text, explanation_gb_per_s(explained, bytes));
+            if (bytes > 0 && to != ISA_BT && to != ISA_FB) {
+                page_add_item(text, "%s→%s %s (%.0f GB/s)", isa_memory_name(from), isa_memory_name(to),
+                              bytes_label((double)bytes).text, explanation_gb_per_s(explained, bytes));
             }
         }
     }
     uint64_t hbm_bytes = sum->hbm_read_bytes + sum->hbm_write_bytes;
-    g_string_append_printf(
-        text, "HBM %s (%.0f GB/s), L2 read hits %.0f%%", bytes_label((double)hbm_bytes).text,
-        explanation_gb_per_s(explained, hbm_bytes),
+    page_add_item(text, "HBM %s (%.0f GB/s)", bytes_label((double)hbm_bytes).text,
+                  explanation_gb_per_s(explained, hbm_bytes));
+    page_add_item(
+        text, "L2 read hits %.0f%%",
         100 * share_of((double)sum->l2_read_hit_bytes, (double)(sum->l2_read_hit_bytes + sum->l2_read_miss_bytes)));
     if (sum->bank_conflict_cycles > 0) {
-        g_string_append_printf(text, ", bank conflicts %.0f cycles a core",
-                               sum->bank_conflict_cycles / explanation_side(explained, ISA_AIV)->core_count);
+        page_add_item(text, "bank conflicts %.0f cycles a core",
+                      sum->bank_conflict_cycles / explanation_side(explained, ISA_AIV)->core_count);
     }
     page_heading(out, "Traffic");
     page_put_wrapped(out, PLAIN, "%s", text->str);
@@ -162,11 +163,12 @@ static void put_critical_lines(page *out, const explanation *explained)
     for (guint i = 0; i < MIN(explained->lines->len, SHOWN_LINES); i++) {
         const line_figures *line = &g_array_index(explained->lines, line_figures, i);
         double share = share_of(line->critical_cycles, explained->critical_cycles);
-        if (share < 0.01) {
+        if (share < 0.03) {
             break;
         }
         page_heading(out, i == 0 ? "Path" : "");
-        page_put(out, PLAIN, "%3.0f%% %s  ", 100 * share, place_label(line->frame).text);
+        page_put(out, PLAIN, "%3.0f%% %-4s %s  ", 100 * share, aicsim_lane_name((aicsim_lane)line->pipe->pipe),
+                 place_label(line->frame).text);
         const char *source = line->frame ? sites_line_text(explained->result->sites, line->frame) : "";
         page_put_clipped(out, DIM, *source ? source : call_name(line->main->form, line->main->kind));
     }
@@ -185,9 +187,11 @@ static void put_waits(page *out, const explanation *explained)
         }
         page_heading(out, shown++ == 0 ? "Waits" : "");
         page_put(out, PLAIN, "%3.0f%% ", 100 * share);
+        bool names_setter = wait->set_frame && wait->pipe->pipe != ISA_PIPE_S &&
+                            !g_str_equal(place_label(wait->set_frame).text, place_label(wait->frame).text);
         page_put_wrapped(out, PLAIN, "%s at %s for %s%s%s", pipe_label(explained, pipe).text,
-                         place_label(wait->frame).text, awaited_label(wait->wait).text,
-                         wait->set_frame ? " set at " : "", wait->set_frame ? place_label(wait->set_frame).text : "");
+                         place_label(wait->frame).text, awaited_label(wait->wait).text, names_setter ? " set at " : "",
+                         names_setter ? place_label(wait->set_frame).text : "");
     }
 }
 

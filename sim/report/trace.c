@@ -69,7 +69,9 @@ static char *quote(char *text)
 {
     GString *quoted = g_string_new("\"");
     for (const char *at = text; *at; at++) {
-        if ((unsigned char)*at < ' ' || strchr("\"\\{}", *at)) {
+        if (*at == '\n') {
+            g_string_append(quoted, "\\n");
+        } else if ((unsigned char)*at < ' ' || strchr("\"\\{}", *at)) {
             g_string_append_printf(quoted, "\\u%04x", *at);
         } else {
             g_string_append_c(quoted, *at);
@@ -132,10 +134,25 @@ static slice place_set(const tracer *out, int64_t *row_end_ns, const aicsim_time
     return place(row_end_ns, to_ns(out, event->end_cycles) - 1, to_ns(out, event->end_cycles));
 }
 
+static const char *flag_pipe_name(aicsim_lane lane)
+{
+    return lane == AICSIM_LANE_V ? "VEC" : lanes[lane].name;
+}
+
+// Scripts that clean the vendor's traces pair flags by this text.
+static char *describe(const tracer *out, uint32_t number, const aicsim_timeline_call *call)
+{
+    if (call->role != AICSIM_ROLE_SET && call->role != AICSIM_ROLE_WAIT) {
+        return aicsim_timeline_describe(out->timeline, number);
+    }
+    return g_strdup_printf("PIPE:%s,TRIGGERPIPE:%s,FLAGID:%" PRIu32 ",", flag_pipe_name(call->flag_source),
+                           flag_pipe_name(call->flag_target), call->flag_id);
+}
+
 static void put_args(tracer *out, uint32_t number, const aicsim_timeline_event *event)
 {
     const aicsim_timeline_call *call = out->info->calls[event->call];
-    g_autofree char *detail = quote(aicsim_timeline_describe(out->timeline, number));
+    g_autofree char *detail = quote(describe(out, number, call));
     put(out,
         "\"args\":{\"pc_addr\":\"0x%" PRIx32
         "\",\"code\":%s,\"detail\":%s,\"start_cycle\":\"%lld\",\"cycles\":\"%lld\"",

@@ -81,7 +81,9 @@ static void run_wait(launch_clock *clock, clock_core *core, isa_pipe name, const
     moment head = head_time(pipe);
     moment end = moment_later(head, release);
     if (release.cycles > head.cycles) {
-        core->totals->pipes[name].waiting_cycles += MAX(0, end.cycles - MAX(head.cycles, pipe->done.cycles));
+        double empty_cycles = MAX(0, end.cycles - MAX(head.cycles, pipe->done.cycles));
+        core->totals->pipes[name].waiting_cycles += empty_cycles;
+        clock_site_at(clock, op->site)->totals.covered_cycles += end.cycles - head.cycles - empty_cycles;
         tally_wait(clock, op, end.cycles - head.cycles, release);
     }
     report(clock, core, op, (passage){head_place(pipe)->cycles, head.cycles, end.cycles, end.cycles, end});

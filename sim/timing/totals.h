@@ -38,6 +38,7 @@ typedef struct {
     double cycles;          // the sum of durations; for a wait or a barrier, of the time that it held its pipe
     double critical_cycles; // on the critical path; over all sites these add up to the last core's end minus the
                             // start of the core where the path begins
+    double covered_cycles;  // of a wait: the part of `cycles` in which earlier work of its pipe was still in flight
     double bank_conflict_cycles;
     uint32_t releasing_site;        // for a wait: the set or arrival that it waited for longest
     uint64_t bursts, ragged_bursts; // of GM transfers: contiguous runs, and those that use part of a 128-byte sector

@@ -73,13 +73,14 @@ static void empty_staging(const results_folder *folder)
     }
 }
 
-static bool prepare(results_folder *folder, char **error)
+static bool prepare(results_folder *folder, int lock_flags, char **error)
 {
     if (g_mkdir_with_parents(folder->path, 0777) != 0 ||
         (folder->fd = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0) {
         return fail(error, "cannot make the folder %s: %s", folder->path, g_strerror(errno));
     }
-    while (flock(folder->fd, LOCK_EX) != 0 && errno == EINTR) {
+    if (TEMP_FAILURE_RETRY(flock(folder->fd, LOCK_EX | lock_flags)) != 0 && errno == EWOULDBLOCK) {
+        return fail(error, "another aicsim is writing in %s", folder->path);
     }
     if ((mkdirat(folder->fd, STAGING_NAME, 0777) != 0 && errno != EEXIST) ||
         (folder->staging_fd = openat(folder->fd, STAGING_NAME, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)) < 0) {
@@ -89,7 +90,7 @@ static bool prepare(results_folder *folder, char **error)
     return read_manifest(folder, error);
 }
 
-results_folder *folder_open(const char *path, char **error)
+static results_folder *open_locked(const char *path, int lock_flags, char **error)
 {
     g_autoptr(results_folder) folder = g_new(results_folder, 1);
     *folder = (results_folder){
@@ -99,7 +100,17 @@ results_folder *folder_open(const char *path, char **error)
         .staging_fd = -1,
         .added = g_ptr_array_new_with_free_func(g_free),
     };
-    return prepare(folder, error) ? g_steal_pointer(&folder) : NULL;
+    return prepare(folder, lock_flags, error) ? g_steal_pointer(&folder) : NULL;
+}
+
+results_folder *folder_open(const char *path, char **error)
+{
+    return open_locked(path, 0, error);
+}
+
+results_folder *folder_open_if_free(const char *path, char **error)
+{
+    return open_locked(path, LOCK_NB, error);
 }
 
 void folder_close(results_folder *folder)
@@ -152,11 +163,16 @@ static bool close_staged(results_folder *folder, const char *name, FILE *file, c
     return (written && closed) || fail_on(folder, name, written ? errno : cause, error);
 }
 
+bool folder_may_write(const results_folder *folder, const char *name, char **error)
+{
+    return may_replace(folder, name) ||
+           fail(error, "%s/%s is there already, and aicsim did not write it; move it, or choose another folder",
+                folder->path, name);
+}
+
 FILE *folder_begin_file(results_folder *folder, const char *name, char **error)
 {
-    if (!may_replace(folder, name)) {
-        fail(error, "%s/%s is there already, and aicsim did not write it; move it, or choose another folder",
-             folder->path, name);
+    if (!folder_may_write(folder, name, error)) {
         return NULL;
     }
     g_ptr_array_add(folder->added, g_strdup(name));

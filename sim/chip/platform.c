@@ -202,3 +202,10 @@ bool chip_model_error(const aicsim_platform *platform, double *mean_error, doubl
     *worst_error = platform->worst_error;
     return platform->has_accuracy;
 }
+
+double aicsim_platform_mean_error(const aicsim_platform *platform)
+{
+    double mean_error = 0;
+    double worst_error = 0;
+    return chip_model_error(platform, &mean_error, &worst_error) ? mean_error : 0;
+}

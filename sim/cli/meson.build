@@ -10,8 +10,10 @@ command_sources += files(
   'merge.c',
   'new.c',
   'options.c',
+  'ranking.c',
   'run.c',
   'sweep.c',
   'tune.c',
   'view.c',
+  'words.c',
 )

@@ -1,1 +1,127 @@
-#include "sim/cli/commands.h"
+#include "sim/base/error.h"
+#include "sim/cli/ranking.h"
+#include "sim/tune/search.h"
+
+#include <math.h>
+
+enum { DEFAULT_MAX_RUNS = 200 };
+
+typedef struct {
+    int max_runs;
+    double max_seconds; // 0 for no limit
+} tune_budget;
+
+// A parameter that --set fixes is not searched, and --vary replaces what the case declares for it.
+static bool add_declared_axes(study *work, const cli_options *options, const cJSON *declared)
+{
+    sweep_space *space = &work->record->space;
+    g_autoptr(cJSON) taken = space_json(space);
+    for (char **setting = options->settings; setting && *setting; setting++) {
+        g_auto(GStrv) pair = g_strsplit(*setting, "=", 2);
+        cJSON_AddTrueToObject(taken, pair[0]);
+    }
+    const char *name = work->record->name;
+    if (!space_add_json(space, declared, taken, &work->error) || !space_check_size(space, &work->error)) {
+        return fail_within(&work->error, "%s: ", name);
+    }
+    if (space->axis_count == 0 && json_first(declared)) {
+        return fail(&work->error, "%s: --set fixes every parameter of its \"space\": nothing is left to search", name);
+    }
+    return space->axis_count > 0 ||
+           fail(&work->error,
+                "%s declares no space: add one, such as \"space\": {\"TILE\": \"512:8192:512\"}, or give --vary", name);
+}
+
+// The case as it stands joins the space, so that tuning never loses time. Only --vary keeps it out.
+static bool add_default_point(study *work, int varied_count)
+{
+    sweep_space *space = &work->record->space;
+    point_preview start = {.open_axes = UINT32_MAX};
+    bool goes_on = study_preview(work, &start, 1);
+    bool is_inside = start.chosen != NULL;
+    uint32_t point = 0;
+    for (int i = 0; i < space->axis_count; i++) {
+        space_axis *axis = &space->axes[i];
+        const cJSON *value = json_member(start.chosen, axis->name);
+        uint64_t grown_count = (uint64_t)space_point_count(space) / axis->values->len * (axis->values->len + 1);
+        if (value && i >= varied_count && grown_count < POINT_LIMIT) {
+            axis_include(axis, value);
+        }
+        axis_sort(axis);
+        int position = axis_find(axis, value);
+        is_inside = is_inside && position >= 0;
+        point = point * axis->values->len + (uint32_t)MAX(position, 0);
+    }
+    work->record->default_point = is_inside ? (int64_t)point : -1;
+    preview_clear(&start);
+    return goes_on;
+}
+
+static bool complete_space(void *context, study *work, const cli_options *options, const cJSON *declared)
+{
+    const tune_budget *budget = context;
+    if (budget->max_runs < 1 || !(budget->max_seconds >= 0 && budget->max_seconds < 1e9)) {
+        return fail(&work->error, "--max-runs and --max-seconds take a number above 0");
+    }
+    int varied_count = work->record->space.axis_count;
+    return add_declared_axes(work, options, declared) && add_default_point(work, varied_count);
+}
+
+static bool preview(void *work, point_preview *previews, size_t count)
+{
+    return study_preview(work, previews, count);
+}
+
+static bool run(void *work, const uint32_t *points, size_t count, double give_up_us)
+{
+    return study_run(work, points, count, give_up_us);
+}
+
+static bool recheck_leaders(void *work)
+{
+    return study_recheck_leaders(work);
+}
+
+static bool is_overdue(void *work)
+{
+    return study_is_overdue(work);
+}
+
+static bool search(void *context, study *work)
+{
+    const tune_budget *budget = context;
+    work->planned_runs = MIN((uint32_t)budget->max_runs, space_point_count(&work->record->space));
+    if (budget->max_seconds > 0) {
+        work->deadline_us = g_get_monotonic_time() + llround(budget->max_seconds * G_USEC_PER_SEC);
+    }
+    return search_space(work->record, (size_t)budget->max_runs,
+                        &(search_hooks){work, preview, run, recheck_leaders, is_overdue});
+}
+
+static void add_budget_words(void *context, GStrvBuilder *words)
+{
+    const tune_budget *budget = context;
+    words_add_option(words, "--max-runs", "%d", budget->max_runs);
+    words_add_option(words, "--max-seconds", "%.15g", budget->max_seconds);
+}
+
+int command_tune(int argc, char **argv)
+{
+    tune_budget budget = {.max_runs = DEFAULT_MAX_RUNS};
+    const GOptionEntry extra[] = {
+        {"max-runs", 0, 0, G_OPTION_ARG_INT, &budget.max_runs, "Simulate at most so many points (200)", "N"},
+        {"max-seconds", 0, 0, G_OPTION_ARG_DOUBLE, &budget.max_seconds, "Stop searching after so long", "SECONDS"},
+        {0},
+    };
+    const ranking_command command = {
+        .name = "tune",
+        .summary = "Searches the space that the case declares, and prints a shortlist and the winner's settings.",
+        .default_top = TUNE_TOP_ROWS,
+        .extra = extra,
+        .context = &budget,
+        .complete_space = complete_space,
+        .explore = search,
+        .add_words = add_budget_words,
+    };
+    return ranking_main(&command, argc, argv);
+}

@@ -201,7 +201,7 @@ char *aicsim_result_json(const aicsim_result *result)
     if (explained) {
         json_add_times(report, explained);
     }
-    if (result->status != AICSIM_INVALID) {
+    if (result->status != AICSIM_INVALID && result->chip.name) {
         add_conditions(report, result);
         add_buffers(report, result);
     }

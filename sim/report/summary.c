@@ -122,7 +122,9 @@ static void put_run(page *out, const aicsim_result *result)
         page_heading(out, i == 0 ? "Output" : "");
         put_output(out, result, &result->outputs[i]);
     }
-    put_conditions(out, result);
+    if (result->chip.name) { // a run whose process had to be ended leaves only its finding
+        put_conditions(out, result);
+    }
     if (explained) {
         page_put_times(out, explained);
     }

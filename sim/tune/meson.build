@@ -1,2 +1,18 @@
 record_sources = files('record.c', 'record_file.c', 'row.c', 'space.c', 'values.c')
 library_sources += record_sources + files('stored.c')
+
+# What starts processes belongs to the program, which reaches the library only through its public headers.
+tune_sources = files(
+  'export.c',
+  'fingerprint.c',
+  'journal.c',
+  'pool.c',
+  'search.c',
+  'shards.c',
+  'slurm.c',
+  'study.c',
+  'table.c',
+  'trial.c',
+)
+command_sources += tune_sources + record_sources
+command_sources += files('../base/csv.c', '../base/error.c', '../base/folder.c', '../base/json.c', '../base/names.c', '../base/page.c')

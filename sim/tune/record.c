@@ -34,6 +34,27 @@ sweep_row *record_row(const sweep_record *record, uint32_t point)
     return g_hash_table_lookup(record->rows, GUINT_TO_POINTER(point));
 }
 
+const sweep_row *record_default_row(const sweep_record *record)
+{
+    const sweep_row *row = record->default_point >= 0 ? record_row(record, (uint32_t)record->default_point) : NULL;
+    return row_is_usable(row) ? row : NULL;
+}
+
+void record_take_rows(sweep_record *record, sweep_record *other)
+{
+    GHashTableIter rows;
+    g_hash_table_iter_init(&rows, other->rows);
+    for (void *item = NULL; g_hash_table_iter_next(&rows, NULL, &item);) {
+        sweep_row *row = item;
+        const sweep_row *own = record_row(record, row->point);
+        if (!own || own->timeout_s > 0 || own->above_us > 0 ||
+            (row_is_usable(own) && !own->rechecked && !row->above_us)) {
+            g_hash_table_iter_steal(&rows);
+            record_add(record, row);
+        }
+    }
+}
+
 // Among equal times a rechecked row leads, so that one that was not never ranks first.
 static int by_rank(const void *first, const void *second)
 {

@@ -56,6 +56,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sweep_record, record_destroy)
 // Takes the row.
 void record_add(sweep_record *record, sweep_row *row);
 sweep_row *record_row(const sweep_record *record, uint32_t point); // or NULL
+// That of the case as it stands, if it is usable.
+const sweep_row *record_default_row(const sweep_record *record);
+// Moves over the other's rows, but for points of which `record` knows all there is to know.
+void record_take_rows(sweep_record *record, sweep_record *other);
 // The rows that are shown: fastest first, then the unusable ones in the order of the space.
 GPtrArray *record_ranking(const sweep_record *record);
 bool record_is_tie(const sweep_record *record, const sweep_row *row, const sweep_row *best);
@@ -65,6 +69,6 @@ GStrv record_run_arguments(const sweep_record *record, GStrv arguments, uint32_t
 // Each line ends with a newline.
 char *record_row_line(const sweep_row *row);
 char *record_closing_line(const sweep_record *record);
-char *record_text(const sweep_record *record);
+char *record_text(const sweep_record *record); // the header and the rows
 // A last line that was cut off is left out.
 sweep_record *record_read(const char *folder, char **error);

@@ -58,8 +58,6 @@ char *record_text(const sweep_record *record)
         g_autofree char *line = row ? record_row_line(row) : NULL;
         g_string_append(text, line ? line : "");
     }
-    g_autofree char *closing = record_closing_line(record);
-    g_string_append(text, record->finished ? closing : "");
     return g_string_free(text, false);
 }
 

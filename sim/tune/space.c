@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-enum { MAX_SHARDS = 10000 };
-
 void space_clear(sweep_space *space)
 {
     for (int axis = 0; axis < space->axis_count; axis++) {
@@ -131,24 +129,34 @@ static int ascending(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-void axis_include(space_axis *axis, const cJSON *value)
+void axis_sort(space_axis *axis)
 {
-    g_autofree char *text = value_text(value);
-    if (!g_ptr_array_find_with_equal_func(axis->values, text, g_str_equal, NULL)) {
-        g_ptr_array_add(axis->values, g_steal_pointer(&text));
-    }
     if (axis_is_numeric(axis)) {
         g_ptr_array_sort(axis->values, ascending);
     }
 }
 
-int axis_nearest(const space_axis *axis, const cJSON *value)
+int axis_find(const space_axis *axis, const cJSON *value)
 {
     g_autofree char *text = value ? value_text(value) : g_strdup("null");
-    guint nearest = 0;
-    if (g_ptr_array_find_with_equal_func(axis->values, text, g_str_equal, &nearest)) {
-        return (int)nearest;
+    guint position = 0;
+    return g_ptr_array_find_with_equal_func(axis->values, text, g_str_equal, &position) ? (int)position : -1;
+}
+
+void axis_include(space_axis *axis, const cJSON *value)
+{
+    if (axis_find(axis, value) < 0) {
+        g_ptr_array_add(axis->values, value_text(value));
     }
+}
+
+int axis_nearest(const space_axis *axis, const cJSON *value)
+{
+    int found = axis_find(axis, value);
+    if (found >= 0) {
+        return found;
+    }
+    guint nearest = 0;
     double least = INFINITY;
     for (guint i = 0; i < axis->values->len; i++) {
         double distance = fabs(number_of(axis->values->pdata[i]) - cJSON_GetNumberValue(value));

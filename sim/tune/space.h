@@ -3,7 +3,7 @@
 
 #include "sim/tune/values.h"
 
-enum { MAX_AXES = 32 };
+enum { MAX_AXES = 32, MAX_SHARDS = 10000 };
 
 typedef struct {
     char *name;
@@ -36,7 +36,11 @@ const char *space_value(const sweep_space *space, uint32_t point, int axis);
 uint32_t space_move(const sweep_space *space, uint32_t point, int axis, int position);
 
 bool axis_is_numeric(const space_axis *axis);
-// Adds a value if it is new, keeping numbers in ascending order.
+// Puts the values in ascending order, if they are all numbers.
+void axis_sort(space_axis *axis);
+// The position of a value, for which NULL is null, or -1.
+int axis_find(const space_axis *axis, const cJSON *value);
+// Adds a value if it is new.
 void axis_include(space_axis *axis, const cJSON *value);
 // The position of that value, or else of the nearest number, or else 0.
 int axis_nearest(const space_axis *axis, const cJSON *value);

@@ -39,6 +39,7 @@ bool aicsim_platform_set_timing(aicsim_platform *platform, const char *name, dou
                                 const char *source, char **error);
 // The relative errors of that model against measurements.
 void aicsim_platform_set_accuracy(aicsim_platform *platform, double mean_error, double worst_error);
+double aicsim_platform_mean_error(const aicsim_platform *platform); // 0 if it has not been measured
 // The text of a profile that stands alone, with all that this one inherits. The caller frees it.
 char *aicsim_platform_json(const aicsim_platform *platform);
 

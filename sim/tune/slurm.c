@@ -1,0 +1,163 @@
+#include "sim/tune/slurm.h"
+
+#include "sim/base/error.h"
+#include "sim/tune/export.h"
+#include "sim/tune/pool.h"
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+
+// The queue is asked less and less often, to spare a controller that many share.
+static const double FIRST_POLL_S = 0.2, LAST_POLL_S = 15, POLL_GROWTH = 1.2;
+enum { MAX_FAILED_POLLS = 20 };
+
+static void release_signals(void *unused)
+{
+    (void)unused;
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+// What the program printed. The error holds what it printed as an error.
+static char *ask(const char *folder, char **words, char **error)
+{
+    g_autofree char *output = NULL;
+    g_autofree char *complaint = NULL;
+    int status = 0;
+    g_autoptr(GError) cause = NULL;
+    if (!g_spawn_sync(folder, words, NULL, G_SPAWN_SEARCH_PATH, release_signals, NULL, &output, &complaint, &status,
+                      &cause)) {
+        fail(error, "--slurm needs Slurm's %s: %s", words[0], cause->message);
+        return NULL;
+    }
+    if (status != 0) {
+        fail(error, "%s failed: %s", words[0], g_strstrip(complaint));
+        return NULL;
+    }
+    return g_strstrip(g_steal_pointer(&output));
+}
+
+// Finished or not. NULL if the folder holds no such shard.
+static sweep_record *read_shard(const char *shards, int number, const slurm_request *request, const sweep_record *whole)
+{
+    g_autofree char *folder = g_strdup_printf("%s/%d", shards, number);
+    g_autoptr(sweep_record) part = record_read(folder, NULL);
+    bool belongs = part && g_str_equal(part->fingerprint, whole->fingerprint) && part->shard.number == number &&
+                   part->shard.count == request->shard_count;
+    return belongs ? g_steal_pointer(&part) : NULL;
+}
+
+static char *job_script(const slurm_request *request, const char *shards)
+{
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *quoted_here = g_shell_quote(here);
+    g_autofree char *quoted_shards = g_shell_quote(shards);
+    g_autofree char *command = shell_line(request->command);
+    // sbatch looks for options only in the comments ahead of the first command, so no parameter can be taken for one.
+    return g_strdup_printf("#!/bin/sh\nset -e\ncd %s\nexec %s \\\n"
+                           "    --shard \"$SLURM_ARRAY_TASK_ID/%d\" --out %s/\"$SLURM_ARRAY_TASK_ID\" "
+                           "--jobs \"${SLURM_CPUS_PER_TASK:-1}\"\n",
+                           quoted_here, command, request->shard_count, quoted_shards);
+}
+
+// Gives the job's number.
+static char *submit(const slurm_request *request, const char *shards, const char *tasks, char **error)
+{
+    g_autofree char *script_path = g_build_filename(shards, "job.sh", NULL);
+    g_autofree char *script = job_script(request, shards);
+    g_autoptr(GError) cause = NULL;
+    if (g_mkdir_with_parents(shards, 0777) != 0 || !g_file_set_contents(script_path, script, -1, &cause)) {
+        fail(error, "cannot write %s: %s", script_path, cause ? cause->message : g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "sbatch", "--job-name=aicsim", NULL);
+    for (char **option = request->sbatch_options; option && *option; option++) {
+        g_strv_builder_add(builder, *option);
+    }
+    g_strv_builder_add_many(builder, "--parsable", "--output=%a.log", "--array", tasks, "job.sh", NULL);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    char *job = ask(shards, words, error);
+    if (job) {
+        job[strcspn(job, ";")] = '\0'; // a cluster's name may follow
+    }
+    return job;
+}
+
+static bool wait_for_job(char *job, char **error)
+{
+    char *words[] = {(char *)"squeue", (char *)"--noheader", (char *)"--format=%i", (char *)"--jobs", job, NULL};
+    double pause_s = FIRST_POLL_S;
+    for (int failures = 0; !interrupts_wait(pause_s); pause_s = fmin(pause_s * POLL_GROWTH, LAST_POLL_S)) {
+        g_autofree char *cause = NULL;
+        g_autofree char *queued = ask(NULL, words, &cause);
+        // Slurm forgets a job some minutes after its end.
+        if (queued ? !*queued : strstr(cause, "Invalid job id") != NULL) {
+            return true;
+        }
+        failures = queued ? 0 : failures + 1;
+        if (failures == MAX_FAILED_POLLS) {
+            return fail(error, "%s; job %s may still be running", cause, job);
+        }
+    }
+    g_autofree char *cancelled = ask(NULL, (char *[]){(char *)"scancel", job, NULL}, error);
+    return cancelled != NULL;
+}
+
+// As --array takes them: "1-3,7".
+static char *unfinished_tasks(const slurm_request *request, const char *shards, const sweep_record *whole)
+{
+    GString *tasks = g_string_new(NULL);
+    for (int number = 1, first = 0; number <= request->shard_count + 1; number++) {
+        g_autoptr(sweep_record) part = read_shard(shards, number, request, whole);
+        bool is_due = number <= request->shard_count && (request->restart || !part || !part->finished);
+        if (!is_due && first > 0) {
+            g_string_append_printf(tasks, first < number - 1 ? "%s%d-%d" : "%s%d", tasks->len > 0 ? "," : "", first,
+                                   number - 1);
+        }
+        first = !is_due ? 0 : first > 0 ? first : number;
+    }
+    return g_string_free(tasks, false);
+}
+
+static char *gather(const slurm_request *request, const char *shards, sweep_record *whole)
+{
+    GString *gaps = g_string_new(NULL);
+    for (int number = 1; number <= request->shard_count; number++) {
+        g_autoptr(sweep_record) part = read_shard(shards, number, request, whole);
+        if (!part || !part->finished) {
+            g_string_append_printf(gaps, "%sshard %d/%d is %s: see %s/shards/%d.log", gaps->len > 0 ? "; " : "", number,
+                                   request->shard_count, part ? "unfinished" : "missing", request->folder, number);
+        }
+        if (part) {
+            record_take_rows(whole, part);
+            whole->unfit_count += part->unfit_count;
+            whole->outclassed_count += part->outclassed_count;
+        }
+    }
+    return g_string_free(gaps, gaps->len == 0);
+}
+
+bool slurm_run(const slurm_request *request, sweep_record *record, char **gaps, char **error)
+{
+    g_autofree char *relative = g_build_filename(request->folder, "shards", NULL);
+    g_autofree char *shards = g_canonicalize_filename(relative, NULL);
+    g_autofree char *tasks = unfinished_tasks(request, shards, record);
+    if (*tasks) {
+        g_autofree char *job = submit(request, shards, tasks, error);
+        if (!job) {
+            return false;
+        }
+        g_autofree char *news = g_strdup_printf("Slurm job %s runs shards %s of %d", job, tasks, request->shard_count);
+        request->tell(news);
+        if (!wait_for_job(job, error)) {
+            return false;
+        }
+    }
+    *gaps = gather(request, shards, record);
+    record->finished = *gaps == NULL;
+    return true;
+}

@@ -1,0 +1,29 @@
+// Runs points of a space and keeps their rows. Each call is false once the work must stop: after an interrupt, or after
+// an error, which is then in `error`.
+#pragma once
+
+#include "sim/tune/journal.h"
+#include "sim/tune/trial.h"
+
+typedef struct {
+    trial_setup setup;
+    int process_count;
+    int leader_count; // the best rows that run again with values and checks
+    bool shows_progress;
+    sweep_record *record;
+    sweep_journal *journal; // or NULL
+    char *error;
+
+    size_t planned_runs; // for the progress bar
+    int64_t deadline_us; // on the monotonic clock; runs are stopped then, if there is a usable row. 0 for none
+} study;
+
+bool study_preview(study *work, point_preview *previews, size_t count);
+// `give_up_us` is the simulated time past which a run is abandoned, or 0.
+bool study_run(study *work, const uint32_t *points, size_t count, double give_up_us);
+// Until the leaders are all rows that have run with values and checks.
+bool study_recheck_leaders(study *work);
+// Every point of the shard that has no row yet, and then the leaders.
+bool study_sweep(study *work);
+
+bool study_is_overdue(const study *work);

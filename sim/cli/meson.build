@@ -12,6 +12,7 @@ command_sources += files(
   'options.c',
   'ranking.c',
   'run.c',
+  'study_command.c',
   'sweep.c',
   'tune.c',
   'view.c',

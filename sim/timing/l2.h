@@ -4,7 +4,7 @@
 
 #include "sim/diagnostics/regions.h"
 
-enum { L2_LINE_BYTES = 512, L2_SECTOR_BYTES = 128, L2_RECENT_READS = 4096 };
+enum { L2_LINE_BYTES = 512, L2_SECTOR_BYTES = 128 };
 
 typedef struct l2_cache l2_cache;
 typedef struct l2_tensor l2_tensor;

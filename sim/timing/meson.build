@@ -3,6 +3,7 @@ library_sources += files(
   'clock.c',
   'constants.c',
   'cross_core.c',
+  'eviction.c',
   'fifo.c',
   'intake.c',
   'l2.c',

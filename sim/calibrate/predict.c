@@ -1,0 +1,85 @@
+#include "sim/calibrate/predict.h"
+
+#include "sim/base/error.h"
+
+static const struct {
+    isa_core_kind side;
+    isa_pipe pipe;
+} pipes[TIME_COUNT] = {
+    [TIME_AIC_MAC] = {ISA_AIC, ISA_PIPE_M},       [TIME_AIC_MTE1] = {ISA_AIC, ISA_PIPE_MTE1},
+    [TIME_AIC_MTE2] = {ISA_AIC, ISA_PIPE_MTE2},   [TIME_AIC_MTE3] = {ISA_AIC, ISA_PIPE_MTE3},
+    [TIME_AIC_FIXPIPE] = {ISA_AIC, ISA_PIPE_FIX}, [TIME_AIC_SCALAR] = {ISA_AIC, ISA_PIPE_S},
+    [TIME_AIV_VEC] = {ISA_AIV, ISA_PIPE_V},       [TIME_AIV_MTE2] = {ISA_AIV, ISA_PIPE_MTE2},
+    [TIME_AIV_MTE3] = {ISA_AIV, ISA_PIPE_MTE3},   [TIME_AIV_SCALAR] = {ISA_AIV, ISA_PIPE_S},
+};
+
+static time_set times_of(const timing_totals *totals, const isa_topology *topology, double clock_mhz)
+{
+    time_set times = {.us[TIME_TASK] = totals->task_cycles / clock_mhz};
+    for (time_kind kind = TIME_TASK + 1; kind < TIME_COUNT; kind++) {
+        int cores = 0;
+        for (int core = 0; core < topology->core_count; core++) {
+            if (topology->cores[core].kind == pipes[kind].side) {
+                times.us[kind] += totals->cores[core].pipes[pipes[kind].pipe].busy_cycles / clock_mhz;
+                cores++;
+            }
+        }
+        times.us[kind] /= MAX(cores, 1);
+    }
+    return times;
+}
+
+bool predict_run(const measurement *row, double timeout_s, tape *recording, time_set *predicted, char **error)
+{
+    aicsim_options options = {.flags = AICSIM_TIMING_ONLY | AICSIM_NO_CHECK | (row->warm ? AICSIM_WARM_L2 : 0),
+                              .timeout_s = timeout_s,
+                              .tap = recording ? tape_tap(recording) : NULL};
+    aicsim_result *result = aicsim_run(row->definition, row->platform, &options);
+    bool has_times = result->status != AICSIM_INVALID && result->finished;
+    if (has_times) {
+        *predicted = times_of(result->totals, &result->topology, result->chip.clock_mhz);
+        if (recording) {
+            tape_finish(recording, result);
+        }
+    } else if (result->status == AICSIM_INVALID) {
+        fail(error, "%s: %s", row->place, result->message);
+    } else {
+        g_autofree char *summary = aicsim_result_summary(result, 0, false);
+        fail(error, "%s: the case does not run to its end:\n%s", row->place, g_strchomp(summary));
+    }
+    aicsim_result_destroy(result);
+    return has_times;
+}
+
+// The task's time is split at the launch, which a tape holds whole.
+static time_set replay(const tape *recorded, const aicsim_platform *platform, double *launch_us)
+{
+    timing_totals *totals = tape_replay(recorded, platform);
+    double clock_mhz = aicsim_platform_clock_mhz(platform);
+    time_set times = totals ? times_of(totals, tape_topology(recorded), clock_mhz) : (time_set){0};
+    *launch_us = totals ? totals->cores[0].start_cycles / clock_mhz : 0;
+    times.us[TIME_TASK] -= *launch_us;
+    timing_totals_destroy(totals);
+    return times;
+}
+
+void estimator_anchor(estimator *estimate, const measurement *row, const time_set *whole)
+{
+    double launch_us = 0;
+    time_set part = replay(estimate->recorded, row->platform, &launch_us);
+    for (time_kind kind = 0; kind < TIME_COUNT; kind++) {
+        double whole_us = whole->us[kind] - (kind == TIME_TASK ? launch_us : 0);
+        estimate->scale.us[kind] = part.us[kind] > 0 ? whole_us / part.us[kind] : 1;
+    }
+}
+
+time_set estimator_times(const estimator *estimate, const aicsim_platform *platform)
+{
+    double launch_us = 0;
+    time_set times = replay(estimate->recorded, platform, &launch_us);
+    for (time_kind kind = 0; kind < TIME_COUNT; kind++) {
+        times.us[kind] *= estimate->scale.us[kind];
+    }
+    times.us[TIME_TASK] += launch_us;
+    return times;
+}

@@ -1,0 +1,142 @@
+// The report of `accuracy` or `calibrate` for a terminal.
+#include "sim/base/page.h"
+#include "sim/calibrate/score.h"
+
+#include <math.h>
+
+enum { NAME_COLUMNS = 44, TOTALS_NAME_COLUMNS = 22 };
+
+static void put_name(page *out, page_style style, const char *name, int columns)
+{
+    page_put(out, style, "%s ", name);
+    page_pad(out, columns);
+}
+
+// In brackets if it does not count.
+static void put_time(page *out, const cJSON *time, bool row_counts)
+{
+    if (!time) {
+        page_put(out, PLAIN, "%32s", "");
+        return;
+    }
+    double error = number_in(time, "error");
+    bool counts = row_counts && cJSON_IsTrue(json_member(time, "counts"));
+    g_autofree char *percent = g_strdup_printf("%s%+.1f%%%s", counts ? "" : "(", 100 * error, counts ? " " : ")");
+    page_put(out, PLAIN, "%11.2f%11.2f", number_in(time, "measured"), number_in(time, "predicted"));
+    page_put(out, !counts ? DIM : fabs(error) > 0.1 ? YELLOW : PLAIN, "%10s", percent);
+}
+
+static void put_rows(page *out, const cJSON *rows)
+{
+    put_name(out, BOLD, "Times in us", NAME_COLUMNS);
+    page_put(out, BOLD, "%11s%11s%9s   %-13s%11s%11s%9s\n", "task", "predicted", "error", "busiest pipe", "measured",
+             "predicted", "error");
+    for (const cJSON *row = json_first(rows); row; row = row->next) {
+        const cJSON *times = json_member(row, "times");
+        const char *pipe = text_in(row, "busiest_pipe");
+        bool counts = g_str_equal(text_in(row, "score"), score_names[SCORE_ALL]);
+        put_name(out, PLAIN, text_in(row, "id"), NAME_COLUMNS);
+        put_time(out, json_member(times, time_name(TIME_TASK)), counts);
+        if (*pipe) {
+            page_put(out, PLAIN, "  %-13.*s", (int)(strlen(pipe) - strlen("_time")), pipe);
+            put_time(out, json_member(times, pipe), counts);
+        }
+        page_put(out, PLAIN, "\n");
+    }
+    page_put(out, DIM,
+             "An error in brackets is in no mean. --json has every pipe, and each row's source and note.\n\n");
+}
+
+// Rows with one reason share a line.
+static void put_left_out(page *out, const cJSON *left_out)
+{
+    for (const cJSON *row = json_first(left_out); row;) {
+        const char *note = text_in(row, "note");
+        g_autoptr(GString) names = g_string_new(NULL);
+        for (; row && g_str_equal(text_in(row, "note"), note); row = row->next) {
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", text_in(row, "id"));
+        }
+        page_heading(out, "Left out");
+        page_put_wrapped(out, PLAIN, "%s: %s", names->str, note);
+        page_put(out, PLAIN, "%s", row ? "" : "\n");
+    }
+}
+
+static void put_totals_heading(page *out, const char *title)
+{
+    put_name(out, BOLD, title, TOTALS_NAME_COLUMNS);
+    page_put(out, BOLD, "%-22s%-22s%-22s%s\n", "   task time", "   busiest pipe", "   all pipes", "  pairs in order");
+    page_pad(out, TOTALS_NAME_COLUMNS);
+    for (int i = 0; i < 3; i++) {
+        page_put(out, DIM, "%6s%8s%8s", "n", "mean", "worst");
+    }
+    page_put(out, PLAIN, "\n");
+}
+
+static void put_totals(page *out, page_style style, const char *name, const cJSON *totals)
+{
+    static const char *const keys[] = {"task", "busiest_pipe", "pipes"};
+    put_name(out, style, name, TOTALS_NAME_COLUMNS);
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        const cJSON *errors = json_member(totals, keys[i]);
+        if (number_in(errors, "count") > 0) {
+            page_put(out, style, "%6.0f%7.1f%%%7.1f%%", number_in(errors, "count"),
+                     100 * number_in(errors, "mean_error"), 100 * number_in(errors, "worst_error"));
+        } else {
+            page_put(out, DIM, "%6s%16s", "-", "");
+        }
+    }
+    const cJSON *ranking = json_member(totals, "ranking");
+    if (number_in(ranking, "pairs") > 0) {
+        page_put(out, style, "  %.0f of %.0f, %.1f%%", number_in(ranking, "right"), number_in(ranking, "pairs"),
+                 100 * number_in(ranking, "share"));
+    }
+    page_put(out, PLAIN, "\n");
+}
+
+static void put_workloads(page *out, const char *title, const cJSON *scores)
+{
+    put_totals_heading(out, title);
+    for (const cJSON *workload = json_first(json_member(scores, "workloads")); workload; workload = workload->next) {
+        put_totals(out, PLAIN, workload->string, workload);
+    }
+    put_totals(out, BOLD, "all", json_member(scores, "totals"));
+}
+
+static void put_fit(page *out, const cJSON *report)
+{
+    page_put(out, BOLD, "\n%-30s%10s%10s\n", "Constant", "before", "after");
+    for (const cJSON *constant = json_first(json_member(report, "constants")); constant; constant = constant->next) {
+        page_put(out, PLAIN, "%-30s%10g%10g", constant->string, number_in(constant, "before"),
+                 number_in(constant, "after"));
+        page_put(out, DIM, "%s\n",
+                 cJSON_IsTrue(json_member(constant, "determined")) ? "" : "  left alone: the data cannot determine it");
+    }
+    page_put(out, PLAIN, "\n");
+    const cJSON *left_out = json_member(report, "leave_one_out");
+    if (left_out) {
+        put_workloads(out, "Left out of the fit", left_out);
+        page_put(out, PLAIN, "\n");
+    }
+    put_totals_heading(out, "");
+    put_totals(out, PLAIN, "before", json_member(report, "before"));
+    put_totals(out, BOLD, "after", json_member(report, "totals"));
+    if (left_out) {
+        put_totals(out, PLAIN, "each left out", json_member(left_out, "totals"));
+    } else {
+        page_put(out, YELLOW,
+                 "With one workload there is none to leave out: nothing here says how the fit carries over.\n");
+    }
+}
+
+char *score_summary(const cJSON *report, int columns, bool colour)
+{
+    page out = page_begin(columns, colour);
+    put_rows(&out, json_member(report, "rows"));
+    put_left_out(&out, json_member(report, "left_out"));
+    put_workloads(&out, "Workload", report);
+    if (json_member(report, "constants")) {
+        put_fit(&out, report);
+    }
+    return g_string_free(out.text, false);
+}

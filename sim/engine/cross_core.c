@@ -1,5 +1,6 @@
 // Cross-core flags. Each core has 16 counters. When every sender of a group has arrived once more, the counter of each
 // of the group's receivers goes up by one.
+#include "sim/diagnostics/labels.h"
 #include "sim/engine/state.h"
 
 #include <inttypes.h>
@@ -121,9 +122,9 @@ void cross_report_leftovers(engine *launch)
                 unjoined += flag->arrivals[mode] - flag->rounds[mode];
             }
             if (flag->raised > flag->taken) {
-                g_autofree char *name = core_name(self);
+                label name = core_label(&self->id);
                 g_autofree char *message =
-                    g_strdup_printf("of %s still holds %" PRIu64, name, flag->raised - flag->taken);
+                    g_strdup_printf("of %s still holds %" PRIu64, name.text, flag->raised - flag->taken);
                 report_leftover(&launch->cores[flag->last_raiser], flag->raised_by, id, message);
             } else if (unjoined > 0) {
                 g_autofree char *message =

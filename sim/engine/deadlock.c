@@ -1,4 +1,5 @@
 // Explains a launch in which no core can go on: one finding that lists every stuck wait.
+#include "sim/diagnostics/labels.h"
 #include "sim/engine/state.h"
 
 #include <inttypes.h>
@@ -76,8 +77,8 @@ static void explain_cross_wait(const core *self, const isa_sync *sync, stuck_wai
         }
         wait->is_cause |= sender->state == CORE_DONE || sender == self;
         if (absent_count++ < NAMED_CORES) {
-            g_autofree char *name = core_name(sender);
-            g_string_append_printf(absent, "%s%s (sent %" PRIu64 ", %s)", absent->len ? ", " : "", name,
+            label name = core_label(&sender->id);
+            g_string_append_printf(absent, "%s%s (sent %" PRIu64 ", %s)", absent->len ? ", " : "", name.text,
                                    sent->arrivals[sync->mode], sender->state == CORE_DONE ? "finished" : "stuck");
         }
     }
@@ -142,11 +143,11 @@ static void describe_pipe(GString *text, const core *self, isa_pipe pipe)
 
 static char *describe_core(const core *self)
 {
-    g_autofree char *name = core_name(self);
+    label name = core_label(&self->id);
     GString *text = g_string_new(NULL);
     for (isa_pipe pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
         if (isa_core_has_pipe(self->id.kind, pipe)) {
-            g_string_append_printf(text, pipe == ISA_PIPE_S ? "On %s, " : "%.0s; ", name);
+            g_string_append_printf(text, pipe == ISA_PIPE_S ? "On %s, " : "%.0s; ", name.text);
             describe_pipe(text, self, pipe);
         }
     }

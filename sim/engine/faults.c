@@ -1,11 +1,6 @@
 // Wording the engine's findings.
 #include "sim/engine/state.h"
 
-char *core_name(const core *self)
-{
-    return g_strdup_printf("%s(%d)", self->id.kind == ISA_AIC ? "aic" : "aiv", self->id.number);
-}
-
 finding_location locate(const core *self, instruction_mark mark, const char *what)
 {
     return (finding_location){.site = mark.site,

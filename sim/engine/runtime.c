@@ -151,11 +151,11 @@ static void scalar_cycles(const void *pc, uint32_t cycles)
 }
 
 // Constructors of a kernel's library, and a program's host code, run outside any launch.
-static void access_memory(const void *pc, const void *address, size_t size_bytes, int is_write)
+static void access_memory(const void *pc, const void *address, size_t size_bytes, int is_write, size_t alignment_bytes)
 {
     if (running_core && size_bytes > 0) {
         core *self = leave_kernel();
-        scalar_access(self, pc, address, size_bytes, is_write);
+        scalar_access(self, pc, address, size_bytes, is_write, alignment_bytes);
         self->in_kernel = true;
     }
 }

@@ -56,6 +56,19 @@ static void check_reach(core *self, isa_memory memory)
     }
 }
 
+static void check_alignment(core *self, const isa_operand *operand, size_t alignment_bytes)
+{
+    unsigned excess_bytes = operand->address & (alignment_bytes - 1);
+    if (excess_bytes) {
+        finding_location where = locate_current(self, instruction_name(&self->current));
+        report_and_stop(self,
+                        (finding){FINDING_ALIGNMENT, .rule = "scalar", .locations = &where, .location_count = 1,
+                                  .fix = "keep each element at a multiple of its size, or move its bytes one by one"},
+                        "%s of %s is %u past a multiple of its %zu bytes", where.what, isa_memory_name(operand->memory),
+                        excess_bytes, alignment_bytes);
+    }
+}
+
 static void prepare_tensor(core *self, const isa_operand *operand, size_t size_bytes)
 {
     engine *launch = self->launch;
@@ -87,7 +100,8 @@ static void prepare_ub(core *self, const isa_operand *operand, size_t size_bytes
     local_expose(self, operand->region);
 }
 
-void scalar_access(core *self, const void *pc, const void *address, size_t size_bytes, bool is_write)
+void scalar_access(core *self, const void *pc, const void *address, size_t size_bytes, bool is_write,
+                   size_t alignment_bytes)
 {
     engine *launch = self->launch;
     uint64_t pointer = (uintptr_t)address;
@@ -109,6 +123,7 @@ void scalar_access(core *self, const void *pc, const void *address, size_t size_
     if (!operands_resolve(&self->call, pointer, memory, operand)) {
         launch_stop(self);
     }
+    check_alignment(self, operand, alignment_bytes);
     pipes_issue(self, &self->current);
     (memory == ISA_GM ? prepare_tensor : prepare_ub)(self, operand, size_bytes);
 }

@@ -207,11 +207,11 @@ void operands_check(core *self, isa_instruction *instruction, uint64_t sequence,
 void operands_bind(core *self, isa_instruction *instruction);
 
 // scalar_access.c
-void scalar_access(core *self, const void *pc, const void *address, size_t size_bytes, bool is_write);
+void scalar_access(core *self, const void *pc, const void *address, size_t size_bytes, bool is_write,
+                   size_t alignment_bytes);
 void scalar_note_skipped(core *self, const isa_instruction *instruction, const isa_footprint *footprint);
 
 // faults.c
-char *core_name(const core *self);
 finding_location locate(const core *self, instruction_mark mark, const char *what);
 finding_location locate_current(const core *self, const char *what);
 const char *instruction_name(const isa_instruction *instruction);

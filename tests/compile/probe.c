@@ -100,8 +100,9 @@ static void on_scalar_cycles(const void *pc, uint32_t cycles)
     end_line(pc);
 }
 
-static void on_access(const void *pc, const void *address, size_t size_bytes, int is_write)
+static void on_access(const void *pc, const void *address, size_t size_bytes, int is_write, size_t alignment_bytes)
 {
+    (void)alignment_bytes;
     g_string_append(probe.log, is_write ? "write" : "read");
     log_address((uintptr_t)address);
     g_string_append_printf(probe.log, " %zu", size_bytes);

@@ -36,6 +36,12 @@ Test(operands, alignment_and_range)
                  "44");
 }
 
+Test(operands, a_scalar_access_is_aligned_to_its_type)
+{
+    assert_fault("__vector__", 1, "y[0] = *(__gm__ int32_t *)((__gm__ char *)x + 2 + block_idx);", "alignment", 1,
+                 "2 past a multiple of its 4 bytes");
+}
+
 Test(flags, set_twice)
 {
     assert_fault("__vector__", 1,

@@ -88,6 +88,12 @@ static void assert_written(bool sequential, bool adds, bool lower)
     }
 }
 
+Test(object, the_tiling_page_can_be_followed)
+{
+    g_autofree char *folder = scratch_folder();
+    cr_assert_eq(follow_manual("docs/matmul.md", folder), 2);
+}
+
 Test(object, writes_blocks_in_place_in_sequence_and_atomically)
 {
     assert_written(false, false, false);

@@ -29,8 +29,8 @@ typedef struct {
     void *(*array)(const void *pc, const void *declaration, int memory, const char *name, uint64_t size_bytes);
     void *(*buffer)(const void *pc, int memory, const char *name, uint64_t offset_bytes, uint64_t size_bytes);
     void (*scalar_cycles)(const void *pc, uint32_t cycles);
-    // Called before a plain C access happens.
-    void (*access)(const void *pc, const void *address, size_t size_bytes, int is_write);
+    // Called before a plain C access happens. The alignment is that of the C type, or 1 for a run of bytes.
+    void (*access)(const void *pc, const void *address, size_t size_bytes, int is_write, size_t alignment_bytes);
     void (*enter_function)(const void *caller_pc);
     void (*leave_function)(void);
     void (*print)(const char *text);

@@ -28,7 +28,10 @@ void box_add_dimensions(byte_box *box, const isa_box *source);
 
 static inline void box_from_footprint(byte_box *box, const isa_box *source, uint64_t address)
 {
-    *box = box_of_range(address + source->offset_bytes, address + source->offset_bytes + source->run_bytes);
+    memset(box, 0, sizeof *box);
+    box->begin = address + source->offset_bytes;
+    box->end = address + source->offset_bytes + source->run_bytes;
+    box->run_bytes = source->run_bytes;
     if ((source->count[0] | source->count[1] | source->count[2]) > 1) {
         box_add_dimensions(box, source);
     }

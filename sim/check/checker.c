@@ -78,22 +78,25 @@ void checker_begin_block(checker *check, int core, uint32_t block)
     definedness_begin_block(check->defined, core);
 }
 
-static inline memory_access access_of(checker *check, int core, uint64_t sequence, const isa_instruction *instruction)
+// Field by field: a struct that is built aside and then copied stalls the host on every instruction.
+static inline void describe(memory_access *by, const checker *check, int core, uint64_t sequence,
+                            const isa_instruction *instruction)
 {
-    return (memory_access){.sequence = sequence,
-                           .stamp = ++check->stamp,
-                           .form = instruction->form,
-                           .site = instruction->site,
-                           .block = check->cores[core].block,
-                           .region = -1,
-                           .core = (int16_t)core,
-                           .lane = instruction->pipe};
+    memset(by, 0, sizeof *by);
+    by->sequence = sequence;
+    by->stamp = check->stamp;
+    by->form = instruction->form;
+    by->site = instruction->site;
+    by->block = check->cores[core].block;
+    by->core = (int16_t)core;
+    by->lane = instruction->pipe;
 }
 
 void checker_defer(checker *check, int core, uint64_t sequence, const isa_instruction *instruction)
 {
     checked_core *self = &check->cores[core];
-    memory_access by = access_of(check, core, sequence, instruction);
+    memory_access by;
+    describe(&by, check, core, sequence, instruction);
     modes_issue(&self->modes, &check->setup, instruction, &by);
     order_defer(&self->order, sequence, instruction->pipe);
 }
@@ -106,7 +109,7 @@ static void list_touches(checker *check, const viewpoint *view, const isa_instru
         const isa_operand *operand = &instruction->operands[box->operand];
         touch *access = &check->touches[i];
         box_from_footprint(&access->box, box, operand->address);
-        access->by = view->self;
+        describe(&access->by, check, view->self.core, view->self.sequence, instruction);
         access->by.region = operand->region;
         access->by.memory = operand->memory;
         access->by.write = box->write;
@@ -191,6 +194,9 @@ static void access_memory(checker *check, checked_core *self, const viewpoint *v
     if (instruction->unit_flag != 0) {
         order_unit_flag(&self->order, view, instruction->unit_flag, reach_in_l0c(check->touches, count));
     }
+    if (instruction->reads_state & ISA_STATE_COMPARE_MASK) {
+        modes_read_compare_register(&self->modes, &check->setup, view);
+    }
     judge_touches(check, self, view, instruction, count);
     record_touches(check, self, view, count);
     definedness_follow(check->defined, instruction, check->touches, count);
@@ -217,7 +223,8 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
 {
     checked_core *self = &check->cores[core];
     viewpoint view;
-    view.self = access_of(check, core, sequence, instruction);
+    check->stamp++;
+    describe(&view.self, check, core, sequence, instruction);
     if ((instruction->reads_state | instruction->writes_state) != 0 && sequence >= self->order.issued) {
         modes_issue(&self->modes, &check->setup, instruction, &view.self);
     }
@@ -250,6 +257,9 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
         scalar_cache_end_block(check->cache, core);
         break;
     case ISA_SCALAR:
+        if (instruction->reads_state & ISA_STATE_VECTOR_RESULT) {
+            modes_read_result(&self->modes, &check->setup, &view);
+        }
         break;
     }
     if (instruction->clears_unit_flags) {

@@ -126,19 +126,6 @@ void handoffs_arrive(handoffs *cross, core_order *order, const viewpoint *view, 
     token_release(&cross->tokens, joint);
 }
 
-// Whether `later` vouches for all the work that `earlier` does, so that it may as well land first.
-static bool vouches_for(const token *later, const token *earlier)
-{
-    for (int lane = 0; lane < earlier->known.width; lane++) {
-        uint64_t work_end = earlier->known.rows[lane];
-        if (lane % LANE_COUNT != LANE_ISSUE && work_end > 0 && work_end > knowledge_floor(&later->known, lane) &&
-            !knowledge_rely_on(&later->known, lane, work_end - 1)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void report_overtaking(const handoffs *cross, const counter *flag, const token *overtaker, int id)
 {
     const checker_setup *setup = cross->setup;
@@ -171,7 +158,8 @@ void handoffs_wait(handoffs *cross, core_order *order, const viewpoint *view, co
     syncs_merge(cross->syncs, taken->sync, syncs_find(cross->syncs, instruction, &view->self));
     if (flag->last_taken != NULL) {
         // Two waits in a row do not care which arrival comes first.
-        if (last_gm_sequence > flag->last_wait.sequence && !vouches_for(taken, flag->last_taken)) {
+        if (last_gm_sequence > flag->last_wait.sequence &&
+            !knowledge_vouches_for(&taken->known, &flag->last_taken->known)) {
             report_overtaking(cross, flag, taken, id);
         }
         token_release(&cross->tokens, flag->last_taken);

@@ -128,3 +128,28 @@ bool knowledge_rely_on(const knowledge *known, int lane, uint64_t sequence)
     }
     return true;
 }
+
+static bool row_covers(const uint64_t *later, const uint64_t *earlier, int width)
+{
+    for (int lane = 0; lane < width; lane++) {
+        if (later[lane] < earlier[lane] && lane % LANE_COUNT != LANE_ISSUE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool knowledge_vouches_for(const knowledge *later, const knowledge *earlier)
+{
+    if (!row_covers(later->rows, earlier->rows, later->width)) {
+        return false;
+    }
+    for (int doubt = 0; doubt < later->doubt_count; doubt++) {
+        source_sync *sync = later->without[doubt];
+        if (sync_is_in_doubt(sync) &&
+            !row_covers(row_of(later, doubt), row_of(earlier, find_doubt(earlier, sync)), later->width)) {
+            sync->leader->needed = true;
+        }
+    }
+    return true;
+}

@@ -50,3 +50,5 @@ static inline uint64_t knowledge_floor(const knowledge *known, int lane)
 
 // Whether that access is over. If so, the syncs that this rests on are needed.
 bool knowledge_rely_on(const knowledge *known, int lane, uint64_t sequence);
+// Whether `later` knows of all the pipes' work that `earlier` does. If so, the syncs that this rests on are needed.
+bool knowledge_vouches_for(const knowledge *later, const knowledge *earlier);

@@ -83,7 +83,46 @@ void modes_issue(core_modes *modes, const checker_setup *setup, const isa_instru
     if (written & ISA_STATE_HF32) {
         modes->hf32_by = *by;
     }
+    if (written & ISA_STATE_VECTOR_RESULT) {
+        modes->result_by = *by;
+    }
+    if (written & ISA_STATE_COMPARE_MASK) {
+        modes->compare_by = *by;
+    }
     modes->set |= written;
+}
+
+void modes_read_result(const core_modes *modes, const checker_setup *setup, const viewpoint *view)
+{
+    const memory_access *writer = &modes->result_by;
+    if (writer->form == NULL || viewpoint_follows(view, writer) ||
+        findings_repeat(setup->findings, FINDING_RACE, "result", view->self.site, writer->site)) {
+        return;
+    }
+    g_autofree char *between = wording_between(setup, writer->site, view->self.site);
+    wording_report(
+        setup, (finding){.kind = FINDING_RACE, .severity = SEVERITY_ERROR, .rule = "result"},
+        (party[]){{&view->self, NULL, "reads the result"}, {writer, NULL, "sets it"}, {0}},
+        g_strdup_printf("read after write (RAW): %s reads a result while %s on PIPE_V may still be computing it",
+                        wording_actor(&view->self), wording_actor(writer)),
+        g_strdup_printf("add a PIPE_V to PIPE_S flag %s", between));
+}
+
+// The vendor asks for a barrier between dependent instructions, but does not say that a register counts.
+void modes_read_compare_register(const core_modes *modes, const checker_setup *setup, const viewpoint *view)
+{
+    const memory_access *writer = &modes->compare_by;
+    if (writer->form == NULL || viewpoint_follows(view, writer) ||
+        findings_repeat(setup->findings, FINDING_RACE, "compare-register", view->self.site, writer->site)) {
+        return;
+    }
+    g_autofree char *between = wording_between(setup, writer->site, view->self.site);
+    wording_report(setup, (finding){.kind = FINDING_RACE, .severity = SEVERITY_WARNING, .rule = "compare-register"},
+                   (party[]){{&view->self, NULL, "reads the register"}, {writer, NULL, "sets it"}, {0}},
+                   g_strdup_printf("read after write (RAW): %s reads the compare register while %s may still be "
+                                   "setting it (whether a register needs a barrier is not documented)",
+                                   wording_actor(&view->self), wording_actor(writer)),
+                   g_strdup_printf("add a PIPE_V barrier %s: asc_sync_pipe(PIPE_V)", between));
 }
 
 static void report_left(const checker_setup *setup, finding_severity severity, const memory_access *by,

@@ -24,6 +24,8 @@ typedef struct {
     void (*progress)(void *context, int core, uint64_t instructions, double done);
     // Without values: the scalar code is about to touch this tensor for the first time.
     void (*load_tensor)(void *context, int tensor);
+    // For mutation tests; may be NULL. True if this flag call or barrier is to do nothing.
+    bool (*drops_sync)(void *context, int core, const isa_instruction *instruction);
 } engine_hooks;
 
 typedef struct {

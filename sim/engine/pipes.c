@@ -178,6 +178,10 @@ static void hold(core *self, const isa_instruction *instruction, uint64_t sequen
 void pipes_issue(core *self, isa_instruction *instruction)
 {
     engine *launch = self->launch;
+    const engine_hooks *hooks = &launch->setup.hooks;
+    if (G_UNLIKELY(hooks->drops_sync) && hooks->drops_sync(hooks->context, self->position, instruction)) {
+        return;
+    }
     isa_footprint *footprint = trace(instruction, launch->footprint);
     if (footprint) {
         operands_check(self, instruction, self->issued, footprint);
@@ -186,7 +190,7 @@ void pipes_issue(core *self, isa_instruction *instruction)
     }
     uint64_t sequence = self->issued++;
     launch->instructions++;
-    launch->setup.hooks.issue(launch->setup.hooks.context, self->position, instruction, footprint);
+    hooks->issue(hooks->context, self->position, instruction, footprint);
 
     if (self->queues[instruction->pipe].count > 0 || !may_run(self, instruction, footprint)) {
         hold(self, instruction, sequence);

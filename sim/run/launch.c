@@ -104,6 +104,13 @@ static void load_tensor(void *context, int tensor)
     }
 }
 
+static bool drops_sync(void *context, int core, const isa_instruction *instruction)
+{
+    running_launch *launch = context;
+    const sync_mutator *mutator = launch->request->options->mutator;
+    return mutator->drops(mutator->context, launch->result->sites, core, instruction);
+}
+
 static clock_feed_status feed(void *context, int core)
 {
     engine_step step = engine_run_core(((running_launch *)context)->cores, core);
@@ -165,6 +172,7 @@ static engine *create_engine(running_launch *launch, device *card, char **error)
                   .core_time_us = core_time_us,
                   .print = print,
                   .progress = progress,
+                  .drops_sync = options->mutator ? drops_sync : NULL,
                   .load_tensor = load_tensor},
     };
     list_capacities(&card->chip, setup.memory_bytes);
@@ -178,7 +186,8 @@ static void create_observers(running_launch *launch, device *card)
         checker_setup setup = {.topology = &result->topology,
                                .regions = &result->regions,
                                .sites = result->sites,
-                               .findings = result->findings};
+                               .findings = result->findings,
+                               .notes_library_sync = launch->request->options->mutator != NULL};
         list_capacities(&card->chip, setup.memory_bytes);
         launch->check = result->resources->check = checker_create(&setup);
     }

@@ -2,6 +2,7 @@
 
 #include "aicsim/run.h"
 #include "isa/instruction.h"
+#include "sim/diagnostics/sites.h"
 
 // Sees every instruction as the clock does. A run may take several launches, of which the last one counts.
 typedef struct {
@@ -9,6 +10,13 @@ typedef struct {
     void (*issue)(void *context, int core, const isa_instruction *instruction, const isa_footprint *footprint);
     void *context;
 } instruction_tap;
+
+// For mutation tests: sees every instruction first, and returns true for a flag or barrier that is to do nothing.
+// With one, needless sync is noted inside kernels/lib too.
+typedef struct {
+    bool (*drops)(void *context, site_table *sites, int core, const isa_instruction *instruction);
+    void *context;
+} sync_mutator;
 
 struct aicsim_options {
     unsigned flags; // aicsim_flag bits
@@ -19,4 +27,5 @@ struct aicsim_options {
     aicsim_progress *progress;
     void *progress_context;
     const instruction_tap *tap; // or NULL
+    const sync_mutator *mutator; // or NULL
 };

@@ -17,7 +17,7 @@ static uint64_t first_one(const uint64_t *arguments)
 
 static uint64_t first_zero(const uint64_t *arguments)
 {
-    return __builtin_ffsll((long long)~arguments[0]) - 1;
+    return __builtin_ffsll(~(long long)arguments[0]) - 1;
 }
 
 static uint64_t count_ones(const uint64_t *arguments)

@@ -2,6 +2,10 @@
 // The pipes run on their own, so flags hand each buffer from one to the next. Two sets of buffers let them overlap.
 #include "c_api/asc_simd.h"
 
+#ifndef TILE
+#define TILE 2048 // elements; the case sets it
+#endif
+
 __global__ __vector__ void scale(__gm__ float *x, __gm__ float *y, uint64_t n, float factor)
 {
     asc_init();

@@ -27,7 +27,7 @@ static const char *const count_keys[] = {
     "AICoreSpec.vector_reg_width",
     "AICoreMemoryRates.ddr_rate",
     "AICoreMemoryRates.l2_rate",
-    KEY_KEEPS_INF_NAN,
+    (KEY_KEEPS_INF_NAN),
     NULL,
 };
 static const char *const number_keys[] = {KEY_CLOCK_MHZ, KEY_HBM_RATE, NULL};

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utime.h>
 
 // An entry is the checksum of the rest in hexadecimal, then a GVariant of the compiler's name, each input with its
 // checksum, and the object. The version is part of the file's name, so other versions never meet.

@@ -37,7 +37,7 @@ void kernel_unload(kernel_module *module);
 const kernel_entry *kernel_find_entry(kernel_module *module, const char *name, char **error);
 const char *kernel_compiler(const kernel_module *module); // "gcc 12.2.0"
 // A site_resolver whose context is the module. It appends nothing for an address outside the module.
-void kernel_resolve_pc(void *module, const void *pc, GArray *frames);
+void kernel_resolve_pc(void *context, const void *pc, GArray *frames);
 // Safe in a signal handler.
 bool kernel_contains_pc(const kernel_module *module, const void *pc);
 

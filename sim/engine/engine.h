@@ -61,7 +61,7 @@ void engine_destroy(engine *launch);
 typedef enum { ENGINE_PAUSED, ENGINE_CORE_DONE, ENGINE_STOPPED } engine_step;
 
 // Runs a core for a batch of instructions, or up to a cross-core wait that holds it.
-engine_step engine_run_core(engine *launch, int core);
+engine_step engine_run_core(engine *launch, int position);
 
 typedef enum {
     ENGINE_FINISHED,

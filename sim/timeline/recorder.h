@@ -12,7 +12,7 @@ timeline_recorder *recorder_create(const isa_topology *topology);
 void recorder_issue(timeline_recorder *recorder, int core, const isa_instruction *instruction,
                     const isa_footprint *footprint);
 // A clock_setup's `on_event`, with the recorder as its context.
-void recorder_event(void *recorder, const clock_event *event);
+void recorder_event(void *context, const clock_event *event);
 
 typedef struct {
     const char *name, *chip;

@@ -29,7 +29,7 @@ static uint16_t bfloat16_of(float value)
         return bits_of_float(value) >> 16;
     }
     int exponent;
-    frexp(value, &exponent);
+    frexpf(value, &exponent);
     return bits_of_float((float)ldexp(nearbyint(ldexp(value, 8 - exponent)), exponent - 8)) >> 16;
 }
 

@@ -36,7 +36,7 @@ static int c_element(const product *p, int row, int column)
 static float to_hf32(float value, bool ties_to_zero)
 {
     int exponent;
-    double scaled = ldexp(frexp(value, &exponent), 12);
+    double scaled = ldexp(frexpf(value, &exponent), 12);
     bool tie = fabs(scaled - trunc(scaled)) == 0.5;
     return (float)ldexp(tie && ties_to_zero ? trunc(scaled) : nearbyint(scaled), exponent - 12);
 }

@@ -25,8 +25,8 @@ bool is_live(const shape *s, int repeat, int lane);
 size_t lane_bit(const shape *s, int operand, int repeat, int lane);
 
 #define FOR_LIVE_LANES(s, repeat, lane)                                                                                \
-    for (int repeat = 0; (repeat) < (s)->repeats; (repeat)++)                                                          \
-        for (int lane = 0; (lane) < (s)->lanes; (lane)++)                                                              \
+    for (int(repeat) = 0; (repeat) < (s)->repeats; (repeat)++)                                                         \
+        for (int(lane) = 0; (lane) < (s)->lanes; (lane)++)                                                             \
             if (is_live(s, repeat, lane))
 
 // Runs a call of the usual form: `operands` pointers, a scalar unless that is NULL, then a count or a repeat and

@@ -74,9 +74,11 @@ AICSIM_FROM(double, double)
 #else
 
 #define AICSIM_POINTER_ARM(type, code) const volatile type * : code,
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses
 #define AICSIM_VALUE_ARM(type, code)                                                                                   \
     type:                                                                                                              \
     code,
+// NOLINTEND(bugprone-macro-parentheses)
 #define AICSIM_POINTEE(pointer)                                                                                        \
     _Generic((const volatile __typeof__(*(pointer)) *)0, AICSIM_TYPES(AICSIM_POINTER_ARM) default: 0)
 #define AICSIM_TYPE(value) _Generic((value), AICSIM_TYPES(AICSIM_VALUE_ARM) default: 0)

@@ -185,7 +185,7 @@ static void write_templates(const call_name *name)
 {
     for (guint i = 0; i < name->sets->len; i++) {
         const overload_set *set = &g_array_index(name->sets, overload_set, i);
-        printf("template<int=0");
+        printf("template<int aicsim_generated=0");
         for (int position = 0; position < set->length; position++) {
             if (parameter_at(set, position)->kind != ISA_CONFIG) {
                 printf(",class T%d", position);
@@ -199,6 +199,10 @@ static void write_templates(const call_name *name)
         write_body(name, set, "return ");
         printf("}\n");
     }
+    printf("template<int aicsim_generated=0,class...T>int %s(T...){static_assert(aicsim_generated,\"" AICSIM_WRONG_ARGUMENTS,
+           name->name);
+    write_usage(name);
+    printf("\");return 0;}\n");
 }
 
 static void write_printables(void)

@@ -3,6 +3,7 @@
 #include "sim/base/data.h"
 #include "sim/base/error.h"
 #include "sim/compile/compiler.h"
+#include "sim/compile/explain.h"
 #include "sim/compile/token_pass.h"
 
 #include <errno.h>
@@ -12,8 +13,9 @@
 // Raise it when the token pass changes what it writes.
 enum { TOKEN_PASS_VERSION = 1 };
 
-#define COMMON_FLAGS "-fPIC -pipe -ffp-contract=off -Werror=return-type"
-#define C_FLAGS "-std=gnu11 -Werror=implicit-function-declaration -Werror=int-conversion"
+// Columns would be those of the preprocessed text.
+#define COMMON_FLAGS "-fPIC -pipe -ffp-contract=off -fno-show-column"
+#define C_FLAGS "-std=gnu11 -Werror=implicit-function-declaration -Werror=int-conversion -Werror=return-type"
 #define CPP_FLAGS "-std=gnu++17"
 
 // The level is fixed because it decides how many scalar accesses there are. At this one, and with the options for each
@@ -23,18 +25,18 @@ enum { TOKEN_PASS_VERSION = 1 };
     "-fno-finite-loops -fno-delete-null-pointer-checks -fstack-clash-protection -fno-stack-protector "                 \
     "-fvisibility=hidden -U_FORTIFY_SOURCE -D__AICSIM_TOKEN_PASS__ -Wno-format"
 #define DEVICE_C_FLAGS "-fgnu89-inline -Werror=incompatible-pointer-types"
-#define GCC_FLAGS "-fmax-errors=5 -ftrack-macro-expansion=0 -fno-var-tracking -fno-gnu-unique"
+#define GCC_FLAGS "-fmax-errors=5 -fno-diagnostics-show-caret -ftrack-macro-expansion=0 -fno-var-tracking -fno-gnu-unique"
 #define GCC_DEVICE_C_FLAGS "-Werror=discarded-qualifiers"
 #define CLANG_FLAGS                                                                                                    \
     "-ferror-limit=5 -fno-caret-diagnostics -Qunused-arguments -Wno-void-ptr-dereference -Wno-unused-value "           \
-    "-mllvm -enable-tail-merge=false -mllvm -simplifycfg-sink-common=false -mllvm -simplifycfg-hoist-common=false"
+    "-mllvm -tsan-instrument-read-before-write -mllvm -enable-tail-merge=false -mllvm -simplifycfg-sink-common=false -mllvm -simplifycfg-hoist-common=false"
 
 // Without the default libraries, the sanitizer's runtime stays out.
 #define DEVICE_LINK_FLAGS                                                                                              \
     "-nodefaultlibs -Wl,-z,defs,-Bsymbolic,-u,aicsim_shim_runtime,--as-needed "                                        \
-    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp -lm -lc -lgcc"
+    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=__assert_fail,--wrap=exit -lm -lc -lgcc"
 // A whole program keeps the C library's own.
-#define KERNEL_LINK_FLAGS "-Wl,--wrap=printf,--wrap=puts,--wrap=putchar,--wrap=__assert_fail,--wrap=abort,--wrap=exit"
+#define KERNEL_LINK_FLAGS "-Wl,--wrap=printf,--wrap=puts,--wrap=putchar,--wrap=abort"
 #define CPP_LINK_FLAGS "-lstdc++ -lgcc_s"
 
 typedef struct {
@@ -82,7 +84,8 @@ static void add_language_flags(GStrvBuilder *arguments, const build_job *job)
     add_flags(arguments, true, COMMON_FLAGS);
     add_flags(arguments, true, job->is_cpp ? CPP_FLAGS : C_FLAGS);
     add_flags(arguments, true, is_clang ? CLANG_FLAGS : GCC_FLAGS);
-    add_flags(arguments, true, on_device ? DEVICE_FLAGS : "-O2");
+    add_flags(arguments, true, on_device ? DEVICE_FLAGS : "-O1");
+    // Only a kernel's entry needs its parameters described, and those of the C++ library take long.
     add_flags(arguments, on_device, job->kind == BUILD_KERNEL ? "-g" : "-g1");
     add_flags(arguments, on_device && !job->is_cpp, DEVICE_C_FLAGS);
     add_flags(arguments, on_device && !job->is_cpp && !is_clang, GCC_DEVICE_C_FLAGS);
@@ -187,8 +190,9 @@ static bool compile(build_job *job, const char *key, compiled_object *compiled, 
         return false;
     }
     g_autoptr(token_list) list = tokens_read(preprocessed, strlen(preprocessed));
-    g_autoptr(GString) text =
-        job->kind == BUILD_HOST_STEP ? token_pass_host_step(list) : token_pass_kernel(list, job->is_cpp, error);
+    g_autoptr(GString) text = job->kind == BUILD_HOST_STEP ? token_pass_host_step(list)
+                              : job->kind == BUILD_PROGRAM ? token_pass_program(list, error)
+                                                           : token_pass_kernel(list, job->is_cpp, error);
     GBytes *object = text ? compile_text(job, text, error) : NULL;
     if (!object) {
         return false;
@@ -199,24 +203,6 @@ static bool compile(build_job *job, const char *key, compiled_object *compiled, 
     return true;
 }
 
-// A compiler calls a missing name undeclared, and suggests others. The user needs to hear that we do not have it.
-static void explain_missing_call(char **error)
-{
-    g_autoptr(GRegex) pattern = g_regex_new(
-        "error: (?|(?:implicit declaration of function|call to undeclared function|use of undeclared identifier|"
-        "there are no arguments to) '((asc_|acl)\\w+)'|'((asc_|acl)\\w+)' was not declared)",
-        0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (error && g_regex_match(pattern, *error, 0, &match)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        fail_within(error,
-                    g_str_has_prefix(name, "acl")
-                        ? "%s is not in the part of the ACL runtime that aicsim has (docs/exec.md lists it)\n"
-                        : "%s is not among the calls that c_api/asc_simd.h has on arch 2201 (docs/coverage.md lists "
-                          "them)\n",
-                    name);
-    }
-}
 
 bool build_object(const kernel_source *source, build_kind kind, compiled_object *compiled, char **error)
 {
@@ -239,6 +225,9 @@ bool build_object(const kernel_source *source, build_kind kind, compiled_object 
     if (cache_find(key, compiled) || compile(&job, key, compiled, error)) {
         return true;
     }
-    explain_missing_call(error);
+    if (error) {
+        g_autofree char *said = *error, *device = data_path("device"), *generated = data_path("generated");
+        *error = explain_compile_error(said, WORDS(device, generated));
+    }
     return false;
 }

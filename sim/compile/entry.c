@@ -15,10 +15,10 @@ typedef struct {
 } prepared_entry;
 
 // An instance of a template is named with its arguments: "scale<float>".
-static const declared_entry *declaration_of(const kernel_module *module, const char *function)
+static const aicsim_entry *declaration_of(const kernel_module *module, const char *function)
 {
     size_t length = strcspn(function, "<");
-    for (const declared_entry *declared = module->declared; declared->name; declared++) {
+    for (const aicsim_entry *declared = module->declared; declared->name; declared++) {
         if (strlen(declared->name) == length && strncmp(declared->name, function, length) == 0) {
             return declared;
         }
@@ -26,7 +26,7 @@ static const declared_entry *declaration_of(const kernel_module *module, const c
     return NULL;
 }
 
-static bool check_ratio(const kernel_module *module, const declared_entry *declared, char **error)
+static bool check_ratio(const kernel_module *module, const aicsim_entry *declared, char **error)
 {
     int cube = declared->cube_ratio, vector = declared->vector_ratio;
     return (cube == 1 && vector >= 0 && vector <= 2) || (cube == 0 && vector == 1) ||
@@ -68,7 +68,7 @@ static bool prepare_parameters(kernel_module *module, int function, prepared_ent
     return true;
 }
 
-static prepared_entry *add_entry(kernel_module *module, const declared_entry *declared, const char *name,
+static prepared_entry *add_entry(kernel_module *module, const aicsim_entry *declared, const char *name,
                                  void *function)
 {
     prepared_entry *prepared = g_new0(prepared_entry, 1);
@@ -91,7 +91,7 @@ static int find_function(kernel_module *module, const char *name, char **error)
     int found = -1, matches = 0;
     for (int i = 0; i < debug_info_function_count(module->debug); i++) {
         const char *function = debug_info_function_name(module->debug, i);
-        const declared_entry *declared = declaration_of(module, function);
+        const aicsim_entry *declared = declaration_of(module, function);
         if (declared) {
             g_string_append_printf(all, "%s%s", all->len ? ", " : "", function);
             if (!name || g_str_equal(name, function) || g_str_equal(name, declared->name)) {
@@ -118,7 +118,7 @@ const kernel_entry *kernel_find_entry(kernel_module *module, const char *name, c
         return NULL;
     }
     const char *full_name = debug_info_function_name(module->debug, function);
-    const declared_entry *declared = declaration_of(module, full_name);
+    const aicsim_entry *declared = declaration_of(module, full_name);
     void *address = (void *)(module->start + debug_info_function_address(module->debug, function));
     prepared_entry *prepared = add_entry(module, declared, full_name, address);
     return check_ratio(module, declared, error) && prepare_parameters(module, function, prepared, error)

@@ -1,8 +1,8 @@
 // A loaded kernel, as the files of this room see it.
 #pragma once
 
+#include "aicsim/launch.h"
 #include "sim/compile/debug_info.h"
-#include "sim/compile/token_pass.h"
 
 struct kernel_module {
     char *path, *base_folder, *compiler;
@@ -10,7 +10,7 @@ struct kernel_module {
     void *handle;
     uintptr_t start, end;
     debug_info *debug;
-    const declared_entry *declared;
+    const aicsim_entry *declared;
     GPtrArray *entries; // those that `kernel_find_entry` has prepared
     GStringChunk *strings;
 };

@@ -2,7 +2,15 @@
 
 #include "isa/machine.h"
 #include "sim/compile/arrays.h"
+#include "sim/compile/cpp.h"
 #include "sim/compile/syntax.h"
+
+typedef struct {
+    token_list *list;
+    bool is_cpp;
+    unsigned memories; // the bit of each isa_memory that the text names
+    GString *entries;  // the rows of `aicsim_entries`; NULL in a whole program
+} device_pass;
 
 static bool is_kind(const token_list *list, int index)
 {
@@ -40,27 +48,37 @@ static void append_kind(GString *table, token_list *list, int kind, unsigned mem
         g_string_append(table, "1, 2, 1");
     } else {
         for (int i = kind + 2; i < list->tokens[kind + 1].partner; i++) {
-            g_string_append(table, token_text(list, i));
+            bool are_words = token_is_word(list, i - 1) && token_is_word(list, i);
+            g_string_append_printf(table, "%s%s", are_words ? " " : "", token_text(list, i));
         }
         g_string_append(table, ", 1");
     }
 }
 
-static bool read_entry(GString *table, token_list *list, int global, unsigned memories, char **error)
+static bool read_entry(device_pass *pass, int global, char **error)
 {
+    token_list *list = pass->list;
     int name = function_name(list, global);
     if (name == NO_TOKEN) {
         return token_fail(list, global, error, "__global__ belongs before a function");
     }
     token_replace(list, global, "__attribute__((used, noinline))");
-    if (token_is(list, syntax_find(list, name, WORDS(";", "{")), "{")) {
-        int kind = syntax_statement_start(list, global);
-        while (kind < name && !is_kind(list, kind)) {
-            kind++;
-        }
-        g_string_append_printf(table, "{\"%s\", ", token_text(list, name));
-        append_kind(table, list, kind, memories);
-        g_string_append(table, "}, ");
+    int body = syntax_find(list, name, WORDS(";", "{"));
+    if (!token_is(list, body, "{") || list->tokens[body].partner == list->count) {
+        return true;
+    }
+    int kind = syntax_statement_start(list, global);
+    while (kind < name && !is_kind(list, kind)) {
+        kind++;
+    }
+    g_autoptr(GString) row = g_string_new(NULL);
+    g_string_printf(row, "{\"%s\", ", token_text(list, name));
+    append_kind(row, list, kind, pass->memories);
+    if (pass->entries) {
+        g_string_append_printf(pass->entries, "%s}, ", row->str);
+    } else {
+        token_replace(list, body, "{ aicsim_launch(%s}, [=]() mutable __attribute__((always_inline)) {", row->str);
+        token_replace(list, list->tokens[body].partner, "}); }");
     }
     return true;
 }
@@ -76,32 +94,47 @@ static void give_config_its_default(token_list *list, int type)
     }
 }
 
-GString *token_pass_kernel(token_list *list, bool is_cpp, char **error)
+static bool rewrite(device_pass *pass, char **error)
 {
-    unsigned memories = 0;
-    if (!arrays_rewrite(list, is_cpp, &memories, error)) {
-        return NULL;
+    token_list *list = pass->list;
+    if (!arrays_rewrite(list, pass->is_cpp, &pass->memories, error)) {
+        return false;
     }
-    g_autoptr(GString) entries = g_string_new(NULL);
     for (int i = 0; i < list->count; i++) {
         if (token_is(list, i, "__global__")) {
-            if (!read_entry(entries, list, i, memories, error)) {
-                return NULL;
+            if (!read_entry(pass, i, error)) {
+                return false;
             }
         } else if (is_kind(list, i)) {
             bool has_ratio = token_is(list, i, "__mix__") && token_is(list, i + 1, "(");
             tokens_erase(list, i, has_ratio ? token_after(list, i + 1) : i + 1);
-        } else if (!is_cpp) {
+        } else if (!pass->is_cpp) {
             give_config_its_default(list, i);
         }
     }
+    if (!pass->is_cpp) {
+        return true;
+    }
+    cpp_drop_unused_calls(list);
+    cpp_test_core_at_run_time(list);
+    return cpp_rewrite_launches(list, error);
+}
+
+GString *token_pass_kernel(token_list *list, bool is_cpp, char **error)
+{
+    g_autoptr(GString) entries = g_string_new(NULL);
+    if (!rewrite(&(device_pass){list, is_cpp, .entries = entries}, error)) {
+        return NULL;
+    }
     GString *text = tokens_write(list);
-    g_string_append_printf(
-        text,
-        "\nstruct aicsim_entry { const char *name; int cube_ratio, vector_ratio, mixed; };"
-        " __attribute__((visibility(\"default\"))) struct aicsim_entry aicsim_entries[] = {%s{0}};\n",
-        entries->str);
+    g_string_append_printf(text, "\n__attribute__((visibility(\"default\"))) aicsim_entry aicsim_entries[] = {%s{0}};\n",
+                           entries->str);
     return text;
+}
+
+GString *token_pass_program(token_list *list, char **error)
+{
+    return rewrite(&(device_pass){list, .is_cpp = true}, error) ? tokens_write(list) : NULL;
 }
 
 GString *token_pass_host_step(token_list *list)

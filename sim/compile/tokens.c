@@ -219,9 +219,8 @@ void token_replace(token_list *list, int index, const char *format, ...)
 
 void tokens_erase(token_list *list, int first, int end)
 {
-    // Blanks of the same length keep the columns in the compiler's messages right.
     for (int i = first; i < end; i++) {
-        token_replace(list, i, "%*s", list->tokens[i].length, "");
+        list->tokens[i].replacement = " ";
     }
 }
 

@@ -2,6 +2,8 @@
 #ifndef AICSIM_BUILTINS_H
 #define AICSIM_BUILTINS_H
 
+#include "aicsim/launch.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -68,6 +70,13 @@ AICSIM_END_C
 #define ASCEND_IS_AIV (!aicsim_on_cube_core())
 #define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 #define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+
+#ifdef __cplusplus
+namespace AscendC {
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
+}
+#define g_coreType (aicsim_on_cube_core() ? AscendC::AIC : AscendC::AIV)
+#endif
 
 typedef _Float16 half;
 

@@ -40,6 +40,8 @@ __attribute__((const)) uint64_t aicsim_from_float(int type, float value);
 __attribute__((const)) uint64_t aicsim_from_double(int type, double value);
 AICSIM_END_C
 
+#define AICSIM_WRONG_ARGUMENTS "wrong arguments: expected "
+
 #define AICSIM_INLINE __attribute__((always_inline)) static inline
 
 #ifdef __cplusplus
@@ -107,7 +109,7 @@ AICSIM_FROM(double, double)
     (usage __VA_OPT__(, ) __VA_ARGS__)
 #define AICSIM_WRONG_COUNT(usage, ...)                                                                                 \
     __extension__({                                                                                                    \
-        _Static_assert(0, "wrong number of arguments: expected " usage);                                               \
+        _Static_assert(0, AICSIM_WRONG_ARGUMENTS usage);                                               \
         0;                                                                                                             \
     })
 

@@ -68,6 +68,13 @@ typedef union asc_load3d_v2_config {
     };
 } asc_load3d_v2_config;
 
+#ifdef __cplusplus
+constexpr asc_fill_value_config ASC_FILL_VALUE_DEFAULT_CFG{};
+constexpr asc_store_atomic_config ASC_STORE_ATOMIC_DEFAULT_CFG{};
+constexpr asc_l13d_fmatrix_config ASC_DEFAULT_L13D_FMATRIX_CONFIG{};
+constexpr asc_load3d_v2_config ASC_DEFAULT_LOAD3D_V2_CONFIG{};
+#endif
+
 #include "aicsim/dispatch.h"
 
 // The build makes these from the instruction table.

@@ -1,0 +1,56 @@
+// Of the vendor's C++ API, only what programs that use the C API borrow from it: printing, and a core's position.
+#ifndef AICSIM_KERNEL_OPERATOR_H
+#define AICSIM_KERNEL_OPERATOR_H
+
+#ifndef __cplusplus
+#error "kernel_operator.h is C++: a kernel in C includes c_api/asc_simd.h"
+#endif
+
+#include "c_api/asc_simd.h"
+
+namespace AscendC {
+
+template <class... T> AICSIM_INLINE void printf(const char *format, T... values)
+{
+    ::printf(format, aicsim_printable(values)...);
+}
+
+template <class... T> AICSIM_INLINE void PRINTF(const char *format, T... values)
+{
+    AscendC::printf(format, values...);
+}
+
+AICSIM_INLINE int64_t GetSubBlockIdx()
+{
+    return asc_get_sub_block_id();
+}
+
+AICSIM_INLINE int64_t GetSubBlockNum()
+{
+    return asc_get_sub_block_num();
+}
+
+// Unlike asc_get_block_idx, it tells the two vector cores of a block apart.
+AICSIM_INLINE int64_t GetBlockIdx()
+{
+    return asc_get_block_idx() * GetSubBlockNum() + GetSubBlockIdx();
+}
+
+AICSIM_INLINE int64_t GetBlockNum()
+{
+    return asc_get_block_num();
+}
+
+AICSIM_INLINE float ToFloat(bfloat16_t value)
+{
+    return value;
+}
+
+AICSIM_INLINE bfloat16_t ToBfloat16(float value)
+{
+    return value;
+}
+
+} // namespace AscendC
+
+#endif

@@ -1,0 +1,2 @@
+// The vendor keeps printf in this header. c_api/asc_simd.h has it too.
+#include "aicsim/debug.h"

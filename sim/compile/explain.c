@@ -1,0 +1,118 @@
+#include "sim/compile/explain.h"
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+// One line of the compiler's: "FILE:LINE: TEXT", or any other text.
+typedef struct {
+    char *file;
+    int line;
+    char *text;
+    bool in_header;
+} remark;
+
+static void clear_remark(void *element)
+{
+    g_free(((remark *)element)->file);
+    g_free(((remark *)element)->text);
+}
+
+static GArray *read_remarks(const char *said, const char *const *header_folders)
+{
+    GArray *remarks = g_array_new(FALSE, FALSE, sizeof(remark));
+    g_array_set_clear_func(remarks, clear_remark);
+    g_auto(GStrv) lines = g_strsplit(said, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) parts = g_regex_split_simple("^(/.*?):(\\d+): ", *line, 0, 0);
+        remark next = g_strv_length(parts) >= 4
+                          ? (remark){g_strdup(parts[1]), (int)g_ascii_strtoll(parts[2], NULL, 10), g_strdup(parts[3]),
+                                     false}
+                          : (remark){.text = g_strdup(*line)};
+        for (const char *const *folder = header_folders; *folder; folder++) {
+            next.in_header |= strstr(*line, *folder) != NULL;
+        }
+        g_array_append_val(remarks, next);
+    }
+    return remarks;
+}
+
+static bool is_error(const remark *said)
+{
+    return said->file && (g_str_has_prefix(said->text, "error: ") || g_str_has_prefix(said->text, "fatal error: "));
+}
+
+// gcc names the user's call ahead of an error in a template, and clang after it.
+static const remark *find_call(const GArray *remarks, guint error)
+{
+    const remark *all = (const remark *)remarks->data;
+    for (guint i = error + 1; i < remarks->len && !is_error(&all[i]); i++) {
+        if (all[i].file && !all[i].in_header && g_str_has_suffix(all[i].text, "requested here")) {
+            return &all[i];
+        }
+    }
+    const remark *call = NULL;
+    for (guint i = error; i-- > 0 && !strstr(all[i].text, "In instantiation of");) {
+        call = all[i].file && !all[i].in_header && strstr(all[i].text, "required from") ? &all[i] : call;
+    }
+    return call;
+}
+
+static void append_source(GString *text, const remark *place)
+{
+    g_autofree char *contents = NULL;
+    if (g_file_test(place->file, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(place->file, &contents, NULL, NULL)) {
+        g_auto(GStrv) lines = g_strsplit(contents, "\n", -1);
+        if (place->line >= 1 && (guint)place->line <= g_strv_length(lines)) {
+            g_autofree char *source = g_utf8_make_valid(lines[place->line - 1], -1);
+            g_string_append_printf(text, "%8d | %s\n", place->line, g_strstrip(source));
+        }
+    }
+}
+
+// A compiler calls a missing name undeclared, and suggests others. The user needs to hear that we do not have it.
+static void append_cause(GString *text, const char *said)
+{
+#define MISSING(name)                                                                                                  \
+    "(?|(?:declaration of function|undeclared function|undeclared identifier|no arguments to|unknown type name|"       \
+    "undefined reference to) [`'](" name ")|'(" name ")' (?:was not declared|does not name a type|has not been))"
+    static const struct {
+        const char *pattern, *cause;
+    } causes[] = {
+        {MISSING("asc_\\w+"), "\\1 is not among the calls of arch 2201 that aicsim has: docs/coverage.md lists them"},
+        {MISSING("acl(?:rt|nn|mdl|op|prof|[A-Z])\\w+|ACL_\\w+"),
+         "\\1 is not in the part of the ACL runtime that aicsim has: docs/exec.md lists it"},
+        {"'(\\w+)' (?:is not a member of|in namespace) 'AscendC'|named '(\\w+)' in namespace 'AscendC'",
+         "AscendC::\\1\\2 belongs to the C++ tensor API, and aicsim runs the C API of c_api/asc_simd.h"},
+        {"cannot execute 'cc1plus'", "C++ needs g++: install it, or name clang in AICSIM_CC"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {
+        g_autoptr(GRegex) pattern = g_regex_new(causes[i].pattern, 0, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        if (g_regex_match(pattern, said, 0, &match)) {
+            g_autofree char *cause = g_match_info_expand_references(match, causes[i].cause, NULL);
+            g_string_append_printf(text, "%s\n", cause);
+        }
+    }
+}
+
+char *explain_compile_error(const char *said, const char *const *header_folders)
+{
+    GString *text = g_string_new(NULL);
+    append_cause(text, said);
+    g_autoptr(GArray) remarks = read_remarks(said, header_folders);
+    for (guint i = 0; i < remarks->len; i++) {
+        const remark *next = &g_array_index(remarks, remark, i);
+        if (is_error(next)) {
+            const remark *call = next->in_header ? find_call(remarks, i) : NULL;
+            const remark *place = call ? call : next;
+            g_string_append_printf(text, "%s:%d: %s\n", place->file, place->line, next->text);
+            append_source(text, place);
+        } else if (!next->in_header && next->file) {
+            g_string_append_printf(text, "%s:%d: %s\n", next->file, next->line, next->text);
+        } else if (!next->in_header && !g_regex_match_simple("^(In file included| +) from ", next->text, 0, 0)) {
+            g_string_append_printf(text, "%s\n", next->text);
+        }
+    }
+    return g_strchomp(g_string_free(text, FALSE));
+}

@@ -199,7 +199,8 @@ static void write_templates(const call_name *name)
         write_body(name, set, "return ");
         printf("}\n");
     }
-    printf("template<int aicsim_generated=0,class...T>int %s(T...){static_assert(aicsim_generated,\"" AICSIM_WRONG_ARGUMENTS,
+    printf("template<int aicsim_generated=0,class...T>int "
+           "%s(T...){static_assert(aicsim_generated,\"" AICSIM_WRONG_ARGUMENTS,
            name->name);
     write_usage(name);
     printf("\");return 0;}\n");

@@ -8,7 +8,8 @@
 
 #include "c_api/asc_simd.h"
 
-namespace AscendC {
+namespace AscendC
+{
 
 template <class... T> AICSIM_INLINE void printf(const char *format, T... values)
 {

@@ -267,3 +267,15 @@ bool folder_commit(results_folder *folder, char **error)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return swapped;
 }
+
+void folder_remove(const char *path)
+{
+    results_folder *folder = folder_open(path, NULL);
+    if (folder) {
+        if (folder_commit(folder, NULL)) {
+            unlinkat(folder->fd, MANIFEST_NAME, 0);
+        }
+        folder_close(folder);
+        rmdir(path);
+    }
+}

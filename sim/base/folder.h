@@ -25,3 +25,6 @@ bool folder_add_file(results_folder *folder, const char *name, const void *bytes
 
 // Moves the files in, in the order they were added, and removes those of ours that are left from earlier.
 bool folder_commit(results_folder *folder, char **error);
+
+// Removes the files that we wrote, and the folder too if that empties it.
+void folder_remove(const char *path);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/instruction.h"
+#include "sim/diagnostics/regions.h"
 
 #include <string.h>
 
@@ -14,10 +15,6 @@ typedef struct {
     uint32_t count[3];
     uint32_t dimensions;
 } byte_box;
-
-typedef struct {
-    uint64_t begin, end;
-} byte_range;
 
 static inline byte_box box_of_range(uint64_t begin, uint64_t end)
 {

@@ -283,3 +283,8 @@ bool checker_last_writer(const checker *check, int tensor, uint64_t offset_bytes
     writer->what = wording_actor(&last.by);
     return true;
 }
+
+GArray *checker_defined_ranges(const checker *check, int tensor)
+{
+    return definedness_defined_ranges(check->defined, tensor);
+}

@@ -35,3 +35,5 @@ void checker_finish(checker *check);
 
 // The instruction that last wrote a byte of a GM tensor. False if none did.
 bool checker_last_writer(const checker *check, int tensor, uint64_t offset_bytes, finding_location *writer);
+// The offsets of a GM tensor that are defined now, as ascending byte_ranges. The caller frees the array.
+GArray *checker_defined_ranges(const checker *check, int tensor);

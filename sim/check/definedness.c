@@ -32,6 +32,11 @@ definedness *definedness_create(const checker_setup *setup)
         if (!buffer->starts_defined) {
             shadow_forget(&bytes->tensors[tensor]);
         }
+        for (unsigned i = 0; i < buffer->defined_count; i++) {
+            byte_box box =
+                box_of_range(buffer->address + buffer->defined[i].begin, buffer->address + buffer->defined[i].end);
+            shadow_define(&bytes->tensors[tensor], &box);
+        }
     }
     return bytes;
 }
@@ -305,4 +310,20 @@ void definedness_check_outputs(const definedness *bytes, const gm_history *histo
             check_output(bytes, history, tensor);
         }
     }
+}
+
+GArray *definedness_defined_ranges(const definedness *bytes, int tensor)
+{
+    const region *buffer = &bytes->setup->regions->items[tensor];
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(byte_range));
+    byte_range hole;
+    for (byte_range rest = {buffer->address, buffer->address + buffer->size_bytes}; rest.begin < rest.end;
+         rest.begin = hole.end) {
+        if (shadow_next_run(&bytes->tensors[tensor], rest, &hole) == TAG_DEFINED) {
+            hole = (byte_range){rest.end, rest.end};
+        }
+        byte_range defined = {rest.begin - buffer->address, hole.begin - buffer->address};
+        g_array_append_vals(ranges, &defined, defined.begin < defined.end);
+    }
+    return ranges;
 }

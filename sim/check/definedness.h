@@ -14,3 +14,4 @@ void definedness_begin_block(definedness *bytes, int core);
 // There is a touch for each box of the footprint.
 void definedness_follow(definedness *bytes, const isa_instruction *instruction, const touch *touches, int count);
 void definedness_check_outputs(const definedness *bytes, const gm_history *history);
+GArray *definedness_defined_ranges(const definedness *bytes, int tensor);

@@ -1,1 +1,166 @@
-#include "sim/cli/commands.h"
+// The program runs in this process, so that its input, output and signals are as they would be without us.
+#include "aicsim/platform.h"
+#include "aicsim/timeline.h"
+#include "sim/cli/options.h"
+#include "sim/exec/program.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { TICK_NS = 100 * 1000 * 1000, SIGNAL_STACK_BYTES = 256 << 10 };
+
+// For the signal handler.
+static aicsim_program *running;
+static int json_output = -1;
+
+static void say_last_words(const char *kind, const char *message, const char *signal_name)
+{
+    dprintf(STDERR_FILENO, "aicsim: %s%s\n", message, signal_name);
+    if (json_output >= 0) {
+        dprintf(json_output,
+                "{\"format\": 1, \"status\": \"fault\", \"launches\": [], \"findings\": [{\"kind\": \"%s\", "
+                "\"severity\": \"error\", \"message\": \"%s%s\", \"count\": 1, \"locations\": []}]}\n",
+                kind, message, signal_name);
+    }
+}
+
+static void on_fault_or_tick(int signal_number, siginfo_t *info, void *context)
+{
+    int saved_errno = errno;
+    bool is_tick = signal_number == SIGRTMIN;
+    const char *reason =
+        running ? aicsim_program_handle_signal(running, is_tick ? SIGALRM : signal_number, info, context) : NULL;
+    if (reason) {
+        say_last_words("timeout", reason, "");
+        _exit(EXIT_KERNEL_FAULT);
+    }
+    if (!is_tick) {
+        say_last_words("crash", "the program died of SIG", sigabbrev_np(signal_number));
+        signal(signal_number, SIG_DFL);
+        raise(signal_number);
+    }
+    errno = saved_errno;
+}
+
+static void start_ticks(clockid_t clock, double first_s)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGRTMIN, ._sigev_un._tid = gettid()};
+    struct timespec first = {(time_t)first_s, (long)((first_s - (double)(time_t)first_s) * 1e9)};
+    timer_t timer;
+    if (timer_create(clock, &event, &timer) == 0) {
+        timer_settime(timer, 0, &(struct itimerspec){{0, TICK_NS}, first}, NULL);
+    }
+}
+
+// Until the time limit, ticks follow processor time: on the real clock they would cut the program's sleeps short.
+static void guard(double timeout_s)
+{
+    static char signal_stack[SIGNAL_STACK_BYTES];
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+    struct sigaction action = {.sa_sigaction = on_fault_or_tick, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    const int handled[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGRTMIN};
+    for (size_t i = 0; i < G_N_ELEMENTS(handled); i++) {
+        sigaction(handled[i], &action, NULL);
+    }
+    start_ticks(CLOCK_THREAD_CPUTIME_ID, TICK_NS * 1e-9);
+    if (timeout_s > 0) {
+        start_ticks(CLOCK_MONOTONIC, MIN(timeout_s, G_MAXINT32));
+    }
+}
+
+static void show(const char *text)
+{
+    fflush(stdout);
+    fputs(text, stderr);
+}
+
+static int run(const cli_options *options, const aicsim_program_settings *settings, char **arguments)
+{
+    if (options->json) {
+        json_output = dup(STDOUT_FILENO);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
+    aicsim_program *program = running = aicsim_program_create(settings);
+    guard(options->timeout_s);
+    g_autofree char *error = NULL;
+    bool has_run = aicsim_program_run(program, (int)g_strv_length(arguments), arguments, &error);
+    running = NULL;
+    fflush(NULL);
+    if (options->json) {
+        dup2(json_output, STDOUT_FILENO);
+    }
+    if (has_run && options->json) {
+        g_autofree char *json = aicsim_program_json(program);
+        puts(json);
+    }
+    int status = has_run ? aicsim_program_exit_status(program) : cli_refuse(options, "%s", error);
+    if (aicsim_program_was_stopped(program)) {
+        _exit(cli_flush_output(status));
+    }
+    aicsim_program_destroy(program);
+    return status;
+}
+
+int command_exec(int argc, char **argv)
+{
+    g_auto(GStrv) defines = NULL;
+    gboolean skips_checks = FALSE;
+    const GOptionEntry extra[] = {
+        {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&defines, "Define a macro", "NAME[=VALUE]"},
+        {"no-check", 0, 0, G_OPTION_ARG_NONE, &skips_checks, "Skip the ordering and definedness checks", NULL},
+        {0},
+    };
+    const cli_usage usage = {
+        .name = "exec",
+        .operands = "PROGRAM.asc [-- ARGS]",
+        .summary = "Builds and runs a whole program: its host code, its ACL calls and its <<<...>>> launches.\n"
+                   "Each launch's summary goes to standard error, and with --out its files go to DIR/launch-N.",
+        .groups = CLI_CHIP | CLI_HOST | CLI_OUT | CLI_TRACE,
+        .extra = extra,
+        .min_operands = 1,
+        .max_operands = 1,
+    };
+    g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
+    int end = 0;
+    for (; end < argc && strcmp(argv[end], "--") != 0; end++) {
+        // Compilers take -DNAME as one word, and GLib does not.
+        bool is_define = g_str_has_prefix(argv[end], "-D") && argv[end][2];
+        g_ptr_array_add(own, is_define ? g_strconcat("--define=", argv[end] + 2, NULL) : g_strdup(argv[end]));
+    }
+    g_ptr_array_add(own, NULL);
+    g_autofree char **words = g_memdup2(own->pdata, own->len * sizeof(char *));
+    g_auto(cli_options) options = {0};
+    if (!cli_parse(&usage, end, words, &options)) {
+        return EXIT_BAD_INPUT;
+    }
+    g_autofree char *error = NULL;
+    aicsim_platform *platform = NULL;
+    if ((options.trace_cores && !aicsim_trace_cores_valid(options.trace_cores, &error)) ||
+        !(platform = cli_open_chip(&options, &error))) {
+        return cli_refuse(&options, "%s", error);
+    }
+    const aicsim_program_settings settings = {
+        .path = options.operands[0],
+        .defines = (const char *const *)defines,
+        .platform = platform,
+        .checks = !skips_checks,
+        .jobs = options.jobs,
+        .timeout_s = options.timeout_s,
+        .out = options.out,
+        .trace_cores = options.trace_cores,
+        .keeps_reports = options.json,
+        .show = show,
+        .columns = cli_columns(STDERR_FILENO),
+        .colour = cli_colour(STDERR_FILENO),
+    };
+    // The program's name takes the place of the word before its arguments.
+    char **arguments = argv + MIN(end, argc - 1);
+    arguments[0] = options.operands[0];
+    int status = run(&options, &settings, arguments);
+    aicsim_platform_destroy(platform);
+    return status;
+}

@@ -25,11 +25,13 @@ enum { TOKEN_PASS_VERSION = 1 };
     "-fno-finite-loops -fno-delete-null-pointer-checks -fstack-clash-protection -fno-stack-protector "                 \
     "-fvisibility=hidden -U_FORTIFY_SOURCE -D__AICSIM_TOKEN_PASS__ -Wno-format"
 #define DEVICE_C_FLAGS "-fgnu89-inline -Werror=incompatible-pointer-types"
-#define GCC_FLAGS "-fmax-errors=5 -fno-diagnostics-show-caret -ftrack-macro-expansion=0 -fno-var-tracking -fno-gnu-unique"
+#define GCC_FLAGS                                                                                                      \
+    "-fmax-errors=5 -fno-diagnostics-show-caret -ftrack-macro-expansion=0 -fno-var-tracking -fno-gnu-unique"
 #define GCC_DEVICE_C_FLAGS "-Werror=discarded-qualifiers"
 #define CLANG_FLAGS                                                                                                    \
     "-ferror-limit=5 -fno-caret-diagnostics -Qunused-arguments -Wno-void-ptr-dereference -Wno-unused-value "           \
-    "-mllvm -tsan-instrument-read-before-write -mllvm -enable-tail-merge=false -mllvm -simplifycfg-sink-common=false -mllvm -simplifycfg-hoist-common=false"
+    "-mllvm -tsan-instrument-read-before-write -mllvm -enable-tail-merge=false -mllvm -simplifycfg-sink-common=false " \
+    "-mllvm -simplifycfg-hoist-common=false"
 
 // Without the default libraries, the sanitizer's runtime stays out.
 #define DEVICE_LINK_FLAGS                                                                                              \
@@ -37,6 +39,8 @@ enum { TOKEN_PASS_VERSION = 1 };
     "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=__assert_fail,--wrap=exit -lm -lc -lgcc"
 // A whole program keeps the C library's own.
 #define KERNEL_LINK_FLAGS "-Wl,--wrap=printf,--wrap=puts,--wrap=putchar,--wrap=abort"
+// Its threads may outlive `main`, so it is never unloaded.
+#define PROGRAM_LINK_FLAGS "-Wl,-u,aicsim_program_entry,-z,nodelete"
 #define CPP_LINK_FLAGS "-lstdc++ -lgcc_s"
 
 typedef struct {
@@ -117,6 +121,11 @@ static GStrv compiler_arguments(const build_job *job, const char *input, const c
     add_flags(arguments, true, job->kind == BUILD_HOST_STEP ? "-Wl,-Bsymbolic -lm" : DEVICE_LINK_FLAGS);
     add_flags(arguments, job->kind == BUILD_KERNEL, KERNEL_LINK_FLAGS);
     add_flags(arguments, job->is_cpp, CPP_LINK_FLAGS);
+    if (job->kind == BUILD_PROGRAM) {
+        g_autofree char *script = data_path("device/aicsim/program.ld");
+        add_flags(arguments, true, PROGRAM_LINK_FLAGS);
+        g_strv_builder_add_many(arguments, "-T", script, NULL);
+    }
     return g_strv_builder_end(arguments);
 }
 
@@ -202,7 +211,6 @@ static bool compile(build_job *job, const char *key, compiled_object *compiled, 
     cache_store(key, compiled, inputs, started_us);
     return true;
 }
-
 
 bool build_object(const kernel_source *source, build_kind kind, compiled_object *compiled, char **error)
 {

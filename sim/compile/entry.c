@@ -26,12 +26,12 @@ static const aicsim_entry *declaration_of(const kernel_module *module, const cha
     return NULL;
 }
 
-static bool check_ratio(const kernel_module *module, const aicsim_entry *declared, char **error)
+bool kernel_check_ratio(const aicsim_entry *declared, char **error)
 {
     int cube = declared->cube_ratio, vector = declared->vector_ratio;
     return (cube == 1 && vector >= 0 && vector <= 2) || (cube == 0 && vector == 1) ||
-           fail(error, "%s: %s is __mix__(%d, %d), but the ratio must be (1, 0), (0, 1), (1, 1) or (1, 2)",
-                module->path, declared->name, cube, vector);
+           fail(error, "%s is __mix__(%d, %d), but the ratio must be (1, 0), (0, 1), (1, 1) or (1, 2)", declared->name,
+                cube, vector);
 }
 
 // A half travels in the low bits of the register that a float would take, and a bfloat16_t as the integer inside it.
@@ -68,8 +68,7 @@ static bool prepare_parameters(kernel_module *module, int function, prepared_ent
     return true;
 }
 
-static prepared_entry *add_entry(kernel_module *module, const aicsim_entry *declared, const char *name,
-                                 void *function)
+static prepared_entry *add_entry(kernel_module *module, const aicsim_entry *declared, const char *name, void *function)
 {
     prepared_entry *prepared = g_new0(prepared_entry, 1);
     prepared->entry = (kernel_entry){
@@ -121,9 +120,22 @@ const kernel_entry *kernel_find_entry(kernel_module *module, const char *name, c
     const aicsim_entry *declared = declaration_of(module, full_name);
     void *address = (void *)(module->start + debug_info_function_address(module->debug, function));
     prepared_entry *prepared = add_entry(module, declared, full_name, address);
-    return check_ratio(module, declared, error) && prepare_parameters(module, function, prepared, error)
-               ? &prepared->entry
-               : NULL;
+    if (!kernel_check_ratio(declared, error)) {
+        fail_within(error, "%s: ", module->path);
+        return NULL;
+    }
+    return prepare_parameters(module, function, prepared, error) ? &prepared->entry : NULL;
+}
+
+const kernel_entry *program_launched_entry(kernel_module *module, const aicsim_entry *declared, void *function)
+{
+    g_ptr_array_set_size(module->entries, 0);
+    module->launched = declared->name;
+    prepared_entry *prepared = add_entry(module, declared, declared->name, function);
+    prepared->entry.parameter_count = 1;
+    prepared->types[0] = &ffi_type_pointer;
+    ffi_prep_cif(&prepared->interface, FFI_DEFAULT_ABI, 1, &ffi_type_void, prepared->types);
+    return &prepared->entry;
 }
 
 void kernel_invoke(const kernel_entry *entry, const uint64_t *arguments)

@@ -25,10 +25,9 @@ static GArray *read_remarks(const char *said, const char *const *header_folders)
     g_auto(GStrv) lines = g_strsplit(said, "\n", -1);
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) parts = g_regex_split_simple("^(/.*?):(\\d+): ", *line, 0, 0);
-        remark next = g_strv_length(parts) >= 4
-                          ? (remark){g_strdup(parts[1]), (int)g_ascii_strtoll(parts[2], NULL, 10), g_strdup(parts[3]),
-                                     false}
-                          : (remark){.text = g_strdup(*line)};
+        remark next = g_strv_length(parts) >= 4 ? (remark){g_strdup(parts[1]), (int)g_ascii_strtoll(parts[2], NULL, 10),
+                                                           g_strdup(parts[3]), false}
+                                                : (remark){.text = g_strdup(*line)};
         for (const char *const *folder = header_folders; *folder; folder++) {
             next.in_header |= strstr(*line, *folder) != NULL;
         }
@@ -84,6 +83,7 @@ static void append_cause(GString *text, const char *said)
          "\\1 is not in the part of the ACL runtime that aicsim has: docs/exec.md lists it"},
         {"'(\\w+)' (?:is not a member of|in namespace) 'AscendC'|named '(\\w+)' in namespace 'AscendC'",
          "AscendC::\\1\\2 belongs to the C++ tensor API, and aicsim runs the C API of c_api/asc_simd.h"},
+        {"undefined reference to `main'", "a whole program needs a main: a kernel alone runs from a case file"},
         {"cannot execute 'cc1plus'", "C++ needs g++: install it, or name clang in AICSIM_CC"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {

@@ -1,6 +1,7 @@
 // Compiles a kernel with the host compiler into a cached shared object, and loads it.
 #pragma once
 
+#include "aicsim/launch.h"
 #include "aicsim/runtime.h"
 #include "isa/machine.h"
 #include "sim/diagnostics/sites.h"
@@ -44,6 +45,13 @@ bool kernel_contains_pc(const kernel_module *module, const void *pc);
 // One word for each parameter: an address, or a scalar's bits in the parameter's type. It may never return, so it
 // allocates nothing on the heap.
 void kernel_invoke(const kernel_entry *entry, const uint64_t *arguments);
+
+// A whole program, in C++ whatever its name. None of its code has run, and its runtime is empty.
+kernel_module *program_load(const kernel_source *source, char **error);
+void *kernel_symbol(const kernel_module *module, const char *name);
+// An entry of that kind whose code is `function`, which takes one pointer. It lasts until the next call.
+const kernel_entry *program_launched_entry(kernel_module *module, const aicsim_entry *declared, void *function);
+bool kernel_check_ratio(const aicsim_entry *declared, char **error);
 
 // Compiles plain host C (a host step) into the same cache and opens it with dlopen. It can include the public headers
 // and "lib/..." of the bundled kernels. It may call libm, and OpenBLAS, which is loaded at its first call.

@@ -74,6 +74,16 @@ kernel_module *kernel_load(const kernel_source *source, const aicsim_runtime *ru
     return load_module(source, BUILD_KERNEL, runtime, error);
 }
 
+kernel_module *program_load(const kernel_source *source, char **error)
+{
+    return load_module(source, BUILD_PROGRAM, &(aicsim_runtime){0}, error);
+}
+
+void *kernel_symbol(const kernel_module *module, const char *name)
+{
+    return dlsym(module->handle, name);
+}
+
 void kernel_unload(kernel_module *module)
 {
     if (!module) {
@@ -131,6 +141,11 @@ void kernel_resolve_pc(void *context, const void *pc, GArray *frames)
         g_autofree char *path = frame.path ? g_canonicalize_filename(frame.path, NULL) : NULL;
         if (!path || within_data(path, "device") || within_data(path, "generated") || within(path, "/usr/include")) {
             continue;
+        }
+        // The body of a program's entry is a lambda: see aicsim/launch.h.
+        if (i + 1 < found->len &&
+            g_str_has_prefix(g_array_index(found, source_frame, i + 1).function, "aicsim_run_body")) {
+            frame.function = module->launched;
         }
         frame.path = g_string_chunk_insert_const(module->strings, path);
         const char *own = within(frame.path, module->base_folder), *bundled = within_data(frame.path, "kernels");

@@ -1,7 +1,6 @@
 // A loaded kernel, as the files of this room see it.
 #pragma once
 
-#include "aicsim/launch.h"
 #include "sim/compile/debug_info.h"
 
 struct kernel_module {
@@ -11,6 +10,7 @@ struct kernel_module {
     uintptr_t start, end;
     debug_info *debug;
     const aicsim_entry *declared;
-    GPtrArray *entries; // those that `kernel_find_entry` has prepared
+    GPtrArray *entries;   // those that `kernel_find_entry` has prepared
+    const char *launched; // in a whole program: the name of the latest launch's entry
     GStringChunk *strings;
 };

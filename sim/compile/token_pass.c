@@ -127,8 +127,8 @@ GString *token_pass_kernel(token_list *list, bool is_cpp, char **error)
         return NULL;
     }
     GString *text = tokens_write(list);
-    g_string_append_printf(text, "\n__attribute__((visibility(\"default\"))) aicsim_entry aicsim_entries[] = {%s{0}};\n",
-                           entries->str);
+    g_string_append_printf(
+        text, "\n__attribute__((visibility(\"default\"))) aicsim_entry aicsim_entries[] = {%s{0}};\n", entries->str);
     return text;
 }
 

@@ -4,6 +4,10 @@
 #include "isa/machine.h"
 
 typedef struct {
+    uint64_t begin, end;
+} byte_range;
+
+typedef struct {
     const char *name;
     isa_memory memory;
     uint64_t address; // as in an operand
@@ -15,6 +19,9 @@ typedef struct {
     // GM only.
     bool starts_defined, is_output, bypasses_l2;
     unsigned element_bytes;
+    // Unless it `starts_defined`: the offsets that earlier launches and copies of a program have defined.
+    const byte_range *defined;
+    unsigned defined_count;
 } region;
 
 // An operand's `region` is a position here. GM tensors come first, in the launch's order, at ascending addresses that

@@ -74,5 +74,7 @@ engine_outcome engine_finish(engine *launch);
 uint64_t engine_instruction_count(const engine *launch);
 uint64_t engine_used_bytes(const engine *launch, isa_memory memory);
 
+// Where the thread was when the signal came.
+const char *engine_signal_pc(const void *signal_context);
 // True if a launch is running on this thread. It does not return if the signal ends that launch.
 bool engine_handle_signal(int signal_number, const void *signal_info, const void *signal_context);

@@ -83,8 +83,9 @@ void watchdog_poll(engine *launch, int position)
     launch->setup.hooks.progress(launch->setup.hooks.context, position, launch->instructions, MIN(done, 1));
 }
 
-static const char *pc_of(const ucontext_t *context)
+const char *engine_signal_pc(const void *signal_context)
 {
+    const ucontext_t *context = signal_context;
 #if defined(__x86_64__)
     return (const char *)context->uc_mcontext.gregs[REG_RIP];
 #else
@@ -100,7 +101,7 @@ bool engine_handle_signal(int signal_number, const void *signal_info, const void
     }
     engine *launch = self->launch;
     watchdog *watch = &launch->watch;
-    const char *pc = pc_of(signal_context);
+    const char *pc = engine_signal_pc(signal_context);
     bool is_kernel_code = launch->setup.hooks.is_kernel_code(launch->setup.hooks.context, pc);
     if (signal_number == SIGALRM) {
         watch->passed = watch->passed ? watch->passed : (sig_atomic_t)check_limits(launch);

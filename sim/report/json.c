@@ -52,7 +52,7 @@ static void fill_location(cJSON *object, const aicsim_result *result, const find
     }
 }
 
-static void add_findings(cJSON *report, const aicsim_result *result)
+void json_add_findings(cJSON *report, const aicsim_result *result)
 {
     cJSON *list = cJSON_AddArrayToObject(report, "findings");
     for (int i = 0; result->findings && i < findings_count(result->findings); i++) {
@@ -206,7 +206,7 @@ char *aicsim_result_json(const aicsim_result *result)
         add_buffers(report, result);
     }
     add_outputs(report, result);
-    add_findings(report, result);
+    json_add_findings(report, result);
     if (explained) {
         json_add_explanation(report, explained);
     }

@@ -12,5 +12,7 @@ char *json_valid_text(const cJSON *root);
 void json_add_times(cJSON *report, const explanation *explained);
 void json_add_explanation(cJSON *report, const explanation *explained);
 
+void json_add_findings(cJSON *report, const aicsim_result *result);
+
 // Adds "file", "line" and "source", unless `frame` is NULL.
 void json_add_place(cJSON *object, const aicsim_result *result, const source_frame *frame);

@@ -72,7 +72,8 @@ AICSIM_END_C
 #define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
 
 #ifdef __cplusplus
-namespace AscendC {
+namespace AscendC
+{
 constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 }
 #define g_coreType (aicsim_on_cube_core() ? AscendC::AIC : AscendC::AIV)

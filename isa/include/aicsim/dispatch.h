@@ -109,7 +109,7 @@ AICSIM_FROM(double, double)
     (usage __VA_OPT__(, ) __VA_ARGS__)
 #define AICSIM_WRONG_COUNT(usage, ...)                                                                                 \
     __extension__({                                                                                                    \
-        _Static_assert(0, AICSIM_WRONG_ARGUMENTS usage);                                               \
+        _Static_assert(0, AICSIM_WRONG_ARGUMENTS usage);                                                               \
         0;                                                                                                             \
     })
 

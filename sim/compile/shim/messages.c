@@ -32,7 +32,7 @@ int __wrap_putchar(int character)
     return character;
 }
 
-// The runtime returns only to code that runs on no core: a constructor, or the host code of a whole program.
+// There is no runtime yet while a kernel's constructors run.
 __attribute__((noreturn)) static void give_up(const void *pc, const char *message)
 {
     if (aicsim_shim_runtime.trap) {
@@ -71,7 +71,13 @@ void __wrap_abort(void)
     give_up(CALLER, "the kernel called abort");
 }
 
-void __wrap_exit(void)
+// Only a whole program has it. It returns if the caller is a kernel.
+__attribute__((weak)) void aicsim_shim_exit_from_host(int status);
+
+void __wrap_exit(int status)
 {
+    if (aicsim_shim_exit_from_host) {
+        aicsim_shim_exit_from_host(status);
+    }
     give_up(CALLER, "the kernel called exit");
 }

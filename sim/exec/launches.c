@@ -1,0 +1,166 @@
+// A program's launches, each with its summary and its folder.
+#include "sim/base/folder.h"
+#include "sim/exec/spans.h"
+#include "sim/exec/state.h"
+#include "sim/report/names.h"
+#include "sim/run/resources.h"
+#include "sim/run/stage.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum { ARGUMENT_ALIGNMENT_BITS = 64 * 8 };
+
+// On the core's own stack, since a kernel may change its parameters and may not reach into the host's memory.
+static void run_block(const launch_details *launch)
+{
+    void *arguments = __builtin_alloca_with_align(launch->arguments_bytes, ARGUMENT_ALIGNMENT_BITS);
+    launch->run(memcpy(arguments, launch->arguments, launch->arguments_bytes));
+}
+
+static void open_buffers(aicsim_program *program)
+{
+    for (guint i = 0; i < program->buffers->len; i++) {
+        device_buffer *buffer = program->buffers->pdata[i];
+        gm_allocation *allocation = buffer->allocation;
+        if (!allocation->freed) {
+            allocations_set_open(buffer, 0, allocation->region.size_bytes, true);
+            allocation->written = false;
+            allocation->region.defined = (const byte_range *)buffer->defined->data;
+            allocation->region.defined_count = buffer->defined->len;
+        }
+    }
+}
+
+static void close_buffers(aicsim_program *program, const aicsim_result *result, const handle *stream, uint32_t site)
+{
+    for (guint i = 0; i < program->buffers->len; i++) {
+        device_buffer *buffer = program->buffers->pdata[i];
+        const gm_allocation *allocation = buffer->allocation;
+        if (allocation->freed) {
+            continue;
+        }
+        allocations_set_open(buffer, 0, allocation->region.size_bytes, false);
+        if (allocation->written) {
+            buffer->writer_launch = program->launch_count;
+            buffer->writer_stream = stream->stream_number;
+            buffer->writer_site = site;
+        }
+        // What a launch that failed left unwritten is no second fault.
+        if (!result->finished) {
+            spans_set(buffer->defined, (byte_range){0, allocation->region.size_bytes}, true);
+        } else if (allocation->written && result->checked) {
+            g_array_unref(buffer->defined);
+            buffer->defined = checker_defined_ranges(result->resources->check, allocation->position);
+        }
+    }
+}
+
+static aicsim_result *simulate(aicsim_program *program, const launch_details *launch)
+{
+    const launch_request request = {
+        .name = launch->entry->name,
+        .module = program->module,
+        .entry = program_launched_entry(program->module, launch->entry, run_block),
+        .arguments = (const uint64_t[]){(uintptr_t)launch},
+        .blocks = (uint32_t)MIN(launch->blocks, UINT32_MAX),
+        .dynamic_ub_bytes = launch->dynamic_ub_bytes,
+        .options = &program->options,
+        .start_us = program->start_us,
+    };
+    char *error = NULL;
+    if (!kernel_check_ratio(launch->entry, &error)) {
+        aicsim_result *result = result_create();
+        result_refuse(result, error);
+        return result;
+    }
+    aicsim_runtime on_host = *program->entry->runtime;
+    *program->entry->runtime = engine_runtime;
+    program->is_launching = true;
+    aicsim_result *result = launch_kernel(program->card, &request);
+    program->is_launching = false;
+    *program->entry->runtime = on_host;
+    return result;
+}
+
+static char *launch_folder(const aicsim_program *program, guint launch)
+{
+    return g_strdup_printf("%s/launch-%u", program->out, launch);
+}
+
+static void publish(aicsim_program *program, const aicsim_result *result, uint32_t site)
+{
+    const aicsim_program_settings *settings = &program->settings;
+    g_autofree char *folder = program->out ? launch_folder(program, program->launch_count) : NULL;
+    g_autofree char *notice = NULL;
+    if (folder && !program->write_error) {
+        aicsim_result_write(result, folder, settings->trace_cores, &notice, &program->write_error);
+    }
+    g_autofree char *summary = aicsim_result_summary(result, settings->columns, settings->colour);
+    g_autofree char *text = g_strdup_printf("\nLaunch %u, at %s\n%s%s%s", program->launch_count,
+                                            place_label(sites_user_frame(program->host->sites, site)).text, summary,
+                                            notice ? notice : "", notice ? "\n" : "");
+    settings->show(text);
+    if (settings->keeps_reports) {
+        g_autofree char *json = aicsim_result_json(result);
+        cJSON_AddItemToArray(program->reports, cJSON_Parse(json));
+    }
+}
+
+static void note_failure(aicsim_program *program, const aicsim_result *result)
+{
+    program->last_error = program->launch_error = ACL_ERROR_RT_AICORE_EXCEPTION;
+    g_free(program->last_message);
+    program->last_message = g_strdup_printf("launch %u, of %s, did not finish", program->launch_count, result->name);
+}
+
+aclError launches_serve(aicsim_program *program, const program_request *request)
+{
+    if (!request->launch.is_configured) {
+        return program_report(program, ACL_ERROR_INVALID_PARAM, (host_problem){FINDING_UNSUPPORTED, .rule = "call"},
+                              "%s is __global__, so it can only be launched, with <<<blocks, ub_bytes, stream>>>",
+                              request->call);
+    }
+    handle *stream = handles_find(program, request->stream, HANDLE_STREAM);
+    if (!stream) {
+        return ACL_ERROR_INVALID_PARAM;
+    }
+    uint32_t site = program_site(program, request->pc);
+    program->launch_count++;
+    open_buffers(program);
+    aicsim_result *result = simulate(program, &request->launch);
+    handles_note_launch(stream, program->launch_count);
+    close_buffers(program, result, stream, site);
+    launch_conclude(result, false);
+    if (result->status == AICSIM_INVALID) {
+        program->launch_count--;
+        program->launch_error =
+            program_report(program, ACL_ERROR_INVALID_PARAM, (host_problem){FINDING_RANGE, .rule = "launch"},
+                           "cannot launch %s: %s", request->call, result->message);
+    } else {
+        program->has_fault |= result->status == AICSIM_FAULT;
+        program->device_us += result->finished ? aicsim_result_task_us(result) : 0;
+        publish(program, result, site);
+        if (!result->finished) {
+            note_failure(program, result);
+        }
+    }
+    bool is_out_of_time = !result->finished && program->options.timeout_s > 0 &&
+                          seconds_since(program->start_us) > program->options.timeout_s;
+    aicsim_result_destroy(result);
+    if (is_out_of_time) {
+        program_stop(program);
+    }
+    return program->launch_error;
+}
+
+void launches_remove_stale(aicsim_program *program)
+{
+    for (guint launch = program->launch_count + 1; program->out; launch++) {
+        g_autofree char *path = launch_folder(program, launch);
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            return;
+        }
+        folder_remove(path);
+    }
+}

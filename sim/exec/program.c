@@ -1,0 +1,221 @@
+// The life of a program: building it, running it, and the ways in which it can end.
+#include "sim/base/error.h"
+#include "sim/base/json.h"
+#include "sim/exec/state.h"
+#include "sim/report/json.h"
+#include "sim/report/names.h"
+#include "sim/report/summary.h"
+#include "sim/run/resources.h"
+#include "sim/run/stage.h"
+
+#include <string.h>
+
+enum { LEFT_BY_EXIT = 1, LEFT_BY_STOP, LAUNCH_GRACE_S = 2 };
+
+aicsim_program *aicsim_program_create(const aicsim_program_settings *settings)
+{
+    aicsim_program *program = g_new0(aicsim_program, 1);
+    program->settings = *settings;
+    program->options = (aicsim_options){
+        .flags = (settings->checks ? 0 : AICSIM_NO_CHECK) | (settings->out ? AICSIM_KEEP_TIMELINE : 0),
+        .threads = settings->jobs,
+        .timeout_s = settings->timeout_s,
+    };
+    // The program may change its folder.
+    program->out = settings->out ? g_canonicalize_filename(settings->out, NULL) : NULL;
+    program->start_us = g_get_monotonic_time();
+    program->reports = cJSON_CreateArray();
+    g_rec_mutex_init(&program->lock);
+    handles_init(program);
+    allocations_init(program);
+    return program;
+}
+
+void aicsim_program_destroy(aicsim_program *program)
+{
+    allocations_finish(program);
+    handles_finish(program);
+    g_rec_mutex_clear(&program->lock);
+    aicsim_result_destroy(program->host);
+    device_destroy(program->card);
+    kernel_unload(program->module);
+    cJSON_Delete(program->reports);
+    g_free(program->out);
+    g_free(program->write_error);
+    g_free(program->last_message);
+    g_free(program);
+}
+
+uint32_t program_site(aicsim_program *program, const void *pc)
+{
+    return pc ? sites_intern(program->host->sites, SITE_NONE, pc) : SITE_NONE;
+}
+
+// At once, since the program may well give up on the error that it gets.
+static void add_and_show(aicsim_program *program, const finding *found)
+{
+    int earlier_count = findings_count(program->host->findings);
+    findings_add(program->host->findings, found);
+    program->has_fault |= found->severity == SEVERITY_ERROR;
+    if (findings_count(program->host->findings) > earlier_count) {
+        aicsim_result alone = *program->host;
+        alone.findings = findings_create(alone.sites);
+        findings_add(alone.findings, found);
+        page out = page_begin(program->settings.columns, program->settings.colour);
+        page_put_findings(&out, &alone);
+        program->settings.show(out.text->str);
+        g_string_free(out.text, TRUE);
+        findings_destroy(alone.findings);
+    }
+}
+
+aclError program_report(aicsim_program *program, aclError error, host_problem problem, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const finding_location places[] = {{.site = program_site(program, program->request->pc), .core = -1},
+                                       {.site = problem.other_site, .core = -1, .what = problem.other_part}};
+    add_and_show(program, &(finding){problem.kind, problem.is_warning ? SEVERITY_WARNING : SEVERITY_ERROR, problem.rule,
+                                     message, problem.fix, places, .location_count = problem.other_part ? 2 : 1});
+    if (error != ACL_SUCCESS) {
+        program->last_error = error;
+        g_free(program->last_message);
+        program->last_message = g_steal_pointer(&message);
+    }
+    return error;
+}
+
+void program_stop(aicsim_program *program)
+{
+    if (g_thread_self() == program->main_thread) {
+        siglongjmp(program->way_out, LEFT_BY_STOP);
+    }
+}
+
+static int leave(void *context, int status)
+{
+    aicsim_program *program = context;
+    program->own_status = status;
+    if (g_thread_self() == program->main_thread) {
+        siglongjmp(program->way_out, LEFT_BY_EXIT);
+    }
+    return aicsim_program_exit_status(program);
+}
+
+static void report_signal(aicsim_program *program)
+{
+    // A fault within a request comes of the host pointers that it was given.
+    program_request place = {.pc = program->request ? program->request->pc : program->signal_pc};
+    const char *who = program->request ? program->request->call : "the host code";
+    program->request = &place;
+    const device_buffer *buffer = allocations_find(program, program->signal_address);
+    if (program->signal_number == SIGALRM) {
+        program_report(program, 0, (host_problem){FINDING_TIMEOUT, .rule = "limit"},
+                       "the program passed its limit of %g s in its host code", program->settings.timeout_s);
+    } else if (buffer) {
+        program_report(program, 0,
+                       (host_problem){FINDING_CRASH, .rule = "device-pointer", .fix = "move the bytes with aclrtMemcpy",
+                                      buffer->allocated_site, "is allocated here"},
+                       "%s touches %s, which is device memory", who, buffer->allocation->region.name);
+    } else {
+        program_report(program, 0, (host_problem){FINDING_CRASH, .rule = "signal"}, "%s crashed with SIG%s", who,
+                       sigabbrev_np(program->signal_number));
+    }
+    program->request = NULL;
+}
+
+static void run_to_end(aicsim_program *program, int argc, char **argv)
+{
+    program->main_thread = g_thread_self();
+    switch (sigsetjmp(program->way_out, true)) {
+    case 0:
+        program->is_running = true;
+        program->own_status = program->entry->start(&(program_link){program, requests_serve, leave}, argc, argv);
+        // fall through
+    case LEFT_BY_EXIT:
+        program->entry->run_destructors();
+        break;
+    default:
+        program->was_stopped = true;
+    }
+    program->is_running = false;
+    if (program->signal_number) {
+        report_signal(program);
+    }
+}
+
+bool aicsim_program_run(aicsim_program *program, int argc, char **argv, char **error)
+{
+    const aicsim_program_settings *settings = &program->settings;
+    g_autofree char *folder = g_path_get_dirname(settings->path);
+    program->card = device_create(settings->platform, error);
+    if (!program->card ||
+        !(program->module = program_load(&(kernel_source){settings->path, folder, settings->defines}, error))) {
+        return false;
+    }
+    program->entry = kernel_symbol(program->module, "aicsim_program_entry");
+    program->host = result_create();
+    program->host->name = settings->path;
+    program->host->sites = sites_create(kernel_resolve_pc, program->module);
+    program->host->findings = findings_create(program->host->sites);
+    run_to_end(program, argc, argv);
+    findings_sort(program->host->findings);
+    if (program->write_error) {
+        return fail(error, "%s", program->write_error);
+    }
+    launches_remove_stale(program);
+    return true;
+}
+
+bool aicsim_program_was_stopped(const aicsim_program *program)
+{
+    return program->was_stopped;
+}
+
+int aicsim_program_exit_status(const aicsim_program *program)
+{
+    return program->has_fault ? 1 : program->own_status;
+}
+
+char *aicsim_program_json(const aicsim_program *program)
+{
+    g_autoptr(cJSON) report = cJSON_CreateObject();
+    aicsim_status status = program->has_fault ? AICSIM_FAULT : program->own_status ? AICSIM_MISMATCH : AICSIM_OK;
+    cJSON_AddNumberToObject(report, "format", REPORT_FORMAT);
+    cJSON_AddStringToObject(report, "status", status_name(status));
+    cJSON_AddStringToObject(report, "chip", program->card->chip.name);
+    if (!program->was_stopped) {
+        cJSON_AddNumberToObject(report, "exit_status", program->own_status);
+    }
+    cJSON_AddItemReferenceToObject(report, "launches", program->reports);
+    json_add_findings(report, program->host);
+    return json_valid_text(report);
+}
+
+const char *aicsim_program_handle_signal(aicsim_program *program, int signal_number, void *signal_info,
+                                         void *signal_context)
+{
+    bool in_launch = engine_handle_signal(signal_number, signal_info, signal_context);
+    double timeout_s = program->settings.timeout_s;
+    if (signal_number == SIGALRM && (timeout_s == 0 || seconds_since(program->start_us) <
+                                                           timeout_s + (program->is_launching ? LAUNCH_GRACE_S : 0))) {
+        return NULL;
+    }
+    const char *pc = engine_signal_pc(signal_context);
+    const void *address = signal_number == SIGSEGV ? ((const siginfo_t *)signal_info)->si_addr : NULL;
+    if (program->is_running && !in_launch && !program->is_launching) {
+        // Anywhere else the C library may hold a lock that the report needs.
+        bool in_program = kernel_contains_pc(program->module, pc);
+        bool in_copy = signal_number == SIGSEGV && program->request && program->request->what == REQUEST_COPY;
+        if (in_program || in_copy || gm_find(program->card->memory, (uintptr_t)address)) {
+            program->signal_number = signal_number;
+            program->signal_address = address;
+            // Sites are return addresses, which lie just past their instruction.
+            program->signal_pc = in_program ? pc + 1 : NULL;
+            program_stop(program);
+        }
+    }
+    return signal_number == SIGALRM ? "the program passed its time limit" : NULL;
+}

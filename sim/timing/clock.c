@@ -2,8 +2,6 @@
 // instructions, and those needs are met in order of time across the chip.
 #include "sim/timing/state.h"
 
-#include <math.h>
-
 enum { FIRST_BIN_CYCLES = 8 };
 
 // What a core needs next. PIPE_S stands for more instructions.
@@ -57,7 +55,7 @@ launch_clock *clock_create(const clock_setup *setup)
     clock->setup = *setup;
     clock->constants = &setup->model->constants;
     clock->k = clock->constants->value;
-    clock->queue_depth = (uint64_t)clock->k[QUEUE_DEPTH];
+    clock->queue_depth = (uint32_t)clock->k[QUEUE_DEPTH];
     clock->core_count = setup->topology->core_count;
     clock->woken = g_ptr_array_new();
     clock->moment_queues = g_ptr_array_new();
@@ -77,7 +75,10 @@ launch_clock *clock_create(const clock_setup *setup)
         core->id = setup->topology->cores[i];
         core->totals = &clock->totals->cores[i];
         core->totals->start_cycles = start_cycles(clock, i);
-        core->pipes[ISA_PIPE_S].free = (moment){.cycles = core->totals->start_cycles, .core = -1};
+        core->pipes[ISA_PIPE_S].free = (moment){.cycles = core->totals->start_cycles};
+        for (clock_pipe *pipe = core->pipes; pipe < core->pipes + ISA_PIPE_COUNT; pipe++) {
+            pipe->memory_cycles = INFINITY;
+        }
     }
     return clock;
 }
@@ -111,10 +112,13 @@ void clock_destroy(launch_clock *clock)
     g_free(clock);
 }
 
-static void list_moments(GPtrArray *live, moment *moments, size_t count)
+// A moment before `past_cycles` can no longer decide anything, so it gives up its chain.
+static void list_moments(GPtrArray *live, moment *moments, size_t count, double past_cycles)
 {
     for (moment *each = moments; each < moments + count; each++) {
-        if (each->link != 0) {
+        if (each->cycles < past_cycles) {
+            each->link = 0;
+        } else if (each->link != 0) {
             g_ptr_array_add(live, each);
         }
     }
@@ -125,18 +129,23 @@ static void fold_paths(launch_clock *clock)
     g_autoptr(GPtrArray) live = g_ptr_array_new();
     for (clock_core *core = clock->cores; core < clock->cores + clock->core_count; core++) {
         for (clock_pipe *pipe = core->pipes; pipe < core->pipes + ISA_PIPE_COUNT; pipe++) {
-            list_moments(live, &pipe->free, 1);
-            list_moments(live, &pipe->done, 1);
-            list_moments(live, pipe->places, MIN(pipe->issued, MAX_QUEUE_DEPTH));
+            list_moments(live, &pipe->free, 1, 0);
+            list_moments(live, &pipe->done, 1, 0);
+            for (uint32_t i = 0; i < clock->queue_depth && pipe->ops.capacity != 0; i++) {
+                uint32_t place = pipe->head + i - (pipe->head + i < clock->queue_depth ? 0 : clock->queue_depth);
+                const clock_pipe *user = i < pipe->queued ? pipe : &core->pipes[ISA_PIPE_S];
+                list_moments(live, &pipe->places[place], 1, user->free.cycles);
+            }
         }
         for (int side = 0; side < 2 && core->units != NULL; side++) {
-            list_moments(live, core->units[side].starts, UNIT_HISTORY);
-            list_moments(live, core->units[side].ends, UNIT_HISTORY);
+            double past_cycles = core->pipes[side == 0 ? ISA_PIPE_FIX : ISA_PIPE_M].free.cycles;
+            list_moments(live, core->units[side].starts, UNIT_HISTORY, past_cycles);
+            list_moments(live, core->units[side].ends, UNIT_HISTORY, past_cycles);
         }
     }
     for (guint i = 0; i < clock->moment_queues->len; i++) {
         const fifo *queue = clock->moment_queues->pdata[i];
-        list_moments(live, fifo_at(queue, 0, sizeof(moment)), fifo_length(queue));
+        list_moments(live, fifo_at(queue, 0, sizeof(moment)), fifo_length(queue), 0);
     }
     path_fold(&clock->paths, live, 2 * clock->sites->len);
 }
@@ -146,7 +155,7 @@ static void update_need(agenda *next, const clock_core *core)
     core_need need = {INFINITY, core->index, ISA_PIPE_S};
     for (isa_pipe name = ISA_PIPE_MTE2; name < ISA_PIPE_COUNT; name++) {
         const clock_pipe *pipe = &core->pipes[name];
-        if (pipe->wants_memory && pipe->memory_cycles < need.cycles) {
+        if (pipe->memory_cycles < need.cycles) {
             need = (core_need){pipe->memory_cycles, core->index, name};
         }
     }

@@ -27,12 +27,14 @@ void eviction_init(eviction_state *state, uint64_t capacity_lines);
 // After each transfer, with the count of lines that it brought into the present era. Returns the sectors to write back.
 uint64_t eviction_settle(eviction_state *state, uint64_t renewed_lines);
 
+static inline float eviction_surviving(const eviction_state *state, uint32_t era)
+{
+    return era < state->oldest ? 0 : state->eras[era % KEPT_ERAS].surviving;
+}
+
 static inline bool eviction_keeps(const eviction_state *state, uint32_t era, uint64_t line_number)
 {
-    if (era < state->oldest) {
-        return false;
-    }
-    float surviving = state->eras[era % KEPT_ERAS].surviving;
+    float surviving = eviction_surviving(state, era);
     // Multiples of the golden ratio spread evenly, so each stretch of a tensor loses its share.
     return surviving == 1 || (float)(int32_t)(line_number * UINT64_C(0x9E3779B97F4A7C15) >> 40) * 0x1p-24F < surviving;
 }

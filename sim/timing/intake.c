@@ -280,7 +280,7 @@ void clock_push(launch_clock *clock, int core_index, const isa_instruction *inst
 
     clock_op *op = fifo_push(&core->pipes[pipe].ops, sizeof(clock_op));
     *op = (clock_op){
-        .sequence = core->pushed++,
+        .tag = tag_of(core_index, core->pushed++),
         .site = (uint32_t)(site - clock_site_at(clock, 0)),
         .kind = instruction->kind,
     };

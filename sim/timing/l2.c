@@ -6,13 +6,26 @@
 
 enum { SECTORS = L2_LINE_BYTES / L2_SECTOR_BYTES, WHOLE_LINE = (1 << SECTORS) - 1 };
 enum { READER_BITS = 24, READER_MASK = (1 << READER_BITS) - 1, RECENT_READS = 4096 };
+enum { LEAST_TILE_LINES = 16 };
 
 // Lines are found through their tensor, so no access costs a search.
 typedef struct {
-    uint32_t era; // of its last use; 0: never used
+    uint32_t era : 31; // of its last use, and 0 if never used; or else its tile
+    uint32_t is_in_tile : 1;
     uint32_t valid : SECTORS, dirty : SECTORS;
     uint32_t reader : READER_BITS; // the number of the last read
 } l2_line;
+
+typedef struct {
+    uint64_t first, width, rows, pitch;
+} line_box;
+
+// Kernels read the same boxes again and again. While a box is clean and is only read whole, one record stands for all
+// its lines.
+typedef struct {
+    line_box box;
+    l2_line state;
+} l2_tile;
 
 struct l2_tensor {
     uint64_t address, size_bytes;
@@ -27,6 +40,8 @@ typedef struct {
 
 struct l2_cache {
     GPtrArray *tensors;
+    GArray *tiles, *free_tiles;
+    double lost_lines; // the fraction of a line that tiles have lost and not yet missed
     eviction_state eviction;
     uint32_t read_number;
     l2_read reads[RECENT_READS];
@@ -61,6 +76,8 @@ l2_cache *l2_create(uint64_t capacity_bytes)
 {
     l2_cache *cache = g_new0(l2_cache, 1);
     cache->tensors = g_ptr_array_new_with_free_func(free_tensor);
+    cache->tiles = g_array_new(false, false, sizeof(l2_tile));
+    cache->free_tiles = g_array_new(false, false, sizeof(uint32_t));
     eviction_init(&cache->eviction, capacity_bytes / L2_LINE_BYTES);
     return cache;
 }
@@ -68,6 +85,8 @@ l2_cache *l2_create(uint64_t capacity_bytes)
 void l2_destroy(l2_cache *cache)
 {
     g_ptr_array_unref(cache->tensors);
+    g_array_unref(cache->tiles);
+    g_array_unref(cache->free_tiles);
     g_free(cache);
 }
 
@@ -123,7 +142,7 @@ static inline void renew(l2_walk *walk, l2_line *line, uint64_t number)
     walk->renewed_lines++;
 }
 
-static void count_miss(l2_walk *walk, l2_line *line, line_part part, unsigned missing)
+static inline void count_miss(l2_walk *walk, l2_line *line, line_part part, unsigned missing)
 {
     l2_traffic *traffic = &walk->traffic;
     bool bypasses = walk->tensor->bypasses, is_ragged = part.ragged_requests != 0;
@@ -140,8 +159,71 @@ static void count_miss(l2_walk *walk, l2_line *line, line_part part, unsigned mi
     }
 }
 
-G_ALWAYS_INLINE static inline void touch(l2_walk *walk, uint64_t number, line_part part, bool only_reads)
+static void fill_box(l2_tensor *tensor, const line_box *box, l2_line state)
 {
+    for (uint64_t row = 0; row < box->rows; row++) {
+        for (uint64_t column = 0; column < box->width; column++) {
+            tensor->lines[box->first + row * box->pitch + column] = state;
+        }
+    }
+}
+
+static void form_tile(l2_walk *walk, const line_box *box)
+{
+    GArray *tiles = walk->cache->tiles, *unused = walk->cache->free_tiles;
+    uint32_t number = unused->len > 0 ? g_array_index(unused, uint32_t, --unused->len) : tiles->len;
+    g_array_set_size(tiles, MAX(tiles->len, number + 1));
+    g_array_index(tiles, l2_tile, number) = (l2_tile){*box, walk->tensor->lines[box->first]};
+    fill_box(walk->tensor, box, (l2_line){.era = number, .is_in_tile = true});
+}
+
+static void dissolve_tile(l2_walk *walk, uint32_t number)
+{
+    const l2_tile *tile = &g_array_index(walk->cache->tiles, l2_tile, number);
+    fill_box(walk->tensor, &tile->box, tile->state);
+    g_array_append_val(walk->cache->free_tiles, number);
+}
+
+// False unless the box is a tile, and stays one.
+static bool read_tile(l2_walk *walk, const line_box *box, line_part part)
+{
+    l2_cache *cache = walk->cache;
+    l2_line corner = walk->tensor->lines[box->first];
+    l2_tile *tile = corner.is_in_tile ? &g_array_index(cache->tiles, l2_tile, corner.era) : NULL;
+    if (!tile || memcmp(&tile->box, box, sizeof *box) != 0) {
+        return false;
+    }
+    eviction_state *eviction = &cache->eviction;
+    double lost_share = 1 - eviction_surviving(eviction, tile->state.era);
+    if (lost_share > 0 && part.ragged_requests != 0) {
+        return false;
+    }
+    uint64_t lines = box->rows * box->width;
+    cache->lost_lines += lost_share * (double)lines;
+    uint64_t missed = (uint64_t)cache->lost_lines;
+    cache->lost_lines -= (double)missed;
+    if (tile->state.era != eviction->now) {
+        eviction_count(eviction, tile->state.era, -(int)lines, 0);
+        eviction_count(eviction, eviction->now, (int)lines, 0);
+        walk->renewed_lines += lines;
+    }
+    look_up_reader(walk, tile->state.reader);
+    tile->state.era = eviction->now;
+    tile->state.reader = cache->read_number;
+    l2_traffic *traffic = &walk->traffic;
+    traffic->shared_hits += walk->known_is_rival ? (lines - missed) * part.requests : 0;
+    traffic->missed_sectors += missed * sector_count(part.sectors);
+    traffic->missed_requests += missed * part.requests;
+    traffic->hbm_read_sectors += missed * SECTORS;
+    return true;
+}
+
+// True if the line is then whole and clean.
+G_ALWAYS_INLINE static inline bool touch(l2_walk *walk, uint64_t number, line_part part, bool only_reads)
+{
+    if (G_UNLIKELY(walk->tensor->lines[number].is_in_tile)) {
+        dissolve_tile(walk, walk->tensor->lines[number].era);
+    }
     l2_line line = walk->tensor->lines[number];
     bool bypasses = walk->tensor->bypasses;
     if (line.era != walk->cache->eviction.now && !bypasses) {
@@ -160,10 +242,11 @@ G_ALWAYS_INLINE static inline void touch(l2_walk *walk, uint64_t number, line_pa
         eviction_count(&walk->cache->eviction, line.era, 0, (int)sector_count(part.sectors & ~line.dirty));
         line.dirty |= part.sectors;
     }
-    walk->tensor->lines[number] = line;
     if (missing != 0) {
-        count_miss(walk, &walk->tensor->lines[number], part, sector_count(missing));
+        count_miss(walk, &line, part, sector_count(missing));
     }
+    walk->tensor->lines[number] = line;
+    return line.valid == WHOLE_LINE && line.dirty == 0;
 }
 
 // The same part of `width` lines in each of `rows` rows.
@@ -175,10 +258,20 @@ static void touch_column(l2_walk *walk, uint64_t first, uint64_t width, uint64_t
     walk->traffic.requests += rows * width * part.requests;
     walk->traffic.ragged_requests += rows * width * part.ragged_requests;
     bool only_reads = walk->access == L2_READ;
-    for (; rows > 0; rows--, first += pitch_lines) {
+    const line_box box = {first, width, rows, pitch_lines};
+    if (only_reads && read_tile(walk, &box, part)) {
+        return;
+    }
+    uint64_t missed_before = walk->traffic.missed_sectors;
+    bool is_uniform = only_reads && !walk->tensor->bypasses && (rows == 1 || pitch_lines >= width);
+    for (uint64_t row = 0; row < rows; row++, first += pitch_lines) {
         for (uint64_t number = first; number < first + width; number++) {
-            touch(walk, number, part, only_reads);
+            is_uniform &= touch(walk, number, part, only_reads);
         }
+    }
+    bool is_reread = walk->traffic.missed_sectors - missed_before < rows * width * sector_count(part.sectors);
+    if (is_uniform && is_reread && rows * width >= LEAST_TILE_LINES) {
+        form_tile(walk, &box);
     }
 }
 

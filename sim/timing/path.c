@@ -1,6 +1,6 @@
 #include "sim/timing/path.h"
 
-enum { FIRST_CAPACITY = 1 << 10, LEAST_FOLD_COUNT = 1 << 16 };
+enum { FIRST_CAPACITY = 1 << 10, LEAST_FOLD_COUNT = 1 << 15 };
 
 typedef enum { DEAD, PASSED, JOINT } link_role;
 
@@ -40,26 +40,28 @@ static void mark_chain(const folding *fold, uint32_t end)
     fold->roles[end] = JOINT;
 }
 
+// The joint itself stays, because each chain that passes it may leave it at another time.
 static uint32_t fold_stretch(const folding *fold, uint32_t joint, path_pool *folded)
 {
     uint32_t account_count = 0;
-    uint32_t link = joint;
-    do {
-        const path_link *old = &fold->links[link];
-        if (fold->account_cycles[old->account] == 0 && old->cycles > 0) {
-            fold->accounts[account_count++] = old->account;
+    const path_link *link = &fold->links[joint];
+    for (; fold->roles[link->previous] != JOINT; link = &fold->links[link->previous]) {
+        const path_link *earlier = &fold->links[link->previous];
+        double cycles = link->from_cycles - earlier->from_cycles;
+        if (fold->account_cycles[earlier->account] == 0 && cycles > 0) {
+            fold->accounts[account_count++] = earlier->account;
         }
-        fold->account_cycles[old->account] += old->cycles;
-        link = old->previous;
-    } while (fold->roles[link] != JOINT);
-
-    uint32_t end = fold->new_numbers[link];
+        fold->account_cycles[earlier->account] += cycles;
+    }
+    moment end = {link->from_cycles, fold->new_numbers[link->previous], 0};
     for (uint32_t i = 0; i < account_count; i++) {
         uint32_t account = fold->accounts[i];
-        end = path_append(folded, end, account, fold->account_cycles[account]);
+        end.link = path_append(folded, end, account);
+        end.cycles += fold->account_cycles[account];
         fold->account_cycles[account] = 0;
     }
-    return end;
+    end.cycles = fold->links[joint].from_cycles;
+    return path_append(folded, end, fold->links[joint].account);
 }
 
 void path_fold(path_pool *pool, const GPtrArray *live, uint32_t account_count)
@@ -77,10 +79,8 @@ void path_fold(path_pool *pool, const GPtrArray *live, uint32_t account_count)
 
     path_pool folded;
     path_pool_init(&folded);
-    for (uint32_t link = 1; link < pool->count; link++) {
-        if (roles[link] == JOINT) {
-            new_numbers[link] = fold_stretch(&fold, link, &folded);
-        }
+    for (const uint8_t *role = roles + 1; (role = memchr(role, JOINT, roles + pool->count - role)); role++) {
+        new_numbers[role - roles] = fold_stretch(&fold, (uint32_t)(role - roles), &folded);
     }
     for (guint i = 0; i < live->len; i++) {
         moment *kept = live->pdata[i];
@@ -89,13 +89,17 @@ void path_fold(path_pool *pool, const GPtrArray *live, uint32_t account_count)
     // Folding never lengthens a chain, so the result fits.
     memcpy(pool->links + 1, folded.links + 1, (folded.count - 1) * sizeof(path_link));
     pool->count = folded.count;
-    pool->fold_at = MAX(LEAST_FOLD_COUNT, 8 * (folded.count + live->len));
+    pool->fold_at = MAX(LEAST_FOLD_COUNT, 16 * (folded.count + live->len));
     path_pool_finish(&folded);
 }
 
-void path_sum(const path_pool *pool, moment end, double *account_cycles)
+double path_sum(const path_pool *pool, moment end, double *account_cycles)
 {
-    for (uint32_t link = end.link; link != 0; link = pool->links[link].previous) {
-        account_cycles[pool->links[link].account] += pool->links[link].cycles;
+    double until_cycles = end.cycles;
+    for (uint32_t number = end.link; number != 0; number = pool->links[number].previous) {
+        const path_link *link = &pool->links[number];
+        account_cycles[link->account] += MAX(0, until_cycles - link->from_cycles);
+        until_cycles = link->from_cycles;
     }
+    return until_cycles;
 }

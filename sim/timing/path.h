@@ -9,13 +9,13 @@
 
 typedef struct {
     double cycles;
-    uint64_t sequence; // with `core`: the instruction that brought it about
-    uint32_t link;     // 0: the chain is empty
-    int32_t core;      // -1: the launch
+    uint32_t link;  // 0: the chain is empty
+    uint32_t cause; // the instruction that brought it about, as a tag of state.h; 0: the launch
 } moment;
 
+// Its account is charged from `from_cycles` until the next link, or the moment that ends the chain.
 typedef struct {
-    double cycles;
+    double from_cycles;
     uint32_t previous;
     uint32_t account;
 } path_link;
@@ -32,15 +32,15 @@ void path_pool_grow(path_pool *pool);
 
 // `live` holds a pointer to every moment that may still be used. Each is updated.
 void path_fold(path_pool *pool, const GPtrArray *live, uint32_t account_count);
-// Adds the chain's cycles to each account.
-void path_sum(const path_pool *pool, moment end, double *account_cycles);
+// Adds the chain's cycles to each account, and returns when it begins.
+double path_sum(const path_pool *pool, moment end, double *account_cycles);
 
-static inline uint32_t path_append(path_pool *pool, uint32_t previous, uint32_t account, double cycles)
+static inline uint32_t path_append(path_pool *pool, moment from, uint32_t account)
 {
-    if (pool->count == pool->capacity) {
+    if (G_UNLIKELY(pool->count == pool->capacity)) {
         path_pool_grow(pool);
     }
-    pool->links[pool->count] = (path_link){cycles, previous, account};
+    pool->links[pool->count] = (path_link){from.cycles, from.link, account};
     return pool->count++;
 }
 

@@ -5,35 +5,41 @@
 // When one instruction passed each stage.
 typedef struct {
     double issue_cycles, start_cycles, free_cycles, end_cycles;
-    moment cause;
+    uint32_t cause;
 } passage;
 
-static clock_event event_of(const clock_core *core, const clock_op *op, passage times)
+static uint64_t sequence_of(const clock_core *core, uint32_t tag)
 {
+    return core->pushed - ((core->pushed - tag) & TAG_SEQUENCE_MASK);
+}
+
+static clock_event event_of(const launch_clock *clock, const clock_core *core, const clock_op *op, passage times)
+{
+    int cause_core = (int)(times.cause >> TAG_SEQUENCE_BITS) - 1;
     return (clock_event){
         .core = core->index,
-        .sequence = op->sequence,
+        .sequence = sequence_of(core, op->tag),
         .issue_cycles = times.issue_cycles,
         .start_cycles = times.start_cycles,
         .free_cycles = times.free_cycles,
         .end_cycles = times.end_cycles,
-        .cause_core = times.cause.core,
-        .cause_sequence = times.cause.sequence,
+        .cause_core = cause_core,
+        .cause_sequence = cause_core < 0 ? 0 : sequence_of(&clock->cores[cause_core], times.cause),
         .bank_conflict_cycles = op->conflict_cycles,
     };
 }
 
 static inline void report(const launch_clock *clock, const clock_core *core, const clock_op *op, passage times)
 {
-    if (clock->setup.on_event != NULL) {
-        clock_event event = event_of(core, op, times);
+    if (G_UNLIKELY(clock->setup.on_event != NULL)) {
+        clock_event event = event_of(clock, core, op, times);
         clock->setup.on_event(clock->setup.event_context, &event);
     }
 }
 
 static inline moment *head_place(clock_pipe *pipe)
 {
-    return &pipe->places[pipe->started % MAX_QUEUE_DEPTH];
+    return &pipe->places[pipe->head];
 }
 
 static inline moment head_time(clock_pipe *pipe)
@@ -41,19 +47,19 @@ static inline moment head_time(clock_pipe *pipe)
     return moment_later(pipe->free, *head_place(pipe));
 }
 
-static inline void leave_queue(clock_pipe *pipe, moment when)
+static inline void leave_queue(const launch_clock *clock, clock_pipe *pipe, moment when)
 {
     *head_place(pipe) = when;
-    pipe->started++;
+    pipe->head = pipe->head + 1 == clock->queue_depth ? 0 : pipe->head + 1;
+    pipe->queued--;
     fifo_drop(&pipe->ops, 1);
 }
 
-static void signal_others(launch_clock *clock, clock_core *core, const clock_op *op, moment when, passage *times)
+G_ALWAYS_INLINE static inline void signal_others(launch_clock *clock, clock_core *core, const clock_op *op, moment when,
+                                                 passage *times)
 {
     timing_constant latency = op->kind == ISA_SET_FLAG ? FLAG_CYCLES : CROSS_CORE_CYCLES;
-    clock_op charged = *op;
-    charged.assumed = clock->constants->assumed[latency];
-    moment raised = after(clock, core, &charged, when, clock->k[latency]);
+    moment raised = after(clock, op, clock->constants->assumed[latency], when, clock->k[latency]);
     times->end_cycles = raised.cycles;
     clock_site_at(clock, op->site)->totals.cycles += clock->k[latency];
     if (op->kind == ISA_SET_FLAG) {
@@ -64,18 +70,20 @@ static void signal_others(launch_clock *clock, clock_core *core, const clock_op 
 }
 
 // A set does not hold its pipe: it fires once all earlier work has ended.
-static void run_signal(launch_clock *clock, clock_core *core, clock_pipe *pipe, const clock_op *op)
+G_ALWAYS_INLINE static inline void run_signal(launch_clock *clock, clock_core *core, clock_pipe *pipe,
+                                              const clock_op *op)
 {
     moment head = head_time(pipe);
     moment fires = moment_later(pipe->done, head);
-    passage times = {head_place(pipe)->cycles, fires.cycles, fires.cycles, 0, fires};
+    passage times = {head_place(pipe)->cycles, fires.cycles, fires.cycles, 0, fires.cause};
     signal_others(clock, core, op, fires, &times);
     report(clock, core, op, times);
     pipe->free = head;
-    leave_queue(pipe, head);
+    leave_queue(clock, pipe, head);
 }
 
-static void run_wait(launch_clock *clock, clock_core *core, isa_pipe name, const clock_op *op, moment release)
+G_ALWAYS_INLINE static inline void run_wait(launch_clock *clock, clock_core *core, isa_pipe name, const clock_op *op,
+                                            moment release)
 {
     clock_pipe *pipe = &core->pipes[name];
     moment head = head_time(pipe);
@@ -86,9 +94,9 @@ static void run_wait(launch_clock *clock, clock_core *core, isa_pipe name, const
         clock_site_at(clock, op->site)->totals.covered_cycles += end.cycles - head.cycles - empty_cycles;
         tally_wait(clock, op, end.cycles - head.cycles, release);
     }
-    report(clock, core, op, (passage){head_place(pipe)->cycles, head.cycles, end.cycles, end.cycles, end});
-    pipe->free = (moment){end.cycles, op->sequence, end.link, core->index};
-    leave_queue(pipe, pipe->free);
+    report(clock, core, op, (passage){head_place(pipe)->cycles, head.cycles, end.cycles, end.cycles, end.cause});
+    pipe->free = (moment){end.cycles, end.link, op->tag};
+    leave_queue(clock, pipe, pipe->free);
 }
 
 static inline const unit_side *unit_partner(const clock_core *core, isa_pipe name)
@@ -106,29 +114,29 @@ static inline moment data_start(clock_core *core, isa_pipe name, const clock_op 
     return moment_later(head, unit_partner(core, name)->starts[op->unit_wait % UNIT_HISTORY]);
 }
 
-static passage occupy(launch_clock *clock, clock_core *core, isa_pipe name, moment start, double occupancy_cycles,
-                      double latency_cycles)
+G_ALWAYS_INLINE static inline passage occupy(launch_clock *clock, clock_core *core, isa_pipe name, moment start,
+                                             double occupancy_cycles, double latency_cycles)
 {
     clock_pipe *pipe = &core->pipes[name];
     const clock_op *op = pipe_head(pipe);
-    moment free = after(clock, core, op, start, occupancy_cycles);
-    passage times = {head_place(pipe)->cycles, start.cycles, 0, 0, start};
+    moment free = after(clock, op, op->assumed, start, occupancy_cycles);
+    passage times = {head_place(pipe)->cycles, start.cycles, 0, 0, start.cause};
     if (op->unit_wait != 0) {
         // Neither side of the unit flag can overtake the other.
         const moment *partner_end = &unit_partner(core, name)->ends[op->unit_wait % UNIT_HISTORY];
         if (partner_end->cycles > free.cycles) {
-            free = after(clock, core, op, *partner_end, 0);
+            free = after(clock, op, op->assumed, *partner_end, 0);
             times.start_cycles = free.cycles - occupancy_cycles;
-            times.cause = *partner_end;
+            times.cause = partner_end->cause;
         }
         double idle_from_cycles = MAX(head_time(pipe).cycles, pipe->done.cycles);
         core->totals->pipes[name].waiting_cycles += MAX(0, times.start_cycles - idle_from_cycles);
     }
-    moment end = after(clock, core, op, free, latency_cycles);
+    moment end = {free.cycles + latency_cycles, free.link, op->tag};
     if (op->hands_over_unit) {
         unit_side *side = &core->units[name == ISA_PIPE_FIX];
         side->timed++;
-        side->starts[side->timed % UNIT_HISTORY] = (moment){start.cycles, op->sequence, start.link, core->index};
+        side->starts[side->timed % UNIT_HISTORY] = (moment){start.cycles, start.link, op->tag};
         side->ends[side->timed % UNIT_HISTORY] = free;
     }
     times.free_cycles = free.cycles;
@@ -137,7 +145,7 @@ static passage occupy(launch_clock *clock, clock_core *core, isa_pipe name, mome
     clock_site_at(clock, op->site)->totals.cycles += end.cycles - times.start_cycles;
     pipe->free = free;
     pipe->done = moment_later(end, pipe->done);
-    leave_queue(pipe, (moment){start.cycles, op->sequence, start.link, core->index});
+    leave_queue(clock, pipe, (moment){start.cycles, start.link, op->tag});
     return times;
 }
 
@@ -161,7 +169,7 @@ void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe name)
     transfer_time time = memory_serve(&clock->memory, &transfer);
     const l2_traffic *traffic = &time.traffic;
     fifo_drop(&pipe->spans, op->span_count);
-    pipe->wants_memory = false;
+    pipe->memory_cycles = INFINITY;
     tally_traffic(clock, core, op, traffic);
     passage times = occupy(clock, core, name, start, time.occupancy_cycles, time.latency_cycles);
     if (op->port_rate == ND2NZ_BYTES_PER_CYCLE || op->port_rate == L1_READ_BYTES_PER_CYCLE) {
@@ -169,7 +177,7 @@ void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe name)
         core->l1_fill_until_cycles = times.end_cycles;
     }
     if (clock->setup.on_event != NULL) {
-        clock_event event = event_of(core, op, times);
+        clock_event event = event_of(clock, core, op, times);
         event.hbm_read_bytes = traffic->hbm_read_sectors * L2_SECTOR_BYTES;
         event.hbm_write_bytes = traffic->hbm_write_sectors * L2_SECTOR_BYTES;
         event.l2_hit_bytes = (traffic->sectors - traffic->missed_sectors) * L2_SECTOR_BYTES;
@@ -191,14 +199,12 @@ static bool run_data(launch_clock *clock, clock_core *core, isa_pipe name, const
     }
     moment start = data_start(core, name, op);
     if (op->span_count != 0) {
-        core->pipes[name].wants_memory = true;
         core->pipes[name].memory_cycles = start.cycles;
         return false;
     }
     double cycles = op->cycles;
     if (name == ISA_PIPE_MTE1) {
-        const clock_pipe *filler = &core->pipes[ISA_PIPE_MTE2];
-        if (filler->wants_memory && filler->memory_cycles <= start.cycles) {
+        if (core->pipes[ISA_PIPE_MTE2].memory_cycles <= start.cycles) {
             return false;
         }
         cycles = contended_cycles(clock, core, start.cycles, cycles);
@@ -233,7 +239,7 @@ static bool run_head(launch_clock *clock, clock_core *core, isa_pipe name)
 static bool drain_time(const clock_core *core, moment *drained)
 {
     for (const clock_pipe *pipe = core->pipes + 1; pipe < core->pipes + ISA_PIPE_COUNT; pipe++) {
-        if (pipe->started != pipe->issued) {
+        if (pipe->queued != 0) {
             return false;
         }
         *drained = moment_later(moment_later(*drained, pipe->done), pipe->free);
@@ -287,16 +293,16 @@ static bool run_scalar(launch_clock *clock, clock_core *core)
         return false;
     }
     double cycles = op->cycles + (op->span_count != 0 ? scalar_miss_cycles(clock, core, op) : 0);
-    moment end = after(clock, core, op, start, cycles);
+    moment end = after(clock, op, op->assumed, start, cycles);
     tally_busy(clock, core, ISA_PIPE_S, start.cycles, end.cycles);
-    passage times = {start.cycles, start.cycles, end.cycles, end.cycles, start};
+    passage times = {start.cycles, start.cycles, end.cycles, end.cycles, start.cause};
     if (release.cycles > end.cycles) {
         double held_cycles = release.cycles - end.cycles;
         *(op->kind == ISA_CROSS_WAIT ? &core->totals->cross_core_wait_cycles
                                      : &core->totals->pipes[ISA_PIPE_S].waiting_cycles) += held_cycles;
         tally_wait(clock, op, held_cycles, release);
-        end = (moment){release.cycles, op->sequence, release.link, core->index};
-        times = (passage){start.cycles, start.cycles, end.cycles, end.cycles, release};
+        end = (moment){release.cycles, release.link, op->tag};
+        times = (passage){start.cycles, start.cycles, end.cycles, end.cycles, release.cause};
     } else if (op->kind == ISA_SET_FLAG || op->kind == ISA_CROSS_ARRIVE) {
         signal_others(clock, core, op, end, &times);
     } else if (op->kind <= ISA_SCALAR_STORE || op->kind == ISA_CACHE_FLUSH) {
@@ -315,33 +321,30 @@ static bool run_scalar(launch_clock *clock, clock_core *core)
 static bool enqueue(launch_clock *clock, clock_core *core, isa_pipe name)
 {
     clock_pipe *pipe = &core->pipes[name];
-    uint64_t queued = pipe->issued - pipe->started;
-    if (queued == clock->queue_depth) {
+    if (pipe->queued == clock->queue_depth) {
         return false;
     }
+    uint32_t tail = pipe->head + pipe->queued;
+    moment *place = &pipe->places[tail < clock->queue_depth ? tail : tail - clock->queue_depth];
     moment start = core->pipes[ISA_PIPE_S].free;
-    const moment *room = &pipe->places[(pipe->issued - clock->queue_depth) % MAX_QUEUE_DEPTH];
-    if (room->cycles > start.cycles) {
-        core->totals->pipes[name].queue_full_cycles += room->cycles - start.cycles;
-        start = *room;
+    if (place->cycles > start.cycles) {
+        core->totals->pipes[name].queue_full_cycles += place->cycles - start.cycles;
+        start = *place;
     }
-    const clock_op *op = fifo_at(&pipe->ops, (uint32_t)queued, sizeof(clock_op));
-    moment issued = start;
-    issued.cycles += clock->k[ISSUE_CYCLES];
-    issued.link = path_append(&clock->paths, start.link, account_of(op->site, false), clock->k[ISSUE_CYCLES]);
+    const clock_op *op = fifo_at(&pipe->ops, pipe->queued++, sizeof(clock_op));
+    moment issued = after(clock, op, false, start, clock->k[ISSUE_CYCLES]);
     tally_busy(clock, core, ISA_PIPE_S, start.cycles, issued.cycles);
-    pipe->places[pipe->issued++ % MAX_QUEUE_DEPTH] = issued;
-    core->pipes[ISA_PIPE_S].free = (moment){issued.cycles, op->sequence, issued.link, core->index};
+    *place = (moment){issued.cycles, issued.link, start.cause};
+    core->pipes[ISA_PIPE_S].free = issued;
     return true;
 }
 
 static void restart_block(launch_clock *clock, clock_core *core, isa_pipe name)
 {
     moment *now = &core->pipes[ISA_PIPE_S].free;
-    double cycles = clock->k[BLOCK_RESTART_US] * clock->constants->hardware.clock_mhz;
     uint32_t account = account_of(pipe_head(&core->pipes[name])->site, clock->constants->assumed[BLOCK_RESTART_US]);
-    now->link = path_append(&clock->paths, now->link, account, cycles);
-    now->cycles += cycles;
+    now->link = path_append(&clock->paths, *now, account);
+    now->cycles += clock->k[BLOCK_RESTART_US] * clock->constants->hardware.clock_mhz;
     core->between_blocks = false;
 }
 
@@ -369,7 +372,7 @@ void core_advance(launch_clock *clock, clock_core *core)
         moved = issue(clock, core);
         for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
             const clock_pipe *pipe = &core->pipes[order[i]];
-            while (pipe->started != pipe->issued && !pipe->wants_memory && run_head(clock, core, order[i])) {
+            while (pipe->queued != 0 && pipe->memory_cycles == INFINITY && run_head(clock, core, order[i])) {
                 moved = true;
             }
         }
@@ -382,14 +385,14 @@ void core_report_stuck(launch_clock *clock, clock_core *core, double end_cycles)
         clock_pipe *pipe = &core->pipes[name];
         bool is_scalar = name == ISA_PIPE_S;
         bool stuck = is_scalar ? fifo_length(&core->order) != 0 && *(uint8_t *)fifo_at(&core->order, 0, 1) == name
-                               : pipe->started != pipe->issued;
+                               : pipe->queued != 0;
         if (!stuck) {
             continue;
         }
         moment head = is_scalar ? pipe->free : head_time(pipe);
         double issue_cycles = is_scalar ? head.cycles : head_place(pipe)->cycles;
-        clock_event event =
-            event_of(core, pipe_head(pipe), (passage){issue_cycles, head.cycles, end_cycles, end_cycles, head});
+        clock_event event = event_of(clock, core, pipe_head(pipe),
+                                     (passage){issue_cycles, head.cycles, end_cycles, end_cycles, head.cause});
         event.stuck = true;
         clock->setup.on_event(clock->setup.event_context, &event);
     }

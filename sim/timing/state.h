@@ -8,6 +8,8 @@
 #include "sim/timing/memory.h"
 #include "sim/timing/path.h"
 
+#include <math.h>
+
 struct timing_model {
     timing_constants constants;
     GHashTable *rates; // every constant of the profile, as a chip_constant, by name
@@ -24,9 +26,9 @@ enum {
 
 // What is left of an instruction once it is priced.
 typedef struct {
-    uint64_t sequence;
     double cycles; // its occupancy; of a GM transfer, the least that it takes
     float conflict_cycles;
+    uint32_t tag;
     uint32_t site;              // a position in the clock's sites
     uint32_t unit_wait;         // the unit-flag hand-over of the other pipe that it waits for, counted from 1; 0: none
     uint16_t flag;              // within the core; or mode * ISA_CROSS_CORE_IDS + id
@@ -52,13 +54,14 @@ typedef struct {
 
 typedef struct {
     fifo ops, spans;
-    uint64_t issued, started;
-    // By the count of an instruction: when it was issued, and once it has started, when it left the queue.
-    moment places[MAX_QUEUE_DEPTH];
+    uint32_t queued; // issued and not started
+    uint32_t head;   // the place of the first of them
     moment free, done;
-    double busy_from_cycles, busy_until_cycles; // the stretch that is not yet in the totals
-    bool wants_memory;                          // its head is a GM transfer, which starts at `memory_cycles`
-    double memory_cycles;
+    double busy_from_cycles, busy_until_cycles;                // the stretch that is not yet in the totals
+    double bin_from_cycles, bin_until_cycles, unbinned_cycles; // and the earlier ones in the latest bin
+    double memory_cycles;                                      // when the GM transfer at its head starts, or INFINITY
+    // A ring as long as the queue: when an instruction was issued, and once it has started, when it left its place.
+    moment places[MAX_QUEUE_DEPTH];
 } clock_pipe;
 
 typedef struct {
@@ -95,7 +98,7 @@ struct launch_clock {
     clock_setup setup;
     const timing_constants *constants;
     const double *k; // their values
-    uint64_t queue_depth;
+    uint32_t queue_depth;
     memory_system memory;
     l2_tensor **tensors; // by region
     clock_core *cores;
@@ -121,11 +124,18 @@ static inline uint32_t account_of(uint32_t site, bool assumed)
     return 2 * site + assumed;
 }
 
-// The moment `cycles` after `from`, brought about by `op`.
-static inline moment after(launch_clock *clock, const clock_core *core, const clock_op *op, moment from, double cycles)
+// A tag names an instruction in 32 bits: its core, counted from 1, and the low bits of its sequence.
+enum { TAG_SEQUENCE_BITS = 22, TAG_SEQUENCE_MASK = (1 << TAG_SEQUENCE_BITS) - 1 };
+
+static inline uint32_t tag_of(int core, uint64_t sequence)
 {
-    uint32_t link = path_append(&clock->paths, from.link, account_of(op->site, op->assumed), cycles);
-    return (moment){from.cycles + cycles, op->sequence, link, core->index};
+    return (uint32_t)(core + 1) << TAG_SEQUENCE_BITS | (sequence & TAG_SEQUENCE_MASK);
+}
+
+// The moment `cycles` after `from`, brought about by `op`.
+static inline moment after(launch_clock *clock, const clock_op *op, bool assumed, moment from, double cycles)
+{
+    return (moment){from.cycles + cycles, path_append(&clock->paths, from, account_of(op->site, assumed)), op->tag};
 }
 
 static inline void moments_push(launch_clock *clock, fifo *queue, moment when)
@@ -157,8 +167,7 @@ void core_report_stuck(launch_clock *clock, clock_core *core, double end_cycles)
 void cross_core_arrive(launch_clock *clock, clock_core *sender, unsigned flag, moment when);
 
 // tally.c
-void tally_close_busy(launch_clock *clock, clock_core *core, isa_pipe pipe);
-void tally_wait(launch_clock *clock, const clock_op *op, double held_cycles, moment release);
+void tally_close_busy(launch_clock *clock, clock_core *core, isa_pipe name);
 void tally_traffic(launch_clock *clock, clock_core *core, const clock_op *op, const l2_traffic *traffic);
 void tally_launch(launch_clock *clock);
 
@@ -167,8 +176,22 @@ static inline void tally_busy(launch_clock *clock, clock_core *core, isa_pipe pi
 {
     clock_pipe *state = &core->pipes[pipe];
     if (from_cycles > state->busy_until_cycles) {
-        tally_close_busy(clock, core, pipe);
+        if (state->busy_until_cycles <= state->bin_until_cycles) {
+            state->unbinned_cycles += state->busy_until_cycles - state->busy_from_cycles;
+        } else {
+            tally_close_busy(clock, core, pipe);
+        }
         state->busy_from_cycles = from_cycles;
     }
     state->busy_until_cycles = MAX(state->busy_until_cycles, until_cycles);
+}
+
+static inline void tally_wait(launch_clock *clock, const clock_op *op, double held_cycles, moment release)
+{
+    clock_site *site = clock_site_at(clock, op->site);
+    site->totals.cycles += held_cycles;
+    if (held_cycles > site->longest_wait_cycles && release.link != 0) {
+        site->longest_wait_cycles = held_cycles;
+        site->totals.releasing_site = clock_site_at(clock, clock->paths.links[release.link].account / 2)->totals.site;
+    }
 }

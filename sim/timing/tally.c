@@ -24,28 +24,28 @@ static void cover_with_bins(timing_totals *totals, double end_cycles)
     }
 }
 
-void tally_close_busy(launch_clock *clock, clock_core *core, isa_pipe pipe)
+// Bins are filled only when a pipe's work leaves one, since most stretches are far shorter.
+static void close_bin(launch_clock *clock, clock_pipe *pipe, pipe_totals *counted)
 {
-    double from = core->pipes[pipe].busy_from_cycles;
-    double until = core->pipes[pipe].busy_until_cycles;
-    pipe_totals *counted = &core->totals->pipes[pipe];
-    cover_with_bins(clock->totals, until);
-    counted->busy_cycles += until - from;
-    double width = clock->totals->bin_cycles;
-    for (int bin = (int)(from / width); from < until; bin++) {
-        double part_end = MIN(until, (bin + 1) * width);
-        counted->busy_bins[bin] += (float)(part_end - from);
-        from = part_end;
-    }
+    counted->busy_cycles += pipe->unbinned_cycles;
+    counted->busy_bins[(int)(pipe->bin_from_cycles / clock->totals->bin_cycles)] += (float)pipe->unbinned_cycles;
+    pipe->unbinned_cycles = 0;
 }
 
-void tally_wait(launch_clock *clock, const clock_op *op, double held_cycles, moment release)
+void tally_close_busy(launch_clock *clock, clock_core *core, isa_pipe name)
 {
-    clock_site *site = clock_site_at(clock, op->site);
-    site->totals.cycles += held_cycles;
-    if (held_cycles > site->longest_wait_cycles && release.link != 0) {
-        site->longest_wait_cycles = held_cycles;
-        site->totals.releasing_site = clock_site_at(clock, clock->paths.links[release.link].account / 2)->totals.site;
+    clock_pipe *pipe = &core->pipes[name];
+    pipe_totals *counted = &core->totals->pipes[name];
+    double from = pipe->busy_from_cycles, until = pipe->busy_until_cycles;
+    cover_with_bins(clock->totals, until);
+    double width = clock->totals->bin_cycles;
+    close_bin(clock, pipe, counted);
+    for (int bin = (int)(from / width); from < until; bin++) {
+        pipe->bin_from_cycles = bin * width;
+        pipe->bin_until_cycles = (bin + 1) * width;
+        pipe->unbinned_cycles = MIN(until, pipe->bin_until_cycles) - from;
+        from = pipe->bin_until_cycles;
+        close_bin(clock, pipe, counted);
     }
 }
 
@@ -79,18 +79,15 @@ static void charge_critical_path(launch_clock *clock, moment end)
 {
     timing_totals *totals = clock->totals;
     g_autofree double *account_cycles = g_new0(double, 2 * (size_t)clock->sites->len + 1);
-    path_sum(&clock->paths, end, account_cycles);
+    totals->critical_start_cycles = path_sum(&clock->paths, end, account_cycles);
     totals->site_count = (int)clock->sites->len;
     totals->sites = g_new(site_totals, clock->sites->len);
-    double path_cycles = 0;
     for (uint32_t i = 0; i < clock->sites->len; i++) {
         double assumed_cycles = account_cycles[account_of(i, true)];
         totals->sites[i] = clock_site_at(clock, i)->totals;
         totals->sites[i].critical_cycles = account_cycles[account_of(i, false)] + assumed_cycles;
         totals->assumed_critical_cycles += assumed_cycles;
-        path_cycles += totals->sites[i].critical_cycles;
     }
-    totals->critical_start_cycles = end.cycles - path_cycles;
 }
 
 void tally_launch(launch_clock *clock)

@@ -1,5 +1,7 @@
 #include "sim/engine/fiber.h"
 
+#include "aicsim/runtime.h"
+
 #include <glib.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -10,8 +12,9 @@ void __sanitizer_start_switch_fiber(void **fake_stack, const void *bottom, size_
 void __sanitizer_finish_switch_fiber(void *fake_stack, const void **old_bottom, size_t *old_size) __attribute__((weak));
 void __asan_unpoison_memory_region(const volatile void *address, size_t size) __attribute__((weak));
 
-// Wide enough that a frame with a large array still lands in it.
-enum { GUARD_BYTES = 1 << 20 };
+// Below the stack, wide enough that a frame with a large array still lands in it. Above it too, since the shim takes
+// whatever lies that close above a frame for the stack, and must not find the kernel's variables or a tensor there.
+enum { GUARD_BYTES = AICSIM_STACK_BYTES };
 
 struct fiber {
     ucontext_t own, resumer;
@@ -64,7 +67,8 @@ static void prepare(fiber *thread)
 
 fiber *fiber_create(size_t stack_bytes, void (*body)(void))
 {
-    char *mapping = mmap(NULL, GUARD_BYTES + stack_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    char *mapping =
+        mmap(NULL, stack_bytes + 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (mapping == MAP_FAILED) {
         return NULL;
     }
@@ -88,7 +92,7 @@ void fiber_destroy(fiber *thread)
     if (__asan_unpoison_memory_region) {
         __asan_unpoison_memory_region(thread->stack, thread->stack_bytes);
     }
-    munmap(thread->stack - GUARD_BYTES, GUARD_BYTES + thread->stack_bytes);
+    munmap(thread->stack - GUARD_BYTES, thread->stack_bytes + 2 * GUARD_BYTES);
     g_free(thread);
 }
 

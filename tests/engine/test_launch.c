@@ -135,3 +135,17 @@ Test(warm_l2, the_earlier_launch_leaves_nothing_but_the_cache)
     cr_assert_eq(words_of(warm)[0], 8);
     cr_assert_lt(aicsim_result_task_us(warm), aicsim_result_task_us(cold));
 }
+
+// The first core's stack is mapped right below the kernel's own variables, which must not pass for part of it.
+Test(launch, block_idx_is_still_the_cores_own_after_other_cores_have_run)
+{
+    g_autoptr(cJSON) report = report_of_kernel("#include \"c_api/asc_simd.h\"\n"
+                                               "__global__ __vector__ void k(void) {\n"
+                                               "    for (int i = 0; i < 2000; i++) {\n"
+                                               "        asc_sync();\n"
+                                               "        assert(block_idx == asc_get_block_idx());\n"
+                                               "    }\n"
+                                               "}\n",
+                                               "'blocks': 48, 'args': []", 0);
+    assert_clean(report);
+}

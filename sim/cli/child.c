@@ -77,6 +77,10 @@ static aicsim_result *explain_end(int status)
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) {
         return aicsim_result_invalid("the run was killed, as it is when the host runs out of memory");
     }
+    if (WIFSIGNALED(status) &&
+        (WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGHUP)) {
+        return aicsim_result_invalid("the run was interrupted");
+    }
     message = WIFSIGNALED(status)
                   ? g_strdup_printf("the run died of a signal (%s) outside the kernel's own code: either the kernel "
                                     "damaged the simulator's memory, or this is a fault in aicsim",

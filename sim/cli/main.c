@@ -1,6 +1,7 @@
 #include "sim/cli/options.h"
 
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -63,5 +64,6 @@ int main(int argc, char **argv)
 {
     // Numbers keep the C locale's spelling, in files and on the screen.
     setlocale(LC_CTYPE, "");
+    signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then an error like a full disk
     return cli_flush_output(dispatch(argc, argv));
 }

@@ -131,7 +131,7 @@ int command_run(int argc, char **argv)
     aicsim_result *stopped = NULL;
     int status = is_ready ? child_run(run_in_child, &job, &stopped) : cli_refuse(&options, "%s", error);
     if (stopped) {
-        status = show_result(&options, stopped);
+        status = keep_and_show(&options, stopped);
     }
     aicsim_result_destroy(stopped);
     aicsim_case_destroy(job.definition);

@@ -155,7 +155,9 @@ static void advise_on_overlap(explanation *explained)
         return;
     }
     if (!wait || wait->held_cycles < stake_cycles / 4) {
-        advise(explained, "fill-and-drain", stake_cycles - scalar_unit_of(busiest)->critical_cycles,
+        // Where scalar code fills most of the gap, smaller tiles would make it worse.
+        double scalar_cycles = scalar_unit_of(busiest)->critical_cycles;
+        advise(explained, "fill-and-drain", scalar_cycles < stake_cycles / 2 ? stake_cycles - scalar_cycles : 0,
                "%s has no work for %.0f%% of a core's time, while the pipeline fills and drains: try more, smaller "
                "tiles on each core",
                pipe_label(explained, busiest).text,
@@ -178,20 +180,22 @@ static void advise_on_line(explanation *explained, const line_figures *line)
     double burst_bytes = share_of((double)line->burst_bytes, (double)line->bursts);
     double ragged_share = share_of((double)line->ragged_bursts, (double)line->bursts);
     double copy_bytes = share_of((double)line->burst_bytes, (double)line->transfers);
-    bool transfers = line->transfers > 0;
-    if (line->transfers > 2 * (uint64_t)explanation_side(explained, line->pipe->side)->core_count) {
+    // A burst or two on each core costs its latency, whatever its shape.
+    uint64_t few = 2 * (uint64_t)explanation_side(explained, line->pipe->side)->core_count;
+    bool has_many_bursts = line->bursts > few;
+    if (line->transfers > few) {
         advise(explained, "small-copies",
                within_reach(explained, line->critical_cycles) * fmax(0, 1 - copy_bytes / FULL_COPY_BYTES) / 2,
                "the copies at %s move %.0f bytes each, too few to hide their latency: use tiles of %d KiB or more",
                place_label(line->frame).text, copy_bytes, FULL_COPY_BYTES / 1024);
     }
-    if (transfers && ragged_share > 0.25) {
+    if (has_many_bursts && ragged_share > 0.25 && burst_bytes >= SECTOR_BYTES) {
         advise(explained, "unaligned-bursts",
                line->critical_cycles * ragged_share * fmin(0.5, share_of(4 * SECTOR_BYTES, burst_bytes)),
                "%.0f%% of the bursts at %s (%.0f bytes on average) use only part of a 128-byte sector: align rows in "
                "GM to 512 bytes",
                100 * ragged_share, place_label(line->frame).text, burst_bytes);
-    } else if (transfers && burst_bytes < FULL_BURST_BYTES) {
+    } else if (has_many_bursts && burst_bytes < FULL_BURST_BYTES) {
         advise(explained, "short-bursts",
                within_reach(explained, line->critical_cycles * (1 - burst_bytes / FULL_BURST_BYTES) / 2),
                "the bursts at %s average %.0f bytes: widen the tile along its contiguous axis to %d bytes or more",

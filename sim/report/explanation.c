@@ -87,21 +87,24 @@ static bool same_line(const source_frame *a, const source_frame *b)
     return a && b ? a->line == b->line && strcmp(a->file, b->file) == 0 : a == b;
 }
 
-static line_figures *find_line(GArray *lines, const source_frame *frame, const pipe_figures *pipe)
+static line_figures *find_line(GArray *lines, const source_frame *frame, const source_frame *library_frame,
+                               const pipe_figures *pipe)
 {
     for (guint i = 0; i < lines->len; i++) {
         line_figures *line = &g_array_index(lines, line_figures, i);
-        if (line->pipe == pipe && same_line(line->frame, frame)) {
+        if (line->pipe == pipe && same_line(line->frame, frame) && same_line(line->library_frame, library_frame)) {
             return line;
         }
     }
-    g_array_append_val(lines, ((line_figures){.frame = frame, .pipe = pipe}));
+    g_array_append_val(lines, ((line_figures){.frame = frame, .library_frame = library_frame, .pipe = pipe}));
     return &g_array_index(lines, line_figures, lines->len - 1);
 }
 
 static void add_to_line(explanation *explained, const site_totals *site, const pipe_figures *pipe)
 {
-    line_figures *line = find_line(explained->lines, result_frame(explained->result, site->site), pipe);
+    const aicsim_result *result = explained->result;
+    const source_frame *library_frame = pipe->pipe == ISA_PIPE_S ? NULL : result_library_frame(result, site->site);
+    line_figures *line = find_line(explained->lines, result_frame(result, site->site), library_frame, pipe);
     if (!line->main || site->critical_cycles > line->main->critical_cycles ||
         (site->critical_cycles == line->main->critical_cycles && site->cycles > line->main->cycles)) {
         line->main = site;
@@ -125,6 +128,8 @@ static void add_to_waits(explanation *explained, const site_totals *site, const 
         .pipe = pipe,
         .frame = result_frame(explained->result, site->site),
         .set_frame = result_frame(explained->result, site->releasing_site),
+        .library_frame = result_library_frame(explained->result, site->site),
+        .set_library_frame = result_library_frame(explained->result, site->releasing_site),
         .count = site->count,
         .cycles = fmax(0, site->cycles - site->covered_cycles) / core_count,
         .held_cycles = site->cycles / core_count,
@@ -132,7 +137,8 @@ static void add_to_waits(explanation *explained, const site_totals *site, const 
     for (guint i = 0; i < explained->waits->len; i++) {
         wait_figures *wait = &g_array_index(explained->waits, wait_figures, i);
         if (wait->pipe == pipe && strcmp(awaited_label(wait->wait).text, awaited_label(site).text) == 0 &&
-            same_line(wait->frame, added.frame) && same_line(wait->set_frame, added.set_frame)) {
+            same_line(wait->frame, added.frame) && same_line(wait->set_frame, added.set_frame) &&
+            same_line(wait->library_frame, added.library_frame)) {
             wait->count += added.count;
             wait->cycles += added.cycles;
             wait->held_cycles += added.held_cycles;

@@ -24,7 +24,8 @@ typedef struct {
 
 // What one line of the source does on one pipe. Sums over all cores.
 typedef struct {
-    const source_frame *frame; // or NULL
+    const source_frame *frame;         // or NULL
+    const source_frame *library_frame; // or NULL; scalar code is not split by it, or it would crumble to dust
     const pipe_figures *pipe;
     const site_totals *main; // its instruction with the most cycles on the critical path, or else in all
     uint64_t count, bytes;
@@ -36,6 +37,7 @@ typedef struct {
     const site_totals *wait;
     const pipe_figures *pipe; // the one that it holds
     const source_frame *frame, *set_frame;
+    const source_frame *library_frame, *set_library_frame; // or NULL
     uint64_t count;
     // Means over the cores of its side: holding the pipe with nothing in flight, and holding it at all.
     double cycles, held_cycles;

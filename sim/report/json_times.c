@@ -47,10 +47,19 @@ static void add_advice(cJSON *explain, const explanation *explained)
     }
 }
 
+static void add_places(cJSON *object, const aicsim_result *result, const source_frame *frame,
+                       const source_frame *library_frame)
+{
+    json_add_place(object, result, frame);
+    if (library_frame) {
+        json_add_place(cJSON_AddObjectToObject(object, "library"), result, library_frame);
+    }
+}
+
 static cJSON *append_line(cJSON *list, const explanation *explained, const line_figures *line)
 {
     cJSON *object = json_append_object(list);
-    json_add_place(object, explained->result, line->frame);
+    add_places(object, explained->result, line->frame, line->library_frame);
     cJSON_AddStringToObject(object, "call", call_name(line->main->form, line->main->kind));
     cJSON_AddStringToObject(object, "pipe", isa_pipe_name(line->pipe->pipe));
     return object;
@@ -87,9 +96,10 @@ static void add_waits(cJSON *object, const explanation *explained, const pipe_fi
         }
         cJSON *entry = json_append_object(list);
         cJSON_AddStringToObject(entry, "for", awaited_label(wait->wait).text);
-        json_add_place(entry, explained->result, wait->frame);
+        add_places(entry, explained->result, wait->frame, wait->library_frame);
         if (wait->set_frame) {
-            json_add_place(cJSON_AddObjectToObject(entry, "set_at"), explained->result, wait->set_frame);
+            add_places(cJSON_AddObjectToObject(entry, "set_at"), explained->result, wait->set_frame,
+                       wait->set_library_frame);
         }
         cJSON_AddNumberToObject(entry, "count", (double)wait->count);
         add_us(entry, "us", explained, wait->cycles);

@@ -68,6 +68,14 @@ const source_frame *result_frame(const aicsim_result *result, uint32_t site)
     return user || frame_count == 0 ? user : frames;
 }
 
+const source_frame *result_library_frame(const aicsim_result *result, uint32_t site)
+{
+    const source_frame *own = result_frame(result, site);
+    int frame_count = 0;
+    const source_frame *innermost = own ? sites_frames(result->sites, site, &frame_count) : NULL;
+    return innermost && innermost->in_library && !own->in_library ? innermost : NULL;
+}
+
 const isa_core_id *result_core(const aicsim_result *result, int core)
 {
     return core >= 0 && core < result->topology.core_count ? &result->topology.cores[core] : NULL;

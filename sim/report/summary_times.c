@@ -170,8 +170,16 @@ static void put_critical_lines(page *out, const explanation *explained)
         page_put(out, PLAIN, "%3.0f%% %-4s %s  ", 100 * share, aicsim_lane_name((aicsim_lane)line->pipe->pipe),
                  place_label(line->frame).text);
         const char *source = line->frame ? sites_line_text(explained->result->sites, line->frame) : "";
-        page_put_clipped(out, DIM, *source ? source : call_name(line->main->form, line->main->kind));
+        const char *call = call_name(line->main->form, line->main->kind);
+        g_autofree char *through_library = g_strdup_printf("%s at %s", call, place_label(line->library_frame).text);
+        page_put_clipped(out, DIM, line->library_frame ? through_library : *source ? source : call);
     }
+}
+
+static char *describe_place(const source_frame *frame, const source_frame *library_frame)
+{
+    return library_frame ? g_strdup_printf("%s (%s)", place_label(frame).text, place_label(library_frame).text)
+                         : g_strdup(place_label(frame).text);
 }
 
 // The waits of the pipe that has most to do are the ones that cost time.
@@ -187,11 +195,11 @@ static void put_waits(page *out, const explanation *explained)
         }
         page_heading(out, shown++ == 0 ? "Waits" : "");
         page_put(out, PLAIN, "%3.0f%% ", 100 * share);
-        bool names_setter = wait->set_frame && wait->pipe->pipe != ISA_PIPE_S &&
-                            !g_str_equal(place_label(wait->set_frame).text, place_label(wait->frame).text);
-        page_put_wrapped(out, PLAIN, "%s at %s for %s%s%s", pipe_label(explained, pipe).text,
-                         place_label(wait->frame).text, awaited_label(wait->wait).text, names_setter ? " set at " : "",
-                         names_setter ? place_label(wait->set_frame).text : "");
+        g_autofree char *place = describe_place(wait->frame, wait->library_frame);
+        g_autofree char *setter = describe_place(wait->set_frame, wait->set_library_frame);
+        bool names_setter = wait->set_frame && wait->pipe->pipe != ISA_PIPE_S && !g_str_equal(setter, place);
+        page_put_wrapped(out, PLAIN, "%s at %s for %s%s%s", pipe_label(explained, pipe).text, place,
+                         awaited_label(wait->wait).text, names_setter ? " set at " : "", names_setter ? setter : "");
     }
 }
 

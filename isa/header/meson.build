@@ -12,6 +12,15 @@ generate_calls = executable(
   dependencies: library_deps,
 )
 
+executable(
+  'generate-coverage',
+  'coverage.c',
+  overload_sources,
+  include_directories: project_includes,
+  link_with: [isa_library, isa_parts],
+  dependencies: library_deps,
+)
+
 calls_headers = []
 foreach language, name : {'c': 'aicsim_calls.h', 'c++': 'aicsim_templates.h'}
   calls_headers += custom_target(

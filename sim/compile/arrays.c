@@ -137,7 +137,7 @@ static bool allocate(const declaration *whole, const declarator *variable, char 
         g_string_append_printf(after, " %s %s%s = %s%s;", type, whole->is_cpp ? "&" : "*const ", name,
                                whole->is_cpp ? "*" : "", place);
     }
-    if (whole->scope == SCOPE_BLOCK && !whole->is_dynamic && !whole->is_cpp) {
+    if (whole->scope == SCOPE_BLOCK && !whole->is_dynamic) {
         g_string_append_printf(after, " if (!__builtin_constant_p(sizeof(%s))) aicsim_array_of_varying_length();",
                                type);
     }

@@ -1,1 +1,3 @@
-suites += {'compile': files('probe.c', 'test_calls.c')}
+suites += {
+  'compile': files('probe.c', 'test_cache.c', 'test_calls.c', 'test_errors.c', 'test_manual.c', 'test_spelling.c'),
+}

@@ -1,0 +1,1 @@
+suites += {'exec': files('test_programs.c')}

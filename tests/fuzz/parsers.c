@@ -67,6 +67,8 @@ static bool parse_tokens(const uint8_t *bytes, size_t size_bytes, char **error)
     g_autoptr(token_list) as_host_step = tokens_read(text, size_bytes);
     g_autoptr(token_list) as_cpp = tokens_read(text, size_bytes);
     g_autoptr(token_list) as_c = tokens_read(text, size_bytes);
+    g_autoptr(token_list) as_program = tokens_read(text, size_bytes);
+    g_autoptr(GString) program = token_pass_program(as_program, NULL);
     g_autoptr(GString) host_step = token_pass_host_step(as_host_step);
     g_autoptr(GString) cpp = token_pass_kernel(as_cpp, true, NULL);
     g_autoptr(GString) c = token_pass_kernel(as_c, false, error);

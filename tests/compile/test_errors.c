@@ -1,0 +1,69 @@
+// A kernel that does not compile gets its own file and line, and the cause.
+#include "tests/compile/probe.h"
+
+#include <criterion/criterion.h>
+
+static void expect_error(const char *name, const char *statement, const char *cause)
+{
+    g_autofree char *text = g_strdup_printf(
+        "__global__ __vector__ void k(int n) {\n__ubuf__ float f[8];\n__ubuf__ half h[8];\n%s\n}\n", statement);
+    g_autofree char *error = probe_error(name, text), *place = g_strconcat(name, ":4:", NULL);
+    assert_contains(error, place);
+    assert_contains(error, cause);
+}
+
+static void expect_errors(const char *name)
+{
+    expect_error(name, "asc_add(f, f, h, 8);", "asc_add: (dst, src0, src1) must be");
+    expect_error(name, "asc_add(f, f);", "asc_add(dst, src0, src1, count)");
+    expect_error(name, "asc_frobnicate(f);", "asc_frobnicate is not among the calls");
+    expect_error(name, "__ubuf__ float g[2] = {1, 2};", "cannot have initial values");
+    expect_error(name, "__ubuf__ float g[n];", "must be a constant");
+    expect_error(name, "int i = ;", "error: expected");
+}
+
+Test(errors, in_c)
+{
+    expect_errors("k.c");
+}
+
+Test(errors, in_cpp)
+{
+    expect_errors("k.asc");
+    expect_error("k.asc", "AscendC::TPipe pipe;", "belongs to the C++ tensor API");
+}
+
+Test(errors, with_clang)
+{
+    if (!probe_use_compiler("clang-19")) {
+        cr_skip_test("clang-19 is not installed");
+    }
+    expect_errors("k.c");
+    expect_errors("k.asc");
+}
+
+Test(errors, a_missing_compiler_is_named)
+{
+    g_setenv("AICSIM_CC", "no-such-cc", TRUE);
+    g_autofree char *error = probe_error("k.c", "");
+    assert_contains(error, "cannot find the C compiler \"no-such-cc\"");
+}
+
+Test(errors, a_missing_entry_lists_those_there_are)
+{
+    g_autofree char *error = NULL;
+    g_autoptr(kernel_module) module = probe_load("k.c", "__global__ __vector__ void scale(void) {}", NULL);
+    cr_assert_null(kernel_find_entry(module, "scael", &error));
+    assert_contains(error, "scael");
+    assert_contains(error, "scale");
+}
+
+Test(errors, the_line_is_shown_and_the_status_is_2)
+{
+    g_autofree char *path =
+        write_case("__global__ __vector__ void k(void)\n{\n    int i = ;\n}\n", "'blocks': 1, 'args': []");
+    g_autoptr(command_output) output = run_command(NULL, WORDS("run", path));
+    cr_expect_eq(output->status, 2);
+    assert_contains(output->err, "kernel.c:3: error: expected");
+    assert_contains(output->err, "3 | int i = ;");
+}

@@ -1,0 +1,127 @@
+#include "aicsim/timeline.h"
+#include "tests/support/harness.h"
+
+#include <criterion/criterion.h>
+#include <stdio.h>
+
+#define SCENES (SOURCE_ROOT "/tests/exec/scenes.asc")
+
+static int marked_line(const char *scene)
+{
+    g_autofree char *text = read_file(SOURCE_ROOT, "tests/exec/scenes.asc");
+    g_autofree char *mark = g_strdup_printf("// @%s\n", scene);
+    const char *place = strstr(text, mark);
+    cr_assert_not_null(place, "%s", mark);
+    int line = 1;
+    for (const char *c = text; c < place; c++) {
+        line += *c == '\n';
+    }
+    return line;
+}
+
+Test(exec, launches_share_memory_l2_and_a_clock)
+{
+    g_autoptr(command_output) output =
+        run_command(NULL, WORDS("exec", SCENES, "--chip", "Ascend910B4", "--json", "--", "add-twice"));
+    cr_assert_eq(output->status, 0, "%s", output->err);
+    g_autoptr(cJSON) report = cJSON_Parse(output->out);
+    assert_clean(json_at(report, "launches.0"));
+    assert_clean(json_at(report, "launches.1"));
+    double cold_us = json_number_at(report, "launches.0.task_us"),
+           warm_us = json_number_at(report, "launches.1.task_us");
+    cr_expect_lt(warm_us, cold_us);
+    static const char values[] = "2.5 4097.5 on Ascend910B4 in ";
+    assert_contains(output->err, values);
+    cr_expect_float_eq(g_ascii_strtod(strstr(output->err, values) + strlen(values), NULL), cold_us + warm_us, 0.003);
+}
+
+Test(exec, the_programs_output_and_status_come_through)
+{
+    g_autoptr(command_output) output = run_command(NULL, WORDS("exec", SCENES, "--", "exit", "42"));
+    cr_expect_eq(output->status, 42);
+    cr_expect_str_eq(output->out, "leaving with 42\n");
+    cr_expect_str_empty(output->err);
+}
+
+Test(exec, each_launch_gets_a_folder_and_stale_ones_go)
+{
+    g_autofree char *folder = scratch_folder(), *error = NULL;
+    g_autofree char *second = g_build_filename(folder, "launch-2", NULL);
+    g_autoptr(command_output) twice = run_command(NULL, WORDS("exec", SCENES, "--out", folder, "--", "add-twice"));
+    assert_contains(twice->err, "Launch 2, at scenes.asc:");
+    aicsim_timeline *timeline = aicsim_timeline_open(second, &error);
+    cr_assert(timeline, "%s", error);
+    cr_expect_eq(aicsim_timeline_get_info(timeline)->core_count, 4);
+    aicsim_timeline_destroy(timeline);
+
+    g_free(write_file(second, "notes.txt", "mine"));
+    command_output_destroy(run_command(NULL, WORDS("exec", SCENES, "--out", folder, "--", "flag-left")));
+    g_autoptr(command_output) left = run_program(second, WORDS("ls", "-A"));
+    cr_expect_str_eq(left->out, "notes.txt\n");
+}
+
+Test(exec, each_fault_is_found_at_its_line)
+{
+    static const struct {
+        const char *scene, *list, *kind, *text;
+        int status;
+    } faults[] = {
+        {"kernel-overrun", "launches.0", "bounds", "of y in GM, which has 16384: 32 bytes past its end", 1},
+        {"kernel-use-after-free", "launches.0", "bounds", "x after it was freed", 1},
+        {"flag-left", "launches.0", "flag", "still set at exit", 0},
+        {"deadlock", "launches.0", "deadlock", "", 1},
+        {"copy-overrun", NULL, "bounds", "16384 bytes from byte 4 of x", 1},
+        {"double-free", NULL, "bounds", "frees x a second time", 1},
+        {"host-touches-device", NULL, "crash", "x, which is device memory", 1},
+        {"undefined-result", NULL, "uninitialized", "16384 of the 16384 bytes", 1},
+        {"unwaited", NULL, "race", "nothing has waited for the launch", 0},
+        {"no-blocks", NULL, "range", "cannot launch leave_flag", 1},
+        {"dead-stream", NULL, "state", "was destroyed", 1},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        g_autoptr(command_output) output = run_command(NULL, WORDS("exec", SCENES, "--json", "--", faults[i].scene));
+        g_autoptr(cJSON) report = cJSON_Parse(output->out);
+        const cJSON *found = finding_of_kind(faults[i].list ? json_at(report, faults[i].list) : report, faults[i].kind);
+        cr_assert(found && output->status == faults[i].status, "%s: %s%s", faults[i].scene, output->out, output->err);
+        assert_contains(json_text_at(found, "message"), faults[i].text);
+        cr_expect_eq(json_number_at(found, "locations.0.line"), marked_line(faults[i].scene), "%s", output->out);
+    }
+}
+
+Test(exec, a_failed_launch_fails_the_next_wait)
+{
+    g_autoptr(command_output) output = run_command(NULL, WORDS("exec", SCENES, "--", "deadlock"));
+    cr_expect_str_eq(output->out, "the wait failed\n");
+}
+
+Test(exec, host_code_that_spins_is_stopped)
+{
+    command_output_destroy(run_command(NULL, WORDS("exec", SCENES))); // so that the limit is not spent compiling
+    g_autoptr(command_output) output = run_command(NULL, WORDS("exec", SCENES, "--timeout", "1", "--", "spin"));
+    cr_expect_eq(output->status, 1);
+    assert_contains(output->err, "limit");
+}
+
+Test(exec, what_we_lack_is_named)
+{
+    static const struct {
+        const char *text, *cause;
+    } programs[] = {
+        {"#include \"acl/acl.h\"\nint main() { return aclrtMapMem(0, 0, 0, 0, 0); }", "aclrtMapMem is not in the part"},
+        {"__global__ __vector__ void k() {}", "needs a main"},
+        {"__simd_vf__ inline void f() {}", "belongs to arch 3510"},
+        {"__global__ __vector__ void k() {}\nint main() { k<<<1>>>; }", "p.asc:2: error: a launch is written"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
+        g_autofree char *folder = scratch_folder(), *path = write_file(folder, "p.asc", programs[i].text);
+        g_autoptr(command_output) output = run_command(NULL, WORDS("exec", path));
+        cr_expect_eq(output->status, 2);
+        assert_contains(output->err, programs[i].cause);
+    }
+}
+
+Test(exec, the_manual_can_be_followed)
+{
+    g_autofree char *folder = scratch_folder();
+    cr_assert_eq(follow_manual("docs/exec.md", folder), 1);
+}

@@ -133,7 +133,7 @@ static void run_to_end(aicsim_program *program, int argc, char **argv)
     case 0:
         program->is_running = true;
         program->own_status = program->entry->start(&(program_link){program, requests_serve, leave}, argc, argv);
-        // fall through
+        __attribute__((fallthrough));
     case LEFT_BY_EXIT:
         program->entry->run_destructors();
         break;

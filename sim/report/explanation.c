@@ -148,6 +148,44 @@ static void add_to_waits(explanation *explained, const site_totals *site, const 
     g_array_append_val(explained->waits, added);
 }
 
+static const line_figures *busiest_line_of(const explanation *explained, isa_pipe pipe)
+{
+    const line_figures *busiest = NULL;
+    for (guint i = 0; i < explained->lines->len; i++) {
+        const line_figures *line = &g_array_index(explained->lines, line_figures, i);
+        if (line->pipe->pipe == pipe && line->main->kind == ISA_DATA &&
+            (!busiest || line->busy_cycles > busiest->busy_cycles)) {
+            busiest = line;
+        }
+    }
+    return busiest;
+}
+
+// The unit flag holds the cube or the fixpipe with no instruction that waits, so the clock has no site for that time.
+// It is what the pipe's waits leave over, and goes to the busiest line of each of the two.
+static void add_unit_flag_wait(explanation *explained, isa_pipe pipe, isa_pipe partner)
+{
+    const line_figures *held = busiest_line_of(explained, pipe);
+    const line_figures *setter = busiest_line_of(explained, partner);
+    double cycles = held && setter ? held->pipe->waiting_cycles : 0;
+    for (guint i = 0; i < explained->waits->len; i++) {
+        const wait_figures *wait = &g_array_index(explained->waits, wait_figures, i);
+        cycles -= wait->pipe->pipe == pipe ? wait->cycles : 0;
+    }
+    if (cycles >= 1) {
+        wait_figures added = {held->main,
+                              held->pipe,
+                              held->frame,
+                              setter->frame,
+                              held->library_frame,
+                              setter->library_frame,
+                              MIN(held->count, setter->count),
+                              cycles,
+                              cycles};
+        g_array_append_val(explained->waits, added);
+    }
+}
+
 static int descending(double a, double b)
 {
     return (a < b) - (a > b);
@@ -179,6 +217,8 @@ static void add_sites(explanation *explained)
             add_to_waits(explained, site, pipe);
         }
     }
+    add_unit_flag_wait(explained, ISA_PIPE_FIX, ISA_PIPE_M);
+    add_unit_flag_wait(explained, ISA_PIPE_M, ISA_PIPE_FIX);
     g_array_sort(explained->lines, costliest_line_first);
     g_array_sort(explained->waits, longest_wait_first);
 }
@@ -290,6 +330,8 @@ label awaited_label(const site_totals *wait)
     switch (wait->kind) {
     case ISA_WAIT_FLAG:
         return format_label("a flag from %s", isa_pipe_name(wait->sync.source));
+    case ISA_DATA:
+        return format_label("the unit flag");
     case ISA_CROSS_WAIT:
         return format_label("cross-core flag %d", wait->sync.id);
     case ISA_BARRIER:

@@ -1,0 +1,1 @@
+suites += {'timeline': files('test_events.c', 'test_file.c')}

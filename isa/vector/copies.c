@@ -131,8 +131,9 @@ static bool decode_blocks(isa_instruction *instruction, isa_call *call)
     uint64_t lost_bytes = size_bytes % ISA_BLOCK_BYTES;
     if (lost_bytes) {
         isa_warn(call, ISA_BAD_ALIGNMENT,
-                 "size %" PRIu64 " is not a multiple of 32, so the last %" PRIu64 " bytes are not copied", size_bytes,
-                 lost_bytes);
+                 "size %" PRIu64 " is not a multiple of 32, so %" PRIu64 " bytes move and the last %" PRIu64
+                 " bytes are not copied",
+                 size_bytes, size_bytes - lost_bytes, lost_bytes);
     }
     return finish(instruction, call, (copy_detail){.bursts = 1, .burst_bytes = size_bytes - lost_bytes});
 }

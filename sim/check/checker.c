@@ -15,7 +15,7 @@ typedef struct {
     core_order order;
     chip_history history;
     core_modes modes;
-    uint64_t last_gm_sequence;
+    memory_access last_gm_access;
     touch last_stores[ISA_PIPE_COUNT]; // to GM, in this block; with no form if there is none
 } checked_core;
 
@@ -172,7 +172,9 @@ static void record_touches(checker *check, checked_core *self, const viewpoint *
         }
         if (access->by.memory == ISA_GM) {
             gm_history_add(check->gm, view, access);
-            self->last_gm_sequence = MAX(self->last_gm_sequence, sequence);
+            if (sequence > self->last_gm_access.sequence) {
+                self->last_gm_access = access->by;
+            }
             if (access->by.write && access->by.lane != LANE_ISSUE) {
                 self->last_stores[access->by.lane] = *access;
             }
@@ -246,7 +248,7 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
         handoffs_arrive(check->cross, &self->order, &view, instruction);
         break;
     case ISA_CROSS_WAIT:
-        handoffs_wait(check->cross, &self->order, &view, instruction, self->last_gm_sequence);
+        handoffs_wait(check->cross, &self->order, &view, instruction, &self->last_gm_access);
         break;
     case ISA_CACHE_FLUSH:
         scalar_cache_flush(check->cache, &view.self, instruction->operand_count > 0 ? instruction->operands : NULL);

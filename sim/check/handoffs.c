@@ -126,7 +126,8 @@ void handoffs_arrive(handoffs *cross, core_order *order, const viewpoint *view, 
     token_release(&cross->tokens, joint);
 }
 
-static void report_overtaking(const handoffs *cross, const counter *flag, const token *overtaker, int id)
+static void report_overtaking(const handoffs *cross, const counter *flag, const token *overtaker, int id,
+                              const memory_access *exposed)
 {
     const checker_setup *setup = cross->setup;
     const memory_access *meant = &flag->last_taken->sender;
@@ -139,6 +140,7 @@ static void report_overtaking(const handoffs *cross, const counter *flag, const 
                    (party[]){{&flag->last_wait, NULL, "takes whichever lands first"},
                              {meant, NULL, "is meant to release it"},
                              {&overtaker->sender, NULL, "may land earlier"},
+                             {exposed, NULL, "then runs too soon"},
                              {0}},
                    g_strdup_printf("cross-core flag %d serves two hand-offs: the arrival at %s can release the wait "
                                    "that is meant for the one at %s",
@@ -147,7 +149,7 @@ static void report_overtaking(const handoffs *cross, const counter *flag, const 
 }
 
 void handoffs_wait(handoffs *cross, core_order *order, const viewpoint *view, const isa_instruction *instruction,
-                   uint64_t last_gm_sequence)
+                   const memory_access *last_gm_access)
 {
     int id = instruction->sync.id % ISA_CROSS_CORE_IDS;
     counter *flag = &cross->counters[view->self.core][id];
@@ -158,9 +160,9 @@ void handoffs_wait(handoffs *cross, core_order *order, const viewpoint *view, co
     syncs_merge(cross->syncs, taken->sync, syncs_find(cross->syncs, instruction, &view->self));
     if (flag->last_taken != NULL) {
         // Two waits in a row do not care which arrival comes first.
-        if (last_gm_sequence > flag->last_wait.sequence &&
+        if (last_gm_access->sequence > flag->last_wait.sequence &&
             !knowledge_vouches_for(&taken->known, &flag->last_taken->known)) {
-            report_overtaking(cross, flag, taken, id);
+            report_overtaking(cross, flag, taken, id, last_gm_access);
         }
         token_release(&cross->tokens, flag->last_taken);
     }

@@ -9,6 +9,6 @@ handoffs *handoffs_create(const checker_setup *setup, sync_table *syncs);
 void handoffs_destroy(handoffs *cross);
 
 void handoffs_arrive(handoffs *cross, core_order *order, const viewpoint *view, const isa_instruction *instruction);
-// `last_gm_sequence` is that of the core's latest access to GM.
+// `last_gm_access` is the core's latest.
 void handoffs_wait(handoffs *cross, core_order *order, const viewpoint *view, const isa_instruction *instruction,
-                   uint64_t last_gm_sequence);
+                   const memory_access *last_gm_access);

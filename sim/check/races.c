@@ -16,6 +16,9 @@ void race_offer(race_set *races, const touch *later, memory_access *earlier, con
         return;
     }
     bool disputed = is_disputed(later, earlier, earlier_box);
+    if (!disputed) {
+        earlier->raced_with = later->by.lane + 1;
+    }
     race *worst = &races->worst[earlier->lane];
     // An instruction that works in place is better told as a read.
     if (!(races->lanes >> earlier->lane & 1) ||
@@ -83,9 +86,6 @@ static void report(const checker_setup *setup, const race *worst)
 {
     touch later = *worst->later;
     touch earlier = {*worst->earlier_box, *worst->earlier};
-    if (!worst->disputed) {
-        worst->earlier->raced_with = later.by.lane + 1;
-    }
     bool one_program = access_same_program(&earlier.by, &later.by);
     if (one_program && earlier.by.sequence > later.by.sequence) {
         later = earlier;
@@ -116,9 +116,28 @@ static void report(const checker_setup *setup, const race *worst)
         race_fix(setup, &earlier.by, &later.by));
 }
 
+// A refill that does not wait for the reader also races with the fill before. The reader did wait for that one, so the
+// flag that mends the first race mends both, and advice about the second would mislead.
+static bool is_mended_with_another(const race_set *races, const race *lesser)
+{
+    const memory_access *first = lesser->earlier;
+    for (unsigned lanes = races->lanes; lanes != 0; lanes &= lanes - 1) {
+        const race *other = &races->worst[__builtin_ctz(lanes)];
+        const memory_access *second = other->earlier;
+        if (second->lane != lesser->later->by.lane && first->stamp < second->stamp && first->memory == second->memory &&
+            (first->write || second->write) && box_overlaps(lesser->earlier_box, other->earlier_box, NULL)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void races_report(const checker_setup *setup, const race_set *races)
 {
     for (unsigned lanes = races->lanes; lanes != 0; lanes &= lanes - 1) {
-        report(setup, &races->worst[__builtin_ctz(lanes)]);
+        const race *worst = &races->worst[__builtin_ctz(lanes)];
+        if (!is_mended_with_another(races, worst)) {
+            report(setup, worst);
+        }
     }
 }

@@ -30,11 +30,7 @@ source_sync *syncs_look_up(sync_table *table, const isa_instruction *instruction
         }
     }
     source_sync *sync = g_new(source_sync, 1);
-    *sync = (source_sync){.leader = sync,
-                          .needed = instruction->sync.implied,
-                          .kind = instruction->kind,
-                          .operands = instruction->sync,
-                          .first_use = *use};
+    *sync = (source_sync){.leader = sync, .kind = instruction->kind, .operands = instruction->sync, .first_use = *use};
     sync->first_use.site = canonical;
     g_ptr_array_add(table->all, sync);
     return table->by_site[site] = sync;
@@ -61,8 +57,16 @@ void syncs_merge(sync_table *table, source_sync *left, source_sync *right)
     }
 }
 
+static bool is_sync_twin(const source_sync *sync)
+{
+    return sync->operands.implied && sync->kind == ISA_BARRIER_ALL;
+}
+
 static char *describe(const source_sync *sync)
 {
+    if (sync->operands.implied) {
+        return g_strdup_printf(is_sync_twin(sync) ? "barrier at the end of %s_sync" : "%s", sync->first_use.form->name);
+    }
     switch (sync->kind) {
     case ISA_BARRIER:
         return g_strdup_printf("%s barrier", isa_pipe_name(access_pipe(&sync->first_use)));
@@ -113,14 +117,15 @@ static void note(const sync_table *table, const source_sync *leader)
         }
     }
     bool is_barrier = leader->kind == ISA_BARRIER || leader->kind == ISA_BARRIER_ALL;
-    bool is_unmatched = !is_barrier && locations->len == 1;
+    bool is_unmatched = !is_barrier && !leader->operands.implied && locations->len == 1;
     if (is_unmatched || (in_library && !table->setup->notes_library_sync)) {
         return;
     }
     g_autofree char *name = describe(leader);
     g_autofree char *message = g_strdup_printf("this %s ordered nothing that would be unordered without it", name);
     g_autofree char *fix =
-        g_strdup_printf("remove it%s, unless another shape needs it; of two that repeat each other, remove only one",
+        g_strdup_printf("%s%s, unless another shape needs it; of two that repeat each other, remove only one",
+                        is_sync_twin(leader) ? "drop the _sync" : "remove it",
                         is_needed_by_another_caller(table, leader) ? " for this caller alone" : "");
     findings_add(table->setup->findings, &(finding){.kind = FINDING_NEEDLESS_SYNC,
                                                     .severity = SEVERITY_NOTE,

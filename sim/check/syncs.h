@@ -28,8 +28,12 @@ source_sync *syncs_look_up(sync_table *table, const isa_instruction *instruction
 void syncs_merge(sync_table *table, source_sync *left, source_sync *right);
 void syncs_note_needless(const sync_table *table);
 
+// The flags and the barrier that one call such as asc_sync_mte2 implies are one sync.
 static inline bool sync_matches(const source_sync *sync, const isa_instruction *instruction)
 {
+    if (sync->operands.implied || instruction->sync.implied) {
+        return sync->operands.implied && instruction->sync.implied && sync->first_use.form == instruction->form;
+    }
     return sync->kind == instruction->kind && sync->first_use.lane == instruction->pipe &&
            sync->operands.source == instruction->sync.source && sync->operands.target == instruction->sync.target;
 }

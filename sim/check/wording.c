@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_PARTIES = 3 };
+enum { MAX_PARTIES = 4 };
 
 finding_location wording_place(const memory_access *by)
 {
@@ -75,31 +75,39 @@ label wording_bytes(const checker_setup *setup, const memory_access *by, byte_ra
 
 label wording_line(const checker_setup *setup, uint32_t site, uint32_t beside)
 {
-    const source_frame *frame = sites_user_frame(setup->sites, site);
-    const source_frame *other = sites_user_frame(setup->sites, beside);
-    if (frame == NULL) {
-        return format_label("an unknown line");
-    }
-    if (other != NULL && g_str_equal(frame->path, other->path)) {
-        return format_label("line %d", frame->line);
-    }
-    return format_label("%s:%d", frame->file, frame->line);
+    return line_label(setup->sites, site, beside);
 }
 
+static bool is_same_line(const source_frame *left, const source_frame *right)
+{
+    return left->line == right->line && g_str_equal(left->path, right->path);
+}
+
+// Speaks of the function in which the two calls part ways, since that is where something can go between them.
 char *wording_between(const checker_setup *setup, uint32_t earlier, uint32_t later)
 {
-    const source_frame *from = sites_user_frame(setup->sites, earlier);
-    const source_frame *to = sites_user_frame(setup->sites, later);
-    if (from == NULL || to == NULL) {
+    int from_count = 0;
+    int to_count = 0;
+    const source_frame *from_stack = sites_frames(setup->sites, earlier, &from_count);
+    const source_frame *to_stack = sites_frames(setup->sites, later, &to_count);
+    if (from_count == 0 || to_count == 0) {
         return g_strdup("between the two");
+    }
+    const source_frame *from = from_stack + from_count - 1;
+    const source_frame *to = to_stack + to_count - 1;
+    while (from > from_stack && to > to_stack && is_same_line(from, to) && !from[-1].in_library && !to[-1].in_library) {
+        from--;
+        to--;
     }
     if (!g_str_equal(from->path, to->path)) {
         return g_strdup_printf("between %s:%d and %s:%d", from->file, from->line, to->file, to->line);
     }
+    const source_frame *headline = sites_user_frame(setup->sites, later);
+    bool is_elsewhere = headline != NULL && !g_str_equal(headline->path, to->path);
+    label file = format_label("%s%s", is_elsewhere ? " of " : "", is_elsewhere ? to->file : "");
     if (from->line == to->line) {
-        return g_strdup_printf("between one pass through line %d and the next", from->line);
+        return g_strdup_printf("between one pass through line %d%s and the next", from->line, file.text);
     }
-    bool goes_round = from->line > to->line && g_strcmp0(from->function, to->function) == 0;
-    return g_strdup_printf("between lines %d and %d%s", from->line, to->line,
-                           goes_round ? " (from one turn of the loop to a later one)" : "");
+    return g_strdup_printf("between lines %d and %d%s%s", from->line, to->line, file.text,
+                           from->line > to->line ? " (from one pass to a later one)" : "");
 }

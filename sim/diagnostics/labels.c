@@ -62,3 +62,16 @@ char *location_part(const finding_location *location)
                            (int64_t)location->begin_byte, (int64_t)location->end_byte, location->buffer,
                            isa_memory_name(location->memory));
 }
+
+label line_label(site_table *sites, uint32_t site, uint32_t beside)
+{
+    const source_frame *frame = sites_user_frame(sites, site);
+    const source_frame *other = sites_user_frame(sites, beside);
+    if (frame == NULL) {
+        return format_label("an unknown line");
+    }
+    if (other != NULL && g_str_equal(frame->path, other->path)) {
+        return format_label("line %d", frame->line);
+    }
+    return place_label(frame);
+}

@@ -14,6 +14,8 @@ label format_label(const char *format, ...) G_GNUC_PRINTF(1, 2);
 const char *side_name(isa_core_kind kind);    // "aic"
 label core_label(const isa_core_id *core);    // "aiv(3)"
 label place_label(const source_frame *frame); // "add.c:21"; `frame` may be NULL
+// "line 21" in the file of the site `beside`, and otherwise "add.c:21".
+label line_label(site_table *sites, uint32_t site, uint32_t beside);
 // The name of the call, or of what the scalar code did where there is no call.
 const char *call_name(const isa_form *form, isa_kind kind);
 // "asc_add reads bytes [0, 256) of x in UB", or as much of it as is known. The caller frees it.

@@ -3,8 +3,13 @@
 
 #include <inttypes.h>
 
-static const uint64_t array_alignment_bytes[ISA_MEMORY_COUNT] = {
-    [ISA_UB] = 32, [ISA_L1] = 32, [ISA_L0A] = 512, [ISA_L0B] = 512, [ISA_L0C] = 1024, [ISA_BT] = 64, [ISA_FB] = 128};
+uint64_t buffers_alignment_bytes(isa_memory memory)
+{
+    static const uint64_t alignment_bytes[ISA_MEMORY_COUNT] = {
+        [ISA_GM] = 1,    [ISA_UB] = 32,    [ISA_L1] = 32, [ISA_L0A] = 512,
+        [ISA_L0B] = 512, [ISA_L0C] = 1024, [ISA_BT] = 64, [ISA_FB] = 128};
+    return alignment_bytes[memory];
+}
 
 // Larger than any memory, and small enough that sums do not wrap.
 #define SIZE_LIMIT_BYTES (UINT64_C(1) << 48)
@@ -80,7 +85,7 @@ uint64_t buffers_place_array(core *self, uint32_t site, const void *declaration,
             return g_array_index(self->buffers, placed_buffer, i).pointer;
         }
     }
-    uint64_t alignment_bytes = array_alignment_bytes[memory];
+    uint64_t alignment_bytes = buffers_alignment_bytes(memory);
     uint64_t address = (self->array_end_bytes[memory] + alignment_bytes - 1) / alignment_bytes * alignment_bytes;
     size_bytes = MIN(size_bytes, SIZE_LIMIT_BYTES);
     self->array_end_bytes[memory] = address + size_bytes;
@@ -130,7 +135,7 @@ void buffers_warn_of_arrays(core *self, const isa_instruction *instruction, cons
         return;
     }
     finding_location both[] = {locate(self, mark_of(instruction, self->issued), "uses an address chosen by hand"),
-                               locate_buffer(self, overlapped, "is declared")};
+                               locate_buffer(self, overlapped, "the array takes")};
     report(launch,
            (finding){FINDING_CAPACITY, SEVERITY_WARNING, "mixed", .locations = both, .location_count = 2,
                      .fix = "take all of a memory's buffers from arrays, or all from offsets"},
@@ -157,7 +162,7 @@ void buffers_report_capacity(core *self)
         }
         needed_bytes = MAX(needed_bytes, buffer->address + buffer->size_bytes);
         if (needed_bytes > capacity_bytes && !where.buffer) {
-            where = locate_buffer(self, buffer, "is the first that does not fit");
+            where = locate_buffer(self, buffer, "there is no room for");
         }
     }
     report(launch,

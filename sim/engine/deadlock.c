@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { NAMED_CORES = 6 };
+enum { NAMED_RUNS = 6 };
 
 // The waits of one source line, over all the cores that are stuck there.
 typedef struct {
@@ -21,18 +21,17 @@ static const held_instruction *held_at(const core *self, isa_pipe pipe, int dept
     return &queue->items[(queue->first + depth) % self->launch->setup.queue_depth];
 }
 
-static bool holds(const core *self, isa_kind kind, const isa_sync *sync)
+// The next set of that flag that has been issued, or NULL.
+static const held_instruction *held_set(const core *self, const isa_sync *sync)
 {
-    for (isa_pipe pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
-        for (int depth = 0; depth < self->queues[pipe].count; depth++) {
-            const isa_instruction *held = &held_at(self, pipe, depth)->instruction;
-            bool same_pipes = held->sync.source == sync->source && held->sync.target == sync->target;
-            if (held->kind == kind && held->sync.id == sync->id && (kind == ISA_CROSS_ARRIVE || same_pipes)) {
-                return true;
-            }
+    for (int depth = 0; depth < self->queues[sync->source].count; depth++) {
+        const held_instruction *held = held_at(self, sync->source, depth);
+        const isa_sync *flag = &held->instruction.sync;
+        if (held->instruction.kind == ISA_SET_FLAG && flag->target == sync->target && flag->id == sync->id) {
+            return held;
         }
     }
-    return false;
+    return NULL;
 }
 
 static void explain_event_wait(const core *self, const isa_sync *sync, stuck_wait *wait)
@@ -40,10 +39,19 @@ static void explain_event_wait(const core *self, const isa_sync *sync, stuck_wai
     const event_flag *flag = &self->flags[sync->source][sync->target][sync->id];
     const char *source = isa_pipe_name(sync->source);
     const char *target = isa_pipe_name(sync->target);
-    wait->is_cause = !holds(self, ISA_SET_FLAG, sync);
+    const held_instruction *set = held_set(self, sync);
+    // Of waits that hold each other, one comes before its set in the program. That is the one to mend.
+    wait->is_cause = !set || set->sequence > wait->where.sequence;
+    g_autofree char *next = NULL;
+    if (set) {
+        site_table *sites = self->launch->setup.sites;
+        next = g_strdup_printf("; the next set, at %s, %sis stuck in %s",
+                               line_label(sites, set->instruction.site, wait->where.site).text,
+                               wait->is_cause ? "comes later and " : "", source);
+    }
     wait->text = g_strdup_printf("%s waits for flag %s to %s, id %d: wait %" PRIu64 ", with %" PRIu64 " set%s so far%s",
                                  target, source, target, sync->id, flag->waits + 1, flag->sets,
-                                 flag->sets == 1 ? "" : "s", wait->is_cause ? "" : " and the next stuck in its pipe");
+                                 flag->sets == 1 ? "" : "s", next ? next : "");
     const char *advice = flag->sets == 0 ? "a flag that a loop waits for at its head must be set once before the loop"
                                          : "every wait needs a set of its own";
     wait->fix = g_strdup_printf("add asc_sync_notify(%s, %s, EVENT_ID%d) ahead of this wait: %s", source, target,
@@ -60,12 +68,39 @@ static void explain_unit_flag(const core *self, const isa_instruction *instructi
                                  : "give unit_flag 3 to the last mmad of the K loop, and read only what it wrote");
 }
 
+// Neighbours that are absent in the same way are named together.
+static char *name_absent_cores(const GPtrArray *absent, const isa_sync *sync)
+{
+    GString *text = g_string_new(absent->len ? NULL : "a sender");
+    const core *const *cores = (const core *const *)absent->pdata;
+    for (guint first = 0, runs = 0; first < absent->len; runs++) {
+        if (runs == NAMED_RUNS) {
+            g_string_append_printf(text, " and %u more", absent->len - first);
+            break;
+        }
+        uint64_t sent = cores[first]->cross[sync->id].arrivals[sync->mode];
+        bool is_done = cores[first]->state == CORE_DONE;
+        guint last = first;
+        while (last + 1 < absent->len && cores[last + 1]->id.number == cores[last]->id.number + 1 &&
+               cores[last + 1]->cross[sync->id].arrivals[sync->mode] == sent &&
+               (cores[last + 1]->state == CORE_DONE) == is_done) {
+            last++;
+        }
+        g_string_append_printf(text, "%s%s", runs ? ", " : "", core_label(&cores[first]->id).text);
+        if (last > first) {
+            g_string_append_printf(text, " %s %s", last == first + 1 ? "and" : "to", core_label(&cores[last]->id).text);
+        }
+        g_string_append_printf(text, " (sent %" PRIu64 ", %s)", sent, is_done ? "finished" : "stuck");
+        first = last + 1;
+    }
+    return g_string_free(text, false);
+}
+
 static void explain_cross_wait(const core *self, const isa_sync *sync, stuck_wait *wait)
 {
     const engine *launch = self->launch;
-    g_autoptr(GString) absent = g_string_new(NULL);
+    g_autoptr(GPtrArray) absent = g_ptr_array_new();
     int sender_count = 0;
-    int absent_count = 0;
     for (const core *sender = launch->cores; sender < launch->cores + launch->setup.topology->core_count; sender++) {
         const cross_flag *sent = &sender->cross[sync->id];
         if (!cross_connects(sender, self, sync->mode)) {
@@ -76,20 +111,14 @@ static void explain_cross_wait(const core *self, const isa_sync *sync, stuck_wai
             continue;
         }
         wait->is_cause |= sender->state == CORE_DONE || sender == self;
-        if (absent_count++ < NAMED_CORES) {
-            label name = core_label(&sender->id);
-            g_string_append_printf(absent, "%s%s (sent %" PRIu64 ", %s)", absent->len ? ", " : "", name.text,
-                                   sent->arrivals[sync->mode], sender->state == CORE_DONE ? "finished" : "stuck");
-        }
+        g_ptr_array_add(absent, (gpointer)sender);
     }
-    if (absent_count > NAMED_CORES) {
-        g_string_append_printf(absent, " and %d more", absent_count - NAMED_CORES);
-    }
+    g_autofree char *names = name_absent_cores(absent, sync);
     const cross_flag *flag = &self->cross[sync->id];
     wait->text = g_strdup_printf("%s waits for cross-core flag %d: wait %" PRIu64 ", raised %" PRIu64
                                  " times so far; %d of the %d cores that must arrive have, and it lacks %s",
                                  self->current.form->name, sync->id, flag->taken + 1, flag->raised,
-                                 sender_count - absent_count, sender_count, absent->len ? absent->str : "a sender");
+                                 sender_count - (int)absent->len, sender_count, names);
     wait->fix = g_strdup(sync->mode == ISA_CROSS_ALL_CORES
                              ? "every launched core of this kind must arrive, even one that has no work"
                              : "make the count of arrivals equal the count of waits, for every trip count");
@@ -116,7 +145,7 @@ static void add_wait(GArray *waits, const core *self, const isa_instruction *ins
     g_array_append_val(waits, wait);
 }
 
-static void describe_pipe(GString *text, const core *self, isa_pipe pipe)
+static void describe_pipe(GString *text, const core *self, isa_pipe pipe, uint32_t headline_site)
 {
     const pipe_queue *queue = &self->queues[pipe];
     const isa_instruction *current = &self->current;
@@ -135,20 +164,19 @@ static void describe_pipe(GString *text, const core *self, isa_pipe pipe)
         g_string_append_printf(text, "%s%s", mark.form ? "is idle after " : "has had no work",
                                mark.form ? mark.form->name : "");
     }
-    const source_frame *frame = sites_user_frame(self->launch->setup.sites, mark.site);
-    if (frame) {
-        g_string_append_printf(text, " (line %d)", frame->line);
+    if (mark.site != SITE_NONE) {
+        g_string_append_printf(text, " (%s)", line_label(self->launch->setup.sites, mark.site, headline_site).text);
     }
 }
 
-static char *describe_core(const core *self)
+static char *describe_core(const core *self, uint32_t headline_site)
 {
     label name = core_label(&self->id);
     GString *text = g_string_new(NULL);
     for (isa_pipe pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
         if (isa_core_has_pipe(self->id.kind, pipe)) {
             g_string_append_printf(text, pipe == ISA_PIPE_S ? "On %s, " : "%.0s; ", name.text);
-            describe_pipe(text, self, pipe);
+            describe_pipe(text, self, pipe, headline_site);
         }
     }
     return g_string_free(text, false);
@@ -156,7 +184,15 @@ static char *describe_core(const core *self)
 
 static int causes_first(const void *a, const void *b)
 {
-    return ((const stuck_wait *)b)->is_cause - ((const stuck_wait *)a)->is_cause;
+    const stuck_wait *left = a;
+    const stuck_wait *right = b;
+    if (left->is_cause != right->is_cause) {
+        return right->is_cause - left->is_cause;
+    }
+    if (left->where.core != right->where.core) {
+        return left->where.core - right->where.core;
+    }
+    return (left->where.sequence > right->where.sequence) - (left->where.sequence < right->where.sequence);
 }
 
 static int collect_waits(const engine *launch, GArray *waits)
@@ -205,10 +241,10 @@ void deadlock_report(engine *launch)
         g_ptr_array_add(texts, wait->fix);
     }
     const stuck_wait *first = &g_array_index(waits, stuck_wait, 0);
-    g_autofree char *pipes = describe_core(&launch->cores[first->where.core]);
+    g_autofree char *pipes = describe_core(&launch->cores[first->where.core], first->where.site);
     found.locations = locations;
     found.location_count = (int)waits->len;
     found.fix =
-        first->is_cause ? first->fix : "these waits hold each other: move one set ahead of the wait on its own pipe";
+        first->is_cause ? first->fix : "these cores wait for each other: let one of them arrive before it waits";
     report(launch, found, "a wait can never end: %s. %s", first->text, pipes);
 }

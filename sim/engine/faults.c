@@ -1,5 +1,8 @@
 // Wording the engine's findings.
+#include "sim/diagnostics/labels.h"
 #include "sim/engine/state.h"
+
+#include <inttypes.h>
 
 finding_location locate(const core *self, instruction_mark mark, const char *what)
 {
@@ -49,26 +52,45 @@ void report_and_stop(core *self, finding found, const char *format, ...)
     launch_stop(self);
 }
 
+// A decoder knows addresses, but not the names of buffers.
+static label name_misaligned_operand(const core *self)
+{
+    const isa_instruction *call = &self->current;
+    for (const isa_operand *operand = call->operands + call->operand_count; operand-- > call->operands;) {
+        const region *buffer = operand->region < 0 ? NULL : region_at(self->launch, operand->region);
+        if (buffer && !buffer->unnamed && operand->address % buffers_alignment_bytes(operand->memory) != 0) {
+            return format_label("%s is given byte %" PRId64 " of %s", call->form->name,
+                                (int64_t)(operand->address - buffer->address), buffer->name);
+        }
+    }
+    return format_label("%s", call->form->name);
+}
+
 void complain(isa_call *call, isa_problem problem, bool is_error, const char *message)
 {
     static const struct {
         finding_kind kind;
         const char *rule, *fix;
+        const char *warning_fix; // most warnings say what to do themselves
     } problems[] = {
         [ISA_BAD_RANGE] = {FINDING_RANGE, "field", "keep the value within its limits, with several calls if need be"},
         [ISA_BAD_ALIGNMENT] = {FINDING_ALIGNMENT, "operand",
-                               "round the offset to the alignment, padding rows if need be"},
+                               "round the offset to the alignment, padding rows if need be",
+                               "asc_copy_gm2ub_align and asc_copy_ub2gm_align move any length"},
         [ISA_BAD_OVERLAP] = {FINDING_RACE, "overlap", "make the operands coincide exactly, or keep them apart"},
         [ISA_BAD_FLAG] = {FINDING_FLAG, "illegal", NULL},
         [ISA_UNSUPPORTED] = {FINDING_UNSUPPORTED, "call", NULL},
     };
     core *self = (core *)call;
     engine *launch = self->launch;
-    finding_location where = locate_current(self, self->current.form->name);
+    const char *name = self->current.form->name;
+    label what = problem == ISA_BAD_ALIGNMENT && is_error ? name_misaligned_operand(self) : format_label("%s", name);
+    finding_location where = locate_current(self, what.text);
     report(launch,
            (finding){problems[problem].kind, is_error ? SEVERITY_ERROR : SEVERITY_WARNING,
-                     is_error ? problems[problem].rule : "disputed", .fix = problems[problem].fix, .locations = &where,
+                     is_error ? problems[problem].rule : "disputed",
+                     .fix = is_error ? problems[problem].fix : problems[problem].warning_fix, .locations = &where,
                      .location_count = 1, .ends_run = is_error},
-           "%s: %s", where.what, message);
+           "%s: %s", name, message);
     launch->stopped |= is_error;
 }

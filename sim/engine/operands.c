@@ -1,4 +1,5 @@
 // From a kernel's pointers to operands, and their bounds.
+#include "sim/diagnostics/labels.h"
 #include "sim/engine/state.h"
 
 #include <inttypes.h>
@@ -97,9 +98,10 @@ _Noreturn static void report_bounds(core *self, const isa_instruction *instructi
     }
     char what[80];
     g_snprintf(what, sizeof what, "%s %s", instruction_name(instruction), writes ? "writes" : "reads");
+    label declared = format_label("%s is declared here", buffer->name);
     finding_location places[] = {
         locate(self, mark_of(instruction, sequence), what),
-        locate(self, (instruction_mark){.site = buffer->site, .sequence = sequence}, "is declared here")};
+        locate(self, (instruction_mark){.site = buffer->site, .sequence = sequence}, declared.text)};
     places[0].buffer = buffer->name;
     places[0].memory = buffer->memory;
     places[0].begin_byte = (uint64_t)MAX(begin, 0);

@@ -190,6 +190,7 @@ void local_expose(core *self, int position);
 void local_expose_again(core *self);
 
 // buffers.c
+uint64_t buffers_alignment_bytes(isa_memory memory); // of an array
 void buffers_add_whole_memories(engine *launch);
 uint64_t buffers_place_array(core *self, uint32_t site, const void *declaration, isa_memory memory, const char *name,
                              uint64_t size_bytes);

@@ -1,0 +1,100 @@
+// Moves a piece between GM and UB, tile by tile. In UB every burst starts on a block of 32 bytes.
+#ifndef CONCAT_COPIES_H
+#define CONCAT_COPIES_H
+
+#include "c_api/asc_simd.h"
+
+#include "tiling.h"
+
+enum { MAX_BURSTS = 4095 };
+
+typedef enum { INPUT, OUTPUT } Side;
+
+// A box of elements, as it lies in an input and in the output.
+typedef struct {
+    __gm__ uint8_t *start[2];
+    int64_t step_bytes[2][RANK];
+    int64_t extent[RANK];
+} Box;
+
+// Takes the lowest digit off a number.
+static __aicore__ inline int64_t take_digit(int64_t *number, int64_t radix)
+{
+    int64_t digit = *number % radix;
+    *number /= radix;
+    return digit;
+}
+
+// The same box in bytes, with dimensions joined where both sides allow: that makes for fewer and longer bursts.
+static __aicore__ inline Box join_dimensions(const Box *box)
+{
+    Box joined = *box;
+    int inner = RANK - 1;
+    joined.extent[inner] *= box->step_bytes[INPUT][inner];
+    joined.step_bytes[INPUT][inner] = joined.step_bytes[OUTPUT][inner] = 1;
+    for (int d = RANK - 2; d >= 0; d--) {
+        joined.extent[d] = 1;
+        if (box->step_bytes[INPUT][d] == joined.extent[inner] * joined.step_bytes[INPUT][inner] &&
+            box->step_bytes[OUTPUT][d] == joined.extent[inner] * joined.step_bytes[OUTPUT][inner]) {
+            joined.extent[inner] *= box->extent[d];
+        } else if (box->extent[d] > 1) {
+            inner--;
+            joined.extent[inner] = box->extent[d];
+            joined.step_bytes[INPUT][inner] = box->step_bytes[INPUT][d];
+            joined.step_bytes[OUTPUT][inner] = box->step_bytes[OUTPUT][d];
+        }
+    }
+    return joined;
+}
+
+// Loads from the input or stores to the output. Like the two below, it returns the end of what it used in UB.
+static __aicore__ inline __ubuf__ uint8_t *copy_bursts(Side side, __ubuf__ uint8_t *ub, __gm__ uint8_t *gm,
+                                                       int64_t bursts, int64_t burst_bytes, int64_t step_bytes)
+{
+    int64_t most_bursts = step_bytes - burst_bytes <= UINT32_MAX ? MAX_BURSTS : 1;
+    for (int64_t first = 0; first < bursts; first += most_bursts) {
+        int64_t count = min_of(most_bursts, bursts - first), gap_bytes = count > 1 ? step_bytes - burst_bytes : 0;
+        if (side == INPUT) {
+            asc_copy_gm2ub_align(ub, gm + first * step_bytes, count, burst_bytes, 0, 0, gap_bytes, 0);
+        } else {
+            asc_copy_ub2gm_align(gm + first * step_bytes, ub, count, burst_bytes, 0, 0, 0, gap_bytes);
+        }
+        ub += count * round_up(burst_bytes, 32);
+    }
+    return ub;
+}
+
+static __aicore__ inline __ubuf__ uint8_t *copy_tile(Side side, __ubuf__ uint8_t *ub, const Box *tile)
+{
+    Box box = join_dimensions(tile);
+    const int64_t *step_bytes = box.step_bytes[side];
+    for (int64_t i = 0; i < box.extent[0]; i++) {
+        for (int64_t j = 0; j < box.extent[1]; j++) {
+            __gm__ uint8_t *plane = box.start[side] + i * step_bytes[0] + j * step_bytes[1];
+            ub = copy_bursts(side, ub, plane, box.extent[2], box.extent[3], step_bytes[2]);
+        }
+    }
+    return ub;
+}
+
+static __aicore__ inline __ubuf__ uint8_t *copy_piece(Side side, __ubuf__ uint8_t *ub, const Box *piece,
+                                                      const int32_t *tile_shape)
+{
+    int64_t tiles = 1;
+    for (int d = 0; d < RANK; d++) {
+        tiles *= ceil_div(piece->extent[d], tile_shape[d]);
+    }
+    for (int64_t number = 0; number < tiles; number++) {
+        Box tile = *piece;
+        int64_t digits = number;
+        for (int d = RANK - 1; d >= 0; d--) {
+            int64_t first = take_digit(&digits, ceil_div(piece->extent[d], tile_shape[d])) * tile_shape[d];
+            tile.start[side] += first * piece->step_bytes[side][d];
+            tile.extent[d] = min_of(tile_shape[d], piece->extent[d] - first);
+        }
+        ub = copy_tile(side, ub, &tile);
+    }
+    return ub;
+}
+
+#endif

@@ -1,6 +1,7 @@
 # How a user would build a program against this library.
 user_compiler = cc.cmd_array() + (get_option('b_sanitize') == 'none' ? [] : ['-fsanitize=' + get_option('b_sanitize')])
 test_args = [
+  '-DUNDER_SANITIZERS=@0@'.format(get_option('b_sanitize') == 'none' ? 0 : 1),
   '-DUSER_CC="@0@"'.format(' '.join(user_compiler)),
   '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),

@@ -53,7 +53,7 @@ Test(new, overwrites_nothing)
 }
 
 // AddressSanitizer reserves far more address space than the cap allows.
-#if defined(__SANITIZE_ADDRESS__)
+#if UNDER_SANITIZERS
 #define CAN_CAP_MEMORY false
 #else
 #define CAN_CAP_MEMORY true

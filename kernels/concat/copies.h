@@ -4,9 +4,9 @@
 
 #include "c_api/asc_simd.h"
 
-#include "tiling.h"
+#include "lib/row_copies.h"
 
-enum { MAX_BURSTS = 4095 };
+#include "tiling.h"
 
 typedef enum { INPUT, OUTPUT } Side;
 
@@ -47,31 +47,16 @@ static __aicore__ inline Box join_dimensions(const Box *box)
     return joined;
 }
 
-// Loads from the input or stores to the output. Like the two below, it returns the end of what it used in UB.
-static __aicore__ inline __ubuf__ uint8_t *copy_bursts(Side side, __ubuf__ uint8_t *ub, __gm__ uint8_t *gm,
-                                                       int64_t bursts, int64_t burst_bytes, int64_t step_bytes)
-{
-    int64_t most_bursts = step_bytes - burst_bytes <= UINT32_MAX ? MAX_BURSTS : 1;
-    for (int64_t first = 0; first < bursts; first += most_bursts) {
-        int64_t count = min_of(most_bursts, bursts - first), gap_bytes = count > 1 ? step_bytes - burst_bytes : 0;
-        if (side == INPUT) {
-            asc_copy_gm2ub_align(ub, gm + first * step_bytes, count, burst_bytes, 0, 0, gap_bytes, 0);
-        } else {
-            asc_copy_ub2gm_align(gm + first * step_bytes, ub, count, burst_bytes, 0, 0, 0, gap_bytes);
-        }
-        ub += count * round_up(burst_bytes, 32);
-    }
-    return ub;
-}
-
+// Loads from the input or stores to the output. Like the next, it returns the end of what it used in UB.
 static __aicore__ inline __ubuf__ uint8_t *copy_tile(Side side, __ubuf__ uint8_t *ub, const Box *tile)
 {
     Box box = join_dimensions(tile);
     const int64_t *step_bytes = box.step_bytes[side];
+    RowCopy plane = {box.extent[2], box.extent[3], step_bytes[2], round_up(box.extent[3], 32)};
     for (int64_t i = 0; i < box.extent[0]; i++) {
         for (int64_t j = 0; j < box.extent[1]; j++) {
-            __gm__ uint8_t *plane = box.start[side] + i * step_bytes[0] + j * step_bytes[1];
-            ub = copy_bursts(side, ub, plane, box.extent[2], box.extent[3], step_bytes[2]);
+            rows_copy(side == INPUT, ub, box.start[side] + i * step_bytes[0] + j * step_bytes[1], plane);
+            ub += plane.rows * plane.ub_pitch_bytes;
         }
     }
     return ub;

@@ -1,0 +1,194 @@
+// Arithmetic on rows of floats in UB: reductions along each row, and broadcasts along rows or columns. Any number of
+// rows and columns will do. The calls are split at 255 repeats and where a stride would not fit its field.
+//
+//     RowOperand x = rows_matrix(tile, pitch);
+//     rows_reduce(ROWS_MAX, peaks, x, rows, columns, lanes);
+//     asc_sync_pipe(PIPE_V);
+//     RowOperand peak = rows_broadcast(blocks, peaks, 0, rows);
+//     asc_sync_pipe(PIPE_V);
+//     rows_apply(ROWS_SUB, x, x, peak, rows, columns);
+//
+// As with an asc_* call, a barrier between two dependent calls is the caller's to add. The mask is left full.
+#ifndef AICSIM_LIB_ROWS_H
+#define AICSIM_LIB_ROWS_H
+
+#include "c_api/asc_simd.h"
+
+#include "lib/integers.h"
+
+enum {
+    ROWS_BLOCK = 8,  // floats in a block of 32 bytes
+    ROWS_LANES = 64, // floats in a repeat
+    ROWS_MAX_REPEATS = 255,
+    ROWS_MAX_STRIDE = 255,
+};
+
+typedef enum { ROWS_ADD, ROWS_SUB, ROWS_MUL, ROWS_DIV, ROWS_MAX, ROWS_MIN } RowOperation;
+
+// Where an operand's elements are. The strides count blocks, and one of 0 repeats the same elements.
+typedef struct {
+    __ubuf__ float *first;
+    uint32_t row_stride;
+    uint32_t lanes_stride; // from 64 columns to the next 64
+    uint32_t block_stride;
+} RowOperand;
+
+// `pitch`, in floats, is a multiple of 8.
+static __aicore__ inline RowOperand rows_matrix(__ubuf__ float *first, uint32_t pitch)
+{
+    RowOperand matrix = {first, pitch / ROWS_BLOCK, ROWS_LANES / ROWS_BLOCK, 1};
+    return matrix;
+}
+
+// One row that stands for every row, such as a bias.
+static __aicore__ inline RowOperand rows_same_row(__ubuf__ float *row)
+{
+    return rows_matrix(row, 0);
+}
+
+// The part that starts at a row and a column, the latter a multiple of 8.
+static __aicore__ inline RowOperand rows_from(RowOperand operand, uint32_t row, uint32_t column)
+{
+    uint32_t blocks = row * operand.row_stride + column / ROWS_LANES * operand.lanes_stride +
+                      column % ROWS_LANES / ROWS_BLOCK * operand.block_stride;
+    operand.first += blocks * ROWS_BLOCK;
+    return operand;
+}
+
+static __aicore__ inline void rows_set_lanes(uint32_t lanes)
+{
+    asc_set_vector_mask(lanes < ROWS_LANES ? 0 : ~0ULL, lanes < ROWS_LANES ? (1ULL << lanes) - 1 : ~0ULL);
+}
+
+// Makes an operand in which every column of row r is values[first_row + r]. Values are read, and blocks written, in
+// aligned groups of 8, so both arrays need room for whole groups: a float and a block for each row.
+static __aicore__ inline RowOperand rows_broadcast(__ubuf__ float *blocks, __ubuf__ float *values, uint32_t first_row,
+                                                   uint32_t rows)
+{
+    uint32_t end = (uint32_t)ceil_div(first_row + rows, ROWS_BLOCK);
+    for (uint32_t group = first_row / ROWS_BLOCK; group < end; group += ROWS_MAX_REPEATS) {
+        asc_brcb((__ubuf__ uint32_t *)blocks + group * ROWS_LANES, (__ubuf__ uint32_t *)values + group * ROWS_BLOCK, 1,
+                 ROWS_BLOCK, min_of(ROWS_MAX_REPEATS, end - group));
+    }
+    RowOperand column = {blocks + first_row * ROWS_BLOCK, 1, 0, 0};
+    return column;
+}
+
+// --- y = a op b ---
+
+typedef struct {
+    RowOperation operation;
+    RowOperand y, a, b;
+} RowFormula;
+
+typedef enum { ROWS_DOWN, ROWS_ALONG } RowDirection;
+
+static __aicore__ inline uint32_t rows_repeat_stride(RowOperand operand, RowDirection direction, uint32_t repeats)
+{
+    return repeats == 1 ? 0 : direction == ROWS_DOWN ? operand.row_stride : operand.lanes_stride;
+}
+
+// One instruction, whose repeats go from row to row or along one row.
+static __aicore__ inline void rows_issue(const RowFormula *formula, uint32_t row, uint32_t column,
+                                         RowDirection direction, uint32_t repeats)
+{
+    RowOperand y = rows_from(formula->y, row, column);
+    RowOperand a = rows_from(formula->a, row, column), b = rows_from(formula->b, row, column);
+    uint32_t y_stride = rows_repeat_stride(y, direction, repeats);
+    uint32_t a_stride = rows_repeat_stride(a, direction, repeats), b_stride = rows_repeat_stride(b, direction, repeats);
+#define ROWS_CASE(operation, call)                                                                                     \
+    case operation:                                                                                                    \
+        call(y.first, a.first, b.first, repeats, 1, a.block_stride, b.block_stride, y_stride, a_stride, b_stride);     \
+        break
+    switch (formula->operation) {
+        ROWS_CASE(ROWS_ADD, asc_add);
+        ROWS_CASE(ROWS_SUB, asc_sub);
+        ROWS_CASE(ROWS_MUL, asc_mul);
+        ROWS_CASE(ROWS_DIV, asc_div);
+        ROWS_CASE(ROWS_MAX, asc_max);
+        ROWS_CASE(ROWS_MIN, asc_min);
+    }
+#undef ROWS_CASE
+}
+
+// Goes down the rows, 64 columns at a time, or along each row if that takes fewer instructions.
+static __aicore__ inline void rows_apply(RowOperation operation, RowOperand y, RowOperand a, RowOperand b,
+                                         uint32_t rows, uint32_t columns)
+{
+    RowFormula formula = {operation, y, a, b};
+    bool strides_fit = max_of(y.row_stride, max_of(a.row_stride, b.row_stride)) <= ROWS_MAX_STRIDE;
+    uint32_t most_rows = strides_fit ? ROWS_MAX_REPEATS : 1, whole_repeats = columns / ROWS_LANES;
+    bool goes_along = rows * ceil_div(whole_repeats, ROWS_MAX_REPEATS) < whole_repeats * ceil_div(rows, most_rows);
+    rows_set_lanes(ROWS_LANES);
+    for (uint32_t column = 0; column < columns;) {
+        if (column > 0 && y.lanes_stride == 0) {
+            asc_sync_pipe(PIPE_V); // all columns go into the same lanes
+        }
+        uint32_t repeats = (uint32_t)min_of(ROWS_MAX_REPEATS, (columns - column) / ROWS_LANES);
+        if (goes_along && repeats > 0) {
+            for (uint32_t row = 0; row < rows; row++) {
+                rows_issue(&formula, row, column, ROWS_ALONG, repeats);
+            }
+            column += repeats * ROWS_LANES;
+            continue;
+        }
+        if (repeats == 0) {
+            rows_set_lanes(columns - column);
+        }
+        for (uint32_t row = 0; row < rows; row += most_rows) {
+            rows_issue(&formula, row, column, ROWS_DOWN, (uint32_t)min_of(most_rows, rows - row));
+        }
+        column += ROWS_LANES;
+    }
+    if (columns % ROWS_LANES != 0) {
+        rows_set_lanes(ROWS_LANES);
+    }
+}
+
+// --- Reductions: ROWS_ADD, ROWS_MAX or ROWS_MIN. `lanes` is scratch, of 64 floats for each row. ---
+// A repeat that reduces is slow, so each row is first folded into one repeat's worth by plain arithmetic.
+
+// For rows that come in several tiles: begin, fold each tile, end.
+static __aicore__ inline void rows_reduce_begin(RowOperation operation, __ubuf__ float *lanes, uint32_t rows)
+{
+    float neutral = operation == ROWS_ADD ? 0 : operation == ROWS_MAX ? -__builtin_inff() : __builtin_inff();
+    asc_duplicate(lanes, neutral, rows * ROWS_LANES);
+    rows_set_lanes(ROWS_LANES);
+}
+
+static __aicore__ inline void rows_reduce_fold(RowOperation operation, __ubuf__ float *lanes, RowOperand x,
+                                               uint32_t rows, uint32_t columns)
+{
+    RowOperand folded = {lanes, ROWS_LANES / ROWS_BLOCK, 0, 1};
+    rows_apply(operation, folded, x, folded, rows, columns);
+}
+
+// Leaves a float for each row, one after the other.
+static __aicore__ inline void rows_reduce_end(RowOperation operation, __ubuf__ float *values, __ubuf__ float *lanes,
+                                              uint32_t rows)
+{
+    const uint32_t stride = ROWS_LANES / ROWS_BLOCK;
+    rows_set_lanes(ROWS_LANES);
+    for (uint32_t row = 0; row < rows; row += ROWS_MAX_REPEATS) {
+        uint32_t repeats = (uint32_t)min_of(ROWS_MAX_REPEATS, rows - row);
+        if (operation == ROWS_ADD) {
+            asc_repeat_reduce_sum(values + row, lanes + row * ROWS_LANES, repeats, 1, 1, stride);
+        } else if (operation == ROWS_MAX) {
+            asc_repeat_reduce_max_only_value(values + row, lanes + row * ROWS_LANES, repeats, 1, 1, stride);
+        } else {
+            asc_repeat_reduce_min_only_value(values + row, lanes + row * ROWS_LANES, repeats, 1, 1, stride);
+        }
+    }
+}
+
+static __aicore__ inline void rows_reduce(RowOperation operation, __ubuf__ float *values, RowOperand x, uint32_t rows,
+                                          uint32_t columns, __ubuf__ float *lanes)
+{
+    rows_reduce_begin(operation, lanes, rows);
+    asc_sync_pipe(PIPE_V);
+    rows_reduce_fold(operation, lanes, x, rows, columns);
+    asc_sync_pipe(PIPE_V);
+    rows_reduce_end(operation, values, lanes, rows);
+}
+
+#endif

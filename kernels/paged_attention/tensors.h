@@ -1,0 +1,167 @@
+// The tensors of `paged_attention`, and their random contents.
+#ifndef PAGED_ATTENTION_TENSORS_H
+#define PAGED_ATTENTION_TENSORS_H
+
+#include "problem.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LEVELS = 1 << 16, BF16_NAN = 0x7FC0 };
+
+// SplitMix64.
+static uint64_t next_random(uint64_t *state)
+{
+    uint64_t z = *state += UINT64_C(0x9E3779B97F4A7C15);
+    z = (z ^ z >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    z = (z ^ z >> 27) * UINT64_C(0x94D049BB133111EB);
+    return z ^ z >> 31;
+}
+
+// A random permutation of the pages, handed out entry by entry. Unused slots hold -1.
+static void deal_pages(aicsim_context *context, const aicsim_tensor *tensor, void *elements, const void *state)
+{
+    (void)tensor;
+    const Problem *problem = state;
+    int32_t *table = elements;
+    int32_t *pages = aicsim_alloc(context, problem->pages, sizeof *pages);
+    uint64_t random = aicsim_seed(context);
+    for (int32_t page = 0; page < problem->pages; page++) {
+        uint64_t other = next_random(&random) % (page + 1);
+        pages[page] = pages[other];
+        pages[other] = page;
+    }
+    for (int64_t entry = 0, dealt = 0; entry < problem->batch; entry++) {
+        for (int64_t slot = 0; slot < problem->table_width; slot++) {
+            bool is_used = slot * problem->block_size < problem->lengths[entry];
+            aicsim_require(context, !is_used || dealt < problem->pages,
+                           "pages = %" PRId64 " is too few for the lengths: entry %" PRId64
+                           " gets none for slot %" PRId64,
+                           problem->pages, entry, slot);
+            *table++ = is_used ? pages[dealt++] : -1;
+        }
+    }
+}
+
+// For each page, the rows that some entry reads. A table from a file may give one page to several.
+static const int32_t *count_live_rows(aicsim_context *context, const Problem *problem)
+{
+    int32_t *live_rows = aicsim_alloc(context, problem->pages, sizeof *live_rows);
+    for (int64_t entry = 0; entry < problem->batch; entry++) {
+        const int32_t *page = problem->table + entry * problem->table_width;
+        for (int64_t left = problem->lengths[entry]; left > 0; left -= problem->block_size, page++) {
+            live_rows[*page] = (int32_t)max_of(live_rows[*page], min_of(left, problem->block_size));
+        }
+    }
+    return live_rows;
+}
+
+static void pad_cache(aicsim_context *context, const Problem *problem, uint16_t *cache, int64_t columns,
+                      uint64_t *state)
+{
+    const int32_t *live_rows = count_live_rows(context, problem);
+    int64_t block_size = problem->block_size, strip = problem->cache_is_nz ? FRACTAL : columns;
+    for (int64_t page = 0; page < problem->pages; page++) {
+        for (int64_t column = 0; column < columns; column += strip, cache += block_size * strip) {
+            for (int64_t i = live_rows[page] * strip; i < block_size * strip; i++) {
+                cache[i] = problem->padding == PADDING_NOISE ? (uint16_t)next_random(state)
+                           : problem->padding == PADDING_NAN ? BF16_NAN
+                                                             : 0;
+            }
+        }
+    }
+}
+
+// Uniform from -1 to 1, and then the padding.
+static void generate_cache(aicsim_context *context, const aicsim_tensor *tensor, void *elements, const void *state)
+{
+    const Problem *problem = state;
+    double *values = aicsim_alloc(context, LEVELS, sizeof *values);
+    uint16_t *levels = aicsim_alloc(context, LEVELS, sizeof *levels), *cache = elements;
+    for (int level = 0; level < LEVELS; level++) {
+        values[level] = 2.0 * level / LEVELS - 1;
+    }
+    aicsim_from_doubles(AICSIM_BF16, values, LEVELS, levels);
+
+    uint64_t stream = strcmp(tensor->name, "k_rope") == 0                  ? 1
+                      : strcmp(tensor->name, "v") == 0 && !problem->v_is_k ? 2
+                                                                           : 3;
+    uint64_t random = aicsim_seed(context) ^ stream << 56;
+    for (int64_t i = 0; i < tensor->element_count; i += 4) {
+        uint64_t word = next_random(&random);
+        cache[i] = levels[(uint16_t)word];
+        cache[i + 1] = levels[(uint16_t)(word >> 16)];
+        cache[i + 2] = levels[(uint16_t)(word >> 32)];
+        cache[i + 3] = levels[word >> 48];
+    }
+    pad_cache(context, problem, cache, tensor->shape.dims[1], &random);
+}
+
+static void add_cache(aicsim_context *context, const Problem *problem, const char *name, int64_t columns)
+{
+    aicsim_tensor_spec cache = {name, AICSIM_BF16, AICSIM_SHAPE(problem->pages * problem->block_size, columns),
+                                .generate = generate_cache, .state = problem};
+    if (problem->cache_is_nz) {
+        cache.storage_format = AICSIM_FORMAT_NZ;
+        cache.storage_shape =
+            (aicsim_shape)AICSIM_SHAPE(problem->pages, columns / FRACTAL, problem->block_size, FRACTAL);
+    }
+    aicsim_add_tensor(context, &cache);
+}
+
+// Either may come from a file, so it is their contents that are checked, and that count from here on.
+static void add_table_and_lengths(aicsim_context *context, Problem *problem)
+{
+    const aicsim_tensor *table = aicsim_add_tensor(
+        context, &(aicsim_tensor_spec){"block_table", AICSIM_INT32, AICSIM_SHAPE(problem->batch, problem->table_width),
+                                       .generate = deal_pages, .state = problem});
+    const aicsim_tensor *lengths =
+        aicsim_add_tensor(context, &(aicsim_tensor_spec){"seq_lens", AICSIM_INT32, AICSIM_SHAPE(problem->batch),
+                                                         .data = problem->lengths});
+
+    problem->lengths = aicsim_tensor_data(context, lengths);
+    for (int64_t entry = 0; entry < problem->batch; entry++) {
+        check_length(context, problem, lengths->from_file ? "seq_lens" : "lengths", entry);
+    }
+    problem->table = aicsim_tensor_data(context, table);
+    for (int64_t entry = 0; entry < problem->batch; entry++) {
+        check_pages(context, problem, entry);
+    }
+}
+
+// PyPTO's rule is eps = 0.0005, with that share of the elements let off. It holds from 128 keys up. With fewer, the
+// rounding of P to bfloat16 averages out less: its error grows as 1 / sqrt(keys), up to the rounding step of one
+// weight.
+static aicsim_tolerance choose_tolerance(aicsim_context *context, const Problem *problem, int64_t elements)
+{
+    const double usual_eps = 0.0005, largest_eps = 1.0 / 512;
+    double eps = usual_eps;
+    for (int64_t entry = 0; entry < problem->batch; entry++) {
+        if (problem->lengths[entry] > 1) { // a single weight is exactly 1
+            eps = fmax(eps, fmin(usual_eps * sqrt(128.0 / problem->lengths[entry]), largest_eps));
+        }
+    }
+    if (aicsim_param_given(context, "eps")) {
+        eps = aicsim_param_float(context, "eps");
+        aicsim_require(context, eps > 0, "eps = %g must be above 0", eps);
+    }
+    return (aicsim_tolerance){.eps = eps, .max_wrong = (uint64_t)((double)elements * usual_eps)};
+}
+
+static void add_tensors(aicsim_context *context, Problem *problem)
+{
+    int64_t rows = problem->batch * problem->heads;
+    aicsim_add_tensor(context,
+                      &(aicsim_tensor_spec){"q_nope", AICSIM_BF16, AICSIM_SHAPE(rows, LATENT), .random = {-1, 1}});
+    aicsim_add_tensor(context,
+                      &(aicsim_tensor_spec){"q_rope", AICSIM_BF16, AICSIM_SHAPE(rows, ROPE), .random = {-1, 1}});
+    add_cache(context, problem, "k_nope", LATENT);
+    add_cache(context, problem, "k_rope", ROPE);
+    add_cache(context, problem, "v", LATENT);
+    add_table_and_lengths(context, problem);
+    aicsim_tolerance tolerance = choose_tolerance(context, problem, rows * LATENT);
+    aicsim_add_tensor(context, &(aicsim_tensor_spec){"out", AICSIM_FP32, AICSIM_SHAPE(rows, LATENT), .output = true,
+                                                     .tolerance = &tolerance});
+}
+
+#endif

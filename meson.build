@@ -132,6 +132,16 @@ install_subdir('docs', install_dir: get_option('datadir') / 'doc/aicsim')
 
 programs = [aicsim]
 subdir('viz')
+if has_viewer
+  programs += executable(
+    'aicsim-view',
+    viewer_program_sources,
+    include_directories: project_includes,
+    dependencies: [viewer_dep, aicsim_dep, glib_dep, cjson_dep, math_dep],
+    install: true,
+    install_rpath: program_rpath,
+  )
+endif
 alias_target('programs', programs)
 
 criterion_dep = dependency('criterion', required: get_option('tests'), include_type: 'system')

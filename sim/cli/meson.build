@@ -1,3 +1,5 @@
+view_options_source = files('view_options.c')
+command_sources += view_options_source
 command_sources += files(
   'accuracy.c',
   'calibrate.c',

@@ -2,6 +2,7 @@
 #include "sim/base/error.h"
 #include "sim/report/exports.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -47,7 +48,7 @@ static GArray *parse_list(const char *list, char **error)
     for (char **item = items; *item; item++) {
         core_range range;
         if (!parse_range(g_strstrip(*item), &range)) {
-            fail(error, "--trace-cores: expected a list such as 0,4-7 or aic0,aiv1, got \"%s\"", *item);
+            fail(error, "expected a list such as 0,4-7 or aic0,aiv1, got \"%s\"", *item);
             return NULL;
         }
         g_array_append_val(ranges, range);
@@ -58,17 +59,16 @@ static GArray *parse_list(const char *list, char **error)
 bool aicsim_trace_cores_valid(const char *list, char **error)
 {
     g_autoptr(GArray) ranges = parse_list(list, error);
-    return ranges != NULL;
+    return ranges || fail_within(error, "--trace-cores: ");
 }
 
 // A bare number is a block's: in a mixed launch, a cube core together with its vector cores.
-static bool in_ranges(const GArray *ranges, const isa_topology *topology, int core)
+static bool in_ranges(const GArray *ranges, isa_core_kind kind, guint64 own_number, guint64 block)
 {
-    const isa_core_id *id = &topology->cores[core];
     for (guint i = 0; i < ranges->len; i++) {
         const core_range *range = &g_array_index(ranges, core_range, i);
-        guint64 number = range->kinds == ISA_ANY_CORE ? profiler_core_of(topology, core).block_id : id->number;
-        if ((range->kinds & id->kind) && number >= range->first && number <= range->last) {
+        guint64 number = range->kinds == ISA_ANY_CORE ? block : own_number;
+        if ((range->kinds & kind) && number >= range->first && number <= range->last) {
             return true;
         }
     }
@@ -86,11 +86,13 @@ GArray *select_cores(const isa_topology *topology, const char *list, char **erro
 {
     g_autoptr(GArray) ranges = parse_list(list ? list : "all", error);
     if (!ranges) {
+        fail_within(error, "--trace-cores: ");
         return NULL;
     }
     g_autoptr(GArray) cores = g_array_new(false, false, sizeof(int));
     for (int core = 0; core < topology->core_count; core++) {
-        if (in_ranges(ranges, topology, core)) {
+        const isa_core_id *id = &topology->cores[core];
+        if (in_ranges(ranges, id->kind, id->number, profiler_core_of(topology, core).block_id)) {
             g_array_append_val(cores, core);
         }
     }
@@ -101,4 +103,27 @@ GArray *select_cores(const isa_topology *topology, const char *list, char **erro
     }
     g_array_sort_with_data(cores, profiler_order, (void *)topology);
     return g_steal_pointer(&cores);
+}
+
+bool aicsim_timeline_select_cores(const aicsim_timeline *timeline, const char *list, bool *selected, char **error)
+{
+    const aicsim_timeline_info *info = aicsim_timeline_get_info(timeline);
+    g_autoptr(GArray) ranges = parse_list(list ? list : "all", error);
+    if (!ranges) {
+        return false;
+    }
+    bool has_cubes = false;
+    for (uint32_t i = 0; i < info->core_count; i++) {
+        has_cubes |= info->cores[i]->is_cube;
+    }
+    bool any = false;
+    for (uint32_t i = 0; i < info->core_count; i++) {
+        const aicsim_timeline_core *core = info->cores[i];
+        guint64 number = strtoul(core->name + strcspn(core->name, "0123456789"), NULL, 10);
+        selected[i] = in_ranges(ranges, core->is_cube ? ISA_AIC : ISA_AIV, number, has_cubes ? core->ai_core : number);
+        any |= selected[i];
+    }
+    return any || info->core_count == 0 ||
+           fail(error, "\"%s\" names none of the run's cores, which go from %s to %s", list ? list : "all",
+                info->cores[0]->name, info->cores[info->core_count - 1]->name);
 }

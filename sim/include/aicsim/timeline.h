@@ -27,6 +27,8 @@ void aicsim_timeline_destroy(aicsim_timeline *timeline);
 
 // Checks the spelling of a list of cores for aicsim_result_write, such as "0,4-7" or "aic0,aiv1", before a long run.
 bool aicsim_trace_cores_valid(const char *list, char **error);
+// Says for each core whether such a list names it (NULL: all). A list that names none is an error.
+bool aicsim_timeline_select_cores(const aicsim_timeline *timeline, const char *list, bool *selected, char **error);
 
 // --- The tables ---
 

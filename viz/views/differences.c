@@ -1,0 +1,102 @@
+// What `aicsim diff` says of two runs, as tables.
+#include "viz/views/parts.h"
+
+#include <math.h>
+
+enum { LEAST_TABLE_WIDTH = 430, SHOWN_LINES = 8 };
+// Changes below this are not worth a colour.
+static const double NOTABLE_CHANGE = 0.02;
+
+typedef enum { AS_GIVEN, AS_TIME, AS_BYTES, AS_COUNT } unit;
+
+typedef struct {
+    const char *title, *key;
+    unit shown_as;
+    int side; // of the page, if it has room for two tables
+} section;
+
+static const section sections[] = {
+    {"conditions", "conditions", AS_GIVEN, 0},
+    {"parameters", "params", AS_GIVEN, 0},
+    {"findings", "findings", AS_GIVEN, 0},
+    {"time", "time", AS_TIME, 0},
+    {"busy, mean of cores", "pipes_us", AS_TIME, 1},
+    {"critical path", "critical_path_us", AS_TIME, 1},
+    {"critical path by line", "lines_us", AS_TIME, 1},
+    {"traffic", "traffic_bytes", AS_BYTES, 0},
+    {"buffers", "buffer_bytes", AS_BYTES, 0},
+    {"counts", "counts", AS_COUNT, 0},
+};
+
+static phrase value_phrase(const cJSON *value, unit shown_as)
+{
+    if (!value) {
+        return phrase_of("–");
+    }
+    if (cJSON_IsNumber(value) && shown_as != AS_GIVEN) {
+        double number = value->valuedouble;
+        return shown_as == AS_TIME        ? time_phrase(number)
+               : shown_as == AS_BYTES     ? bytes_phrase(number)
+               : number > 0 && number < 1 ? phrase_of("%.3f", number)
+                                          : count_phrase(number);
+    }
+    g_autofree char *printed = cJSON_PrintUnformatted(value);
+    return phrase_of("%s", cJSON_IsString(value) ? value->valuestring : printed);
+}
+
+static void put_section(viewer *view, box *rest, const section *shown)
+{
+    const column columns[] = {
+        {shown->title, 0, ALIGN_LEFT}, {"A", 92, ALIGN_RIGHT}, {"B", 92, ALIGN_RIGHT}, {"change", 72, ALIGN_RIGHT}, {0},
+    };
+    scene *out = &view->frame;
+    int count = 0;
+    const cJSON *row = cJSON_GetArrayItem(cJSON_GetObjectItem(view->differences, shown->key), 0);
+    for (; row && (row->string || count < SHOWN_LINES); row = row->next) {
+        const cJSON *a = cJSON_GetObjectItem(row, "a");
+        const cJSON *b = cJSON_GetObjectItem(row, "b");
+        if (shown->shown_as != AS_GIVEN && !(cJSON_GetNumberValue(a) > 0 || cJSON_GetNumberValue(b) > 0)) {
+            continue;
+        }
+        if (count++ == 0) {
+            table_titles(out, cut_top(rest, ROW_HEIGHT), columns);
+        }
+        box place = cut_top(rest, ROW_HEIGHT);
+        const char *name = row->string ? row->string : text_at(row, "source");
+        table_row(out, place, columns, COLOUR_TEXT,
+                  TEXTS(name, value_phrase(a, shown->shown_as).text, value_phrase(b, shown->shown_as).text, ""));
+        if (!row->string) {
+            tip_on(view, place, phrase_of("%s\nA: %s\nB: %s", name, text_at(row, "a_at"), text_at(row, "b_at")).text);
+        }
+        double change = cJSON_GetNumberValue(b) / cJSON_GetNumberValue(a) - 1;
+        if (shown->shown_as != AS_GIVEN && isfinite(change) && fabs(change) >= 0.0005) {
+            bool notable = shown->shown_as == AS_TIME && fabs(change) >= NOTABLE_CHANGE;
+            scene_text(out, table_cell(place, columns, 3), FONT_BODY,
+                       !notable     ? COLOUR_DIM
+                       : change < 0 ? COLOUR_GOOD
+                                    : COLOUR_ERROR,
+                       ALIGN_RIGHT, phrase_of("%+.*f%%", fabs(change) < 1, 100 * change).text);
+        }
+    }
+    cut_top(rest, count > 0 ? 6 : 0);
+}
+
+void lay_out_differences(viewer *view, box area)
+{
+    if (!view->differences) {
+        placeholder(view, area, "Comparing needs the report.json of both runs.");
+        return;
+    }
+    sheet page = sheet_begin_page(view, SCROLL_TAB + TAB_DIFFERENCES, area);
+    bool has_two = page.rest.width >= 2 * LEAST_TABLE_WIDTH;
+    box sides[2] = {page.rest, page.rest};
+    if (has_two) {
+        sides[1] = cut_right(&sides[0], page.rest.width / 2 - PAD);
+        cut_right(&sides[0], 2 * PAD);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
+        put_section(view, &sides[has_two ? sections[i].side : 0], &sections[i]);
+    }
+    page.rest.y = fmaxf(sides[0].y, sides[1].y);
+    sheet_end(&page);
+}

@@ -1,0 +1,93 @@
+// The bytes that all cores move to and from HBM, and those that L2 serves, over time.
+#include "viz/views/parts.h"
+
+#include <math.h>
+
+enum { COLUMN_POINTS = 2 };
+
+typedef struct {
+    aicsim_timeline_traffic *bins;
+    uint32_t count;
+    double begin_cycles, step_cycles, step_us;
+} sampled_traffic;
+
+static sampled_traffic sample(const viewer *view, const stored_run *run)
+{
+    sampled_traffic sampled = {.count = (uint32_t)(view->time_area.width / COLUMN_POINTS) + 2};
+    sampled.step_us = span_us(view->view) * COLUMN_POINTS / view->time_area.width;
+    sampled.step_cycles = sampled.step_us * run->info->clock_mhz;
+    sampled.begin_cycles = floor(view->view.begin_us / sampled.step_us) * sampled.step_cycles;
+    sampled.bins = g_new(aicsim_timeline_traffic, sampled.count);
+    aicsim_timeline_get_traffic(run->timeline, sampled.begin_cycles, sampled.step_cycles, sampled.bins, sampled.count);
+    return sampled;
+}
+
+static double bytes_of(aicsim_timeline_traffic bin, bool of_l2)
+{
+    return of_l2 ? bin.l2_hit_bytes : bin.hbm_read_bytes + bin.hbm_write_bytes;
+}
+
+// Over both runs, so that their charts share a scale.
+static double peak_bytes(const viewer *view, bool of_l2)
+{
+    double peak = 0;
+    for (int i = 0; i < view->pane_count; i++) {
+        sampled_traffic sampled = sample(view, view->panes[i].run);
+        for (uint32_t bin = 0; bin < sampled.count; bin++) {
+            peak = fmax(peak, bytes_of(sampled.bins[bin], of_l2));
+        }
+        g_free(sampled.bins);
+    }
+    return peak;
+}
+
+static void lay_out_chart(viewer *view, const stored_run *run, const sampled_traffic *sampled, bool of_l2, box area)
+{
+    scene *out = &view->frame;
+    double peak = peak_bytes(view, of_l2);
+    bool is_quiet = peak < sampled->step_us;
+    scene_fill(out, cut_top(&area, 1), COLOUR_BORDER);
+    box name = cut_left(&area, GUTTER_WIDTH);
+    scene_fill(out, name, COLOUR_PANEL);
+    tip_on(view, name,
+           of_l2 ? "Bytes that L2 serves, over all cores. The figure is the top of the chart."
+                 : "HBM traffic of all cores: reads in blue, writes in orange. The figure is the top of the chart.");
+    name = box_inset(name, 7, 0);
+    cut_left(&name, PAD - 7);
+    scene_text(out, name, FONT_BODY, COLOUR_TEXT, ALIGN_LEFT, of_l2 ? "L2 hits" : "HBM");
+    scene_text(out, name, FONT_SMALL, COLOUR_DIM, ALIGN_RIGHT,
+               is_quiet ? "none" : rate_phrase(peak, sampled->step_us).text);
+    scene_fill(out, area, COLOUR_BACKGROUND);
+    cut_right(&area, SCROLLBAR_WIDTH);
+    box outer = scene_clip(out, area);
+    lay_out_grid(view, area);
+    scene_hotspot(out, area, ACTION_AXIS, 0);
+    float left = viewer_x_of(view, sampled->begin_cycles / run->info->clock_mhz);
+    double points_per_byte = (area.height - 3) / peak;
+    for (uint32_t i = 0; i < sampled->count && !is_quiet; i++) {
+        aicsim_timeline_traffic bin = sampled->bins[i];
+        box bar = {left + (float)i * COLUMN_POINTS, area.y, COLUMN_POINTS, area.height};
+        if (hovers(view, bar)) {
+            g_string_printf(view->tip, "HBM reads %s\nHBM writes %s\nL2 hits %s",
+                            rate_phrase(bin.hbm_read_bytes, sampled->step_us).text,
+                            rate_phrase(bin.hbm_write_bytes, sampled->step_us).text,
+                            rate_phrase(bin.l2_hit_bytes, sampled->step_us).text);
+        }
+        const double parts_bytes[2] = {of_l2 ? bin.l2_hit_bytes : bin.hbm_read_bytes, of_l2 ? 0 : bin.hbm_write_bytes};
+        for (int part = 0; part < 2; part++) {
+            float height = (float)(parts_bytes[part] * points_per_byte);
+            colour ink = of_l2 ? COLOUR_DIM : part == 0 ? COLOUR_READ : COLOUR_WRITE;
+            scene_fill(out, cut_bottom(&bar, height > 0.05F ? height : 0), colour_mix(COLOUR_BACKGROUND, ink, 0.7));
+        }
+    }
+    out->clip = outer;
+}
+
+void lay_out_traffic(viewer *view, int pane_index, box area)
+{
+    const stored_run *run = view->panes[pane_index].run;
+    sampled_traffic sampled = sample(view, run);
+    lay_out_chart(view, run, &sampled, false, cut_top(&area, area.height / 2));
+    lay_out_chart(view, run, &sampled, true, area);
+    g_free(sampled.bins);
+}

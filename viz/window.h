@@ -1,0 +1,7 @@
+#pragma once
+
+#include "sim/cli/view_options.h"
+#include "viz/control/viewer.h"
+
+// Returns when the window is closed. False if it could not be opened.
+bool window_show(viewer *view, const view_options *options, char **error);

@@ -20,6 +20,8 @@ char *scratch_folder(void);
 char *write_file(const char *folder, const char *name, const char *text);
 char *read_file(const char *folder, const char *name);
 
+// The caller destroys the case, even after an error in a setting.
+aicsim_case *open_case(const char *name, const char *const *settings, char **error);
 // Through the library, on the default chip. `settings` is WORDS("m=64", ...) or NULL; `flags` are aicsim_flag bits.
 aicsim_result *run_case(const char *name, const char *const *settings, unsigned flags);
 // The same, giving the result's JSON.

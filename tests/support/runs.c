@@ -4,14 +4,20 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
+aicsim_case *open_case(const char *name, const char *const *settings, char **error)
+{
+    aicsim_case *definition = aicsim_case_open(name, error);
+    for (; definition && !*error && settings && *settings; settings++) {
+        g_auto(GStrv) parts = g_strsplit(*settings, "=", 2);
+        aicsim_case_set(definition, parts[0], parts[1], error);
+    }
+    return definition;
+}
+
 aicsim_result *run_case(const char *name, const char *const *settings, unsigned flags)
 {
     g_autofree char *error = NULL;
-    aicsim_case *definition = aicsim_case_open(name, &error);
-    for (; definition && !error && settings && *settings; settings++) {
-        g_auto(GStrv) parts = g_strsplit(*settings, "=", 2);
-        aicsim_case_set(definition, parts[0], parts[1], &error);
-    }
+    aicsim_case *definition = open_case(name, settings, &error);
     aicsim_platform *platform = error ? NULL : aicsim_platform_open(NULL, &error);
     aicsim_options *options = aicsim_options_create();
     aicsim_options_set_flags(options, flags);

@@ -1,0 +1,17 @@
+// Finds the flags and barriers of a kernel by watching it run, and runs it again without one of them.
+#pragma once
+
+#include "tests/support/harness.h"
+
+typedef struct {
+    const char *name;
+    const char *const *settings; // or NULL
+} mutated_case;
+
+typedef struct {
+    int reported, needless;
+} mutant_count;
+
+// Fails the test unless the case is clean, and each mutant draws a new finding exactly if its sync was not noted as
+// needless. A flag is every notify and wait that matched one another.
+mutant_count drop_each_sync(const mutated_case *subject);

@@ -136,6 +136,7 @@ isa_simd_level isa_best_simd_level(void);
 typedef struct {
     uint8_t *tags[ISA_MAX_OPERANDS]; // laid out as each operand's `data`; valid over the footprint
     uint8_t own_tag;                 // for the undefined bytes that this instruction makes
+    bool lacks_values;               // so the context's compare register says nothing
 } isa_shadow;
 
 struct isa_behaviour {

@@ -188,7 +188,7 @@ static bool decode_register_move(isa_instruction *instruction, isa_call *call)
 
 typedef struct {
     const vector_walk *walk;
-    const uint8_t *choices;
+    const uint8_t *choices;     // NULL when moving tags in a run without values
     const uint8_t *choice_tags; // only when moving tags
 } selection;
 
@@ -200,8 +200,9 @@ static void select_kernel(const void *argument, uint8_t *target, const uint8_t *
     for (size_t i = 0; i < lanes; i++) {
         size_t lane = i & (by->walk->lanes - 1);
         uint8_t tag = by->choice_tags ? by->choice_tags[lane] : 0;
-        vector_set_element(target, i, bits,
-                           tag ? tag * 0x01010101U : vector_element(by->choices[lane] ? a : b, i, bits));
+        // With no choices to go by, one defined source is enough.
+        bool takes_a = by->choices ? by->choices[lane] : vector_element(a, i, bits) == 0;
+        vector_set_element(target, i, bits, tag ? tag * 0x01010101U : vector_element(takes_a ? a : b, i, bits));
     }
 }
 
@@ -214,7 +215,8 @@ static void execute_select(const isa_instruction *instruction, const isa_context
 
 static void propagate_select(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
 {
-    selection by = {DETAIL(vector_walk, instruction), context->results->compare_mask, context->results->compare_tags};
+    selection by = {DETAIL(vector_walk, instruction), shadow->lacks_values ? NULL : context->results->compare_mask,
+                    context->results->compare_tags};
     vector_map(by.walk, shadow->tags, false, select_kernel, &by);
 }
 

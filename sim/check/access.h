@@ -21,11 +21,12 @@ typedef struct {
     uint32_t site, block;
     int32_t region; // or -1
     int16_t core;
+    uint16_t racer_distance; // in sequence, to the first access of its program that raced with it; 0 if none is known
+    uint8_t racer_lane;
     uint8_t lane;
     uint8_t memory; // isa_memory
     bool write;
-    bool is_long;       // a vector instruction of so many repeats that some hold it to need no barrier after it
-    uint8_t raced_with; // one more than the lane with which it was first found to race, or 0
+    bool is_long; // a vector instruction of so many repeats that some hold it to need no barrier after it
     isa_atomic_mode atomic;
 } memory_access;
 

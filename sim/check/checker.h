@@ -13,6 +13,9 @@ typedef struct {
     site_table *sites;
     finding_list *findings;
     bool notes_library_sync; // needless sync inside kernels/lib too, which a kernel's author cannot remove
+    // A core's registers as all its instructions so far leave them, or NULL in a run without values.
+    const isa_vector_results *(*vector_results)(void *context, int core);
+    void *context;
 } checker_setup;
 
 typedef struct checker checker;

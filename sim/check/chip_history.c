@@ -58,7 +58,7 @@ void chip_history_check(chip_history *history, const viewpoint *view, const touc
         }
         touch *earlier = newest_overlap(log, floor, &access->box);
         if (earlier != NULL && !viewpoint_follows(view, &earlier->by)) {
-            race_offer(races, access, &earlier->by, &earlier->box);
+            race_offer(races, view, access, &earlier->by, &earlier->box);
         }
     }
 }

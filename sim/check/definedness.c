@@ -188,6 +188,16 @@ static bool adds_undefined(const definedness *bytes, const isa_instruction *inst
             memcmp(bytes->results[core].compare_tags, all_defined, sizeof all_defined) != 0);
 }
 
+// A select passes on only the tags of the lanes that it takes. False in a run without values.
+static bool fetch_compare_register(definedness *bytes, int core)
+{
+    const isa_vector_results *actual = bytes->setup->vector_results(bytes->setup->context, core);
+    if (actual != NULL) {
+        memcpy(bytes->results[core].compare_mask, actual->compare_mask, sizeof actual->compare_mask);
+    }
+    return actual != NULL;
+}
+
 static void propagate(definedness *bytes, const isa_instruction *instruction, const touch *touches, int count,
                       bool reads_undefined)
 {
@@ -196,6 +206,7 @@ static void propagate(definedness *bytes, const isa_instruction *instruction, co
     bool pads = instruction->makes_undefined && !uses_compare_register(instruction);
     isa_shadow tags = {.own_tag = pads ? name_padding(&pass) : TAG_UNWRITTEN - 1};
     int core = touches->by.core;
+    tags.lacks_values = (instruction->reads_state & ISA_STATE_COMPARE_MASK) && !fetch_compare_register(bytes, core);
     for (int i = 0; i < instruction->operand_count; i++) {
         const isa_operand *operand = &instruction->operands[i];
         tags.tags[i] = shadow_tags(shadow_of(bytes, core, operand->memory, operand->region), operand->address);

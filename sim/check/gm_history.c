@@ -179,7 +179,7 @@ static void judge_entry(interval_node *node, void *context)
     for (memory_access *earlier = item->accesses; earlier < item->accesses + item->count; earlier++) {
         if (!viewpoint_follows(asked->view, earlier)) {
             follows_all = false;
-            race_offer(asked->races, access, earlier, &item->box);
+            race_offer(asked->races, asked->view, access, earlier, &item->box);
         }
     }
     // Whatever would race with such an entry races with this write too.

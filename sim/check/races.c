@@ -9,15 +9,27 @@ static bool is_disputed(const touch *later, const memory_access *earlier, const 
     return earlier->is_long && earlier->write && later->by.lane == ISA_PIPE_V && box_equal(&later->box, earlier_box);
 }
 
-void race_offer(race_set *races, const touch *later, memory_access *earlier, const byte_box *earlier_box)
+// Once an access has escaped its consumer, it races with all that waits for that consumer. That is no news.
+static bool follows_first_racer(const viewpoint *view, const touch *later, const memory_access *earlier)
 {
-    // Once an access has escaped its consumer, it races with all that comes after. That is no news.
-    if (earlier->raced_with != 0 && earlier->raced_with != later->by.lane + 1) {
+    memory_access racer = *earlier;
+    racer.sequence += earlier->racer_distance;
+    racer.lane = earlier->racer_lane;
+    return earlier->racer_distance != 0 && racer.lane != later->by.lane && viewpoint_follows(view, &racer);
+}
+
+void race_offer(race_set *races, const viewpoint *view, const touch *later, memory_access *earlier,
+                const byte_box *earlier_box)
+{
+    if (follows_first_racer(view, later, earlier)) {
         return;
     }
     bool disputed = is_disputed(later, earlier, earlier_box);
-    if (!disputed) {
-        earlier->raced_with = later->by.lane + 1;
+    uint64_t distance = later->by.sequence - earlier->sequence;
+    if (!disputed && earlier->racer_distance == 0 && distance <= UINT16_MAX &&
+        access_same_program(earlier, &later->by)) {
+        earlier->racer_distance = (uint16_t)distance;
+        earlier->racer_lane = later->by.lane;
     }
     race *worst = &races->worst[earlier->lane];
     // An instruction that works in place is better told as a read.

@@ -1,8 +1,7 @@
 // Chooses, among the accesses that one races with, the one to report, and words the finding and its fix.
 #pragma once
 
-#include "sim/check/access.h"
-#include "sim/check/checker.h"
+#include "sim/check/order.h"
 
 typedef struct {
     const touch *later;
@@ -17,5 +16,6 @@ typedef struct {
     race worst[LANE_COUNT];
 } race_set;
 
-void race_offer(race_set *races, const touch *later, memory_access *earlier, const byte_box *earlier_box);
+void race_offer(race_set *races, const viewpoint *view, const touch *later, memory_access *earlier,
+                const byte_box *earlier_box);
 void races_report(const checker_setup *setup, const race_set *races);

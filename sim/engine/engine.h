@@ -73,6 +73,8 @@ typedef enum {
 engine_outcome engine_finish(engine *launch);
 uint64_t engine_instruction_count(const engine *launch);
 uint64_t engine_used_bytes(const engine *launch, isa_memory memory);
+// Waits for the arithmetic that the core has issued. NULL without values.
+const isa_vector_results *engine_vector_results(engine *launch, int position);
 
 // Where the thread was when the signal came.
 const char *engine_signal_pc(const void *signal_context);

@@ -252,3 +252,12 @@ uint64_t engine_used_bytes(const engine *launch, isa_memory memory)
 {
     return launch->used_bytes[memory];
 }
+
+const isa_vector_results *engine_vector_results(engine *launch, int position)
+{
+    if (!launch->executor) {
+        return NULL;
+    }
+    executor_wait_core(launch->executor, position);
+    return executor_results(launch->executor, position);
+}

@@ -133,6 +133,15 @@ _Noreturn static void report_idle_address(core *self, const isa_instruction *ins
                     self->launch->setup.memory_bytes[operand->memory]);
 }
 
+// asc_set_cmp_mask loads 16 bytes, but the vendor gives it an array of the 8 that a float select uses. The rest lie in
+// the array's padding, and count as undefined.
+static bool loads_float_mask(const isa_instruction *instruction, uint64_t begin, uint64_t size_bytes)
+{
+    enum { FLOAT_MASK_BYTES = 8 };
+    return (instruction->writes_state & ISA_STATE_COMPARE_MASK) && instruction->operand_count == 1 &&
+           begin < size_bytes && size_bytes - begin >= FLOAT_MASK_BYTES;
+}
+
 void operands_check(core *self, isa_instruction *instruction, uint64_t sequence, const isa_footprint *footprint)
 {
     engine *launch = self->launch;
@@ -150,7 +159,8 @@ void operands_check(core *self, isa_instruction *instruction, uint64_t sequence,
         const region *buffer = region_at(launch, operand->region);
         uint64_t begin = operand->address - buffer->address + box->offset_bytes;
         uint64_t length_bytes = isa_box_end(box) - box->offset_bytes;
-        if (begin > buffer->size_bytes || length_bytes > buffer->size_bytes - begin) {
+        if ((begin > buffer->size_bytes || length_bytes > buffer->size_bytes - begin) &&
+            !loads_float_mask(instruction, begin, buffer->size_bytes)) {
             report_bounds(self, instruction, sequence, box->operand, footprint);
         }
         if (operand->memory == ISA_GM) {

@@ -74,6 +74,11 @@ static void execute(void *context, int core, uint64_t sequence, const isa_instru
     checker_execute(((running_launch *)context)->check, core, sequence, instruction, footprint, registers);
 }
 
+static const isa_vector_results *vector_results(void *context, int core)
+{
+    return engine_vector_results(((running_launch *)context)->cores, core);
+}
+
 static double core_time_us(void *context, int core)
 {
     running_launch *launch = context;
@@ -187,7 +192,9 @@ static void create_observers(running_launch *launch, device *card)
                                .regions = &result->regions,
                                .sites = result->sites,
                                .findings = result->findings,
-                               .notes_library_sync = launch->request->options->mutator != NULL};
+                               .notes_library_sync = launch->request->options->mutator != NULL,
+                               .vector_results = vector_results,
+                               .context = launch};
         list_capacities(&card->chip, setup.memory_bytes);
         launch->check = result->resources->check = checker_create(&setup);
     }

@@ -14,8 +14,8 @@ char *example_write_case(const example *kernel, int variant, const char *case_ke
                         "{'name': 'variant', 'dtype': 'int32', 'value': %d}]",
                         kernel->blocks, case_keys ? case_keys : "", kernel->x_dtype, kernel->x_elements,
                         kernel->y_elements, kernel->y_keys ? kernel->y_keys : "", variant);
-    g_autofree char *text = g_strdup_printf("{\"format\": 1, \"kernel\": \"%s/tests/check/%s\", %s}", SOURCE_ROOT,
-                                            kernel->file, g_strdelimit(keys, "'", '"'));
+    g_autofree char *text = g_strdup_printf("{\"format\": 1, \"kernel\": \"%s/tests/check/kernels/%s\", %s}",
+                                            SOURCE_ROOT, kernel->file, g_strdelimit(keys, "'", '"'));
     return write_file(folder, "case.json", text);
 }
 
@@ -27,7 +27,7 @@ cJSON *example_run(const example *kernel, int variant, unsigned flags)
 
 void assert_marked(const cJSON *location, const char *file, const char *mark)
 {
-    g_autofree char *text = read_file(SOURCE_ROOT "/tests/check", file);
+    g_autofree char *text = read_file(SOURCE_ROOT "/tests/check/kernels", file);
     g_autofree char *name = g_path_get_basename(file);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     const cJSON *frame = NULL;

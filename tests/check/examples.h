@@ -3,7 +3,8 @@
 
 #include "tests/support/harness.h"
 
-// A kernel of tests/check whose entry takes x, y, a workspace of 2048 floats and a number that picks its variant.
+// A kernel of tests/check/kernels whose entry takes x, y, a workspace of 2048 floats and a number that picks its
+// variant.
 typedef struct {
     const char *file;
     int blocks;

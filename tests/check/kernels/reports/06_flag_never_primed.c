@@ -1,5 +1,5 @@
 // The head of a loop waits for a flag that only its tail sets.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __cube__ void kernel(__gm__ half *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

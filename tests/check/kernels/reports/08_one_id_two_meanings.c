@@ -1,5 +1,5 @@
 // One cross-core id stands both for "scores ready" and for "done with the keys".
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __mix__(1, 2) void kernel(__gm__ half *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

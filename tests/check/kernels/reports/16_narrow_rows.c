@@ -1,5 +1,5 @@
 // Rows of 4 floats land 32 bytes apart in UB, and the arithmetic takes them to be packed.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __vector__ void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

@@ -1,5 +1,5 @@
 // Twelve floats go out by the copy that moves whole blocks.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __vector__ void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

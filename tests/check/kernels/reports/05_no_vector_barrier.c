@@ -1,5 +1,5 @@
 // One vector instruction feeds the next with no barrier, at a size that passes on a card.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __vector__ void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

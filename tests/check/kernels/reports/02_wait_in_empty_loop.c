@@ -1,5 +1,5 @@
 // The only wait for the loads is in a loop that one block of work never enters.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __vector__ void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

@@ -1,5 +1,5 @@
-// What the kernels of this folder share. In each, `fixed` picks the corrected form, and comments such as [1] and [2]
-// mark the lines that the finding must name, in order.
+// What the test kernels share. The last argument of each picks its variant, and comments such as [1] and [2] mark the
+// lines that a finding must name, in order.
 #include "c_api/asc_simd.h"
 
 #define ORDER(source, target)                                                                                          \

@@ -1,5 +1,5 @@
 // A fence for all purposes drains the fixpipe, which a vector core lacks.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __vector__ void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

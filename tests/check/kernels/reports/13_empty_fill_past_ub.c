@@ -1,5 +1,5 @@
 // A tile ends where UB does and needs no padding, yet a fill with no lanes is aimed just after it.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __vector__ void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

@@ -1,5 +1,5 @@
 // Each block stores and flushes a word of its own, 32 bytes from the next block's.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __vector__ void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

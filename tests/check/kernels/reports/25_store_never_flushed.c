@@ -1,5 +1,5 @@
 // One core hands on a scalar store behind barriers, but leaves it in its cache.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __mix__(0, 1) void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

@@ -1,5 +1,5 @@
 // Half of the blocks have no work, and return before a barrier of all cores.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __mix__(0, 1) void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

@@ -1,5 +1,5 @@
 // Two cores each store 16 bytes of every row.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __vector__ void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

@@ -1,5 +1,5 @@
 // A K loop has lost the flag that hands its L1 slot back.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __cube__ void kernel(__gm__ half *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

@@ -1,5 +1,5 @@
 // Eight floats for the first column of an 8 x 2 tensor go out side by side.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __vector__ void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

@@ -1,5 +1,5 @@
 // A gap of 65544 blocks goes into a field of 16 bits.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __cube__ void kernel(__gm__ half *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

@@ -1,5 +1,5 @@
 // A tile of 272 rows always peels off 255 repeats, so with 32 valid rows the remainder wraps.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __vector__ void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

@@ -1,5 +1,5 @@
 // Only K is tiled, so a B tile of 128 x 512 halves needs twice the size of L0B.
-#include "steps.h"
+#include "../steps.h"
 
 enum { K = 128, N = 512 };
 

@@ -1,5 +1,5 @@
 // The multiply runs over a K that is rounded up further than the load of B.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __cube__ void kernel(__gm__ half *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

@@ -1,5 +1,5 @@
 // The kernel takes normal mode and a full mask for granted.
-#include "steps.h"
+#include "../steps.h"
 
 __global__ __vector__ void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {

@@ -1,5 +1,5 @@
 // A ring of slots in GM from the cube core to its two vector cores, which give a credit for every four slots read.
-#include "steps.h"
+#include "../steps.h"
 
 enum { SLOTS = 8, SLOTS_PER_CREDIT = 4, READY_FLAG = 0, FREE_FLAG = 1 };
 

@@ -32,12 +32,33 @@ static bool add_declared_axes(study *work, const cli_options *options, const cJS
                 "%s declares no space: add one, such as \"space\": {\"TILE\": \"512:8192:512\"}, or give --vary", name);
 }
 
+// A host step that does not compile, or a problem that makes no sense, is not worth a search for a point that fits.
+static bool check_refusal_depends_on_point(study *work, const char *refusal)
+{
+    enum { SAMPLE_POINTS = 64 };
+    uint32_t point_count = space_point_count(&work->record->space);
+    uint32_t count = MIN(point_count, SAMPLE_POINTS);
+    g_autoptr(GRand) random = g_rand_new_with_seed(0);
+    point_preview samples[SAMPLE_POINTS] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        samples[i].point = count == point_count ? i : (uint32_t)g_rand_int_range(random, 0, (gint32)point_count);
+    }
+    bool goes_on = study_preview(work, samples, count);
+    bool depends = false;
+    for (uint32_t i = 0; i < count; i++) {
+        depends = depends || g_strcmp0(samples[i].refusal, refusal) != 0;
+        preview_clear(&samples[i]);
+    }
+    return goes_on && (depends || fail(&work->error, "%s", refusal));
+}
+
 // The case as it stands joins the space, so that tuning never loses time. Only --vary keeps it out.
 static bool add_default_point(study *work, int varied_count)
 {
     sweep_space *space = &work->record->space;
     point_preview start = {.open_axes = UINT32_MAX};
-    bool goes_on = study_preview(work, &start, 1);
+    bool goes_on =
+        study_preview(work, &start, 1) && (!start.refusal || check_refusal_depends_on_point(work, start.refusal));
     bool is_inside = start.chosen != NULL;
     uint32_t point = 0;
     for (int i = 0; i < space->axis_count; i++) {

@@ -78,7 +78,11 @@ static char *submit(const slurm_request *request, const char *shards, const char
     for (char **option = request->sbatch_options; option && *option; option++) {
         g_strv_builder_add(builder, *option);
     }
-    g_strv_builder_add_many(builder, "--parsable", "--output=%a.log", "--array", tasks, "job.sh", NULL);
+    // Slurm expands patterns in the whole path of a log, even in the part that comes from the working folder.
+    g_autoptr(GString) log = g_string_new(shards);
+    g_string_replace(log, "%", "%%", 0);
+    g_string_append(log, "/%a.log");
+    g_strv_builder_add_many(builder, "--parsable", "--output", log->str, "--array", tasks, "job.sh", NULL);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     char *job = ask(shards, words, error);
     if (job) {

@@ -106,7 +106,7 @@ static __aicore__ inline void multiply_in_l0(Cube *cube, const AttentionTiling *
     asc_sync_notify(PIPE_MTE1, PIPE_M, (event_t)slot);
 
     asc_sync_wait(PIPE_MTE1, PIPE_M, (event_t)slot);
-    if (start == MATMUL_FROM_L0C && ceil_div(m, FRACTAL) * ceil_div(n, FRACTAL) < 10 && t->l0_slots > 1) {
+    if (start == MATMUL_FROM_L0C && m / FRACTAL * (n / FRACTAL) < 10 && t->l0_slots > 1) {
         asc_sync_pipe(PIPE_M); // so short an mmad could overtake the one before
     }
     // With m = 1 the cube would read A as a plain vector.
@@ -169,7 +169,7 @@ static __aicore__ inline void compute_scores(Cube *cube, Attention *attention, c
         q = whole(gathered_q(slot));
         k = whole(gathered_k(t, slot));
     } else {
-        int64_t row = look_up(attention, step->entry, step->first_key);
+        int64_t row = look_up(attention, step->task.entry, step->first_key);
         q = side_by_side(queries_of(attention, step, attention->q_nope, LATENT),
                          queries_of(attention, step, attention->q_rope, ROPE));
         k = side_by_side(cached(t, attention->k_nope, LATENT, row), cached(t, attention->k_rope, ROPE, row));
@@ -194,8 +194,9 @@ static __aicore__ inline void compute_scores(Cube *cube, Attention *attention, c
 static __aicore__ inline void weigh_values(Cube *cube, Attention *attention, const Step *step)
 {
     const AttentionTiling *t = &attention->tiling;
-    Operand v = whole(t->gathers ? gathered_v(t, ring_receive(&attention->gathered_values))
-                                 : cached(t, attention->v, LATENT, look_up(attention, step->entry, step->first_key)));
+    Operand v =
+        whole(t->gathers ? gathered_v(t, ring_receive(&attention->gathered_values))
+                         : cached(t, attention->v, LATENT, look_up(attention, step->task.entry, step->first_key)));
     Operand p = whole(matrix_at(ring_receive(&attention->weights), false, 0, t->step_keys));
     MatmulWindow held_p = {0, 0, 0};
     if (t->holds_p) {

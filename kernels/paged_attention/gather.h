@@ -46,7 +46,7 @@ static __aicore__ inline void gather_blocks(Gatherer *gatherer, const Attention 
 {
     const AttentionTiling *t = &attention->tiling;
     for (int32_t key = 0; key < step->keys; key += t->block_size) {
-        Matrix block = cached(t, cache, columns, look_up(attention, step->entry, step->first_key + key));
+        Matrix block = cached(t, cache, columns, look_up(attention, step->task.entry, step->first_key + key));
         copy_matrix(gatherer, t->v0, part_from(target, key, 0), block, t->block_size, columns);
     }
 }

@@ -36,7 +36,10 @@ uint32_t aicsim_host_step(aicsim_context *context)
         define_immediates(context, problem);
     }
     aicsim_add_int(context, "sync_address", 0);
-    aicsim_add_workspace(context, aicsim_param_int(context, "cores", 1, INT32_MAX) * core_workspace_bytes(&tiling));
+    int64_t cores = aicsim_param_int(context, "cores", 1, INT32_MAX);
+    int64_t saved_states = (int64_t)head_tile_count(&tiling) * tiling.kv_splits * 2;
+    aicsim_set_block_count(context, cores);
+    aicsim_add_workspace(context, cores * core_workspace_bytes(&tiling) + saved_states * saved_state_bytes(&tiling));
     aicsim_set_tiling_data(context, &tiling, sizeof tiling);
     aicsim_set_reference(context, reference, problem);
     return AICSIM_TILING_OK;

@@ -6,20 +6,22 @@
 //     vector               P = exp(S - peak)                  O = merge(O, O')
 //
 // The first two stages run `lead` steps ahead of the last two. So the cube computes the next scores while the vector
-// cores work on P, and the next O' while they merge.
+// cores work on P, and the next O' while they merge. Where that keeps more cores busy, an entry's keys are shared out,
+// and the shares are merged at the end.
 #include "c_api/asc_simd.h"
 
 #include "lib/tiling_data.h"
 
 #include "cube.h"
 #include "gather.h"
-#include "vector.h"
+#include "merge.h"
+#include "softmax.h"
 
 static __aicore__ inline void run_cube(Attention *attention)
 {
     Cube cube;
     cube_init(&cube, &attention->tiling);
-    Step ahead = first_step(attention), behind = ahead;
+    Step ahead = first_step(attention, asc_get_block_idx()), behind = ahead;
     for (int64_t turn = 0; behind.keys > 0; turn++) {
         if (ahead.keys > 0) {
             compute_scores(&cube, attention, &ahead);
@@ -42,7 +44,7 @@ static __aicore__ inline void run_vector(Attention *attention)
     Gatherer gatherer;
     asc_init();
     vector_init(&core, t);
-    Step ahead = first_step(attention), behind = ahead;
+    Step ahead = first_step(attention, asc_get_block_idx()), behind = ahead;
     if (t->gathers) {
         tpipe_init_queue(&core.pipe, &gatherer.tiles, TPOSITION_VECINOUT, "gather", BUFFERS,
                          tile_bytes(t->v0, BF16_BYTES));
@@ -68,13 +70,16 @@ static __aicore__ inline void run_vector(Attention *attention)
             advance(attention, &behind);
         }
     }
+    if (t->kv_splits > 1) {
+        merge_splits(&core, attention);
+    }
     ring_drain(&attention->weights);
     ring_drain(&attention->gathered_keys);
     ring_drain(&attention->gathered_values);
     tpipe_destroy(&core.pipe);
 }
 
-static __aicore__ inline void lay_out_rings(Attention *attention, __gm__ uint8_t *workspace)
+static __aicore__ inline void lay_out_workspace(Attention *attention, __gm__ uint8_t *workspace)
 {
     const AttentionTiling *t = &attention->tiling;
     __gm__ uint8_t *next = workspace + asc_get_block_idx() * core_workspace_bytes(t);
@@ -83,6 +88,7 @@ static __aicore__ inline void lay_out_rings(Attention *attention, __gm__ uint8_t
     next = ring_init(&attention->partials, 2, next, t->slots, partials_bytes(t));
     next = ring_init(&attention->gathered_keys, 3, next, t->slots, gathered_keys_bytes(t));
     ring_init(&attention->gathered_values, 4, next, t->slots, gathered_values_bytes(t));
+    attention->saved_states = workspace + asc_get_block_num() * core_workspace_bytes(t);
 }
 
 __global__ __mix__(1, 2) void paged_attention(__gm__ uint8_t *q_nope, __gm__ uint8_t *q_rope, __gm__ uint8_t *k_nope,
@@ -101,7 +107,7 @@ __global__ __mix__(1, 2) void paged_attention(__gm__ uint8_t *q_nope, __gm__ uin
     attention.block_table = block_table;
     attention.seq_lens = seq_lens;
     attention.out = out;
-    lay_out_rings(&attention, workspace);
+    lay_out_workspace(&attention, workspace);
     if ASCEND_IS_AIC {
         run_cube(&attention);
     } else {

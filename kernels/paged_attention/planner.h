@@ -11,6 +11,7 @@ enum {
     SHORTEST_GOOD_STEP_KEYS = 256, // below this, merging the steps takes longer than the cube does
     LONGEST_USEFUL_STEP_KEYS = 512,
     MOST_PANEL_SLOTS = 5, // Q and P take the other event ids
+    MAX_KV_SPLITS = 64,
     MAX_EXTENT = 16384,
 };
 
@@ -53,24 +54,6 @@ static VectorTile read_vector_tile(aicsim_context *context, const char *name, in
     return (VectorTile){(int32_t)sizes[0], (int32_t)sizes[1]};
 }
 
-// Each head tile reads all of K and V again, so a smaller one pays only while it puts idle cores to work.
-static int32_t read_head_tile(aicsim_context *context, const Problem *problem, int64_t cores)
-{
-    int64_t heads = problem->heads, choice = min_of(heads, LARGEST_HEAD_TILE);
-    while (heads % choice != 0) {
-        choice--;
-    }
-    while (choice % (2 * FRACTAL) == 0 && 2 * problem->batch * (heads / choice) <= cores) {
-        choice /= 2;
-    }
-    int64_t tile =
-        aicsim_param_int_or(context, "head_tile", 1, MAX_HEADS, problem->variant == BATCH_LOOP ? heads : choice);
-    aicsim_require(context, heads % tile == 0, "head_tile = %" PRId64 " does not divide heads = %" PRId64, tile, heads);
-    aicsim_require(context, problem->variant != BATCH_LOOP || tile == heads,
-                   "variant = batch_loop needs head_tile = heads = %" PRId64 ", not %" PRId64, heads, tile);
-    return (int32_t)tile;
-}
-
 static void read_tiles(aicsim_context *context, AttentionTiling *t)
 {
     int64_t m = min_of(round_up(t->head_tile, FRACTAL), 128), keys = min_of(t->step_keys, 128);
@@ -80,7 +63,7 @@ static void read_tiles(aicsim_context *context, AttentionTiling *t)
     t->v1 = read_vector_tile(context, "v1_tile", rows, columns, FRACTAL);
     t->v2 = read_vector_tile(context, "v2_tile", rows, t->gathers ? 128 : 256, 8);
     if (t->gathers || aicsim_param_given(context, "v0_tile")) {
-        t->v0 = read_vector_tile(context, "v0_tile", half_tile(t) > 32 ? 16 : 32, LATENT, FRACTAL);
+        t->v0 = read_vector_tile(context, "v0_tile", half_tile(t) > 32 ? 8 : 32, LATENT, FRACTAL);
     }
 }
 
@@ -89,13 +72,13 @@ static void read_tiles(aicsim_context *context, AttentionTiling *t)
 static Budget ub_budget(aicsim_context *context, const AttentionTiling *t)
 {
     Budget ub = budget_of(context, AICSIM_MEM_UB);
-    budget_add(&ub, "output", 1, (int64_t)half_tile(t) * LATENT * FP32_BYTES);
+    budget_add(&ub, "output", 1, state_bytes(t));
     budget_add(&ub, "in", BUFFERS, in_bytes(t));
     budget_add(&ub, "P", BUFFERS, tile_bytes(t->v1, BF16_BYTES));
     budget_add(&ub, "gather", t->gathers ? BUFFERS : 0, tile_bytes(t->v0, BF16_BYTES));
     budget_add(&ub, "lanes", t->v1.rows, 256);
     budget_add(&ub, "broadcasts", 2, 8 * statistic_bytes(t));
-    budget_add(&ub, "statistics", 4 + 2 * t->slots, statistic_bytes(t));
+    budget_add(&ub, "statistics", 2 + 2 * t->slots, statistic_bytes(t));
     return ub;
 }
 
@@ -146,6 +129,63 @@ static void fit_vector(aicsim_context *context, AttentionTiling *t)
                    t->gathers ? "head_tile, v0_tile, v1_tile or v2_tile" : "head_tile, v1_tile or v2_tile");
 }
 
+// --- Tasks ---
+
+// The time of the busiest core, counted in keys. Starting a task, and merging 16 heads of a saved state, count as some
+// more.
+static int64_t estimated_keys(aicsim_context *context, const Problem *problem, const AttentionTiling *t, int64_t cores)
+{
+    int64_t *keys = aicsim_alloc(context, cores, sizeof *keys), most_keys = 0, tiles = t->heads / t->head_tile;
+    for (int64_t split = 0, number = 0; split < t->kv_splits; split++) {
+        for (int64_t tile = 0; tile < head_tile_count(t); tile++, number++) {
+            int64_t length = problem->lengths[tile / tiles], share = share_of(t, length), left = length - split * share;
+            keys[number % cores] += left > 0 ? min_of(share, left) + t->head_tile / 2 : 0;
+            most_keys = max_of(most_keys, keys[number % cores]);
+        }
+    }
+    int64_t merges = ceil_div(problem->batch * problem->heads, 2 * cores * 16) * t->kv_splits;
+    return most_keys + (t->kv_splits > 1 ? 128 + 24 * merges : 0);
+}
+
+static int32_t best_kv_splits(aicsim_context *context, const Problem *problem, AttentionTiling t, int64_t cores)
+{
+    int64_t best = 1, best_keys = INT64_MAX;
+    for (t.kv_splits = 1; t.kv_splits <= min_of(cores, MAX_KV_SPLITS); t.kv_splits++) {
+        int64_t keys = estimated_keys(context, problem, &t, cores);
+        if (keys < best_keys) {
+            best = t.kv_splits;
+            best_keys = keys;
+        }
+    }
+    return (int32_t)best;
+}
+
+// Each head tile reads K and V again, so the keys are shared out first, and the heads only if cores are still idle.
+static void read_tasks(aicsim_context *context, const Problem *problem, int64_t cores, AttentionTiling *t)
+{
+    bool is_one_task = problem->variant == BATCH_LOOP;
+    int32_t tile = is_one_task ? t->heads : (int32_t)min_of(t->heads, LARGEST_HEAD_TILE);
+    while (t->heads % tile != 0) {
+        tile--;
+    }
+    bool tile_is_given = aicsim_param_given(context, "head_tile");
+    t->head_tile = tile_is_given ? (int32_t)aicsim_param_int(context, "head_tile", 1, MAX_HEADS) : tile;
+    aicsim_require(context, t->heads % t->head_tile == 0, "head_tile = %d does not divide heads = %d", t->head_tile,
+                   t->heads);
+
+    t->kv_splits = (int32_t)aicsim_param_int_or(context, "kv_splits", 1, MAX_KV_SPLITS,
+                                                is_one_task ? 1 : best_kv_splits(context, problem, *t, cores));
+    aicsim_require(context, !is_one_task || (t->head_tile == t->heads && t->kv_splits == 1),
+                   "variant = batch_loop needs head_tile = heads = %d and kv_splits = 1, not %d and %d", t->heads,
+                   t->head_tile, t->kv_splits);
+    if (!tile_is_given) {
+        while (!is_one_task && t->head_tile % (2 * FRACTAL) == 0 && 2 * head_tile_count(t) * t->kv_splits <= cores) {
+            t->head_tile /= 2;
+        }
+        aicsim_choose_int(context, "head_tile", t->head_tile);
+    }
+}
+
 // --- Steps ---
 
 static bool has_fixed_step(const Problem *problem)
@@ -190,15 +230,13 @@ static AttentionTiling plan(aicsim_context *context, const Problem *problem)
     AttentionTiling t = {
         .batch = (int32_t)problem->batch,
         .heads = (int32_t)problem->heads,
-        .head_tile = read_head_tile(context, problem, cores),
         .block_size = (int32_t)problem->block_size,
         .table_width = (int32_t)problem->table_width,
         .cache_is_nz = problem->cache_is_nz,
         .gathers = problem->variant == MANUAL_UNROLL,
     };
-    int64_t tasks = problem->batch * (t.heads / t.head_tile);
-    cores = aicsim_param_int_or(context, "cores", 1, chip_cores, min_of(tasks, cores));
-    aicsim_set_block_count(context, cores);
+    read_tasks(context, problem, cores, &t);
+    cores = aicsim_param_int_or(context, "cores", 1, chip_cores, min_of(head_tile_count(&t) * t.kv_splits, cores));
 
     read_steps(context, problem, cores, &t);
     read_tiles(context, &t);

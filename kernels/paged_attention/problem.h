@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_BLOCK_SIZE = 4096, MAX_LENGTH = 1 << 24, MAX_PAGES = 1 << 24, MAX_BATCH = 1 << 16, MAX_HEADS = 4096 };
+enum { MAX_BLOCK_SIZE = 4096, MAX_LENGTH = 1 << 24, MAX_PAGES = 1 << 24, MAX_BATCH = 1 << 14, MAX_HEADS = 1024 };
 
 #define PADDING_NAMES "zeros|noise|nan"
 enum { PADDING_ZEROS, PADDING_NOISE, PADDING_NAN };

@@ -14,6 +14,7 @@ typedef struct {
     __gm__ uint8_t *q_nope, *q_rope, *k_nope, *k_rope, *v;
     __gm__ int32_t *block_table, *seq_lens;
     __gm__ float *out;
+    __gm__ uint8_t *saved_states;
     Ring scores, partials;                        // from the cube: S = Q K^T, and O' = P V
     Ring weights, gathered_keys, gathered_values; // to the cube: P, and what gather.h puts together
 } Attention;
@@ -27,63 +28,84 @@ static const int32_t immediate_lengths[] = {IMMEDIATE_LENGTHS}, immediate_table[
 #define TABLE(attention) (attention)->block_table
 #endif
 
-// A task is one head tile of one batch entry, and a step is some of its keys. The cores take tasks in turn.
+// A task is one head tile of one batch entry, with one share of its keys. The cores take tasks in turn.
 typedef struct {
-    int32_t task, entry, length;
-    int32_t first_key, keys; // no keys: past the last step
+    int32_t number;
+    int32_t entry, head_tile; // the latter counts through all entries
+    int32_t split, splits;
+    int32_t first_key, end_key;
+} Task;
+
+// Some keys of a task, or none if the core has no task left.
+typedef struct {
+    Task task;
+    int32_t first_key, keys;
 } Step;
+
+static __aicore__ inline Task task_of(const Attention *attention, int32_t number)
+{
+    const AttentionTiling *t = &attention->tiling;
+    Task task;
+    task.number = number;
+    task.split = number / head_tile_count(t);
+    task.head_tile = number % head_tile_count(t);
+    task.entry = task.head_tile / (t->heads / t->head_tile);
+    int32_t length = LENGTHS(attention)[task.entry], share = share_of(t, length);
+    task.splits = (int32_t)ceil_div(length, share);
+    task.first_key = task.split * share;
+    task.end_key = (int32_t)min_of(task.first_key + share, length);
+    return task;
+}
+
+// In q_nope, q_rope and out.
+static __aicore__ inline int64_t first_row(const Attention *attention, const Task *task)
+{
+    return (int64_t)task->head_tile * attention->tiling.head_tile;
+}
 
 static __aicore__ inline bool is_first(const Step *step)
 {
-    return step->first_key == 0;
+    return step->first_key == step->task.first_key;
 }
 
 static __aicore__ inline bool is_last(const Step *step)
 {
-    return step->first_key + step->keys == step->length;
+    return step->first_key + step->keys == step->task.end_key;
 }
 
-// The task's first row in q_nope, q_rope and out.
-static __aicore__ inline int64_t first_row(const Attention *attention, const Step *step)
+static __aicore__ inline void move_to(const AttentionTiling *t, Step *step, int32_t key)
 {
-    return (int64_t)step->task * attention->tiling.head_tile;
-}
-
-static __aicore__ inline int32_t keys_from(const AttentionTiling *t, int32_t first_key, int32_t length)
-{
-    int32_t keys = t->step_keys, left = length - first_key;
+    int32_t left = step->task.end_key - key;
+    step->first_key = key;
+    step->keys = t->step_keys;
     if (!t->gathers) {
-        return (int32_t)min_of(min_of(keys, left), t->block_size - first_key % t->block_size);
+        step->keys = (int32_t)min_of(min_of(step->keys, left), t->block_size - key % t->block_size);
     }
-    while (keys > left) { // 4 blocks, 2 or 1
-        keys /= 2;
+    while (step->keys > left) { // 4 blocks, 2 or 1
+        step->keys /= 2;
     }
-    return keys;
 }
 
-static __aicore__ inline Step first_step_of(const Attention *attention, int32_t task)
+// The first step of this core's first task from that number on that has any keys.
+static __aicore__ inline Step first_step(const Attention *attention, int64_t number)
 {
     const AttentionTiling *t = &attention->tiling;
-    Step step = {task, task / (t->heads / t->head_tile), 0, 0, 0};
-    if (step.entry < t->batch) {
-        step.length = LENGTHS(attention)[step.entry];
-        step.keys = keys_from(t, 0, step.length);
+    Step step = {{0, 0, 0, 0, 0, 0, 0}, 0, 0};
+    for (; step.keys == 0 && number < (int64_t)head_tile_count(t) * t->kv_splits; number += asc_get_block_num()) {
+        step.task = task_of(attention, (int32_t)number);
+        if (step.task.split < step.task.splits) {
+            move_to(t, &step, step.task.first_key);
+        }
     }
     return step;
-}
-
-static __aicore__ inline Step first_step(const Attention *attention)
-{
-    return first_step_of(attention, (int32_t)asc_get_block_idx());
 }
 
 static __aicore__ inline void advance(const Attention *attention, Step *step)
 {
     if (is_last(step)) {
-        *step = first_step_of(attention, step->task + (int32_t)asc_get_block_num());
+        *step = first_step(attention, step->task.number + asc_get_block_num());
     } else {
-        step->first_key += step->keys;
-        step->keys = keys_from(&attention->tiling, step->first_key, step->length);
+        move_to(&attention->tiling, step, step->first_key + step->keys);
     }
 }
 
@@ -114,7 +136,7 @@ static __aicore__ inline Matrix part_from(Matrix matrix, int64_t row, int64_t co
 static __aicore__ inline Matrix queries_of(const Attention *attention, const Step *step, __gm__ uint8_t *tensor,
                                            int32_t columns)
 {
-    return part_from(matrix_at(tensor, false, 0, columns), first_row(attention, step), 0);
+    return part_from(matrix_at(tensor, false, 0, columns), first_row(attention, &step->task), 0);
 }
 
 // The row of the caches that holds a key.

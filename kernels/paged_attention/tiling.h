@@ -30,6 +30,7 @@ typedef struct {
 
 typedef struct {
     int32_t batch, heads, head_tile, block_size, table_width, cache_is_nz;
+    int32_t kv_splits; // the most tasks among which an entry's keys are shared out
     int32_t step_keys; // the most that one softmax step takes
     int32_t gathers;   // a step is several blocks, which the vector cores put together
     int32_t lead;      // steps by which the first product runs ahead of the second
@@ -41,6 +42,17 @@ typedef struct {
     int32_t panel_slots, l0_slots, l0c_slots;
     int32_t strip_keys; // columns of scores that UB holds at a time, in whole v1 tiles
 } AttentionTiling;
+
+// The keys that each task of an entry takes, but for the last. A short entry may need fewer tasks than kv_splits.
+LIB_SHARED int32_t share_of(const AttentionTiling *t, int64_t length)
+{
+    return (int32_t)round_up(ceil_div(length, t->kv_splits), t->gathers ? t->block_size : 128);
+}
+
+LIB_SHARED int32_t head_tile_count(const AttentionTiling *t)
+{
+    return t->batch * (t->heads / t->head_tile);
+}
 
 // --- The workspace: a slot of each ring. Each starts on a line of L2. ---
 
@@ -126,12 +138,6 @@ LIB_SHARED int32_t half_tile(const AttentionTiling *t)
     return (int32_t)ceil_div(t->head_tile, 2);
 }
 
-// A strip of scores or a tile of the partial output.
-LIB_SHARED int64_t in_bytes(const AttentionTiling *t)
-{
-    return max_of((int64_t)t->v1.rows * t->strip_keys, (int64_t)t->v2.rows * t->v2.columns) * FP32_BYTES;
-}
-
 LIB_SHARED int64_t tile_bytes(VectorTile tile, int64_t element_bytes)
 {
     return (int64_t)tile.rows * tile.columns * element_bytes;
@@ -141,6 +147,25 @@ LIB_SHARED int64_t tile_bytes(VectorTile tile, int64_t element_bytes)
 LIB_SHARED int64_t statistic_bytes(const AttentionTiling *t)
 {
     return round_up(half_tile(t), 8) * FP32_BYTES;
+}
+
+// The output so far, then its peaks and its sums.
+LIB_SHARED int64_t state_bytes(const AttentionTiling *t)
+{
+    return (int64_t)half_tile(t) * LATENT * FP32_BYTES + 2 * statistic_bytes(t);
+}
+
+// Where the keys are shared out, each task leaves the states of its two vector cores in the workspace, after the rings.
+LIB_SHARED int64_t saved_state_bytes(const AttentionTiling *t)
+{
+    return t->kv_splits > 1 ? round_up(state_bytes(t), 512) : 0;
+}
+
+// A strip of scores, a tile of a partial output, or the statistics of a saved state.
+LIB_SHARED int64_t in_bytes(const AttentionTiling *t)
+{
+    int64_t floats = max_of((int64_t)t->v1.rows * t->strip_keys, (int64_t)t->v2.rows * t->v2.columns);
+    return max_of(floats * FP32_BYTES, 2 * statistic_bytes(t));
 }
 
 #endif

@@ -31,14 +31,16 @@ static __aicore__ inline int32_t input_of(const Join *join, int64_t piece_along_
     return low;
 }
 
-// Pieces are numbered view by view. False for one that lies outside the output.
+// Pieces are numbered view by view and, within a view, input by input, so that neighbours are of one size. False for a
+// piece that lies outside the output.
 static __aicore__ inline bool find_piece(const Join *join, int64_t number, Box *piece)
 {
     const ConcatTiling *t = &join->tiling;
     int64_t place[RANK];
     for (int d = RANK - 1; d >= 0; d--) {
-        place[d] = take_digit(&number, t->pieces_in_view[d]);
+        place[d] = d == t->axis ? 0 : take_digit(&number, t->pieces_in_view[d]);
     }
+    place[t->axis] = take_digit(&number, t->pieces_in_view[t->axis]);
     int32_t input = input_of(join, place[t->axis]);
     int64_t input_first = join->starts[input].index, input_end = join->starts[input + 1].index;
     place[t->axis] -= join->starts[input].piece;

@@ -14,6 +14,7 @@
 
 #include "lib/matmul_block.h"
 #include "lib/matmul_order.h"
+#include "lib/tiling_data.h"
 
 // How a block is written. The last two may be combined.
 enum {
@@ -21,14 +22,6 @@ enum {
     MATMUL_SEQUENTIAL = 1, // as a matrix of its own, as wide and as high as the block
     MATMUL_ATOMIC_ADD = 2, // added to what is there
 };
-
-// Copies tiling data from GM to the stack, where reading it costs nothing.
-static __aicore__ inline void matmul_copy_tiling(void *target, __gm__ const void *source, uint32_t size_bytes)
-{
-    for (uint32_t word = 0; word < size_bytes / sizeof(int32_t); word++) {
-        ((int32_t *)target)[word] = ((__gm__ const int32_t *)source)[word];
-    }
-}
 
 static __aicore__ inline void matmul_init_operand(MatmulOperand *operand, const TCubeTiling *tiling,
                                                   const MatmulConfig *config, bool is_b)

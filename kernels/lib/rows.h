@@ -181,6 +181,7 @@ static __aicore__ inline void rows_reduce_end(RowOperation operation, __ubuf__ f
     }
 }
 
+// All three. A barrier comes before it reads x, so none is needed after the call that writes x.
 static __aicore__ inline void rows_reduce(RowOperation operation, __ubuf__ float *values, RowOperand x, uint32_t rows,
                                           uint32_t columns, __ubuf__ float *lanes)
 {

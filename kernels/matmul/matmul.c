@@ -64,7 +64,7 @@ __global__ __cube__ void matmul(__gm__ uint8_t *a, __gm__ uint8_t *b, __gm__ uin
                                 __gm__ uint8_t *signed_scale, __gm__ uint8_t *c, __gm__ uint8_t *tiling)
 {
     Launch launch;
-    matmul_copy_tiling(&launch, tiling, sizeof launch);
+    copy_tiling(&launch, tiling, sizeof launch);
     Inputs inputs = inputs_of(a, b, bias, scale, signed_scale);
     multiply_tiles(&inputs, c, &launch);
 }
@@ -130,7 +130,7 @@ __global__ __mix__(1, 2) void matmul_split_k(__gm__ uint8_t *a, __gm__ uint8_t *
 {
     asc_set_ffts_base_addr(sync_address);
     Launch launch;
-    matmul_copy_tiling(&launch, tiling, sizeof launch);
+    copy_tiling(&launch, tiling, sizeof launch);
     if ASCEND_IS_AIC {
         Inputs inputs = inputs_of(a, b, 0, 0, 0);
         multiply_tiles(&inputs, partials, &launch);
@@ -159,7 +159,7 @@ __global__ __cube__ void matmul_chain(__gm__ uint8_t *a, __gm__ uint8_t *b, __gm
                                       __gm__ uint8_t *x, __gm__ uint8_t *c, __gm__ uint8_t *t, __gm__ uint8_t *tiling)
 {
     ChainLaunch launch;
-    matmul_copy_tiling(&launch, tiling, sizeof launch);
+    copy_tiling(&launch, tiling, sizeof launch);
     const MatmulPlan *plan = &launch.first.plan;
     Inputs inputs = inputs_of(a, b, bias, scale, 0);
     TPipe pipe;

@@ -154,7 +154,7 @@ __global__ __mix__(1, VECTOR_CORES) void group_matmul(__gm__ int8_t *x, __gm__ i
     asc_init();
     asc_set_ffts_base_addr(0);
     Launch launch;
-    matmul_copy_tiling(&launch, tiling, sizeof launch);
+    copy_tiling(&launch, tiling, sizeof launch);
     if ASCEND_IS_AIC {
         multiply(x, weight, workspace, &launch);
     } else {

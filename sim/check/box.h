@@ -44,6 +44,19 @@ static inline uint32_t box_hash(const byte_box *box)
     return (uint32_t)((box->begin * 0x9E3779B97F4A7C15 + (box->end + 7 * box->run_bytes) * 0xC2B2AE3D27D4EB4F) >> 32);
 }
 
+// The quick test for tiles of one matrix: whether their columns are at least a block apart. False says nothing.
+static inline bool box_is_in_other_columns(const byte_box *left, const byte_box *right)
+{
+    uint64_t pitch_bytes = left->stride_bytes[0];
+    if (left->dimensions != 1 || right->dimensions != 1 || pitch_bytes != right->stride_bytes[0]) {
+        return false;
+    }
+    const byte_box *first = left->begin < right->begin ? left : right;
+    const byte_box *second = first == left ? right : left;
+    uint64_t column = (second->begin - first->begin) % pitch_bytes;
+    return column >= first->run_bytes + ISA_BLOCK_BYTES && column + second->run_bytes + ISA_BLOCK_BYTES <= pitch_bytes;
+}
+
 // Stores one run of bytes that both hold, if `shared` is not NULL.
 bool box_overlaps(const byte_box *left, const byte_box *right, byte_range *shared);
 // Whether some 32-byte block holds a byte of each. Stores its address.

@@ -166,7 +166,7 @@ static void judge_entry(interval_node *node, void *context)
     const touch *access = asked->access;
     entry *item = (entry *)node;
     const memory_access *first = item->accesses;
-    if (commute(&access->by, first)) {
+    if (box_is_in_other_columns(&access->box, &item->box) || commute(&access->by, first)) {
         return;
     }
     if (!box_overlaps(&access->box, &item->box, NULL)) {

@@ -81,19 +81,27 @@ static char *describe(const source_sync *sync)
     }
 }
 
-static const source_frame *innermost_frame(const sync_table *table, const source_sync *sync)
+// The line that the kernel's author would delete, or NULL if the sync is a part of something larger in kernels/lib.
+static const source_frame *removable_frame(const sync_table *table, const source_sync *sync)
 {
+    static const char *const bare_flags[] = {"tpipe_set_flag", "tpipe_wait_flag", "tpipe_order", NULL};
     int count = 0;
     const source_frame *frames = sites_frames(table->setup->sites, sync->first_use.site, &count);
-    return count > 0 ? frames : NULL;
+    for (int depth = 0; depth < count; depth++) {
+        if (!frames[depth].in_library) {
+            const char *called = depth > 0 ? frames[depth - 1].function : NULL;
+            return depth == 0 || (called != NULL && g_strv_contains(bare_flags, called)) ? &frames[depth] : NULL;
+        }
+    }
+    return NULL;
 }
 
 static bool is_needed_by_another_caller(const sync_table *table, const source_sync *sync)
 {
-    const source_frame *frame = innermost_frame(table, sync);
+    const source_frame *frame = removable_frame(table, sync);
     for (guint i = 0; frame != NULL && i < table->all->len; i++) {
         const source_sync *other = table->all->pdata[i];
-        const source_frame *other_frame = innermost_frame(table, other);
+        const source_frame *other_frame = removable_frame(table, other);
         if (other->leader->needed && other_frame != NULL && other_frame->line == frame->line &&
             other->kind == sync->kind && g_str_equal(other_frame->path, frame->path)) {
             return true;
@@ -112,8 +120,7 @@ static void note(const sync_table *table, const source_sync *leader)
             finding_location location = wording_place(&sync->first_use);
             location.what = wording_actor(&sync->first_use);
             g_array_append_val(locations, location);
-            const source_frame *frame = innermost_frame(table, sync);
-            in_library &= frame != NULL && frame->in_library;
+            in_library &= removable_frame(table, sync) == NULL;
         }
     }
     bool is_barrier = leader->kind == ISA_BARRIER || leader->kind == ISA_BARRIER_ALL;

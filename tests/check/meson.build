@@ -1,2 +1,18 @@
-suites += {'check': files('examples.c', 'mutants.c', 'stream.c', 'stream_model.c', 'stream_run.c', 'test_faults.c', 'test_styles.c', 'test_mutants.c', 'test_ordering.c', 'test_reports.c')}
+suites += {
+  'check': files(
+    'examples.c',
+    'mutants.c',
+    'stream.c',
+    'stream_model.c',
+    'stream_run.c',
+    'test_boxes.c',
+    'test_catalogue.c',
+    'test_faults.c',
+    'test_memory.c',
+    'test_mutants.c',
+    'test_ordering.c',
+    'test_reports.c',
+    'test_styles.c',
+  ),
+}
 bench_sources += files('bench_check.c')

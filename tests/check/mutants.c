@@ -120,10 +120,10 @@ static bool drops(void *context, site_table *sites, int core, const isa_instruct
     return false;
 }
 
-static aicsim_result *run_mutant(const mutated_case *subject, mutation *state)
+static aicsim_result *run_mutant(const char *name, const char *const *settings, mutation *state)
 {
     g_autofree char *error = NULL;
-    aicsim_case *definition = open_case(subject->name, subject->settings, &error);
+    aicsim_case *definition = open_case(name, settings, &error);
     aicsim_platform *platform = error ? NULL : aicsim_platform_open(NULL, &error);
     cr_assert_null(error, "%s", error);
     g_hash_table_remove_all(state->by_site);
@@ -160,13 +160,13 @@ static bool is_noted_as_needless(const aicsim_result *original, const sync_call 
     return false;
 }
 
-mutant_count drop_each_sync(const mutated_case *subject)
+mutant_count drop_each_sync(const char *name, const char *const *settings)
 {
     mutation state = {.calls = g_ptr_array_new_with_free_func(destroy_call),
                       .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                       .by_site = g_hash_table_new(NULL, NULL),
                       .unmatched = g_hash_table_new_full(NULL, NULL, NULL, destroy_flag)};
-    g_autoptr(aicsim_result) original = run_mutant(subject, &state);
+    g_autoptr(aicsim_result) original = run_mutant(name, settings, &state);
     g_autoptr(cJSON) report = report_of(original);
     assert_clean(report);
     mutant_count count = {0};
@@ -175,9 +175,9 @@ mutant_count drop_each_sync(const mutated_case *subject)
         if (state.dropped->leader != state.dropped) {
             continue;
         }
-        g_autoptr(aicsim_result) mutant = run_mutant(subject, &state);
+        g_autoptr(aicsim_result) mutant = run_mutant(name, settings, &state);
         bool is_reported = count_complaints(mutant) > count_complaints(original);
-        cr_expect_neq(is_reported, is_noted_as_needless(original, state.dropped), "%s: %s%s", subject->name,
+        cr_expect_neq(is_reported, is_noted_as_needless(original, state.dropped), "%s: %s%s", name,
                       state.dropped->place, is_reported ? "was called needless, but is not" : "is not missed");
         count.reported += is_reported;
         count.needless += !is_reported;

@@ -4,14 +4,9 @@
 #include "tests/support/harness.h"
 
 typedef struct {
-    const char *name;
-    const char *const *settings; // or NULL
-} mutated_case;
-
-typedef struct {
     int reported, needless;
 } mutant_count;
 
 // Fails the test unless the case is clean, and each mutant draws a new finding exactly if its sync was not noted as
 // needless. A flag is every notify and wait that matched one another.
-mutant_count drop_each_sync(const mutated_case *subject);
+mutant_count drop_each_sync(const char *name, const char *const *settings);

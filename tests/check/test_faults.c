@@ -106,3 +106,21 @@ Test(control, a_silenced_race_does_not_hide_another_reader)
     cr_assert_str_eq(json_text_at(report, "status"), "fault");
     cr_assert_eq(json_number_at(report, "findings.0.locations.0.line"), 6);
 }
+
+// Neither the queue's flag back nor the barrier of tpipe_destroy is needed here, but only line 7 can be deleted.
+Test(library, only_a_sync_that_the_author_can_remove_is_noted)
+{
+    g_autoptr(cJSON) report =
+        report_of_kernel("#include \"lib/tpipe.h\"\n"
+                         "__global__ __vector__ void k(__gm__ float *x) {\n"
+                         "TPipe pipe; TQue in; tpipe_init(&pipe);\n"
+                         "tpipe_init_queue(&pipe, &in, TPOSITION_VECIN, \"in\", 1, 32);\n"
+                         "tque_enque(&in, tque_alloc(&in));\n"
+                         "tque_free(&in, tque_deque(&in));\n"
+                         "tpipe_order(HARD_EVENT_V_MTE3, 0);\n"
+                         "tpipe_destroy(&pipe);\n}\n",
+                         "'blocks': 1, 'args': [{'name': 'x', 'dtype': 'fp32', 'shape': [8]}]", 0);
+    cr_assert_eq(cJSON_GetArraySize(json_at(report, "findings")), 1);
+    cr_assert_str_eq(json_text_at(report, "findings.0.kind"), "needless-sync");
+    cr_assert_eq(json_number_at(report, "findings.0.locations.0.line"), 7);
+}

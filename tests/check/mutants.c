@@ -179,7 +179,8 @@ mutant_count drop_each_sync(const char *name, const char *const *settings)
         bool is_reported = count_complaints(mutant) > count_complaints(original);
         cr_expect_neq(is_reported, is_noted_as_needless(original, state.dropped), "%s: %s%s", name,
                       state.dropped->place, is_reported ? "was called needless, but is not" : "is not missed");
-        count.reported += is_reported;
+        count.failed += mutant->status == AICSIM_FAULT;
+        count.reported += is_reported && mutant->status != AICSIM_FAULT;
         count.needless += !is_reported;
     }
     g_hash_table_unref(state.unmatched);

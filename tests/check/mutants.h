@@ -4,7 +4,9 @@
 #include "tests/support/harness.h"
 
 typedef struct {
-    int reported, needless;
+    int failed;   // with an error
+    int reported; // with only a warning or a note
+    int needless;
 } mutant_count;
 
 // Fails the test unless the case is clean, and each mutant draws a new finding exactly if its sync was not noted as

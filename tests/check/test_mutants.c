@@ -8,8 +8,9 @@
     Test(mutants, test)                                                                                                \
     {                                                                                                                  \
         mutant_count count = drop_each_sync(name, WORDS(__VA_ARGS__));                                                 \
-        cr_assert_gt(count.reported, 0);                                                                               \
-        cr_log_info("%s: %d mutants reported, %d called needless", #test, count.reported, count.needless);             \
+        cr_assert_gt(count.failed, 0);                                                                                 \
+        cr_log_info("%s: %d mutants fail, %d draw a warning or a note, %d were called needless", #test, count.failed,  \
+                    count.reported, count.needless);                                                                   \
     }
 
 MUTATE(add_with_one_buffer, "elementwise", "elements=8192", "tile=1024", "cores=2", "buffers=1")
@@ -27,3 +28,8 @@ MUTATE(chain_through_gm, "matmul/matmul_44", "chain_route=GM")
 MUTATE(concat, "concat/Concat_test_6", "cores=2")
 MUTATE(concat_with_arithmetic, "concat/exp_concat_dim4_float32", "cores=2", "op_after=sqrt")
 MUTATE(paged_attention, "paged_attention", "lengths=[600,300,48]", "cores=1", "step_keys=128")
+MUTATE(paged_attention_with_split_keys, "paged_attention", "lengths=[900]", "cores=2", "step_keys=128", "kv_splits=2")
+MUTATE(softmax, "softmax", "rows=64", "columns=200", "tile_rows=8", "cores=1")
+MUTATE(rms_norm, "rms_norm", "rows=64", "columns=200", "tile_rows=8", "cores=1")
+MUTATE(matmul_gelu, "matmul_gelu", "m=256", "n=256", "k=256", "base_m=64", "base_n=128", "cores=1")
+MUTATE(starter, "starter", "n=20000", "cores=1")

@@ -3,7 +3,8 @@
 
 #include "isa/instruction.h"
 
-enum { BANK_MEMO_SIZE = 256 };
+// A kernel that walks all of UB in small tiles has several hundred patterns.
+enum { BANK_MEMO_SIZE = 8192 };
 
 // Loops repeat a few address patterns, so answers are kept by a hash of the pattern.
 typedef struct {

@@ -7,10 +7,9 @@
 #include "problem.h"
 
 enum {
-    LARGEST_HEAD_TILE = 128,       // that is chosen: the output of its half takes two thirds of UB
-    SHORTEST_GOOD_STEP_KEYS = 256, // below this, merging the steps takes longer than the cube does
-    LONGEST_USEFUL_STEP_KEYS = 512,
-    MOST_PANEL_SLOTS = 5, // Q and P take the other event ids
+    LARGEST_HEAD_TILE = 128, // that is chosen: the output of its half takes two thirds of UB
+    USUAL_STEP_KEYS = 512,   // shorter steps have more to merge, and longer ones overlap less
+    MOST_PANEL_SLOTS = 5,    // Q and P take the other event ids
     MAX_KV_SPLITS = 64,
     MAX_EXTENT = 16384,
 };
@@ -188,11 +187,6 @@ static void read_tasks(aicsim_context *context, const Problem *problem, int64_t 
 
 // --- Steps ---
 
-static bool has_fixed_step(const Problem *problem)
-{
-    return problem->variant == MANUAL_UNROLL || problem->variant == BATCH_LOOP;
-}
-
 // `unroll` is the blocks of a step for manual_unroll. For the others it is the steps whose scores are computed before
 // the first of them is weighed, which is the freedom that unrolling their loop gives a compiler.
 static void read_steps(aicsim_context *context, const Problem *problem, int64_t cores, AttentionTiling *t)
@@ -201,7 +195,8 @@ static void read_steps(aicsim_context *context, const Problem *problem, int64_t 
         aicsim_param_int_or(context, "unroll", 1, MAX_UNROLL,
                             problem->variant == STANDARD || problem->variant == IMMEDIATE ? 1 : MAX_UNROLL);
     aicsim_require(context, unroll != 3, "unroll = 3, expected 1, 2 or 4");
-    aicsim_require(context, !has_fixed_step(problem) || !aicsim_param_given(context, "step_keys"),
+    bool has_fixed_step = problem->variant == MANUAL_UNROLL || problem->variant == BATCH_LOOP;
+    aicsim_require(context, !has_fixed_step || !aicsim_param_given(context, "step_keys"),
                    "step_keys cannot be set for variant = %s, whose steps are whole blocks",
                    aicsim_param_string(context, "variant"));
     t->lead = t->gathers ? 1 : (int32_t)unroll;
@@ -213,12 +208,11 @@ static void read_steps(aicsim_context *context, const Problem *problem, int64_t 
         t->step_keys *= (int32_t)unroll;
     } else if (problem->variant == BATCH_LOOP) {
         t->slots = (int32_t)min_of(t->slots, ceil_div(t->batch, cores)); // a core has no more steps than that
-    } else if (aicsim_param_given(context, "step_keys")) {
-        int64_t keys = aicsim_param_int(context, "step_keys", FRACTAL, MAX_BLOCK_SIZE);
+    } else {
+        int64_t keys =
+            aicsim_param_int_or(context, "step_keys", FRACTAL, MAX_BLOCK_SIZE, min_of(t->step_keys, USUAL_STEP_KEYS));
         aicsim_require(context, keys % FRACTAL == 0, "step_keys = %" PRId64 " must be a multiple of 16", keys);
         t->step_keys = (int32_t)min_of(t->step_keys, keys);
-    } else {
-        t->step_keys = (int32_t)min_of(t->step_keys, LONGEST_USEFUL_STEP_KEYS);
     }
 }
 
@@ -241,13 +235,6 @@ static AttentionTiling plan(aicsim_context *context, const Problem *problem)
     read_steps(context, problem, cores, &t);
     read_tiles(context, &t);
     fit_vector(context, &t);
-    if (!has_fixed_step(problem) && !aicsim_param_given(context, "step_keys")) {
-        // Scores that stay in UB are loaded once.
-        if (t.strip_keys >= SHORTEST_GOOD_STEP_KEYS) {
-            t.step_keys = (int32_t)min_of(t.step_keys, t.strip_keys);
-        }
-        aicsim_choose_int(context, "step_keys", t.step_keys);
-    }
     fit_cube(context, &t);
     return t;
 }

@@ -43,7 +43,8 @@ typedef struct {
     int32_t strip_keys; // columns of scores that UB holds at a time, in whole v1 tiles
 } AttentionTiling;
 
-// The keys that each task of an entry takes, but for the last. A short entry may need fewer tasks than kv_splits.
+// The keys that each task of an entry takes, but for the last: whole blocks to gather, or whole tiles of the cube.
+// A short entry may need fewer tasks than kv_splits.
 LIB_SHARED int32_t share_of(const AttentionTiling *t, int64_t length)
 {
     return (int32_t)round_up(ceil_div(length, t->kv_splits), t->gathers ? t->block_size : 128);

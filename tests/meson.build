@@ -12,6 +12,7 @@ subdir('support')
 bench_sources = []
 bench_deps = []
 suites = {}
+suite_deps = {}
 subdir('vector')
 subdir('cube')
 subdir('compile')
@@ -36,7 +37,12 @@ subdir('cli')
 foreach name, sources : suites
   test(
     name,
-    executable('test-' + name, sources, dependencies: test_dep, override_options: ['optimization=1']),
+    executable(
+      'test-' + name,
+      sources,
+      dependencies: [test_dep, suite_deps.get(name, [])],
+      override_options: ['optimization=1'],
+    ),
     depends: programs,
     env: {'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache'},
     timeout: 900,

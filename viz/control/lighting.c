@@ -1,6 +1,20 @@
 // The slices that stand out: the critical path, a search's matches, or those of a line of source.
 #include "viz/control/viewer.h"
 
+// The path is seldom on the core that happens to be open.
+static void unfold_critical_cores(pane *shown)
+{
+    const stored_run *run = shown->run;
+    for (uint32_t i = run->info->core_count; i-- > 0;) {
+        uint32_t core = run->core_order[i];
+        if (shown->listed[core] && event_set_first(shown->lit, lane_first(run, core, AICSIM_LANE_V),
+                                                   lane_first(run, core, AICSIM_LANE_COUNT)) != AICSIM_NO_INDEX) {
+            shown->unfolded[core] = true;
+            shown->core_to_reveal = core;
+        }
+    }
+}
+
 void viewer_light(viewer *view, lighting light)
 {
     view->light = light == LIGHT_SEARCH && view->query->len == 0 ? LIGHT_NOTHING : light;
@@ -12,6 +26,7 @@ void viewer_light(viewer *view, lighting light)
         g_clear_pointer(&shown->lit, g_free);
         if (view->light == LIGHT_CRITICAL_PATH) {
             shown->lit = events_of_critical_path(shown->run);
+            unfold_critical_cores(shown);
         } else if (view->light == LIGHT_SEARCH) {
             shown->lit = events_matching(shown->run, view->query->str);
         } else if (view->light == LIGHT_LINE && i == view->selection.pane) {

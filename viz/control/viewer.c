@@ -43,6 +43,7 @@ static bool open_pane(pane *opened, const char *path, const char *core_list, cha
         return false;
     }
     const aicsim_timeline_info *info = opened->run->info;
+    opened->core_to_reveal = AICSIM_NO_INDEX;
     opened->rows = g_array_new(false, false, sizeof(track_row));
     opened->listed = g_new0(bool, info->core_count);
     opened->unfolded = g_new0(bool, info->core_count);

@@ -42,6 +42,7 @@ typedef struct {
     bool *listed, *unfolded; // by core
     event_set *lit;          // or NULL
     GArray *rows;            // as last laid out
+    uint32_t core_to_reveal; // a request to the next layout, or AICSIM_NO_INDEX
 } pane;
 
 typedef enum { TAB_SOURCE, TAB_MEMORY, TAB_TOTALS, TAB_FINDINGS, TAB_DIFFERENCES, TAB_COUNT } panel_tab;

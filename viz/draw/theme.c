@@ -38,5 +38,5 @@ colour severity_colour(const char *severity)
 colour ink_on(colour background)
 {
     uint32_t luma = (background >> 16 & 0xff) * 30 + (background >> 8 & 0xff) * 59 + (background & 0xff) * 11;
-    return luma > 120 * 100 ? 0xff10131a : COLOUR_WHITE;
+    return luma > 108 * 100 ? 0xff10131a : COLOUR_WHITE;
 }

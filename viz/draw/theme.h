@@ -14,7 +14,7 @@ typedef uint32_t colour; // 0xAARRGGBB
 #define COLOUR_GRID 0xff242933U
 #define COLOUR_TEXT 0xffdfe3eaU
 #define COLOUR_DIM 0xff98a1b1U
-#define COLOUR_FAINT 0xff6d7687U
+#define COLOUR_FAINT 0xff7c8698U
 #define COLOUR_WHITE 0xffffffffU
 #define COLOUR_ACCENT 0xff7db8ffU
 #define COLOUR_CHOSEN 0xff2b4568U

@@ -59,7 +59,8 @@ phrase time_phrase(double time_us)
 {
     return time_us > 0 && time_us < 1 ? phrase_of("%.1f ns", time_us * 1000)
                                       : phrase_of("%.*f µs",
-                                                  time_us < 10     ? 3
+                                                  time_us == 0     ? 0
+                                                  : time_us < 10   ? 3
                                                   : time_us < 1000 ? 2
                                                                    : 1,
                                                   time_us);

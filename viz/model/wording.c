@@ -49,14 +49,13 @@ phrase gap_phrase(const stored_run *run, uint32_t event)
 phrase operand_phrase(const stored_run *run, const aicsim_timeline_operand *operand)
 {
     bool named = operand->buffer != AICSIM_NO_INDEX && !run->info->buffers[operand->buffer]->whole_memory;
-    return phrase_of("%s%s%s, %s %s%s from byte %s", aicsim_space_name(operand->space), named ? " " : "",
-                     named ? run->info->buffers[operand->buffer]->name : "",
-                     bytes_phrase((double)operand->touched_bytes).text,
-                     *operand->type ? phrase_of("of %s", operand->type).text : "in all",
-                     operand->touched_bytes < operand->span_bytes
-                         ? phrase_of(" over %s", bytes_phrase((double)operand->span_bytes).text).text
-                         : "",
-                     count_phrase((double)operand->offset_bytes).text);
+    phrase buffer = named ? phrase_of("“%s” in ", run->info->buffers[operand->buffer]->name) : (phrase){""};
+    phrase spread = operand->touched_bytes < operand->span_bytes
+                        ? phrase_of(" over %s", bytes_phrase((double)operand->span_bytes).text)
+                        : (phrase){""};
+    return phrase_of("%s%s, %s%s%s%s from byte %s", buffer.text, aicsim_space_name(operand->space),
+                     bytes_phrase((double)operand->touched_bytes).text, *operand->type ? " of " : "", operand->type,
+                     spread.text, count_phrase((double)operand->offset_bytes).text);
 }
 
 const char *point_value(const aicsim_sweep *sweep, size_t rank, int axis)

@@ -8,7 +8,7 @@
 phrase awaited_phrase(const stored_run *run, const aicsim_timeline_event *wait);
 // Why a lane did no work before that event, which is AICSIM_NO_INDEX for the gap at its end.
 phrase gap_phrase(const stored_run *run, uint32_t event);
-// "UB x_tiles, 8 KiB of float from byte 0"
+// "“x_tiles” in UB, 8 KiB of float from byte 0"
 phrase operand_phrase(const stored_run *run, const aicsim_timeline_operand *operand);
 
 const char *point_value(const aicsim_sweep *sweep, size_t rank, int axis);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { CURVE_PIECES = 12, MOST_ARROWS = 120, MOST_PATH_EVENTS = 1500, MOST_FLAG_EVENTS = 150 };
+enum { CURVE_PIECES = 12, LEAST_LEVEL_POINTS = 30, MOST_ARROWS = 120, MOST_PATH_EVENTS = 1500, MOST_FLAG_EVENTS = 150 };
 
 typedef struct {
     viewer *view;
@@ -31,15 +31,16 @@ static box box_of_event(const overlay *over, uint32_t index)
                          event.stuck ? INFINITY : event.end_cycles);
 }
 
-static void draw_curve(scene *out, point from, point to, float thickness, colour ink)
+// It leaves one end and reaches the other along `heading`, which is as long as the curve holds to it.
+static void draw_curve(scene *out, point from, point to, point heading, float thickness, colour ink)
 {
-    float reach = fminf(fmaxf(fabsf(to.x - from.x) / 2, 22), 80);
     point last = from;
     for (int i = 1; i <= CURVE_PIECES; i++) {
         float t = (float)i / CURVE_PIECES;
-        float u = 1 - t;
-        float eased = t * t * (3 * u + t);
-        point next = {from.x + (to.x - from.x) * eased + 3 * reach * t * u * (u - t), from.y + (to.y - from.y) * eased};
+        float eased = t * t * (3 - 2 * t);
+        float swing = 3 * t * (1 - t) * (1 - 2 * t);
+        point next = {from.x + (to.x - from.x) * eased + heading.x * swing,
+                      from.y + (to.y - from.y) * eased + heading.y * swing};
         scene_line(out, last, next, thickness, ink);
         last = next;
     }
@@ -61,14 +62,25 @@ static void draw_arrow(const overlay *over, uint32_t from_event, uint32_t to_eve
     if (source.height == 0 || target.height == 0 || (from.y == to.y && to.x - from.x < 8)) {
         return;
     }
+    // Most effects follow their cause at once, and then the arrow is upright.
+    bool is_upright = from.y != to.y && to.x - from.x < LEAST_LEVEL_POINTS;
+    point way = is_upright ? (point){0, copysignf(1, to.y - from.y)} : (point){1, 0};
     float head = 3 + 2.5F * thickness;
-    point neck = {to.x - head, to.y};
-    // A dark edge keeps it visible over the brightest slice.
-    draw_curve(out, from, neck, thickness + 2, colour_fade(COLOUR_BACKGROUND, 0.6));
-    draw_curve(out, from, neck, thickness, ink);
-    scene_rounded(out, (box){from.x - thickness - 1, from.y - thickness - 1, 2 * thickness + 2, 2 * thickness + 2}, 4,
-                  ink);
-    scene_triangle(out, to, (point){neck.x, to.y - head / 1.8F}, (point){neck.x, to.y + head / 1.8F}, ink);
+    point neck = {to.x - way.x * head, to.y - way.y * head};
+    float reach = fminf(fabsf(is_upright ? neck.y - from.y : neck.x - from.x) / 2, 80);
+    point heading = {way.x * reach, way.y * reach};
+    for (int layer = 1; layer >= 0; layer--) {
+        // A dark edge keeps it visible over the brightest slice.
+        float edge = (float)layer;
+        colour shade = layer ? COLOUR_BACKGROUND : ink;
+        point across = {way.y * (head / 1.8F + 1.5F * edge), way.x * (head / 1.8F + 1.5F * edge)};
+        point base = {neck.x - way.x * edge, neck.y - way.y * edge};
+        draw_curve(out, from, neck, heading, thickness + 1.5F * edge, shade);
+        scene_line(out, from, from, 2 * (thickness + 1 + edge), shade);
+        scene_triangle(out, (point){to.x + 2 * way.x * edge, to.y + 2 * way.y * edge},
+                       (point){base.x - across.x, base.y - across.y}, (point){base.x + across.x, base.y + across.y},
+                       shade);
+    }
 }
 
 // The first step of the critical path that ends after that time.
@@ -153,8 +165,10 @@ static void outline_findings(const overlay *over)
     for (uint32_t i = info->finding_count; i-- > 0;) {
         const aicsim_timeline_finding *finding = info->findings[i];
         for (uint32_t j = 0; j < finding->location_count && !g_str_equal(finding->severity, "note"); j++) {
-            if (finding->locations[j].event != AICSIM_NO_INDEX) {
-                outline(over, box_of_event(over, finding->locations[j].event), 1, severity_colour(finding->severity));
+            uint32_t event = finding->locations[j].event;
+            // A stuck wait stands out as it is.
+            if (event != AICSIM_NO_INDEX && !run_event(over->shown->run, event).stuck) {
+                outline(over, box_of_event(over, event), 1, severity_colour(finding->severity));
             }
         }
     }

@@ -122,24 +122,26 @@ void lay_out_grid(viewer *view, box area)
     }
 }
 
-static void lay_out_span(viewer *view, box area, time_span span, colour ink, double opacity)
+// The range is measured along the top and marks along the bottom, so that the one never hides the other.
+static void lay_out_span(viewer *view, box area, time_span span, bool is_mark)
 {
     scene *out = &view->frame;
+    colour ink = is_mark ? COLOUR_MARK : COLOUR_ACCENT;
     float left = viewer_x_of(view, span.begin_us);
     box place = {left, area.y, fmaxf(viewer_x_of(view, span.end_us) - left, 1), area.height};
     if (!scene_shows(out, place)) {
         return;
     }
-    if (opacity > 0) {
-        scene_fill(out, place, colour_fade(ink, opacity));
+    if (!is_mark) {
+        scene_fill(out, place, colour_fade(ink, 0.12));
     }
     scene_fill(out, (box){place.x, area.y, 1, area.height}, ink);
     scene_fill(out, (box){box_right(place) - 1, area.y, 1, area.height}, ink);
-    scene_fill(out, (box){place.x, area.y + 10, place.width, 2}, ink);
+    scene_fill(out, (box){place.x, is_mark ? box_bottom(area) - 2 : area.y, place.width, 2}, ink);
     phrase label = viewer_duration_phrase(view, 0, span_us(span) * view->panes[0].run->info->clock_mhz);
     float width = scene_text_width(out, FONT_SMALL, label.text) + PAD;
     float x = fmaxf(fminf(box_centre(box_overlap(place, area)).x - width / 2, box_right(area) - width), area.x);
-    box tag = {x, area.y + 3, width, 16};
+    box tag = {x, is_mark ? box_bottom(area) - 17 : area.y, width, 17};
     scene_rounded(out, tag, 3, ink);
     scene_text(out, tag, FONT_SMALL, ink_on(ink), ALIGN_CENTRE, label.text);
 }
@@ -149,10 +151,10 @@ void lay_out_spans(viewer *view, box area)
     area = time_part(view, area);
     box outer = scene_clip(&view->frame, area);
     if (span_us(view->range) > 0) {
-        lay_out_span(view, area, view->range, COLOUR_ACCENT, 0.12);
+        lay_out_span(view, area, view->range, false);
     }
     for (guint i = 0; i < view->marks->len; i++) {
-        lay_out_span(view, area, g_array_index(view->marks, time_span, i), COLOUR_MARK, 0);
+        lay_out_span(view, area, g_array_index(view->marks, time_span, i), true);
     }
     view->frame.clip = outer;
 }

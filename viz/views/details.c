@@ -40,7 +40,9 @@ static void put_costs(sheet *page, const stored_run *run, const aicsim_timeline_
 {
     const aicsim_timeline_call *call = run_call(run, event);
     double duration_us = (event->end_cycles - event->start_cycles) / run->info->clock_mhz;
-    if (call->bytes > 0) {
+    if (call->bytes > 0 && (event->lane == AICSIM_LANE_V || event->lane == AICSIM_LANE_M)) {
+        sheet_pair(page, "Bytes", count_phrase((double)call->bytes).text);
+    } else if (call->bytes > 0) {
         sheet_pair(page, "Bytes",
                    phrase_of("%s at %s", count_phrase((double)call->bytes).text,
                              rate_phrase((double)call->bytes, duration_us).text)
@@ -137,6 +139,7 @@ static void put_verdict(sheet *page, int pane_index)
     const char *status = text_at(run->report, "status");
     const char *title = g_str_equal(status, "fault")      ? "The kernel has a fault"
                         : g_str_equal(status, "mismatch") ? "An output is wrong"
+                        : page->view->pane_count == 2     ? page->view->paths[pane_index]
                                                           : "Where the time goes";
     sheet_title(page, *status && !g_str_equal(status, "ok") ? COLOUR_ERROR : 0,
                 phrase_of("%s%s", viewer_pane_prefix(page->view, pane_index), title).text);

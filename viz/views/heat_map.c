@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_CELL_WIDTH = 220, MOST_CELL_HEIGHT = 110, MOST_LABEL_WIDTH = 130, SCALE_STEPS = 60, SCALE_WIDTH = 180 };
+enum { MOST_CELL_WIDTH = 220, MOST_CELL_HEIGHT = 160, MOST_LABEL_WIDTH = 130, SCALE_STEPS = 60, SCALE_WIDTH = 180 };
 
 typedef struct {
     const aicsim_sweep_axis *across, *down; // `down` may be NULL

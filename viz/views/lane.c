@@ -3,8 +3,9 @@
 #include "viz/views/parts.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { COLUMN_POINTS = 2, THIN_COLUMN_POINTS = 4, LEAST_LABEL_POINTS = 26, PROBE_POINTS = 40 };
+enum { COLUMN_POINTS = 2, THIN_COLUMN_POINTS = 4, LEAST_LABEL_POINTS = 14, PROBE_POINTS = 40, CROWDED_POINTS = 6 };
 // How much is left of the colour of what is not lit.
 static const double UNLIT = 0.22;
 
@@ -37,20 +38,37 @@ static box label_place(const lane_view *shown, box slice)
     return place;
 }
 
-// "copy_gm2ub x": the call, and the tensor that it moves if there is room.
+static const char *tensor_of(const stored_run *run, uint32_t event, const aicsim_timeline_call *call)
+{
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        aicsim_timeline_operand operand = aicsim_timeline_get_operand(run->timeline, event, i);
+        if (operand.space == AICSIM_SPACE_GM && operand.buffer != AICSIM_NO_INDEX) {
+            return run->info->buffers[operand.buffer]->name;
+        }
+    }
+    return NULL;
+}
+
+static const char *without_prefix(const char *text, const char *prefix)
+{
+    return text + (g_str_has_prefix(text, prefix) ? strlen(prefix) : 0);
+}
+
+// The longest that fits whole of "copy_gm2ub_align (x)", "gm2ub (x)", "x" and "gm2ub".
 static void label_work(const lane_view *shown, uint32_t event, const aicsim_timeline_call *call, box place, colour ink)
 {
     scene *out = &shown->view->frame;
-    const char *name = call->name + (g_str_has_prefix(call->name, "asc_") ? sizeof "asc_" - 1 : 0);
-    cut_left(&place, scene_text(out, place, FONT_SMALL, ink, ALIGN_LEFT, name) + 7);
-    for (uint32_t i = 0; i < call->operand_count && place.width > 0; i++) {
-        aicsim_timeline_operand operand = aicsim_timeline_get_operand(shown->run->timeline, event, i);
-        if (operand.space == AICSIM_SPACE_GM && operand.buffer != AICSIM_NO_INDEX) {
-            phrase tensor = phrase_of("(%s)", shown->run->info->buffers[operand.buffer]->name);
-            if (scene_text_width(out, FONT_SMALL, tensor.text) <= place.width) {
-                scene_text(out, place, FONT_SMALL, ink, ALIGN_LEFT, tensor.text);
-            }
-            break;
+    const char *name = without_prefix(call->name, "asc_");
+    const char *word = without_prefix(name, "copy_");
+    const char *tensor = tensor_of(shown->run, event, call);
+    phrase moved = tensor ? phrase_of(" (%s)", tensor) : (phrase){""};
+    const phrase labels[] = {phrase_of("%s%s", name, moved.text),
+                             phrase_of("%.*s%s", (int)strcspn(word, "_"), word, moved.text),
+                             phrase_of("%s", tensor ? tensor : name), phrase_of("%.*s", (int)strcspn(word, "_"), word)};
+    for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
+        if (scene_text_width(out, FONT_SMALL, labels[i].text) <= place.width) {
+            scene_text(out, place, FONT_SMALL, ink, ALIGN_LEFT, labels[i].text);
+            return;
         }
     }
 }
@@ -92,6 +110,9 @@ static void draw_wait(const lane_view *shown, uint32_t index, const aicsim_timel
     if (!shown->is_thin || event->stuck) {
         scene_hatch(out, slice, stripe);
     }
+    if (slice.width >= 8 && !shown->is_thin) {
+        scene_fill(out, (box){slice.x, slice.y, 1, slice.height}, stripe);
+    }
     if (shown->view->shows_flags && !shown->is_thin) {
         scene_fill(out, (box){box_right(slice) - 1, slice.y, 1, slice.height}, COLOUR_DIM);
     }
@@ -107,11 +128,16 @@ static void draw_wait(const lane_view *shown, uint32_t index, const aicsim_timel
     }
 }
 
-static void draw_set(const lane_view *shown, uint32_t index, box slice)
+static void draw_set(const lane_view *shown, uint32_t index, box slice, bool is_crowded)
 {
     float x = box_right(slice);
+    colour ink = is_dimmed(shown, index) ? COLOUR_WAITING : COLOUR_WHITE;
+    if (is_crowded) {
+        scene_fill(&shown->view->frame, (box){x, slice.y - 2, 1, 5}, ink);
+        return;
+    }
     scene_triangle(&shown->view->frame, (point){x - 3.5F, slice.y - 2}, (point){x + 3.5F, slice.y - 2},
-                   (point){x, slice.y + 5}, is_dimmed(shown, index) ? COLOUR_WAITING : COLOUR_WHITE);
+                   (point){x, slice.y + 5}, ink);
 }
 
 static box slice_of(const lane_view *shown, const aicsim_timeline_event *event)
@@ -119,15 +145,20 @@ static box slice_of(const lane_view *shown, const aicsim_timeline_event *event)
     return box_of_cycles(shown->view, shown->run, shown->area, event->start_cycles, event->end_cycles);
 }
 
-// Waits lie under work, and the marks of sets over it.
+// A wait shows only once the work ahead of it has ended, and the marks of sets lie over both.
 static void draw_slices(const lane_view *shown, uint32_t first, uint32_t end)
 {
     g_autofree aicsim_timeline_event *events = g_new(aicsim_timeline_event, end - first);
+    float worked_until_x = -INFINITY;
     for (uint32_t index = first; index < end; index++) {
         aicsim_timeline_event *event = &events[index - first];
         *event = run_event(shown->run, index);
-        if (call_waits(run_call(shown->run, event)) && !event->stuck) {
-            draw_wait(shown, index, event, slice_of(shown, event));
+        box slice = slice_of(shown, event);
+        if (call_works(run_call(shown->run, event))) {
+            worked_until_x = fmaxf(worked_until_x, box_right(slice));
+        } else if (call_waits(run_call(shown->run, event)) && !event->stuck) {
+            cut_left(&slice, worked_until_x - slice.x);
+            draw_wait(shown, index, event, slice);
         }
     }
     for (uint32_t index = first; index < end; index++) {
@@ -145,7 +176,8 @@ static void draw_slices(const lane_view *shown, uint32_t first, uint32_t end)
     for (uint32_t index = first; index < end && shown->view->shows_flags && !shown->is_thin; index++) {
         const aicsim_timeline_call *call = run_call(shown->run, &events[index - first]);
         if (call_sets(call)) {
-            draw_set(shown, index, slice_of(shown, &events[index - first]));
+            draw_set(shown, index, slice_of(shown, &events[index - first]),
+                     (float)(end - first) * CROWDED_POINTS > shown->area.width);
         }
     }
 }
@@ -228,6 +260,10 @@ void lay_out_lane(viewer *view, int pane_index, uint32_t core, aicsim_lane lane,
     uint32_t stuck = run_stuck_wait(run, core, lane);
     if (stuck != AICSIM_NO_INDEX) {
         aicsim_timeline_event event = run_event(run, stuck);
+        // Work that is still in flight stays on top.
+        uint32_t last_work = work_before(run, core, lane, stuck);
+        event.start_cycles =
+            fmax(event.start_cycles, last_work == AICSIM_NO_INDEX ? 0 : run_event(run, last_work).end_cycles);
         draw_wait(&shown, stuck, &event, slice_of(&shown, &event));
     }
     view->frame.clip = outer;

@@ -45,8 +45,8 @@ static void lay_out_runs(viewer *view, box area)
     view->panel_area = panel;
 
     lay_out_overview(view, cut_top(&area, OVERVIEW_HEIGHT));
-    box timeline = area;
     lay_out_ruler(view, cut_top(&area, RULER_HEIGHT));
+    box timeline = area;
     for (int i = 0; i < view->pane_count; i++) {
         lay_out_pane(view, i, cut_top(&area, roundf(area.height / (float)(view->pane_count - i))));
     }

@@ -3,7 +3,15 @@
 
 #include <math.h>
 
-enum { MAP_HEIGHT = 24, MAP_GAP = 7, NAME_WIDTH = 56, USAGE_WIDTH = 136, ACCESS_HEIGHT = 6 };
+enum {
+    MAP_HEIGHT = 24,
+    MAP_GAP = 7,
+    NAME_WIDTH = 56,
+    USAGE_WIDTH = 136,
+    ACCESS_HEIGHT = 6,
+    FREE_WIDTH = 92,
+    LEAST_LABEL_WIDTH = 36
+};
 
 // A bar that stands for the addresses from `begin` on.
 typedef struct {
@@ -27,8 +35,10 @@ static void put_block(viewer *view, const memory_map *map, const char *name, uin
     scene_outline(out, place, 1, COLOUR_FAINT);
     phrase label = phrase_of("%s  %s", name, bytes_phrase((double)size_bytes).text);
     box room = box_inset(place, 4, 0);
-    scene_text(out, room, FONT_SMALL, COLOUR_TEXT, ALIGN_CENTRE,
-               scene_text_width(out, FONT_SMALL, label.text) <= room.width ? label.text : name);
+    if (room.width >= fminf(scene_text_width(out, FONT_SMALL, name), LEAST_LABEL_WIDTH)) {
+        scene_text(out, room, FONT_SMALL, COLOUR_TEXT, ALIGN_CENTRE,
+                   scene_text_width(out, FONT_SMALL, label.text) <= room.width ? label.text : name);
+    }
     tip_on(view, place,
            phrase_of("%s\nbytes %s to %s", label.text, count_phrase((double)(address - map->begin)).text,
                      count_phrase((double)(address - map->begin + size_bytes)).text)
@@ -99,7 +109,17 @@ static void put_space(sheet *page, aicsim_space space)
     uint64_t capacity_bytes = run->info->space_bytes[space];
     phrase size =
         phrase_of("%s of %s", bytes_phrase((double)used_bytes).text, bytes_phrase((double)capacity_bytes).text);
-    memory_map map = {put_frame(page, aicsim_space_name(space), size.text), 0, capacity_bytes};
+    box bar = put_frame(page, aicsim_space_name(space), size.text);
+    box gauge = {box_right(bar) + 2 * PAD, box_bottom(bar) - 3, USAGE_WIDTH - 2 * PAD, 3};
+    scene_fill(page->out, gauge, COLOUR_BORDER);
+    scene_fill(page->out, cut_left(&gauge, gauge.width * (float)used_bytes / (float)MAX(capacity_bytes, 1)),
+               COLOUR_ACCENT);
+    // The free end is squeezed, so that small buffers can be told apart. The gauge keeps the true share.
+    if (covered_until < capacity_bytes) {
+        scene_text(page->out, cut_right(&bar, FREE_WIDTH), FONT_SMALL, COLOUR_FAINT, ALIGN_CENTRE,
+                   phrase_of("%s free", bytes_phrase((double)(capacity_bytes - covered_until)).text).text);
+    }
+    memory_map map = {bar, 0, covered_until};
     for (const used_range *range = (used_range *)ranges->data; range < (used_range *)ranges->data + ranges->len;
          range++) {
         put_block(view, &map, range->name ? range->name : "", range->begin, range->end - range->begin);
@@ -138,7 +158,7 @@ void lay_out_memory(viewer *view, box area)
         scene_fill(page.out, cut_top(&sample, ACCESS_HEIGHT), COLOUR_READ);
         sample = legend_entry(view, &legend, "writes");
         scene_fill(page.out, cut_bottom(&sample, ACCESS_HEIGHT), COLOUR_WRITE);
-        sample = legend_entry(view, &legend, "with gaps between");
+        sample = legend_entry(view, &legend, "strided");
         scene_fill(page.out, sample, COLOUR_DIM);
         scene_hatch(page.out, sample, COLOUR_BACKGROUND);
     } else {

@@ -4,12 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { FILES_HEIGHT = 30, TAB_STOP = 4 };
+enum { FILES_HEIGHT = 30, FILE_GAP = 4, TAB_STOP = 4 };
 
 enum { COLUMN_COUNT, COLUMN_BUSY, COLUMN_WAITING, COLUMN_PATH, COLUMN_NUMBER, COLUMN_CODE };
 static const column columns[] = {
-    {"count", 54, ALIGN_RIGHT},
-    {"busy cycles", 76, ALIGN_RIGHT},
+    {"count", 52, ALIGN_RIGHT},
+    {"busy cycles", 82, ALIGN_RIGHT},
     {"waiting", 58, ALIGN_RIGHT},
     {"on path", 58, ALIGN_RIGHT},
     {"", 48, ALIGN_RIGHT},
@@ -26,20 +26,34 @@ static uint32_t busiest_line(const stored_run *run, uint32_t source)
     return best + 1;
 }
 
-// The author's files come ahead of the library's.
+static phrase file_name(const stored_run *run, uint32_t source)
+{
+    g_autofree char *name = g_path_get_basename(run->info->sources[source]->name);
+    return phrase_of("%s", name);
+}
+
+// The author's files come ahead of the library's. Short of room, all but the one that is shown shrink.
 static void lay_out_files(viewer *view, box row)
 {
     const stored_run *run = viewer_run(view);
     uint32_t count = run->info->source_count;
+    float room = row.width - FILE_GAP * (float)count;
+    float wanted = 0;
+    for (uint32_t source = 0; source < count; source++) {
+        float width = button_width(view, file_name(run, source).text);
+        room -= source == view->source ? width : 0;
+        wanted += source == view->source ? 0 : width;
+    }
     for (uint32_t turn = 0; turn < 2 * count; turn++) {
-        const aicsim_timeline_source *source = run->info->sources[turn % count];
-        if (source->in_library == (turn >= count)) {
-            g_autofree char *name = g_path_get_basename(source->name);
-            box place = cut_left(&row, button_width(view, name));
-            button(view, place, name, turn % count == view->source, ACTION_SHOW_LINE,
-                   line_item(turn % count, busiest_line(run, turn % count)));
-            tip_on(view, place, source->name);
-            cut_left(&row, 4);
+        uint32_t source = turn % count;
+        if (run->info->sources[source]->in_library == (turn >= count)) {
+            phrase name = file_name(run, source);
+            float share = source == view->source ? 1 : fminf(room / wanted, 1);
+            box place = cut_left(&row, button_width(view, name.text) * share);
+            button(view, place, name.text, source == view->source, ACTION_SHOW_LINE,
+                   line_item(source, busiest_line(run, source)));
+            tip_on(view, place, run->info->sources[source]->name);
+            cut_left(&row, FILE_GAP);
         }
     }
 }
@@ -98,7 +112,11 @@ static void put_line(viewer *view, box row, uint32_t line, double most_cycles)
         scene_fill(out, (box){code.x - 6, code.y + 1, 5, code.height - 2}, cost->ink);
     }
     cut_left(&code, 3);
-    put_code(out, code, run->info->sources[view->source]->lines[line - 1], cost->count > 0);
+    const char *text = run->info->sources[view->source]->lines[line - 1];
+    put_code(out, code, text, cost->count > 0);
+    if (hovers(view, code) && scene_text_width(out, FONT_CODE, text) > code.width) {
+        tip_on(view, code, phrase_of("%s", text + strspn(text, " \t")).text);
+    }
 }
 
 void lay_out_source(viewer *view, box area)

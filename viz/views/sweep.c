@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { RANK_WIDTH = 48, TIME_WIDTH = 92, MOST_AXIS_WIDTH = 130, LEAST_NOTE_WIDTH = 200 };
+enum { RANK_WIDTH = 48, TIME_WIDTH = 92, MOST_AXIS_WIDTH = 130 };
 
 colour point_colour(const aicsim_sweep *sweep, size_t rank)
 {
@@ -49,12 +49,12 @@ void offer_point(viewer *view, box area, size_t rank)
                     row->limiting_pipe ? row->limiting_pipe : "", row->buffers);
 }
 
-// Rank, each parameter, time, standing and a note.
+// Rank, each parameter, time, standing, limiting pipe and buffers.
 static column *ranking_columns(viewer *view)
 {
     const aicsim_sweep *sweep = view->sweep.stored;
     int count = aicsim_sweep_get_info(sweep)->axis_count;
-    column *columns = g_new0(column, count + 5);
+    column *columns = g_new0(column, count + 6);
     columns[0] = (column){"rank", RANK_WIDTH, ALIGN_RIGHT};
     for (int i = 0; i < count; i++) {
         const aicsim_sweep_axis *axis = aicsim_sweep_get_axis(sweep, i);
@@ -62,8 +62,9 @@ static column *ranking_columns(viewer *view)
         columns[1 + i] = (column){axis->name, fminf(ceilf(width), MOST_AXIS_WIDTH) + 16, ALIGN_RIGHT};
     }
     columns[count + 1] = (column){"time", TIME_WIDTH, ALIGN_RIGHT};
-    columns[count + 2] = (column){"", 72, ALIGN_RIGHT};
-    columns[count + 3] = (column){"limiting pipe and buffers", 0, ALIGN_LEFT};
+    columns[count + 2] = (column){"", 64, ALIGN_RIGHT};
+    columns[count + 3] = (column){"limited by", 80, ALIGN_LEFT};
+    columns[count + 4] = (column){"buffers", 0, ALIGN_LEFT};
     return columns;
 }
 
@@ -94,7 +95,8 @@ static void put_point(viewer *view, box place, const column *columns, size_t ran
     scene_text(out, box_inset(table_cell(place, columns, count + 2), 4, 0), FONT_BODY, COLOUR_DIM, ALIGN_RIGHT,
                standing_phrase(sweep, rank).text);
     scene_text(out, table_cell(place, columns, count + 3), FONT_BODY, COLOUR_DIM, ALIGN_LEFT,
-               phrase_of("%s  %s", row->limiting_pipe ? row->limiting_pipe : "", row->buffers).text);
+               row->limiting_pipe ? row->limiting_pipe : "");
+    scene_text(out, table_cell(place, columns, count + 4), FONT_SMALL, COLOUR_DIM, ALIGN_LEFT, row->buffers);
 }
 
 static void lay_out_ranking(viewer *view, box area, const column *columns)
@@ -125,7 +127,8 @@ void lay_out_sweep(viewer *view, box area)
         return;
     }
     g_autofree column *columns = ranking_columns(view);
-    float width = LEAST_NOTE_WIDTH;
+    float width =
+        scene_text_width(&view->frame, FONT_SMALL, aicsim_sweep_get_row(view->sweep.stored, 0)->buffers) + 5 * PAD;
     for (const column *each = columns; each->title; each++) {
         width += each->width;
     }

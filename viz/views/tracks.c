@@ -92,18 +92,32 @@ static void lay_out_named_lane(viewer *view, int pane_index, const track_row *tr
     lay_out_lane(view, pane_index, track->core, track->lane, box_inset(row, 0, 2), false);
 }
 
-// The time before any core starts would otherwise look like a fault of the kernel's.
+static void name_phase(viewer *view, box place, const char *name)
+{
+    place = box_overlap(place, view->time_area);
+    if (place.width > scene_text_width(&view->frame, FONT_SMALL, name) + PAD) {
+        scene_fill(&view->frame, (box){box_right(place), place.y, 1, place.height}, COLOUR_BORDER);
+        cut_top(&place, HEADING_HEIGHT);
+        scene_text(&view->frame, cut_top(&place, LANE_HEIGHT), FONT_SMALL, COLOUR_FAINT, ALIGN_CENTRE, name);
+    }
+}
+
+// A run begins with a stretch in which no lane shows anything, and which would otherwise be a riddle.
 static void lay_out_launch(viewer *view, const stored_run *run, box area)
 {
     double start_cycles = run->info->end_cycles;
+    double work_cycles = run->info->end_cycles;
     for (uint32_t core = 0; core < run->info->core_count; core++) {
         start_cycles = fmin(start_cycles, run->info->cores[core]->start_cycles);
+        for (aicsim_lane lane = AICSIM_LANE_V; lane < AICSIM_LANE_COUNT; lane++) {
+            uint32_t first = work_from(run, core, lane, lane_first(run, core, lane));
+            work_cycles =
+                first == AICSIM_NO_INDEX ? work_cycles : fmin(work_cycles, run_event(run, first).start_cycles);
+        }
     }
-    box place = box_overlap(box_of_cycles(view, run, area, 0, start_cycles), view->time_area);
-    if (place.width > 50) {
-        scene_fill(&view->frame, (box){box_right(place), place.y, 1, place.height}, COLOUR_BORDER);
-        place.y += HEADING_HEIGHT;
-        scene_text(&view->frame, cut_top(&place, LANE_HEIGHT), FONT_SMALL, COLOUR_FAINT, ALIGN_CENTRE, "launch");
+    name_phase(view, box_of_cycles(view, run, area, 0, start_cycles), "launch");
+    if (!view->shows_scalar) {
+        name_phase(view, box_of_cycles(view, run, area, start_cycles, work_cycles), "scalar code");
     }
 }
 
@@ -143,9 +157,11 @@ void lay_out_tracks(viewer *view, int pane_index, box area)
     for (guint i = 0; i < shown->rows->len; i++) {
         const track_row *track = &g_array_index(shown->rows, track_row, i);
         box row = {rows.x, rows.y + track->top, rows.width, track->height};
-        if (view->reveal_selection && picked->pane == pane_index && picked->core == track->core && !track->is_heading &&
-            picked->lane == track->lane) {
+        if (view->reveal_selection && picked->kind != PICK_NONE && picked->pane == pane_index &&
+            picked->core == track->core && !track->is_heading && picked->lane == track->lane) {
             sheet_reveal(&page, row);
+        } else if (track->is_heading && track->core == shown->core_to_reveal) {
+            page.scroll_points = row.y - area.y;
         }
         if (scene_shows(out, row) && track->is_heading) {
             lay_out_heading(view, pane_index, track->core, row);
@@ -153,6 +169,7 @@ void lay_out_tracks(viewer *view, int pane_index, box area)
             lay_out_named_lane(view, pane_index, track, row);
         }
     }
+    shown->core_to_reveal = AICSIM_NO_INDEX;
     if (shown->run->info->event_count == 0) {
         placeholder(view, lanes, "The kernel issued no instructions.");
     }

@@ -27,7 +27,7 @@ typedef struct {
     box rest;
     scroll_id id;
     box outer_clip;
-    float scroll_points; // asked for by sheet_reveal
+    float scroll_points; // how much further to scroll once it is laid out
 } sheet;
 
 sheet sheet_begin(viewer *view, scroll_id id, box area);

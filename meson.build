@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=2', 'debug=false', 'b_lundef=false'],
+  default_options: ['c_std=gnu11', 'warning_level=2', 'optimization=2', 'debug=false'],
 )
 
 cc = meson.get_compiler('c')
@@ -62,7 +62,6 @@ foreach name, folder : data_folders
   endif
 endforeach
 
-lazy_link_args = ['-rdynamic', '-Wl,--unresolved-symbols=ignore-all', '-Wl,-z,lazy']
 library_sources = []
 library_parts = []
 command_sources = []
@@ -110,7 +109,6 @@ aicsim = executable(
   command_sources,
   include_directories: project_includes,
   dependencies: [aicsim_dep, glib_dep, cjson_dep, math_dep],
-  link_args: lazy_link_args,
   install: true,
   install_rpath: program_rpath,
 )

@@ -9,7 +9,6 @@ test_support = static_library(
 test_dep = declare_dependency(
   compile_args: test_args,
   include_directories: [project_includes, include_directories('../../kernels')],
-  link_args: lazy_link_args,
   link_with: [test_support, libaicsim_internal],
   dependencies: test_deps,
 )

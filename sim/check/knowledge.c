@@ -116,6 +116,19 @@ void knowledge_raise(knowledge *known, int lane, uint64_t sequence, source_sync 
     }
 }
 
+void knowledge_limit(knowledge *known, source_sync *sync, const knowledge *ceiling)
+{
+    if (!sync_is_in_doubt(sync)) {
+        return;
+    }
+    add_doubt(known, sync);
+    uint64_t *row = row_of(known, find_doubt(known, sync));
+    const uint64_t *limits = row_of(ceiling, find_doubt(ceiling, sync));
+    for (int lane = 0; lane < known->width; lane++) {
+        row[lane] = MIN(row[lane], limits[lane]);
+    }
+}
+
 bool knowledge_rely_on(const knowledge *known, int lane, uint64_t sequence)
 {
     if (sequence >= known->rows[lane]) {

@@ -24,6 +24,15 @@ void knowledge_join_part(knowledge *known, int first, const knowledge *source, i
 // Learns, through `via`, that one lane has come as far as `sequence`.
 void knowledge_raise(knowledge *known, int lane, uint64_t sequence, source_sync *via);
 
+// Without `sync`, no more would be known than `ceiling` knows.
+void knowledge_limit(knowledge *known, source_sync *sync, const knowledge *ceiling);
+
+// A lane's clock as it would be without the sync of that doubt.
+static inline uint64_t knowledge_without(const knowledge *known, int doubt, int lane)
+{
+    return known->rows[(doubt + 1) * known->width + lane];
+}
+
 // For the clocks of one core.
 static inline void knowledge_join(knowledge *known, const knowledge *source, source_sync *via)
 {
@@ -42,7 +51,7 @@ static inline uint64_t knowledge_floor(const knowledge *known, int lane)
     uint64_t floor = known->rows[lane];
     for (int doubt = 0; doubt < known->doubt_count; doubt++) {
         if (sync_is_in_doubt(known->without[doubt])) {
-            floor = MIN(floor, known->rows[(doubt + 1) * known->width + lane]);
+            floor = MIN(floor, knowledge_without(known, doubt, lane));
         }
     }
     return floor;

@@ -24,6 +24,7 @@ void order_init(core_order *order, sync_table *syncs, int core_count)
     *order = (core_order){.syncs = syncs};
     token_pool_init(&order->tokens, LANE_COUNT);
     knowledge_init(&order->remote, core_count * LANE_COUNT);
+    knowledge_init(&order->released_remote, core_count * LANE_COUNT);
     for (int pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
         knowledge_init(&order->pipes[pipe].known, LANE_COUNT);
     }
@@ -33,6 +34,7 @@ void order_finish(core_order *order)
 {
     token_pool_finish(&order->tokens);
     knowledge_finish(&order->remote);
+    knowledge_finish(&order->released_remote);
     for (int pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
         knowledge_finish(&order->pipes[pipe].known);
     }
@@ -113,6 +115,27 @@ static const past_knowledge *past_at(const core_order *order, uint64_t sequence)
     return NULL;
 }
 
+static const knowledge *remote_at(const core_order *order, uint64_t sequence)
+{
+    const past_knowledge *past = past_at(order, sequence);
+    return past != NULL ? &past->remote : &order->remote;
+}
+
+// The flag that released a deferred instruction may have been issued after it, and after more cross-core waits.
+static const knowledge *remote_on_release(core_order *order, const knowledge *local, uint64_t sequence)
+{
+    const knowledge *reached = remote_at(order, MAX(sequence, local->rows[LANE_ISSUE]));
+    if (local->doubt_count == 0 || reached == remote_at(order, sequence)) {
+        return reached;
+    }
+    knowledge_assign(&order->released_remote, reached);
+    for (int doubt = 0; doubt < local->doubt_count; doubt++) {
+        knowledge_limit(&order->released_remote, local->without[doubt],
+                        remote_at(order, MAX(sequence, knowledge_without(local, doubt, LANE_ISSUE))));
+    }
+    return &order->released_remote;
+}
+
 void order_start(core_order *order, viewpoint *view)
 {
     uint64_t sequence = view->self.sequence;
@@ -126,10 +149,8 @@ void order_start(core_order *order, viewpoint *view)
         pipe->next_sequence = sequence + 1;
         order->deferred_count--;
         past = past_at(order, sequence);
-        // The flag that released it may have been issued later than itself.
-        const past_knowledge *reached = past_at(order, MAX(sequence, pipe->known.rows[LANE_ISSUE]));
-        if (reached != NULL) {
-            view->remote = &reached->remote;
+        if (order->has_remote) {
+            view->remote = remote_on_release(order, &pipe->known, sequence);
         }
     }
     uint64_t version = past != NULL ? past->version : order->scalar_version;

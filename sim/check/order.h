@@ -26,6 +26,7 @@ typedef struct {
     // work.
     knowledge remote;
     bool has_remote;
+    knowledge released_remote; // of the deferred instruction that is running
     uint64_t scalar_version;
     GQueue past;                   // what the scalar unit knew when it issued instructions that are still deferred
     uint64_t work_end[LANE_COUNT]; // one past the lane's last access

@@ -113,7 +113,7 @@ static void place_in_program(generator *maker, int program)
             continue;
         }
         int at = count++;
-        for (int reach = step->pipe != ISA_PIPE_S && below(maker, 2) ? below(maker, 12) : 0;
+        for (int reach = step->pipe != ISA_PIPE_S && below(maker, 4) ? below(maker, 24) : 0;
              reach > 0 && at > 0 && placed[at - 1]->pipe != step->pipe && placed[at - 1]->kind != ISA_BARRIER_ALL;
              reach--, at--) {
             placed[at] = placed[at - 1];
@@ -127,7 +127,8 @@ static void place_in_program(generator *maker, int program)
 
 void stream_generate(stream *made, GRand *random, stream_launch launch, int length)
 {
-    static const int program_counts[] = {[ONE_CORE] = 1, [FOUR_BLOCKS_ON_TWO_CORES] = 4, [TWO_MIXED_BLOCKS] = 6};
+    static const int program_counts[] = {
+        [ONE_CORE] = 1, [FOUR_BLOCKS_ON_TWO_CORES] = 4, [ONE_MIXED_BLOCK] = 3, [TWO_MIXED_BLOCKS] = 6};
     made->launch = launch;
     made->program_count = program_counts[launch];
     made->step_count = made->sync_count = 0;
@@ -142,7 +143,7 @@ void stream_generate(stream *made, GRand *random, stream_launch launch, int leng
             add_work(&maker, program);
         } else if (choice < 12) {
             add_barrier(&maker, program);
-        } else if (choice < 15 && launch == TWO_MIXED_BLOCKS && maker.cross_ids < ISA_CROSS_CORE_IDS) {
+        } else if (choice < 15 && launch >= ONE_MIXED_BLOCK && maker.cross_ids < ISA_CROSS_CORE_IDS) {
             add_cross_flag(&maker, program);
         } else {
             add_flag(&maker, program);

@@ -5,7 +5,7 @@
 
 enum { STREAM_MAX_STEPS = 1024, STREAM_MAX_PROGRAMS = 6, STREAM_MEMORY_BYTES = 512, NO_SYNC = -1 };
 
-typedef enum { ONE_CORE, FOUR_BLOCKS_ON_TWO_CORES, TWO_MIXED_BLOCKS } stream_launch;
+typedef enum { ONE_CORE, FOUR_BLOCKS_ON_TWO_CORES, ONE_MIXED_BLOCK, TWO_MIXED_BLOCKS } stream_launch;
 
 typedef struct {
     isa_memory memory;

@@ -134,9 +134,10 @@ static void issue_next(stream_run *run, int number)
 
 static void describe_cores(isa_topology *topology, isa_core_id *cores, stream_launch launch)
 {
-    static const int core_counts[] = {[ONE_CORE] = 1, [FOUR_BLOCKS_ON_TWO_CORES] = 2, [TWO_MIXED_BLOCKS] = 6};
+    static const int core_counts[] = {
+        [ONE_CORE] = 1, [FOUR_BLOCKS_ON_TWO_CORES] = 2, [ONE_MIXED_BLOCK] = 3, [TWO_MIXED_BLOCKS] = 6};
     topology->cores = cores;
-    topology->mixed = launch == TWO_MIXED_BLOCKS;
+    topology->mixed = launch >= ONE_MIXED_BLOCK;
     topology->core_count = core_counts[launch];
     for (int core = 0; core < topology->core_count; core++) {
         bool is_cube = topology->mixed && core % 3 == 0;

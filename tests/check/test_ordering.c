@@ -109,5 +109,10 @@ Test(ordering, blocks_that_share_a_core)
 
 Test(ordering, cube_and_vector_cores)
 {
-    check_streams(TWO_MIXED_BLOCKS, 160, 200);
+    check_streams(ONE_MIXED_BLOCK, 100, UNDER_SANITIZERS ? 100 : 500);
+}
+
+Test(ordering, two_mixed_blocks)
+{
+    check_streams(TWO_MIXED_BLOCKS, 160, 60);
 }

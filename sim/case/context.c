@@ -278,6 +278,12 @@ void aicsim_set_lower_bound(aicsim_context *context, double cycles)
     context->lower_bound_cycles = cycles;
 }
 
+void aicsim_set_estimate(aicsim_context *context, double cycles)
+{
+    aicsim_require(context, cycles >= 0, "an estimate is at least 0 cycles, not %g", cycles);
+    context->estimate_cycles = cycles;
+}
+
 uint32_t aicsim_block_count(const aicsim_context *context)
 {
     return context->blocks;

@@ -82,7 +82,7 @@ struct aicsim_context {
     const void *tiling_data;
     size_t tiling_bytes, tiling_capacity_bytes, workspace_capacity;
     uint64_t tiling_key;
-    double lower_bound_cycles;
+    double lower_bound_cycles, estimate_cycles;
     GArray *workspace_bytes; // of uint64_t
 
     void (*reference)(aicsim_context *context, const void *state);

@@ -82,6 +82,7 @@ static bool settle_launch(plan_inside *plan, char **error)
     visible->entry = context->entry ? context->entry : context_intern(context, entry);
     visible->blocks = context->blocks ? context->blocks : (uint32_t)blocks;
     visible->lower_bound_cycles = context->lower_bound_cycles;
+    visible->estimate_cycles = context->estimate_cycles;
     g_autofree char *file = g_path_get_basename(path);
     file[strcspn(file, ".")] = '\0';
     const char *operator_name = plan->definition->operator_name;

@@ -56,8 +56,8 @@ typedef struct {
     const plan_silence *silences;
     int silence_count;
     bool warnings_fail;
-    double lower_bound_cycles; // 0 unless the host step gave one
-    double compile_s;          // spent on the host step's code
+    double lower_bound_cycles, estimate_cycles; // 0 unless the host step gave them
+    double compile_s;                           // spent on the host step's code
 } case_plan;
 
 // Checks every data file's size and type, but reads and generates no tensor data.

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEFAULT_LEADERS = 3, DEFAULT_SHARDS = 8 };
+enum { DEFAULT_SHARDS = 8 };
 
 typedef struct {
     char **varies, **sbatch_options;
@@ -80,7 +80,7 @@ static bool check_usage(const cli_options *options, const ranking_options *own, 
         bool broken;
         const char *rule;
     } rules[] = {
-        {own->top < 0 || own->leaders < 0, "--top and --leaders take a whole number of at least 0"},
+        {own->top < 0 || own->leaders < NOT_GIVEN, "--top and --leaders take a whole number of at least 0"},
         {own->values && (options->flags & AICSIM_TIMING_ONLY), "give --values or --timing-only, not both"},
         {own->slurm && own->shard, "--slurm makes the shards itself: give --shards N in place of --shard"},
         {own->slurm && !options->out, "--slurm needs --out, with a folder that every node can reach"},
@@ -230,7 +230,7 @@ static int open_and_explore(const ranking_command *command, const cli_options *o
 
 int ranking_main(const ranking_command *command, int argc, char **argv)
 {
-    ranking_options own = {.top = command->default_top, .leaders = DEFAULT_LEADERS, .shards = DEFAULT_SHARDS};
+    ranking_options own = {.top = command->default_top, .leaders = NOT_GIVEN, .shards = DEFAULT_SHARDS};
     const GOptionArg texts = G_OPTION_ARG_FILENAME_ARRAY;
     const GOptionEntry shared[] = {
         {"vary", 0, 0, texts, &own.varies, "Values to try: 64,128 or 16:256:16 or a JSON list", "KEY=VALUES"},

@@ -4,10 +4,12 @@
 
 #include <math.h>
 
-enum { DEFAULT_MAX_RUNS = 200 };
+// Unless told otherwise, a tune of a long kernel makes fewer runs. Counting instructions keeps that the same on any
+// host.
+enum { USUAL_RUNS = 200, FEWEST_RUNS = 48, USUAL_INSTRUCTIONS = 80 * 1000 * 1000 };
 
 typedef struct {
-    int max_runs;
+    int max_runs;       // or NOT_GIVEN
     double max_seconds; // 0 for no limit
 } tune_budget;
 
@@ -81,7 +83,8 @@ static bool add_default_point(study *work, int varied_count)
 static bool complete_space(void *context, study *work, const cli_options *options, const cJSON *declared)
 {
     const tune_budget *budget = context;
-    if (budget->max_runs < 1 || !(budget->max_seconds >= 0 && budget->max_seconds < 1e9)) {
+    if ((budget->max_runs < 1 && budget->max_runs != NOT_GIVEN) ||
+        !(budget->max_seconds >= 0 && budget->max_seconds < 1e9)) {
         return fail(&work->error, "--max-runs and --max-seconds take a number above 0");
     }
     int varied_count = work->record->space.axis_count;
@@ -108,14 +111,36 @@ static bool is_overdue(void *work)
     return study_is_overdue(work);
 }
 
+// Runs the case as it stands, to see how long it is.
+static bool fit_budget(study *work, int *max_runs)
+{
+    const sweep_record *record = work->record;
+    uint32_t point = (uint32_t)record->default_point;
+    bool is_due = record->default_point >= 0 && !record_row(record, point);
+    if (is_due && !study_run(work, &point, 1, 0)) {
+        return false;
+    }
+    const sweep_row *start = record_default_row(record);
+    double affordable_runs = start ? USUAL_INSTRUCTIONS / fmax(start->instructions, 1) : USUAL_RUNS;
+    *max_runs = *max_runs == NOT_GIVEN ? (int)CLAMP(affordable_runs, FEWEST_RUNS, USUAL_RUNS) : *max_runs;
+    if (affordable_runs < USUAL_RUNS / 2.0 && work->leader_count == NOT_GIVEN) {
+        work->leader_count = 1;
+    }
+    return true;
+}
+
 static bool search(void *context, study *work)
 {
     const tune_budget *budget = context;
-    work->planned_runs = MIN((uint32_t)budget->max_runs, space_point_count(&work->record->space));
     if (budget->max_seconds > 0) {
         work->deadline_us = g_get_monotonic_time() + llround(budget->max_seconds * G_USEC_PER_SEC);
     }
-    return search_space(work->record, (size_t)budget->max_runs,
+    int max_runs = budget->max_runs;
+    if (!fit_budget(work, &max_runs)) {
+        return false;
+    }
+    work->planned_runs = MIN((uint32_t)max_runs, space_point_count(&work->record->space));
+    return search_space(work->record, (size_t)max_runs,
                         &(search_hooks){work, preview, run, recheck_leaders, is_overdue});
 }
 
@@ -128,9 +153,9 @@ static void add_budget_words(void *context, GStrvBuilder *words)
 
 int command_tune(int argc, char **argv)
 {
-    tune_budget budget = {.max_runs = DEFAULT_MAX_RUNS};
+    tune_budget budget = {.max_runs = NOT_GIVEN};
     const GOptionEntry extra[] = {
-        {"max-runs", 0, 0, G_OPTION_ARG_INT, &budget.max_runs, "Simulate at most so many points (200)", "N"},
+        {"max-runs", 0, 0, G_OPTION_ARG_INT, &budget.max_runs, "Simulate at most so many points (48 to 200)", "N"},
         {"max-seconds", 0, 0, G_OPTION_ARG_DOUBLE, &budget.max_seconds, "Stop searching after so long", "SECONDS"},
         {0},
     };

@@ -5,7 +5,7 @@
 #include "sim/run/stage.h"
 
 char *aicsim_preview(const aicsim_case *definition, const aicsim_platform *platform, const aicsim_options *options,
-                     double *lower_bound_us, char **error)
+                     double *lower_bound_us, double *estimate_us, char **error)
 {
     stage_begin_run(options ? options->timeout_s : 0);
     stage_enter(STAGE_HOST_STEP);
@@ -15,6 +15,7 @@ char *aicsim_preview(const aicsim_case *definition, const aicsim_platform *platf
         return NULL;
     }
     *lower_bound_us = plan->lower_bound_cycles / aicsim_platform_clock_mhz(platform);
+    *estimate_us = plan->estimate_cycles / aicsim_platform_clock_mhz(platform);
     char *params = cJSON_PrintUnformatted(plan->params);
     plan_destroy(plan);
     return params;

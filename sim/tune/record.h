@@ -12,7 +12,7 @@ typedef struct {
     aicsim_status status;
     double task_us;  // of a usable row
     double above_us; // above 0 if tune gave the point up as slower than this; such a row is never shown
-    double roofline_us;
+    double roofline_us, instructions;
     double timeout_s;                 // the --timeout that stopped it, if one did
     float buffer_use[BUFFER_COUNT];   // shares of UB, L1, L0A, L0B and L0C
     bool rechecked, outputs_compared; // it ran with values and checks; every output had something to compare with
@@ -36,7 +36,7 @@ typedef struct {
 
     GHashTable *rows; // by point
     bool finished;
-    int unfit_count, outclassed_count; // points that tune did not run: refused, or ruled out by a lower bound
+    int unfit_count, outclassed_count; // points that tune did not run: refused, or ruled out by a bound or estimate
 } sweep_record;
 
 void row_destroy(sweep_row *row);

@@ -70,6 +70,7 @@ void row_fill_json(const sweep_row *row, cJSON *object)
     }
     cJSON_AddNumberToObject(object, "task_us", row->task_us);
     add_positive(object, "roofline_us", row->roofline_us);
+    add_positive(object, "instructions", row->instructions);
     add_text(object, "limiting_pipe", row->limiting_pipe);
     cJSON *buffers = cJSON_AddObjectToObject(object, "buffer_use");
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
@@ -104,6 +105,7 @@ sweep_row *row_from_json(const cJSON *object, uint32_t point)
         .task_us = positive_at(object, "task_us"),
         .above_us = positive_at(object, "above_us"),
         .roofline_us = positive_at(object, "roofline_us"),
+        .instructions = positive_at(object, "instructions"),
         .timeout_s = positive_at(object, "timeout_s"),
         .rechecked = cJSON_IsTrue(json_member(object, "rechecked")),
         .outputs_compared = cJSON_IsTrue(json_member(object, "outputs_compared")),

@@ -11,6 +11,14 @@ enum {
 };
 // A run is abandoned once it has taken this many times as long as the best.
 static const double GIVE_UP_FACTOR = 2;
+// A point is skipped if the host step's estimate for it is this many times that for the best.
+static const double HOPELESS_FACTOR = 1.35;
+
+// What the host step says of a point.
+typedef struct {
+    double bound_us;    // infinite where it refuses
+    double estimate_us; // or 0
+} outlook;
 
 typedef enum { ONE_STEP, TWO_AXES, WHOLE_LINES } reach;
 
@@ -29,7 +37,7 @@ typedef struct {
     bool stopped;
     int long_axes[2]; // the longest, and the next or the same
     bool is_numeric[MAX_AXES];
-    GHashTable *bounds_us; // by point, from the host step; infinite where it refuses
+    GHashTable *outlooks; // by point
 } search;
 
 static int axis_length(const search *state, int axis)
@@ -46,11 +54,16 @@ static bool is_in_shard(const search *state, uint32_t point)
                       (uint32_t)(row * axis_length(state, axes[0]) + space_position(state->space, point, axes[0])));
 }
 
-static double best_us(const search *state)
+static const sweep_row *best_row(const search *state)
 {
     g_autoptr(GPtrArray) ranking = record_ranking(state->record);
-    const sweep_row *best = ranking->len > 0 ? ranking->pdata[0] : NULL;
-    return row_is_usable(best) ? best->task_us : INFINITY;
+    return ranking->len > 0 && row_is_usable(ranking->pdata[0]) ? ranking->pdata[0] : NULL;
+}
+
+static double best_us(const search *state)
+{
+    const sweep_row *best = best_row(state);
+    return best ? best->task_us : INFINITY;
 }
 
 static size_t runs_left(const search *state)
@@ -67,15 +80,24 @@ static bool is_untried(const search *state, uint32_t point, double best)
     return !row || (row->above_us > 0 && row->above_us < best);
 }
 
-static const double *known_bound_us(const search *state, uint32_t point)
+static const outlook *known_outlook(const search *state, uint32_t point)
 {
-    return g_hash_table_lookup(state->bounds_us, GUINT_TO_POINTER(point));
+    return g_hash_table_lookup(state->outlooks, GUINT_TO_POINTER(point));
 }
 
-static void keep_bound(search *state, const point_preview *preview)
+static void keep_outlook(search *state, const point_preview *preview)
 {
-    double bound_us = preview->refusal ? INFINITY : preview->lower_bound_us;
-    g_hash_table_insert(state->bounds_us, GUINT_TO_POINTER(preview->point), g_memdup2(&bound_us, sizeof bound_us));
+    outlook said = {preview->refusal ? INFINITY : preview->lower_bound_us, preview->estimate_us};
+    g_hash_table_insert(state->outlooks, GUINT_TO_POINTER(preview->point), g_memdup2(&said, sizeof said));
+}
+
+// `best` may be NULL.
+static bool could_win(const search *state, const outlook *said, const sweep_row *best)
+{
+    const outlook *of_best = best ? known_outlook(state, best->point) : NULL;
+    bool is_hopeless =
+        of_best && of_best->estimate_us > 0 && said->estimate_us > HOPELESS_FACTOR * of_best->estimate_us;
+    return said->bound_us < (best ? best->task_us : INFINITY) && !is_hopeless;
 }
 
 static GArray *point_list(void)
@@ -101,7 +123,7 @@ static GArray *preview_points(search *state, const GArray *points, uint32_t open
     g_array_set_clear_func(previews, (GDestroyNotify)preview_clear);
     for (guint i = 0; i < points->len; i++) {
         point_preview asked = {.point = g_array_index(points, uint32_t, i), .open_axes = open_axes};
-        if (open_axes || !known_bound_us(state, asked.point)) {
+        if (open_axes || !known_outlook(state, asked.point)) {
             g_array_append_val(previews, asked);
         }
     }
@@ -119,32 +141,47 @@ static void run_points(search *state, const GArray *points, double give_up_us)
                                                           points->len, isfinite(give_up_us) ? give_up_us : 0);
 }
 
-static int lowest_bound_first(const void *first, const void *second, void *state)
+static double promise_us(const search *state, const void *point)
 {
-    double a = *known_bound_us(state, *(const uint32_t *)first);
-    double b = *known_bound_us(state, *(const uint32_t *)second);
+    const outlook *said = known_outlook(state, *(const uint32_t *)point);
+    return said->estimate_us > 0 ? said->estimate_us : said->bound_us;
+}
+
+static int most_promising_first(const void *first, const void *second, void *state)
+{
+    double a = promise_us(state, first);
+    double b = promise_us(state, second);
     return (a > b) - (a < b);
+}
+
+static void learn_outlooks(search *state, const GArray *points)
+{
+    g_autoptr(GArray) previews = preview_points(state, points, 0);
+    for (guint i = 0; i < previews->len; i++) {
+        keep_outlook(state, &g_array_index(previews, point_preview, i));
+    }
 }
 
 // Runs up to `limit` of those that fit and could beat the best, the most promising first. Gives how many.
 static size_t run_promising(search *state, GArray *points, size_t limit)
 {
-    g_autoptr(GArray) previews = preview_points(state, points, 0);
-    for (guint i = 0; i < previews->len; i++) {
-        keep_bound(state, &g_array_index(previews, point_preview, i));
+    if (best_row(state)) {
+        offer(state, points, best_row(state)->point); // for its estimate
     }
+    learn_outlooks(state, points);
     if (state->stopped) {
         return 0;
     }
-    g_array_sort_with_data(points, lowest_bound_first, state);
+    g_array_sort_with_data(points, most_promising_first, state);
     size_t run_count = 0;
     for (guint next = 0; next < points->len && run_count < limit && runs_left(state) > 0;) {
+        const sweep_row *leader = best_row(state);
         double best = best_us(state);
         size_t room = MIN(MIN(limit - run_count, runs_left(state)), BATCH_RUNS);
         g_autoptr(GArray) batch = point_list();
         for (; next < points->len && batch->len < room; next++) {
             uint32_t point = g_array_index(points, uint32_t, next);
-            if (is_untried(state, point, best) && *known_bound_us(state, point) < best) {
+            if (is_untried(state, point, best) && could_win(state, known_outlook(state, point), leader)) {
                 g_array_append_val(batch, point);
             }
         }
@@ -192,6 +229,7 @@ static GArray *complete_cells(search *state, uint32_t open_axes)
               space_move(space, space_move(space, start, axes[1], cell / columns), axes[0], cell % columns));
     }
     g_autoptr(GArray) previews = preview_points(state, cells, open_axes);
+    const sweep_row *best = best_row(state);
     GArray *points = point_list();
     for (guint i = 0; i < previews->len; i++) {
         point_preview *cell = &g_array_index(previews, point_preview, i);
@@ -200,8 +238,8 @@ static GArray *complete_cells(search *state, uint32_t open_axes)
             cell->point = space_move(space, cell->point, axis, axis_nearest(&space->axes[axis], value));
         }
         // A cell that is out of the question needs no second look.
-        if (cell->refusal || cell->lower_bound_us >= best_us(state)) {
-            keep_bound(state, cell);
+        if (cell->refusal || !could_win(state, &(outlook){cell->lower_bound_us, cell->estimate_us}, best)) {
+            keep_outlook(state, cell);
         }
         offer(state, points, cell->point);
     }
@@ -335,6 +373,9 @@ static void run_first_points(search *state, bool is_small)
     }
     g_array_set_size(points, MIN(points->len, runs_left(state)));
     run_points(state, points, INFINITY);
+    if (!is_small) {
+        learn_outlooks(state, points);
+    }
 }
 
 static void describe_axes(search *state)
@@ -353,20 +394,20 @@ static void describe_axes(search *state)
 
 static void count_pruned(const search *state)
 {
-    double best = best_us(state);
-    GHashTableIter bounds;
-    g_hash_table_iter_init(&bounds, state->bounds_us);
-    for (void *point = NULL, *bound_us = NULL; g_hash_table_iter_next(&bounds, &point, &bound_us);) {
-        if (!record_row(state->record, GPOINTER_TO_UINT(point)) && *(double *)bound_us >= best) {
-            *(isinf(*(double *)bound_us) ? &state->record->unfit_count : &state->record->outclassed_count) += 1;
+    const sweep_row *best = best_row(state);
+    GHashTableIter outlooks;
+    g_hash_table_iter_init(&outlooks, state->outlooks);
+    for (void *point = NULL, *said = NULL; g_hash_table_iter_next(&outlooks, &point, &said);) {
+        if (!record_row(state->record, GPOINTER_TO_UINT(point)) && !could_win(state, said, best)) {
+            *(isinf(((outlook *)said)->bound_us) ? &state->record->unfit_count : &state->record->outclassed_count) += 1;
         }
     }
 }
 
 bool search_space(sweep_record *record, size_t max_runs, const search_hooks *hooks)
 {
-    g_autoptr(GHashTable) bounds_us = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    search state = {record, &record->space, hooks, max_runs, .bounds_us = bounds_us};
+    g_autoptr(GHashTable) outlooks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    search state = {record, &record->space, hooks, max_runs, .outlooks = outlooks};
     describe_axes(&state);
     run_first_points(&state, space_point_count(&record->space) <= MIN(SMALL_SPACE_POINTS, max_runs));
     // A leader that proves wrong has misled the search, which then goes on without it.

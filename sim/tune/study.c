@@ -115,15 +115,16 @@ static bool recheck(study *work, const GArray *points)
 
 bool study_recheck_leaders(study *work)
 {
+    guint leader_count = work->leader_count == NOT_GIVEN ? USUAL_LEADERS : (guint)work->leader_count;
     // Faults come in families, so each round reaches further down than the last.
-    for (guint depth = (guint)work->leader_count;; depth = MIN(2 * depth, POINT_LIMIT)) {
+    for (guint depth = leader_count;; depth = MIN(2 * depth, POINT_LIMIT)) {
         g_autoptr(GPtrArray) ranking = record_ranking(work->record);
         g_autoptr(GArray) points = g_array_new(false, false, sizeof(uint32_t));
         bool is_needed = false;
         for (guint rank = 0; rank < MIN(depth, ranking->len); rank++) {
             const sweep_row *row = ranking->pdata[rank];
             if (row_is_usable(row) && !row->rechecked) {
-                is_needed = is_needed || rank < (guint)work->leader_count;
+                is_needed = is_needed || rank < leader_count;
                 g_array_append_val(points, row->point);
             }
         }

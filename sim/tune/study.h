@@ -5,10 +5,12 @@
 #include "sim/tune/journal.h"
 #include "sim/tune/trial.h"
 
+enum { NOT_GIVEN = -1, USUAL_LEADERS = 3 };
+
 typedef struct {
     trial_setup setup;
     int process_count;
-    int leader_count; // the best rows that run again with values and checks
+    int leader_count; // the best rows that run again with values and checks, or NOT_GIVEN
     bool shows_progress;
     sweep_record *record;
     sweep_journal *journal; // or NULL

@@ -124,7 +124,7 @@ static void put_counts(table *shown)
         {shown->row_count - shown->usable_count, "unusable"},
         {run_count - shown->row_count, "given up as too slow"},
         {record->unfit_count, "more refused by the host step"},
-        {record->outclassed_count, "ruled out by their lower bound"},
+        {record->outclassed_count, "ruled out by a bound or estimate"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
         if (others[i].count > 0) {

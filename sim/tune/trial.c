@@ -77,6 +77,7 @@ G_NORETURN static void answer_result(const trial *job, const aicsim_result *resu
     sweep_row row = {
         .status = aicsim_result_status(result),
         .task_us = number_of(report, "task_us"),
+        .instructions = number_of(report, "instructions"),
         .roofline_us = number_of(json_member(explain, "roofline"), "bound_us"),
         .limiting_pipe = text_of(explain, "limiting_pipe"),
         .message = cJSON_GetStringValue(json_member(report, "message")),
@@ -147,13 +148,16 @@ static int preview(void *context)
     const sweep_space *space = job->setup->space;
     char *error = NULL;
     double lower_bound_us = 0;
-    char *text = aicsim_preview(case_at_point(job), job->setup->platform, options_of(job), &lower_bound_us, &error);
+    double estimate_us = 0;
+    char *text = aicsim_preview(case_at_point(job), job->setup->platform, options_of(job), &lower_bound_us,
+                                &estimate_us, &error);
     if (!text) {
         answer_result(job, aicsim_result_invalid(error));
     }
     cJSON *params = cJSON_Parse(text);
     cJSON *object = cJSON_CreateObject();
     cJSON_AddNumberToObject(object, "lower_bound_us", lower_bound_us);
+    cJSON_AddNumberToObject(object, "estimate_us", estimate_us);
     cJSON *chosen = cJSON_AddObjectToObject(object, "chosen");
     for (const space_axis *axis = space->axes; axis < space->axes + space->axis_count; axis++) {
         cJSON_AddItemToObject(chosen, axis->name, cJSON_Duplicate(json_member(params, axis->name), true));
@@ -197,6 +201,7 @@ void trial_read_preview(const char *answer, point_preview *preview)
     preview->chosen = cJSON_DetachItemFromObjectCaseSensitive(object, "chosen");
     if (preview->chosen) {
         preview->lower_bound_us = number_of(object, "lower_bound_us");
+        preview->estimate_us = number_of(object, "estimate_us");
     } else {
         const char *message = cJSON_GetStringValue(json_member(object, "message"));
         preview->refusal = g_strdup(message ? message : SILENT_DEATH);

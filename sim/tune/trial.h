@@ -23,7 +23,7 @@ typedef struct {
     uint32_t open_axes; // a bit for each axis that is left as the case has it
 
     char *refusal; // NULL if it can run
-    double lower_bound_us;
+    double lower_bound_us, estimate_us;
     cJSON *chosen; // the value that each axis has then
 } point_preview;
 

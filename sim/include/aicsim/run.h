@@ -39,9 +39,9 @@ void aicsim_options_on_progress(aicsim_options *options, aicsim_progress *progre
 aicsim_result *aicsim_run(const aicsim_case *definition, const aicsim_platform *platform,
                           const aicsim_options *options);
 // Runs the host step alone. Gives every parameter, those that it chose included, as JSON text that the caller frees,
-// and the time that it says the launch cannot beat, or 0. NULL if the case is refused.
+// and its lower bound and estimate of the time, or 0 for each. NULL if the case is refused.
 char *aicsim_preview(const aicsim_case *definition, const aicsim_platform *platform, const aicsim_options *options,
-                     double *lower_bound_us, char **error);
+                     double *lower_bound_us, double *estimate_us, char **error);
 // For input that failed before there was anything to run.
 aicsim_result *aicsim_result_invalid(const char *message);
 // For a run whose process had to be ended: a fault with one finding, a timeout or else a crash.

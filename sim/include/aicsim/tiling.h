@@ -253,6 +253,8 @@ void aicsim_set_tiling_key(aicsim_context *context, uint64_t key);
 void aicsim_add_workspace(aicsim_context *context, uint64_t size_bytes);
 // Optional: core cycles that this tiling cannot beat, so that `aicsim tune` can skip it once it has a faster one.
 void aicsim_set_lower_bound(aicsim_context *context, double cycles);
+// Optional: about how many it will take. Only ratios matter: tune tries the lowest first, and skips the far higher.
+void aicsim_set_estimate(aicsim_context *context, double cycles);
 
 // --- The reference ---
 

@@ -2,6 +2,7 @@
 #include "sim/report/summary.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static bool all_outputs_checked(const aicsim_result *result)
 {
@@ -41,6 +42,18 @@ static void put_verdict(page *out, const aicsim_result *result)
     page_put_wrapped(out, BOLD, "%s", text->str);
 }
 
+// Of a long list, the first item and the count.
+static char *param_text(const cJSON *param)
+{
+    enum { LONGEST_LIST_BYTES = 48 };
+    g_autofree char *whole = cJSON_IsString(param) ? g_strdup(param->valuestring) : cJSON_PrintUnformatted(param);
+    if (!cJSON_IsArray(param) || strlen(whole) <= LONGEST_LIST_BYTES || !param->child->next) {
+        return g_steal_pointer(&whole);
+    }
+    g_autofree char *first = param_text(param->child);
+    return g_strdup_printf("[%s,…+%d]", first, cJSON_GetArraySize(param) - 1);
+}
+
 static void put_params(page *out, const cJSON *params)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -50,9 +63,8 @@ static void put_params(page *out, const cJSON *params)
         if (cJSON_IsNull(param) || cJSON_IsFalse(param)) {
             continue;
         }
-        char *value = cJSON_PrintUnformatted(param);
-        g_string_append_printf(text, " %s=%s", param->string, cJSON_IsString(param) ? param->valuestring : value);
-        cJSON_free(value);
+        g_autofree char *value = param_text(param);
+        g_string_append_printf(text, " %s=%s", param->string, value);
     }
     if (text->len > 0) {
         page_heading(out, "Params");

@@ -98,6 +98,25 @@ static void put_headline(page *out, const aicsim_result *result, const finding *
     page_put(out, PLAIN, "\n");
 }
 
+static label place_of(const aicsim_result *result, const finding *found)
+{
+    return place_label(found->location_count > 0 ? result_frame(result, found->locations[0].site) : NULL);
+}
+
+// A line with two callers has a finding for each, whose headlines are the same.
+static bool repeats_earlier(const aicsim_result *result, int position)
+{
+    const finding *found = findings_at(result->findings, position);
+    for (int i = 0; i < position; i++) {
+        const finding *earlier = findings_at(result->findings, i);
+        if (g_str_equal(earlier->message, found->message) &&
+            g_str_equal(place_of(result, earlier).text, place_of(result, found).text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void page_put_findings(page *out, const aicsim_result *result)
 {
     int count = result->findings ? findings_count(result->findings) : 0;
@@ -106,10 +125,11 @@ void page_put_findings(page *out, const aicsim_result *result)
     for (int i = 0; i < count && shown < SHOWN_FINDINGS; i++) {
         const finding *found = findings_at(result->findings, i);
         bool brief = found->kind == FINDING_NEEDLESS_SYNC;
-        if (brief && needless_syncs++ >= SHOWN_NEEDLESS_SYNCS) {
+        if (brief && (needless_syncs >= SHOWN_NEEDLESS_SYNCS || repeats_earlier(result, i))) {
             continue;
         }
         shown++;
+        needless_syncs += brief;
         page_put(out, PLAIN, "%s", brief && needless_syncs > 1 ? "" : "\n");
         put_headline(out, result, found);
         if (brief) {

@@ -32,6 +32,14 @@ Test(summary, fits_one_screen_and_has_every_part)
     assert_contains(coloured, "\033[");
 }
 
+Test(summary, a_long_list_is_cut_short)
+{
+    g_autoptr(aicsim_result) result = run_case("concat/concat_128_inputs_float32", NULL, AICSIM_TIMING_ONLY);
+    g_autofree char *summary = aicsim_result_summary(result, 80, false);
+    assert_fits(summary, 80);
+    assert_contains(summary, "],…+127]");
+}
+
 // The kernel makes 3 everywhere.
 Test(summary, a_mismatch_shows_the_count_and_the_worst_elements_first)
 {

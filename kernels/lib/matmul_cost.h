@@ -1,43 +1,54 @@
-// The planner's estimate of how many cycles a plan takes, from a cold L2. It only has to rank plans, and takes well
-// under a microsecond; a run of the simulator is the judge.
+// The planner's estimate of how many cycles a plan takes, from a cold L2. It only has to rank plans, and takes about a
+// microsecond; a run of the simulator is the judge.
 #ifndef AICSIM_LIB_MATMUL_COST_H
 #define AICSIM_LIB_MATMUL_COST_H
 
 #include "lib/matmul_bound.h"
 #include "lib/matmul_check.h"
+#include "lib/matmul_rehearsal.h"
 
 #include <math.h>
 
-// Round figures for the Atlas A2 family, in cycles unless the name says otherwise.
+// Fitted to simulated runs on Ascend910B1. They are cycles unless the name says otherwise.
 enum {
-    COST_LAUNCH_PER_CORE = 150,
-    COST_STEP_ISSUE = 36,
-    COST_L0_ROUND_TRIP = 116, // latencies of MTE1 and the cube, and two flags
-    COST_HIT_LATENCY = 220,
-    COST_MISS_LATENCY = 330, // on top of a hit's
-    COST_SHORTEST_TRANSFER = 21,
-    COST_REQUESTS_IN_FLIGHT = 64,
-    COST_STEPS_AHEAD = 6, // how far the scalar unit gets before MTE1's queue is full
-    COST_FIXPIPE_SHORTEST = 90,
-    COST_FIXPIPE_LATENCY = 250,
-    COST_FIXPIPE_BYTES_PER_CYCLE = 114,
+    COST_LAUNCH = 4765,
+    COST_LAUNCH_PER_CORE = 45,
+    COST_START_PER_CORE = 84,
+    COST_FULL_BLOCKS_PERCENT = 38,
+    COST_STEP_ISSUE = 69,
+    COST_PANEL_ISSUE = 42,
+    COST_MTE1_LATENCY = 47,
+    COST_CUBE_LATENCY = 56,
+    COST_L1_CONTENTION_PERCENT = 141,
+    COST_HIT_LATENCY = 230,
+    COST_MISS_LATENCY = 215,
+    COST_BUSY_HBM_LATENCY = 119,
+    COST_SHARED_MISS_PERCENT = 93,
+    COST_LOAD_BYTES_PER_CYCLE = 116,
+    COST_CROWDED_LINE_PERCENT = 166,
+    COST_REQUESTS_IN_FLIGHT = 66,
+    COST_MISSED_BYTES_IN_FLIGHT = 34418,
+    COST_RAGGED_REQUEST_PERCENT = 225,
+    COST_HBM_PERCENT = 102,
+    COST_RAGGED_HBM_PERCENT = 112,
+    COST_HBM_OVERLAP_PERCENT = 12,
+    COST_WRITE_BACK_PERCENT = 170,
+    COST_FIXPIPE_LATENCY = 267,
+    COST_FIXPIPE_BYTES_PER_CYCLE = 129,
+    COST_STORE_REQUEST_PERCENT = 348,
+};
+enum {
+    COST_SHORTEST_LOAD = 21,
+    COST_SHORTEST_STORE = 90,
     COST_SECTOR_BYTES = 128,
     COST_LINE_BYTES = 512,
+    COST_CHANNELS = 32
 };
-
-static inline double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
-
-static inline double smaller(double a, double b)
-{
-    return a < b ? a : b;
-}
 
 // How the work falls on the busiest core. Index 0 is for M and A, and 1 for N and B.
 typedef struct {
     double cores, rounds;       // cores with work, and the turns of the busiest
+    double last_cores;          // those that have that many
     double blocks[2];           // base blocks in a turn
     double turns[2], pieces[2]; // turns in a piece, and pieces in C
     double size[2];             // of its average block
@@ -65,9 +76,12 @@ static inline MatmulShare matmul_share_of_work(const MatmulPlan *plan)
     }
     share.cores = smaller(t->usedCoreNum, ceil(all_turns));
     share.rounds = ceil(all_turns / share.cores - 1e-9);
+    share.last_cores = all_turns - (share.rounds - 1) * share.cores;
     for (int axis = 0; axis < 2; axis++) {
         // Unless it has many turns, the busiest core is one that has few of the short blocks at the edge.
-        double full_share = deal->order == MATMUL_GRID || share.blocks[axis] > 1 ? 0 : 1 / share.rounds;
+        double full_share = deal->order == MATMUL_GRID || share.blocks[axis] > 1
+                                ? 0
+                                : smaller(1, share.turns[axis] / share.rounds * COST_FULL_BLOCKS_PERCENT / 100);
         share.size[axis] = larger(16, full_share * share.size[axis] + (1 - full_share) * average[axis]);
     }
     double rows = share.turns[0], columns = share.turns[1];
@@ -89,29 +103,53 @@ static inline int64_t matmul_requests(int64_t first_sector, int64_t sectors)
 
 typedef struct {
     double bytes, requests; // whole sectors, and the requests for them
+    double ragged_share;    // of the rows' ends, those inside a sector
+    double crowded_lines;   // a measure of how many the pitch leads to too few channels
 } MatmulTraffic;
 
-// For rows that start at multiples of `alignment_bytes`.
-static inline MatmulTraffic matmul_traffic(double rows, int64_t row_bytes, int64_t alignment_bytes)
+// For rows that start at multiples of `row_bytes` and `pitch_bytes`.
+static inline MatmulTraffic matmul_traffic(int64_t rows, int64_t row_bytes, int64_t pitch_bytes)
 {
+    if (row_bytes >= pitch_bytes) {
+        pitch_bytes = row_bytes *= rows;
+        rows = 1;
+    }
+    int64_t alignment_bytes = row_bytes | pitch_bytes, sectors = ceil_div(row_bytes, COST_SECTOR_BYTES);
     int64_t grain = min_of(alignment_bytes & -alignment_bytes, COST_LINE_BYTES), starts = 0;
     double ragged = grain < COST_SECTOR_BYTES ? 1 - (double)grain / COST_SECTOR_BYTES : 0, requests = 0;
-    int64_t sectors = ceil_div(row_bytes, COST_SECTOR_BYTES);
     for (int64_t sector = 0; sector < 4; sector += max_of(1, grain / COST_SECTOR_BYTES), starts++) {
         requests += (double)matmul_requests(sector, sectors);
     }
+    double lines = (double)ceil_div(row_bytes, COST_LINE_BYTES);
+    double channel_step = smaller(COST_CHANNELS, (double)(pitch_bytes & -pitch_bytes) / COST_LINE_BYTES);
     return (MatmulTraffic){
-        rows * larger((double)(sectors * COST_SECTOR_BYTES), (double)row_bytes + ragged * COST_SECTOR_BYTES),
-        rows * (requests / (double)starts + 2 * ragged)};
+        (double)rows * larger((double)(sectors * COST_SECTOR_BYTES), (double)row_bytes + ragged * COST_SECTOR_BYTES),
+        (double)rows * (requests / (double)starts + ragged * COST_RAGGED_REQUEST_PERCENT / 100), ragged,
+        (double)rows * larger(0, channel_step - lines) / (COST_CHANNELS - 1)};
 }
 
 // How an operand comes into L1.
 typedef struct {
     MatmulTraffic panel;
-    double steps;            // K steps that a panel serves
-    double panels_per_block; // for each block of C, less what stays in L1
-    double steps_ahead;      // how long before its first use a panel's load can start
+    int32_t steps, slots; // K steps that a panel serves, and its buffers
+    double panels;        // that a block of C needs
+    double loaded_share;  // of those, after the first block: the rest are still in L1
 } MatmulSupply;
+
+// How many turns running a core stays in one row of tiles, or one column, as it does where the order's stride divides
+// the number of cores.
+static inline double matmul_turns_in_line(const MatmulPlan *plan, const MatmulShare *share, bool of_b)
+{
+    int32_t order = plan->deal.order;
+    int64_t stride = (int64_t)share->turns[of_b];
+    double turns = share->rounds / (share->pieces[0] * share->pieces[1] * (double)matmul_slice_count(plan));
+    if (of_b && order == MATMUL_SWIZZLE && plan->deal.swizzle_count < stride) {
+        turns *= plan->deal.swizzle_count / (double)stride;
+        stride = plan->deal.swizzle_count;
+    }
+    bool is_strided = of_b == (order == MATMUL_LINEAR || order == MATMUL_SWIZZLE);
+    return stride == 1 || (is_strided && plan->tiling.usedCoreNum % stride == 0) ? larger(1, turns) : 1;
+}
 
 // The blocks of C that one load of an operand's block serves.
 static inline double matmul_reuse(const MatmulPlan *plan, const MatmulShare *share, bool of_b, int32_t step)
@@ -119,8 +157,7 @@ static inline double matmul_reuse(const MatmulPlan *plan, const MatmulShare *sha
     bool is_grouped = of_b == (plan->tiling.iterateOrder == 0);
     double other_blocks = share->blocks[!of_b], other_step = of_b ? plan->tiling.stepM : plan->tiling.stepN;
     if (share->blocks[of_b] <= step) {
-        bool same_each_turn = share->turns[of_b] * share->pieces[of_b] * (double)matmul_slice_count(plan) == 1;
-        return other_blocks * (same_each_turn ? share->rounds : 1);
+        return other_blocks * matmul_turns_in_line(plan, share, of_b);
     }
     return is_grouped ? other_blocks : smaller(other_blocks, other_step);
 }
@@ -136,89 +173,103 @@ static inline MatmulSupply matmul_supply(const MatmulPlan *plan, const MatmulSha
     int64_t outer = min_of(side.tile, (int64_t)use.panel_outer * side.base);
     int64_t rows = side.k_in_rows ? panel_k : outer, columns = side.k_in_rows ? outer : panel_k;
 
-    MatmulSupply supply = {.steps = (double)min_of(use.panel_k, k_steps)};
     int64_t runs = layout.strip ? ceil_div(columns, layout.strip) : rows;
     int64_t unit_bytes = layout.strip ? MATMUL_BLOCK_BYTES : layout.element_bytes;
-    int64_t run_bytes = (layout.strip ? rows : columns) * unit_bytes, pitch_bytes = layout.pitch * unit_bytes;
-    supply.panel = run_bytes == pitch_bytes ? matmul_traffic(1, runs * run_bytes, runs * run_bytes)
-                                            : matmul_traffic((double)runs, run_bytes, run_bytes | pitch_bytes);
-    double fill = share->size[of_b] / (double)round_up(min_of(side.tile, side.base), 16);
-    supply.panel.bytes *= smaller(1, fill);
+    MatmulSupply supply = {
+        .panel = matmul_traffic(runs, (layout.strip ? rows : columns) * unit_bytes, layout.pitch * unit_bytes),
+        .steps = (int32_t)min_of(use.panel_k, k_steps),
+        .slots = side.type->position == MATMUL_IN_L1 ? 0
+                 : use.slots == 1                    ? 1
+                                                     : 2,
+    };
+    // Panels at the edges of C and at the end of K are short, and one may serve several blocks.
+    supply.panels = supply.slots > 0 ? (double)ceil_div(k, panel_k) : 0;
+    double fill = smaller(1, share->size[of_b] / (double)round_up(min_of(side.tile, side.base), 16));
+    double k_fill = (double)k / (double)round_up(k, panel_k) / use.panel_outer;
+    supply.panel.bytes *= fill * k_fill;
+    supply.panel.requests *= (side.k_in_rows ? 1 : fill) * k_fill;
 
     double kept = plan->config.schedule == MATMUL_MDL ? use.panel_k >= k_steps
                                                       : smaller(1, (double)use.resident_blocks / (double)k_steps);
-    double panels = side.type->position == MATMUL_IN_L1 ? 0 : (double)k / (double)panel_k / use.panel_outer;
-    supply.panels_per_block = panels * (1 - kept + kept / matmul_reuse(plan, share, of_b, side.step));
-    supply.steps_ahead =
-        use.slots == 1 ? 0 : smaller(use.slots == 0 ? (double)k_steps / 2 : supply.steps, COST_STEPS_AHEAD);
+    supply.loaded_share = 1 - kept + kept / matmul_reuse(plan, share, of_b, side.step);
     return supply;
 }
 
-static inline double matmul_transfer_cycles(MatmulTraffic traffic, double latency, const MatmulChip *chip)
+// How the loads of a block fare in memory.
+typedef struct {
+    double loaded_share[2], missed_share[2];
+    double hbm_load; // from 0 to 1
+} MatmulWeather;
+
+static inline MatmulPanelCost matmul_panel_cost(const MatmulSupply *supply, double missed_share, double sharing_cores,
+                                                double hbm_load)
 {
-    return larger(COST_SHORTEST_TRANSFER, larger(traffic.bytes / chip->l2_bytes_per_cycle,
-                                                 traffic.requests * latency / COST_REQUESTS_IN_FLIGHT));
+    const MatmulTraffic *panel = &supply->panel;
+    double miss_latency = COST_MISS_LATENCY + COST_BUSY_HBM_LATENCY * hbm_load * hbm_load;
+    // Cores that share a line all go at the pace of the one that fetches it.
+    double slow_share = missed_share * (2 - missed_share);
+    slow_share += larger(0, smaller(1, missed_share * sharing_cores) - slow_share) * COST_SHARED_MISS_PERCENT / 100;
+    double latency = COST_HIT_LATENCY + slow_share * miss_latency;
+    double port = larger(COST_SHORTEST_LOAD, panel->bytes / COST_LOAD_BYTES_PER_CYCLE +
+                                                 panel->crowded_lines * COST_CROWDED_LINE_PERCENT / 100);
+    double round_trips =
+        larger(panel->requests / COST_REQUESTS_IN_FLIGHT, slow_share * panel->bytes / COST_MISSED_BYTES_IN_FLIGHT);
+    double duration = larger(port + latency, round_trips * latency + port / larger(1, round_trips));
+    return (MatmulPanelCost){supply->steps, supply->slots, 0, larger(port, round_trips * latency), duration};
 }
 
-typedef struct {
-    double period; // from one block to the next
-    double fill;   // before the first block's first step and after the last block's last
-} MatmulPace;
+static inline double matmul_store_cycles(const MatmulPlan *plan, const MatmulShare *share)
+{
+    int64_t element_bytes = matmul_dtype_bytes(plan->config.c.dtype), n = plan->tiling.N;
+    MatmulTraffic row = matmul_traffic(1, min_of(plan->tiling.baseN, n) * element_bytes, n * element_bytes);
+    double requests = plan->config.c.format == MATMUL_NZ ? 0 : row.requests;
+    double row_cycles = larger(share->size[1] * larger(1.0 / 64, (double)element_bytes / COST_FIXPIPE_BYTES_PER_CYCLE),
+                               requests * COST_STORE_REQUEST_PERCENT / 100);
+    return larger(COST_SHORTEST_STORE, share->size[0] * row_cycles);
+}
 
-static inline MatmulPace matmul_pace(const MatmulPlan *plan, const MatmulChip *chip, const MatmulShare *share,
-                                     const MatmulSupply supply[2], double miss_share)
+static inline MatmulBlockCost matmul_block_cost(const MatmulPlan *plan, const MatmulShare *share,
+                                                const MatmulSupply supply[2], const MatmulWeather *weather)
 {
     const TCubeTiling *t = &plan->tiling;
-    const MatmulConfig *config = &plan->config;
-    int64_t k = min_of(t->singleCoreK, plan->deal.k);
-    double steps = (double)ceil_div(k, t->baseK), k_fractals = (double)ceil_div(k, matmul_c0(config->a.dtype)) / steps;
+    bool mdl = plan->config.schedule == MATMUL_MDL;
+    int64_t k = min_of(t->singleCoreK, plan->deal.k), steps = ceil_div(k, t->baseK);
+    double k_fractals = (double)ceil_div(k, matmul_c0(plan->config.a.dtype)) / (double)steps;
     double m_fractals = share->size[0] / 16, n_fractals = share->size[1] / 16;
-    double latency = COST_HIT_LATENCY + miss_share * COST_MISS_LATENCY;
-
-    double load[2], loading = 0, panels = 0, loaded_bytes = 0;
+    MatmulBlockCost cost = {
+        .steps = steps,
+        .l0_slots = matmul_l0_slots(t),
+        .block_issue = MATMUL_BLOCK_CYCLES,
+        .step_issue = (mdl ? MATMUL_MDL_STEP_CYCLES : MATMUL_NORM_STEP_CYCLES) + COST_STEP_ISSUE,
+        .to_l0 = (m_fractals * MATMUL_L0A_FRACTAL_CYCLES + n_fractals * MATMUL_L0B_FRACTAL_CYCLES) * k_fractals,
+        .to_l0_latency = COST_MTE1_LATENCY,
+        .cube = m_fractals * n_fractals * k_fractals * matmul_cube_fractal_cycles(&plan->config) + 2,
+        .cube_latency = COST_CUBE_LATENCY,
+    };
     for (int side = 0; side < 2; side++) {
-        load[side] = matmul_transfer_cycles(supply[side].panel, latency, chip);
-        loading += load[side] * supply[side].panels_per_block;
-        panels += supply[side].panels_per_block;
-        loaded_bytes += supply[side].panel.bytes * supply[side].panels_per_block;
+        double loaded_share = weather->loaded_share[side];
+        MatmulPanelCost *panel = &cost.panels[side];
+        *panel = matmul_panel_cost(&supply[side], weather->missed_share[side], share->cores / share->first_round[side],
+                                   weather->hbm_load);
+        panel->issue = loaded_share * (mdl ? MATMUL_MDL_PANEL_CYCLES + COST_PANEL_ISSUE : 0);
+        panel->occupancy *= loaded_share;
+        panel->duration *= loaded_share;
+        cost.to_l0 += loaded_share * supply[side].panels * supply[side].panel.bytes / (double)steps / COST_LINE_BYTES *
+                      COST_L1_CONTENTION_PERCENT / 100;
     }
-    double cube = m_fractals * n_fractals * k_fractals * matmul_cube_fractal_cycles(config) + 2;
-    double to_l0 = (m_fractals * MATMUL_L0A_FRACTAL_CYCLES + n_fractals * MATMUL_L0B_FRACTAL_CYCLES) * k_fractals +
-                   loaded_bytes / steps / COST_LINE_BYTES;
-    double step = larger(larger(cube, to_l0), (cube + to_l0 + COST_L0_ROUND_TRIP) / matmul_l0_slots(t));
-    bool mdl = config->schedule == MATMUL_MDL;
-    double scalar = MATMUL_BLOCK_CYCLES + (mdl ? panels * MATMUL_MDL_PANEL_CYCLES : 0) +
-                    steps * ((mdl ? MATMUL_MDL_STEP_CYCLES : MATMUL_NORM_STEP_CYCLES) + COST_STEP_ISSUE);
-
-    double stalls = 0;
-    for (int side = 0; side < 2; side++) {
-        // B's load queues behind A's when the two fall on the same step.
-        double queued =
-            side ? load[0] * smaller(1, supply[0].panels_per_block / larger(supply[1].panels_per_block, 1e-9)) : 0;
-        double late = load[side] + queued + latency - (supply[side].steps_ahead + 0.5) * step;
-        stalls = larger(stalls, supply[side].panels_per_block * late);
-    }
-    double elements = share->size[0] * share->size[1];
-    double store = larger(COST_FIXPIPE_SHORTEST, larger(elements / 64, elements * matmul_dtype_bytes(config->c.dtype) /
-                                                                           COST_FIXPIPE_BYTES_PER_CYCLE));
-    double store_wait = t->dbL0C == 2       ? 0
-                        : config->unit_flag ? larger(0, store - 2 * cube)
-                                            : store + COST_FIXPIPE_LATENCY;
-    double period = larger(larger(steps * step + larger(stalls, store_wait), loading), larger(scalar, store));
-    double last_steps = loading > steps * step ? smaller(supply[0].steps, supply[1].steps) * step : to_l0;
-    double first_loads = loading > steps * step ? 0 : load[0] + load[1];
-    return (MatmulPace){period, first_loads + latency + last_steps + store - store_wait + COST_FIXPIPE_LATENCY};
+    return cost;
 }
 
-// Bytes read from HBM in all: each operand once, and again wherever L2 has lost it before its next use.
-static inline double matmul_hbm_bytes(const MatmulPlan *plan, const MatmulChip *chip, const MatmulShare *share)
+// How often an operand is read from HBM: once, and again wherever L2 has lost it before its next use.
+static inline double matmul_hbm_passes(const MatmulPlan *plan, const MatmulChip *chip, const MatmulShare *share,
+                                       bool of_b)
 {
     const TCubeTiling *t = &plan->tiling;
     double row_bytes = (double)plan->deal.k * matmul_dtype_bytes(plan->config.a.dtype),
            room = 0.8 * (double)chip->l2_bytes;
     double a_bytes = t->M * row_bytes, b_bytes = t->N * row_bytes;
     if (a_bytes + b_bytes <= room) {
-        return a_bytes + b_bytes;
+        return 1;
     }
     double a_piece = a_bytes / share->pieces[0], b_piece = b_bytes / share->pieces[1];
     double a_passes = share->pieces[1], b_passes = share->pieces[0];
@@ -230,7 +281,14 @@ static inline double matmul_hbm_bytes(const MatmulPlan *plan, const MatmulChip *
         a_passes *= a_piece + b_piece * band / columns <= room ? 1 : ceil(columns / band);
         b_passes *= keeps_band ? 1 : rows / share->first_round[0];
     }
-    return a_bytes * a_passes + b_bytes * b_passes;
+    return of_b ? b_passes : a_passes;
+}
+
+// The time of a core's blocks on its own, and of all cores' bytes in HBM. The longer hides most of the other.
+static inline double matmul_overlap(double on_core, double on_hbm)
+{
+    double shorter = smaller(on_core, on_hbm), longer = larger(on_core, on_hbm);
+    return longer + shorter * shorter / longer * COST_HBM_OVERLAP_PERCENT / 100;
 }
 
 static inline double matmul_estimate_cycles(const MatmulPlan *plan, const MatmulChip *chip)
@@ -238,31 +296,48 @@ static inline double matmul_estimate_cycles(const MatmulPlan *plan, const Matmul
     const TCubeTiling *t = &plan->tiling;
     MatmulShare share = matmul_share_of_work(plan);
     MatmulSupply supply[2] = {matmul_supply(plan, &share, false), matmul_supply(plan, &share, true)};
-    double slices = (double)matmul_slice_count(plan), blocks = share.rounds * share.blocks[0] * share.blocks[1];
-    double block_bytes =
-        supply[0].panel.bytes * supply[0].panels_per_block + supply[1].panel.bytes * supply[1].panels_per_block;
+    double slices = (double)matmul_slice_count(plan),
+           later_blocks = share.rounds * share.blocks[0] * share.blocks[1] - 1;
+    double element_bytes = matmul_dtype_bytes(plan->config.a.dtype);
+    double first_k = smaller(plan->deal.k, t->singleCoreK * ceil(share.cores / (share.turns[0] * share.turns[1])));
+    double c_bytes = (double)t->M * t->N * matmul_dtype_bytes(plan->config.c.dtype) * slices, all_bytes = c_bytes;
 
     // The first block of every core finds L2 empty.
-    double hbm_bytes = matmul_hbm_bytes(plan, chip, &share), element_bytes = matmul_dtype_bytes(plan->config.a.dtype);
-    double first_k = smaller(plan->deal.k, t->singleCoreK * ceil(share.cores / (share.turns[0] * share.turns[1])));
-    double first_bytes =
-        (smaller(t->M, share.first_round[0] * t->baseM) + smaller(t->N, share.first_round[1] * t->baseN)) * first_k *
-        element_bytes;
-    MatmulPace first =
-        matmul_pace(plan, chip, &share, supply, smaller(1, first_bytes / (share.cores * block_bytes + 1)));
-    double cycles = larger(first.period, first_bytes / chip->hbm_bytes_per_cycle) + first.fill;
+    MatmulWeather first = {{1, 1}, {0, 0}, 0}, later = {{supply[0].loaded_share, supply[1].loaded_share}, {0, 0}, 0};
+    double first_hbm = 0, later_hbm = 0, hbm_rate = chip->hbm_bytes_per_cycle * COST_HBM_PERCENT / 100;
+    for (int side = 0; side < 2; side++) {
+        double extent = side ? t->N : t->M, base = side ? t->baseN : t->baseM;
+        double bytes = extent * plan->deal.k * element_bytes * matmul_hbm_passes(plan, chip, &share, side);
+        double first_bytes = smaller(extent, share.first_round[side] * base) * first_k * element_bytes;
+        double round_bytes = share.cores * supply[side].panels * supply[side].panel.bytes;
+        double later_bytes = larger(0, bytes - first_bytes);
+        first.missed_share[side] = smaller(1, first_bytes / (round_bytes + 1));
+        later.missed_share[side] =
+            smaller(1, later_bytes / (later_blocks * round_bytes * later.loaded_share[side] + 1));
+        double byte_cycles = (1 + supply[side].panel.ragged_share * COST_RAGGED_HBM_PERCENT / 100) / hbm_rate;
+        first_hbm += first_bytes * byte_cycles;
+        later_hbm += later_bytes * byte_cycles;
+        all_bytes += bytes;
+    }
+    later_hbm += c_bytes * larger(0, 1 - (double)chip->l2_bytes / all_bytes) * COST_WRITE_BACK_PERCENT / 100 / hbm_rate;
 
-    double later_bytes = larger(0, hbm_bytes - first_bytes);
-    double c_bytes = (double)t->M * t->N * matmul_dtype_bytes(plan->config.c.dtype) * slices;
-    double written_back = c_bytes * larger(0, 1 - (double)chip->l2_bytes / (hbm_bytes + c_bytes));
-    if (blocks > 1) {
-        double miss_share = smaller(1, later_bytes / ((blocks - 1) * share.cores * block_bytes + 1));
-        double on_cores = (blocks - 1) * matmul_pace(plan, chip, &share, supply, miss_share).period;
-        double on_hbm = (later_bytes + 1.7 * written_back) / chip->hbm_bytes_per_cycle;
-        cycles += larger(on_cores, on_hbm) + 0.05 * smaller(on_cores, on_hbm);
+    MatmulBlockCost cost = matmul_block_cost(plan, &share, supply, &first);
+    double least_block = larger(cost.cube, cost.to_l0) * (double)cost.steps, store = matmul_store_cycles(plan, &share);
+    first.hbm_load = smaller(1, first_hbm / least_block);
+    later.hbm_load = smaller(1, later_hbm / (later_blocks * least_block + 1));
+    MatmulRehearsal core = {0};
+    cost = matmul_block_cost(plan, &share, supply, &first);
+    double cycles = matmul_overlap(matmul_rehearse_block(&core, &cost), first_hbm);
+    if (later_blocks > 0) {
+        cost = matmul_block_cost(plan, &share, supply, &later);
+        cost.store_wait = t->dbL0C == 2            ? 0
+                          : plan->config.unit_flag ? larger(0, store - 2 * cost.cube)
+                                                   : store + COST_FIXPIPE_LATENCY;
+        cycles += matmul_overlap(later_blocks * larger(matmul_rehearse_block(&core, &cost), store), later_hbm);
     }
     double summing = slices > 1 ? c_bytes / (t->usedCoreNum * chip->l2_bytes_per_cycle) + slices * COST_HIT_LATENCY : 0;
-    return MATMUL_STARTUP_CYCLES + t->usedCoreNum * COST_LAUNCH_PER_CORE + cycles + summing;
+    double launch = COST_LAUNCH + t->usedCoreNum * COST_LAUNCH_PER_CORE + share.last_cores * COST_START_PER_CORE;
+    return launch + MATMUL_STARTUP_CYCLES + cycles + store + COST_FIXPIPE_LATENCY + summing;
 }
 
 #endif

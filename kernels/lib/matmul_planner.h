@@ -285,7 +285,7 @@ static inline void matmul_try_deals(MatmulSearch *search, const MatmulPlan *plan
     for (int32_t band = 4; band <= 16 && (!is_open || (order_matters && band < columns && rows > 1)); band *= 2) {
         matmul_try_deal(search, *plan, slices, MATMUL_SWIZZLE, band, 0, 0);
     }
-    if (!is_open) {
+    if (!is_open || (order_matters && rows > 1 && columns > 1)) {
         matmul_try_deal(search, *plan, slices, MATMUL_DIAGONAL, 0, 0, 0);
     }
     bool tiles_are_open = t->singleCoreM == MATMUL_OPEN && t->singleCoreN == MATMUL_OPEN;

@@ -1,5 +1,5 @@
 viewer_deps = []
-foreach name : ['sdl2', 'SDL2_ttf', 'SDL2_image', 'fontconfig']
+foreach name : ['sdl2', 'SDL2_ttf', 'SDL2_image', 'fontconfig', 'x11']
   viewer_deps += dependency(name, required: get_option('viewer'), include_type: 'system')
 endforeach
 has_viewer = true

@@ -5,6 +5,7 @@
 #include "viz/views/layout.h"
 
 #include <SDL.h>
+#include <X11/Xlib.h>
 #include <math.h>
 
 enum {
@@ -21,19 +22,29 @@ typedef struct {
     SDL_Window *window;
     font_set *fonts;
     float asked_scale;     // or 0
+    float density;         // SDL's units to a point, unless a scale was asked for
     float points_per_unit; // of SDL's coordinates
     SDL_Keycode held_key;  // one that moves the view, or 0
     uint32_t held_since_ms;
     bool closed;
 } window;
 
-// Wayland scales a window itself. X11 leaves that to the program, and only tells it the dots per inch.
-static float density_of(int display)
+static bool is_on_x11(void)
 {
-    float dots_per_inch = 0;
-    bool known =
-        g_str_equal(SDL_GetCurrentVideoDriver(), "x11") && SDL_GetDisplayDPI(display, NULL, &dots_per_inch, NULL) == 0;
-    return known ? fminf(fmaxf(floorf(dots_per_inch / 96 * 4 + 0.1F) / 4, 1), 4) : 1;
+    return g_str_equal(SDL_GetCurrentVideoDriver(), "x11");
+}
+
+// Wayland scales a window itself. An X11 desktop leaves that to the program, and states its wish in Xft.dpi.
+static float desktop_density(void)
+{
+    Display *display = is_on_x11() ? XOpenDisplay(NULL) : NULL;
+    if (!display) {
+        return 1;
+    }
+    const char *dots_per_inch = XGetDefault(display, "Xft", "dpi");
+    float density = dots_per_inch ? (float)g_ascii_strtod(dots_per_inch, NULL) / 96 : 1;
+    XCloseDisplay(display);
+    return fminf(fmaxf(density, 1), 4);
 }
 
 static bool draw(window *shown, char **error)
@@ -46,9 +57,7 @@ static bool draw(window *shown, char **error)
     int width_units = 0;
     SDL_GetWindowSize(shown->window, &width_units, NULL);
     float pixels_per_unit = (float)screen->w / (float)width_units;
-    float scale = shown->asked_scale > 0
-                      ? shown->asked_scale
-                      : roundf(pixels_per_unit * density_of(SDL_GetWindowDisplayIndex(shown->window)) * 20) / 20;
+    float scale = shown->asked_scale > 0 ? shown->asked_scale : roundf(pixels_per_unit * shown->density * 20) / 20;
     shown->points_per_unit = pixels_per_unit / scale;
     if (!shown->fonts || fonts_scale(shown->fonts) != scale) {
         fonts_close(shown->fonts);
@@ -210,25 +219,25 @@ static bool start_video(void)
         return false;
     }
     // The picture is ready in memory. OpenGL would only add to the start-up, and often fails over SSH.
-    if (g_str_equal(SDL_GetCurrentVideoDriver(), "x11")) {
+    if (is_on_x11()) {
         SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     }
     return true;
 }
 
-static SDL_Window *create_window(const view_options *options)
+static bool create_window(window *shown, const view_options *options)
 {
-    float density =
-        options->scale > 0 && g_str_equal(SDL_GetCurrentVideoDriver(), "x11") ? (float)options->scale : density_of(0);
+    shown->density = shown->asked_scale > 0 && is_on_x11() ? shown->asked_scale : desktop_density();
     SDL_Rect room = {0, 0, G_MAXINT, G_MAXINT};
     SDL_GetDisplayUsableBounds(0, &room);
-    SDL_Window *made = SDL_CreateWindow(
-        "aicsim", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, MIN((int)((float)options->width * density), room.w),
-        MIN((int)((float)options->height * density), room.h), SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if (made) {
-        SDL_SetWindowMinimumSize(made, LEAST_WIDTH, LEAST_HEIGHT);
+    shown->window = SDL_CreateWindow("aicsim", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                     MIN((int)((float)options->width * shown->density), room.w),
+                                     MIN((int)((float)options->height * shown->density), room.h),
+                                     SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (shown->window) {
+        SDL_SetWindowMinimumSize(shown->window, LEAST_WIDTH, LEAST_HEIGHT);
     }
-    return made;
+    return shown->window != NULL;
 }
 
 bool window_show(viewer *view, const view_options *options, char **error)
@@ -241,13 +250,13 @@ bool window_show(viewer *view, const view_options *options, char **error)
             g_strdup_printf("there is no display to open a window on. Draw a picture with --screenshot FILE.png, or "
                             "open %s at https://ui.perfetto.dev",
                             view->sweep.stored ? "a run's trace.json" : trace);
-    } else if (!(shown.window = create_window(options))) {
+    } else if (!create_window(&shown, options)) {
         *error = g_strdup_printf("cannot open a window: %s", SDL_GetError());
     } else {
         sound = run_until_closed(&shown, error);
         fonts_close(shown.fonts);
-        SDL_DestroyWindow(shown.window);
     }
-    SDL_Quit();
+    // The window goes with the process. SDL wakes itself through a second X connection, and if the window is destroyed
+    // ahead of such a message, Xlib ends the program with an error.
     return sound;
 }

@@ -1,13 +1,15 @@
 // The real window, on an X server of the test's own, driven by xdotool. Its title says what is selected.
 #include "tests/viz/stage.h"
 
+#include <X11/Xatom.h>
+#include <X11/Xlib.h>
 #include <criterion/criterion.h>
 #include <gio/gio.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
 
-enum { PATIENCE_SECONDS = 30 };
+enum { PATIENCE_SECONDS = 30, DENSITY = 2 };
 
 // A failed assertion ends the test at once, and must not leave these running.
 static void end_with_parent(void *unused)
@@ -30,8 +32,8 @@ static GSubprocess *start(GSubprocessFlags flags, const char *const *words)
 static GSubprocess *start_display(void)
 {
     GSubprocess *server = start(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
-                                WORDS("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-dpi", "96",
-                                      "-nolisten", "tcp", "-noreset", "-extension", "GLX"));
+                                WORDS("Xvfb", "-displayfd", "1", "-screen", "0", "2600x1700x24", "-nolisten", "tcp",
+                                      "-noreset", "-extension", "GLX"));
     g_autoptr(GDataInputStream) output = g_data_input_stream_new(g_subprocess_get_stdout_pipe(server));
     g_autofree char *number = g_data_input_stream_read_line(output, NULL, NULL, NULL);
     cr_assert_not_null(number, "Xvfb did not start");
@@ -43,6 +45,17 @@ static GSubprocess *start_display(void)
     g_setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", true);
     g_unsetenv("XMODIFIERS");
     return server;
+}
+
+// As a HiDPI desktop does.
+static void ask_for_density(void)
+{
+    Display *display = XOpenDisplay(NULL);
+    cr_assert_not_null(display);
+    phrase setting = phrase_of("Xft.dpi: %d\n", 96 * DENSITY);
+    XChangeProperty(display, DefaultRootWindow(display), XA_RESOURCE_MANAGER, XA_STRING, 8, PropModeReplace,
+                    (const unsigned char *)setting.text, (int)strlen(setting.text));
+    XCloseDisplay(display);
 }
 
 static char *xdotool(const char *line)
@@ -76,7 +89,9 @@ static void keys_give(const char *window, const char *keys, const char *part)
 // A click may land while the view still glides, so it is repeated.
 static void click_gives(const char *window, point at, const char *part)
 {
-    await_title(window, phrase_of("mousemove --window %s %.0f %.0f click 1", window, at.x, at.y).text, part);
+    await_title(window,
+                phrase_of("mousemove --window %s %.0f %.0f click 1", window, at.x * DENSITY, at.y * DENSITY).text,
+                part);
 }
 
 // Each time that it wakes, it goes back to sleep.
@@ -93,7 +108,9 @@ Test(window, keys_and_clicks_select_in_the_real_window, .timeout = 300)
     // The same layout with no window tells where things are.
     g_auto(stage) twin = stage_open(folder, NULL);
     g_autoptr(GSubprocess) server = start_display();
-    g_autoptr(GSubprocess) program = start(0, WORDS(BUILD_ROOT "/aicsim", "view", folder, "--size", "1280x800"));
+    ask_for_density();
+    const char *aicsim = BUILD_ROOT "/aicsim";
+    g_autoptr(GSubprocess) program = start(0, WORDS(aicsim, "view", folder, "--size", "1280x800"));
     g_autofree char *window =
         xdotool(phrase_of("search --sync --onlyvisible --pid %s", g_subprocess_get_identifier(program)).text);
     g_free(xdotool(phrase_of("windowfocus --sync %s", window).text));
@@ -113,7 +130,7 @@ Test(window, keys_and_clicks_select_in_the_real_window, .timeout = 300)
     settle(&twin);
     point small = middle_of(&twin, event_named(&twin, 0, "asc_copy_gm2ub_align"));
     cr_assert_lt(small.x, large.x - 200);
-    g_free(xdotool(phrase_of("windowsize --sync %s 700 500", window).text));
+    g_free(xdotool(phrase_of("windowsize --sync %s %d %d", window, 700 * DENSITY, 500 * DENSITY).text));
     keys_give(window, "Escape 0", "chain - aicsim");
     click_gives(window, small, "MTE2 asc_copy_gm2ub_align");
 

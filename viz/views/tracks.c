@@ -97,8 +97,8 @@ static void name_phase(viewer *view, box place, const char *name)
     place = box_overlap(place, view->time_area);
     if (place.width > scene_text_width(&view->frame, FONT_SMALL, name) + PAD) {
         scene_fill(&view->frame, (box){box_right(place), place.y, 1, place.height}, COLOUR_BORDER);
-        cut_top(&place, HEADING_HEIGHT);
-        scene_text(&view->frame, cut_top(&place, LANE_HEIGHT), FONT_SMALL, COLOUR_FAINT, ALIGN_CENTRE, name);
+        scene_text(&view->frame, (box){place.x, place.y + HEADING_HEIGHT, place.width, LANE_HEIGHT}, FONT_SMALL,
+                   COLOUR_FAINT, ALIGN_CENTRE, name);
     }
 }
 

@@ -50,8 +50,8 @@ static void check_report(example kernel, expectation wanted)
 #define REPORT(name, blocks, x_dtype, x_elements, y_elements, ...)                                                     \
     Test(reports, name)                                                                                                \
     {                                                                                                                  \
-        check_report((example){"reports/" #name ".c", blocks, x_dtype, x_elements, y_elements},                        \
-                     (expectation){__VA_ARGS__});                                                                      \
+        check_report((example){"reports/" #name ".c", blocks, x_dtype, x_elements, y_elements, NULL},                  \
+                     (expectation){.kind = __VA_ARGS__});                                                              \
     }
 
 REPORT(01_l1_refilled_early, 1, "fp16", 1024, 256, "race", "error",

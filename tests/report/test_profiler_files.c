@@ -10,7 +10,7 @@ static char *cell_of(const char *folder, const char *file, int row, const char *
 {
     g_autofree char *text = read_file(folder, file);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    cr_assert_lt(row + 1, g_strv_length(lines));
+    cr_assert_lt(row + 1, (int)g_strv_length(lines));
     g_auto(GStrv) names = g_strsplit(lines[0], ",", -1);
     g_auto(GStrv) cells = g_strsplit(lines[row], ",", (int)g_strv_length(names));
     for (int i = 0; names[i]; i++) {

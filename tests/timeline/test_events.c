@@ -40,7 +40,7 @@ Test(events, each_copy_keeps_its_operands_and_its_source)
     g_autoptr(aicsim_result) result = run_stream(NULL);
     const aicsim_timeline *timeline = aicsim_result_timeline(result);
     const aicsim_timeline_info *info = aicsim_timeline_get_info(timeline);
-    for (int tile = 0; tile < STREAM_TILES; tile++) {
+    for (uint32_t tile = 0; tile < STREAM_TILES; tile++) {
         uint32_t load = nth_work(timeline, 1, AICSIM_LANE_MTE2, tile);
         aicsim_timeline_operand target = aicsim_timeline_get_operand(timeline, load, 0);
         aicsim_timeline_operand source = aicsim_timeline_get_operand(timeline, load, 1);

@@ -20,6 +20,17 @@ Test(tune, finds_the_best_of_a_thousand_points_in_a_tenth_of_the_runs)
     cr_assert(json_number_at(study, "unfit") > 0 && json_number_at(study, "outclassed") > 0);
 }
 
+// Every other point has at least twice the passes of the best, so nothing runs once that is found.
+Test(tune, estimates_lead_the_search_and_end_it)
+{
+    g_autoptr(cJSON) study = json_of_command(
+        NULL, 0, WORDS("tune", VALLEY, "--set", "estimates=1", "--vary", "a=18:27", "--vary", "b=5:12"));
+    assert_finds_the_valley(study);
+    g_autoptr(cJSON) unguided =
+        json_of_command(NULL, 0, WORDS("tune", VALLEY, "--vary", "a=18:27", "--vary", "b=5:12"));
+    cr_assert_lt(json_number_at(study, "runs"), json_number_at(unguided, "runs") / 2);
+}
+
 Test(tune, goes_on_when_its_leaders_prove_wrong)
 {
     g_autoptr(cJSON) study =

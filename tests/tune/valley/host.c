@@ -19,6 +19,7 @@ uint32_t aicsim_host_step(aicsim_context *context)
     aicsim_require(context, habit != REFUSED && a + b <= 40, "this does not fit");
     // The vector unit takes 64 elements a cycle.
     aicsim_set_lower_bound(context, habit == WRONG ? 0 : pass_count(a, b) * COUNT / 64.0);
+    aicsim_set_estimate(context, (double)aicsim_param_int(context, "estimates", 0, 1) * pass_count(a, b));
     aicsim_set_reference(context, reference, NULL);
     return AICSIM_TILING_OK;
 }

@@ -89,7 +89,8 @@ aicsim_timeline *aicsim_timeline_parse(const void *bytes, size_t size_bytes, cha
     return timeline_load(g_bytes_new(bytes, size_bytes), error);
 }
 
-static GBytes *map_file(const char *path, char **error)
+// Read, not mapped: a copy such as scp makes writes over the file in place, under whoever has it open.
+static GBytes *read_image(const char *path, char **error)
 {
     struct stat status;
     if (stat(path, &status) != 0) {
@@ -102,19 +103,20 @@ static GBytes *map_file(const char *path, char **error)
         return NULL;
     }
     g_autoptr(GError) problem = NULL;
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, &problem);
-    if (!file) {
+    char *bytes = NULL;
+    gsize size_bytes = 0;
+    if (!g_file_get_contents(path, &bytes, &size_bytes, &problem)) {
         fail(error, "%s", problem->message);
         return NULL;
     }
-    return g_mapped_file_get_bytes(file);
+    return g_bytes_new_take(bytes, size_bytes);
 }
 
 aicsim_timeline *aicsim_timeline_open(const char *path, char **error)
 {
     g_autofree char *file =
         g_file_test(path, G_FILE_TEST_IS_DIR) ? g_build_filename(path, AICSIM_TIMELINE_FILE, NULL) : g_strdup(path);
-    GBytes *image = map_file(file, error);
+    GBytes *image = read_image(file, error);
     aicsim_timeline *timeline = image ? timeline_load(image, error) : NULL;
     if (!timeline) {
         fail_within(error, "%s: ", file);

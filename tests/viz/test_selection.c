@@ -2,6 +2,7 @@
 #include "tests/viz/stage.h"
 
 #include <criterion/criterion.h>
+#include <unistd.h>
 
 #define ESCAPE "\x1b"
 
@@ -218,7 +219,7 @@ Test(selection, zooming_keeps_the_time_under_the_pointer)
 
 static void copy_over(const char *from, const char *to)
 {
-    g_autoptr(command_output) output = run_program(NULL, WORDS("cp", "--remove-destination", "-rT", from, to));
+    g_autoptr(command_output) output = run_program(NULL, WORDS("cp", "-rT", from, to));
     cr_assert_eq(output->status, 0);
 }
 
@@ -230,7 +231,9 @@ Test(selection, a_run_that_is_written_again_is_reloaded)
     press(&shown, "/mul\r");
     cr_assert_not(viewer_poll(shown.view));
 
-    g_free(write_file(folder, AICSIM_TIMELINE_FILE, "AICSIM"));
+    // In place, as a copy from another machine begins.
+    g_autofree char *path = g_build_filename(folder, AICSIM_TIMELINE_FILE, NULL);
+    cr_assert_eq(truncate(path, 0), 0);
     cr_assert(viewer_poll(shown.view) || viewer_poll(shown.view));
     settle(&shown);
     where_is(&shown, "Still showing what was there before");

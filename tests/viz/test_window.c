@@ -140,7 +140,7 @@ Test(window, keys_and_clicks_select_in_the_real_window, .timeout = 300)
     cr_assert_lt(times_asleep(program) - before, 10, "it wakes only to look at its files");
 
     g_autofree char *other = write_handoff_run();
-    g_autoptr(command_output) copied = run_program(NULL, WORDS("cp", "--remove-destination", "-rT", other, folder));
+    g_autoptr(command_output) copied = run_program(NULL, WORDS("cp", "-rT", other, folder));
     await_title(window, "", "handoff - aicsim");
 
     g_free(xdotool("key ctrl+q"));

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { FILES_HEIGHT = 30, FILE_GAP = 4, TAB_STOP = 4 };
+enum { FILES_HEIGHT = 30, FILE_GAP = 4, FIT_STEPS = 32, TAB_STOP = 4 };
 
 enum { COLUMN_COUNT, COLUMN_BUSY, COLUMN_WAITING, COLUMN_PATH, COLUMN_NUMBER, COLUMN_CODE };
 static const column columns[] = {
@@ -32,24 +32,33 @@ static phrase file_name(const stored_run *run, uint32_t source)
     return phrase_of("%s", name);
 }
 
-// The author's files come ahead of the library's. Short of room, all but the one that is shown shrink.
+static float file_width(viewer *view, uint32_t source, float most_width)
+{
+    float width = button_width(view, file_name(viewer_run(view), source).text) - PAD;
+    return source == view->source ? width : fminf(width, most_width);
+}
+
+// The author's files come ahead of the library's. Short of room, the longest names are cut first.
 static void lay_out_files(viewer *view, box row)
 {
     const stored_run *run = viewer_run(view);
     uint32_t count = run->info->source_count;
-    float room = row.width - FILE_GAP * (float)count;
-    float wanted = 0;
-    for (uint32_t source = 0; source < count; source++) {
-        float width = button_width(view, file_name(run, source).text);
-        room -= source == view->source ? width : 0;
-        wanted += source == view->source ? 0 : width;
+    float most_width = row.width;
+    for (int step = 0; step < FIT_STEPS; step++) {
+        float wanted = 0;
+        for (uint32_t source = 0; source < count; source++) {
+            wanted += file_width(view, source, most_width) + FILE_GAP;
+        }
+        if (wanted <= row.width) {
+            break;
+        }
+        most_width *= 0.85F;
     }
     for (uint32_t turn = 0; turn < 2 * count; turn++) {
         uint32_t source = turn % count;
         if (run->info->sources[source]->in_library == (turn >= count)) {
             phrase name = file_name(run, source);
-            float share = source == view->source ? 1 : fminf(room / wanted, 1);
-            box place = cut_left(&row, button_width(view, name.text) * share);
+            box place = cut_left(&row, file_width(view, source, most_width));
             button(view, place, name.text, source == view->source, ACTION_SHOW_LINE,
                    line_item(source, busiest_line(run, source)));
             tip_on(view, place, run->info->sources[source]->name);

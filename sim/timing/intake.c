@@ -19,7 +19,7 @@ static clock_site *find_site(launch_clock *clock, const clock_core *core, const 
         number = site->next;
     }
     clock_site added = {
-        .totals = {instruction->site, instruction->form, instruction->kind, pipe, core->id.kind, *sync},
+        .totals = {.site = instruction->site, instruction->form, instruction->kind, pipe, core->id.kind, *sync},
         .key = key,
         .next = *first,
     };

@@ -4,8 +4,8 @@
 #define AICSIM_LIB_SCALAR_COSTS_H
 
 enum {
-    TQUE_CALL_CYCLES = 25,        // assumed: each of AllocTensor, EnQue, DeQue and FreeTensor
-    MATMUL_STARTUP_CYCLES = 5200, // fitted: once on each core, before its first load
+    TQUE_CALL_CYCLES = 33,        // each of AllocTensor, EnQue, DeQue and FreeTensor: from a measured add's scalar time
+    MATMUL_STARTUP_CYCLES = 2800, // fitted: once on each core, before its first load
     MATMUL_BLOCK_CYCLES = 300,    // assumed: each base block of C
     // Measured: the profiler's scalar time, less the issue of the calls themselves.
     MATMUL_NORM_STEP_CYCLES = 380, // each K step

@@ -5,9 +5,10 @@
 
 #include <math.h>
 
-enum { MAX_SLOPE_ROUNDS = 4, MAX_TRIALS = 6, LEFT_OUT_TRIALS = 3 };
+enum { MAX_SLOPE_ROUNDS = 4, MAX_TRIALS = 4, LEFT_OUT_TRIALS = 2 };
 
-static const double slope_step = 0.06, least_gain = 0.02, first_damping = 0.1;
+static const double long_step = 0.35, short_step = 0.05, large_effect = 0.12, least_effect = 0.002;
+static const double least_gain = 0.02, first_damping = 1;
 
 // The task's time is what users rank by. Pipes tell apart causes that it cannot.
 static const double busiest_pipe_weight = 0.4, other_pipe_weight = 0.15, side_row_weight = 0.3;
@@ -28,6 +29,7 @@ struct fit {
     GArray *constants;    // of fitted_constant
     GArray *observations; // of observation
     double *weights, *slopes;
+    double *steps; // with which each constant's slopes were last measured
     bool *is_free;
 };
 
@@ -39,6 +41,11 @@ typedef struct {
 static fitted_constant *constant_at(const fit *state, guint i)
 {
     return &g_array_index(state->constants, fitted_constant, i);
+}
+
+static observation observation_at(const fit *state, guint i)
+{
+    return g_array_index(state->observations, observation, i);
 }
 
 static double weight_of(const measurement *row, time_kind kind)
@@ -58,7 +65,9 @@ fit *fit_create(const fit_setup *setup, const aicsim_platform *platform)
     const chip_constant *constants = chip_constants(platform, &count);
     for (const chip_constant *each = constants; each < constants + count; each++) {
         if (each->origin == ORIGIN_FITTED) {
-            g_array_append_vals(state->constants, &(fitted_constant){each->name, each->value, each->value, false}, 1);
+            const chip_constant *guess = setup->guesses ? chip_find_constant(setup->guesses, each->name) : each;
+            fitted_constant added = {each->name, each->value, each->value, guess->value, false};
+            g_array_append_val(state->constants, added);
         }
     }
     state->observations = g_array_new(false, false, sizeof(observation));
@@ -74,6 +83,7 @@ fit *fit_create(const fit_setup *setup, const aicsim_platform *platform)
         }
     }
     state->slopes = g_new0(double, (size_t)state->constants->len * state->observations->len + 1);
+    state->steps = g_new0(double, state->constants->len + 1);
     state->is_free = g_new0(bool, state->constants->len + 1);
     return state;
 }
@@ -84,6 +94,7 @@ void fit_destroy(fit *state)
     g_array_unref(state->observations);
     g_free(state->weights);
     g_free(state->slopes);
+    g_free(state->steps);
     g_free(state->is_free);
     g_free(state);
 }
@@ -133,18 +144,19 @@ static void estimate_row(void *times, void *context)
     *(time_set *)times = estimator_times(&job->state->setup.estimators[index], platform);
 }
 
-static void evaluate(const fit *state, trial *point)
+// `wanted` says which rows to time again, and NULL means all.
+static void evaluate(const fit *state, trial *point, const bool *wanted)
 {
     evaluation job = {state, point};
     GThreadPool *pool = g_thread_pool_new(estimate_row, &job, MAX(state->setup.threads, 1), false, NULL);
     for (guint i = 0; i < state->setup.rows->len; i++) {
-        if (state->setup.estimators[i].recorded) {
+        if (state->setup.estimators[i].recorded && (!wanted || wanted[i])) {
             g_thread_pool_push(pool, &point->times[i], NULL);
         }
     }
     g_thread_pool_free(pool, false, true);
     for (guint i = 0; i < state->observations->len; i++) {
-        observation seen = g_array_index(state->observations, observation, i);
+        observation seen = observation_at(state, i);
         const measurement *row = state->setup.rows->pdata[seen.row];
         double us = point->times[seen.row].us[seen.kind];
         point->residuals[i] = us > 0 ? log(us / row->measured.us[seen.kind]) : 0;
@@ -162,20 +174,39 @@ static regression problem_at(const fit *state, const trial *point, const double 
                         is_free};
 }
 
+// Most constants touch few rows, so once its slopes are known only those rows are timed. Returns the largest effect.
+static double measure_slope(fit *state, const trial *from, guint constant, double step)
+{
+    guint rows = state->setup.rows->len, count = state->observations->len;
+    double *slopes = state->slopes + (size_t)constant * count;
+    g_autofree bool *wanted = g_new0(bool, rows);
+    for (guint i = 0; i < count; i++) {
+        wanted[observation_at(state, i).row] |= state->steps[constant] == 0 || slopes[i] != 0;
+    }
+    g_auto(trial) moved = trial_create(state);
+    memcpy(moved.position, from->position, state->constants->len * sizeof(double));
+    memcpy(moved.times, from->times, rows * sizeof(time_set));
+    moved.position[constant] += step;
+    evaluate(state, &moved, wanted);
+    double largest = 0;
+    for (guint i = 0; i < count; i++) {
+        double effect = moved.residuals[i] - from->residuals[i];
+        slopes[i] = fabs(effect) < least_effect ? 0 : effect / step;
+        largest = MAX(largest, state->weights[i] * fabs(effect));
+    }
+    state->steps[constant] = step;
+    return largest;
+}
+
+// Times jump a little as cores change places in a queue, so a weak constant needs a long step. A strong one needs a
+// short step, or another limit takes over.
 static void measure_slopes(fit *state, const trial *from)
 {
-    g_auto(trial) moved = trial_create(state);
-    guint rows = state->observations->len, count = state->constants->len;
-    for (guint i = 0; i < count; i++) {
-        state->setup.progress(state->setup.context, "fitting", (int)i, (int)count);
-        if (!state->is_free[i]) {
-            continue;
-        }
-        memcpy(moved.position, from->position, count * sizeof(double));
-        moved.position[i] += slope_step;
-        evaluate(state, &moved);
-        for (guint row = 0; row < rows; row++) {
-            state->slopes[(size_t)i * rows + row] = (moved.residuals[row] - from->residuals[row]) / slope_step;
+    for (guint i = 0; i < state->constants->len; i++) {
+        state->setup.progress(state->setup.context, "fitting", (int)i, (int)state->constants->len);
+        double step = state->steps[i] != 0 ? -state->steps[i] : long_step;
+        if (state->is_free[i] && measure_slope(state, from, i, step) > large_effect && fabs(step) == long_step) {
+            measure_slope(state, from, i, -short_step);
         }
     }
 }
@@ -192,10 +223,10 @@ static double descend(const fit *state, trial *best, const double *weights, cons
         for (guint j = 0; j < state->constants->len; j++) {
             next.position[j] = best->position[j] + CLAMP(next.position[j], -M_LN2, M_LN2);
         }
-        evaluate(state, &next);
+        evaluate(state, &next, NULL);
         problem = problem_at(state, &next, weights, is_free);
         double next_loss = regression_loss(&problem);
-        damping *= next_loss < loss ? 0.5 : 8;
+        damping *= next_loss < loss ? 0.3 : 6;
         if (next_loss < loss) {
             trial worse = *best;
             *best = next;
@@ -216,7 +247,7 @@ bool fit_improve(fit *state)
 {
     g_auto(trial) best = trial_create(state);
     g_autofree double *kept = g_new0(double, state->constants->len + 1);
-    evaluate(state, &best);
+    evaluate(state, &best, NULL);
     memset(state->is_free, true, state->constants->len);
     bool has_improved = false;
     for (int round = 0; round < MAX_SLOPE_ROUNDS; round++) {
@@ -240,23 +271,34 @@ bool fit_improve(fit *state)
     return has_improved;
 }
 
-void fit_leave_out(const fit *state, const char *workload, time_set *predicted)
+void fit_leave_out(const fit *state, const char *workload)
 {
     const GPtrArray *rows = state->setup.rows;
     g_autofree double *weights = g_new(double, state->observations->len + 1);
     for (guint i = 0; i < state->observations->len; i++) {
-        const measurement *row = rows->pdata[g_array_index(state->observations, observation, i).row];
+        const measurement *row = rows->pdata[observation_at(state, i).row];
         weights[i] = g_str_equal(row->workload, workload) ? 0 : state->weights[i];
     }
     g_auto(trial) best = trial_create(state);
     g_autofree bool *is_free = g_memdup2(state->is_free, state->constants->len + 1);
-    evaluate(state, &best);
     regression problem = problem_at(state, &best, weights, is_free);
     regression_fix_undetermined(&problem, is_free);
-    descend(state, &best, weights, is_free, LEFT_OUT_TRIALS);
+
+    // Positions now count from the guesses, so the prior pulls towards those.
+    g_autoptr(GArray) guessed = g_array_copy(state->constants);
+    fit without = *state;
+    without.constants = guessed;
+    for (guint i = 0; i < guessed->len; i++) {
+        fitted_constant *constant = constant_at(&without, i);
+        best.position[i] = is_free[i] ? log(constant->after / constant->guess) : 0;
+        constant->after = constant->guess;
+    }
+    evaluate(&without, &best, NULL);
+    descend(&without, &best, weights, is_free, LEFT_OUT_TRIALS);
     for (guint i = 0; i < rows->len; i++) {
-        if (g_str_equal(((const measurement *)rows->pdata[i])->workload, workload)) {
-            predicted[i] = best.times[i];
+        const measurement *row = rows->pdata[i];
+        if (row->platform && g_str_equal(row->workload, workload)) {
+            set_constants(&without, best.position, row->platform);
         }
     }
 }

@@ -39,7 +39,7 @@ bool predict_run(const measurement *row, double timeout_s, tape *recording, time
     if (has_times) {
         *predicted = times_of(result->totals, &result->topology, result->chip.clock_mhz);
         if (recording) {
-            tape_finish(recording, result);
+            tape_finish(recording, result, row->platform);
         }
     } else if (result->status == AICSIM_INVALID) {
         fail(error, "%s: %s", row->place, result->message);

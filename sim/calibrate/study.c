@@ -28,10 +28,15 @@ static bool is_wanted(const measurement *row, char **patterns)
     return patterns == NULL;
 }
 
+static bool uses_shipped_rows(const study_request *request)
+{
+    return !request->paths || !*request->paths;
+}
+
 static bool read_rows(const study_request *request, GPtrArray *rows, char **error)
 {
     g_autofree char *shipped = data_path("kernels/silicon/measurements.csv");
-    for (char **path = request->paths && *request->paths ? request->paths : (char *[]){shipped, NULL}; *path; path++) {
+    for (char **path = uses_shipped_rows(request) ? (char *[]){shipped, NULL} : request->paths; *path; path++) {
         if (!measurements_read(rows, *path, &request->defaults, error)) {
             return false;
         }
@@ -77,11 +82,30 @@ static void apply_to_rows(const study *state, const fit *fitting)
     }
 }
 
-static void add_left_out_scores(const study *state, const fit *fitting)
+// A row whose task time counts is run whole. For the pipes of the others, the tape will do.
+static bool predict_left_out(const study *state, const fit *fitting, const char *workload, time_set *predicted,
+                             char **error)
+{
+    fit_leave_out(fitting, workload);
+    for (guint i = 0; i < state->rows->len; i++) {
+        const measurement *row = state->rows->pdata[i];
+        if (row->score == SCORE_NONE || !g_str_equal(row->workload, workload)) {
+            continue;
+        }
+        if (!row->counts[TIME_TASK]) {
+            predicted[i] = estimator_times(&state->estimators[i], row->platform);
+        } else if (!predict_run(row, state->request->timeout_s, NULL, &predicted[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_left_out_scores(const study *state, const fit *fitting, char **error)
 {
     g_autoptr(GPtrArray) workloads = score_workloads(state->rows);
     if (workloads->len < 2) {
-        return;
+        return true;
     }
     g_autofree time_set *predicted = g_new0(time_set, state->rows->len);
     cJSON *scores = cJSON_AddObjectToObject(state->report, "leave_one_out");
@@ -89,10 +113,13 @@ static void add_left_out_scores(const study *state, const fit *fitting)
     for (guint i = 0; i < workloads->len; i++) {
         const char *name = workloads->pdata[i];
         state->request->progress(state->request->context, "leaving each workload out", (int)i, (int)workloads->len);
-        fit_leave_out(fitting, name, predicted);
+        if (!predict_left_out(state, fitting, name, predicted, error)) {
+            return false;
+        }
         cJSON_AddItemToObject(each, name, score_totals(state->rows, predicted, name));
     }
     cJSON_AddItemToObject(scores, "totals", score_totals(state->rows, predicted, NULL));
+    return true;
 }
 
 static void add_constants(cJSON *report, const fit *fitting)
@@ -161,8 +188,7 @@ static bool fit_rows(study *state, fit *fitting, char **error)
     }
     score_add_all(state->report, state->rows, state->predicted);
     add_constants(state->report, fitting);
-    add_left_out_scores(state, fitting);
-    return true;
+    return add_left_out_scores(state, fitting, error);
 }
 
 static bool calibrate(study *state, char **profile, char **error)
@@ -172,8 +198,13 @@ static bool calibrate(study *state, char **profile, char **error)
     if (!platform) {
         return false;
     }
-    fit *fitting = fit_create(
-        &(fit_setup){state->rows, state->estimators, request->threads, request->progress, request->context}, platform);
+    g_autofree char *guesses_path = data_path("kernels/silicon/first_guesses.json");
+    g_autoptr(aicsim_platform) guesses = NULL;
+    if (uses_shipped_rows(request) && !(guesses = aicsim_platform_open(guesses_path, error))) {
+        return false;
+    }
+    fit_setup setup = {state->rows, state->estimators, guesses, request->threads, request->progress, request->context};
+    fit *fitting = fit_create(&setup, platform);
     bool is_fitted = fit_rows(state, fitting, error);
     if (is_fitted) {
         const cJSON *task = json_member(json_member(state->report, "totals"), "task");

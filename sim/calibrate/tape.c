@@ -2,7 +2,7 @@
 
 #include "sim/timing/clock.h"
 
-enum { MAX_INSTRUCTIONS = 400000, MAX_CORE_INSTRUCTIONS = 20000, BATCH_INSTRUCTIONS = 256 };
+enum { MAX_CORE_INSTRUCTIONS = 5000, BATCH_INSTRUCTIONS = 256 };
 
 // Loops repeat an instruction but for its address in GM, so records are shared and that address is kept aside.
 typedef struct {
@@ -23,13 +23,15 @@ struct tape {
     tape_record scratch;
     isa_topology topology;
     region_table regions;
-    bool warm;
+    bool warm, is_cut;
+    bool fills_l2; // before each replay
 };
 
 typedef struct {
     const tape *recorded;
     launch_clock *clock;
     guint *positions;
+    bool only_transfers;
 } playback;
 
 static void begin_launch(void *context, int core_count)
@@ -85,7 +87,8 @@ static void issue(void *context, int core, const isa_instruction *instruction, c
 {
     tape *recorded = context;
     GArray *stream = recorded->streams->pdata[core];
-    if (stream->len >= MIN(MAX_CORE_INSTRUCTIONS, MAX_INSTRUCTIONS / recorded->streams->len)) {
+    if (stream->len == MAX_CORE_INSTRUCTIONS) {
+        recorded->is_cut = true;
         return;
     }
     size_t size_bytes = fill_record(&recorded->scratch, instruction, footprint);
@@ -125,13 +128,33 @@ const instruction_tap *tape_tap(tape *recorded)
     return &recorded->tap;
 }
 
-void tape_finish(tape *recorded, const aicsim_result *result)
+static double fetched_share(const timing_totals *totals)
+{
+    double fetched_bytes = 0, read_bytes = 1;
+    for (const core_totals *core = totals->cores; core < totals->cores + totals->core_count; core++) {
+        fetched_bytes += (double)core->l2_read_miss_bytes;
+        read_bytes += (double)(core->l2_read_hit_bytes + core->l2_read_miss_bytes);
+    }
+    return fetched_bytes / read_bytes;
+}
+
+// The start of a run misses L2 more often than the rest, so a full L2 may be more like the whole.
+static bool is_like_a_warm_start(const tape *recorded, const aicsim_result *result, const aicsim_platform *platform)
+{
+    timing_totals *cold = tape_replay(recorded, platform);
+    bool is_like = fetched_share(result->totals) < fetched_share(cold) / 2;
+    timing_totals_destroy(cold);
+    return is_like;
+}
+
+void tape_finish(tape *recorded, const aicsim_result *result, const aicsim_platform *platform)
 {
     int tensors = result->regions.tensor_count;
     recorded->topology = result->topology;
     recorded->topology.cores = g_memdup2(result->topology.cores, result->topology.core_count * sizeof(isa_core_id));
     recorded->regions = (region_table){g_memdup2(result->regions.items, tensors * sizeof(region)), tensors, tensors};
     recorded->warm = result->warm_l2;
+    recorded->fills_l2 = recorded->warm || (recorded->is_cut && is_like_a_warm_start(recorded, result, platform));
 }
 
 const isa_topology *tape_topology(const tape *recorded)
@@ -144,9 +167,13 @@ static clock_feed_status feed(void *context, int core)
     playback *play = context;
     const GArray *stream = play->recorded->streams->pdata[core];
     guint *position = &play->positions[core];
-    for (guint end = MIN(stream->len, *position + BATCH_INSTRUCTIONS); *position < end; ++*position) {
+    for (int pushed = 0; *position < stream->len && pushed < BATCH_INSTRUCTIONS; ++*position) {
         const tape_entry *entry = &g_array_index(stream, tape_entry, *position);
         const tape_record *record = entry->record;
+        if (play->only_transfers && record->gm_operand < 0) {
+            continue;
+        }
+        pushed++;
         if (record->gm_operand < 0) {
             clock_push(play->clock, core, &record->instruction, &record->footprint);
             continue;
@@ -158,14 +185,14 @@ static clock_feed_status feed(void *context, int core)
     return *position < stream->len ? FEED_MORE : FEED_DONE;
 }
 
-static timing_totals *launch(const tape *recorded, timing_model *model, bool warm)
+static timing_totals *launch(const tape *recorded, timing_model *model, bool only_transfers)
 {
     g_autofree guint *positions = g_new0(guint, recorded->streams->len);
-    playback play = {recorded, NULL, positions};
+    playback play = {recorded, NULL, positions, only_transfers};
     play.clock = clock_create(&(clock_setup){.model = model,
                                              .topology = &recorded->topology,
                                              .regions = &recorded->regions,
-                                             .warm = warm,
+                                             .warm = recorded->warm,
                                              .feed = feed,
                                              .feed_context = &play});
     clock_run(play.clock);
@@ -177,10 +204,10 @@ static timing_totals *launch(const tape *recorded, timing_model *model, bool war
 timing_totals *tape_replay(const tape *recorded, const aicsim_platform *platform)
 {
     timing_model *model = timing_model_create(platform, NULL);
-    if (model && recorded->warm) {
-        timing_totals_destroy(launch(recorded, model, false));
+    if (model && recorded->fills_l2) {
+        timing_totals_destroy(launch(recorded, model, true));
     }
-    timing_totals *totals = model ? launch(recorded, model, recorded->warm) : NULL;
+    timing_totals *totals = model ? launch(recorded, model, false) : NULL;
     timing_model_destroy(model);
     return totals;
 }

@@ -12,7 +12,7 @@ void tape_destroy(tape *recorded);
 // For the options of the run that is to be recorded.
 const instruction_tap *tape_tap(tape *recorded);
 // After that run, which must have finished.
-void tape_finish(tape *recorded, const aicsim_result *result);
+void tape_finish(tape *recorded, const aicsim_result *result, const aicsim_platform *platform);
 
 const isa_topology *tape_topology(const tape *recorded);
 // Threads may replay one tape at once. NULL if the platform's constants make no sense.

@@ -18,21 +18,26 @@ typedef struct {
     bool stopped;
 } agenda;
 
-// Each core of a kind adds to the launch: partly for all of them, and partly for those after it.
-static double start_cycles(const launch_clock *clock, int index)
+// A launch of vector cores alone fills one AI core after another.
+static int ai_core_of(const launch_clock *clock, isa_core_id id)
+{
+    const chip_hardware *hardware = &clock->constants->hardware;
+    bool is_packed = id.kind == ISA_AIV && !clock->setup.topology->mixed;
+    return is_packed ? id.number / MAX(1, hardware->vector_cores / MAX(1, hardware->cube_cores)) : id.ai_core;
+}
+
+// AI cores start one after another. When the caches are cold the cores all fetch the same code, and wait for each
+// other.
+static double start_cycles(const launch_clock *clock, const clock_core *core)
 {
     const double *k = clock->k;
-    const isa_core_id *cores = clock->setup.topology->cores;
     int peers = 0;
-    int rank = 0;
     for (int i = 0; i < clock->core_count; i++) {
-        peers += cores[i].kind == cores[index].kind;
-        rank += cores[i].kind == cores[index].kind && i <= index;
+        peers += clock->setup.topology->cores[i].kind == core->id.kind;
     }
-    double together = MIN(1, k[LAUNCH_TOGETHER_SHARE]);
-    double us = k[LAUNCH_US] + (clock->setup.warm ? 0 : k[LAUNCH_COLD_US]) +
-                k[LAUNCH_PER_CORE_US] * (together * peers + (1 - together) * rank);
-    return us * clock->constants->hardware.clock_mhz;
+    double cold_us = clock->setup.warm ? 0 : k[LAUNCH_COLD_US] + k[LAUNCH_COLD_PER_CORE_US] * peers;
+    return (k[LAUNCH_US] + k[LAUNCH_PER_CORE_US] * (core->ai_core + 1) + cold_us) *
+           clock->constants->hardware.clock_mhz;
 }
 
 static timing_totals *create_totals(const launch_clock *clock)
@@ -68,13 +73,15 @@ launch_clock *clock_create(const clock_setup *setup)
         clock->tensors[i] = l2_open_tensor(setup->model->l2, &setup->regions->items[i]);
     }
     clock->totals = create_totals(clock);
+    clock->pair_ports = g_new0(shared_server, clock->core_count);
     clock->cores = g_new0(clock_core, clock->core_count);
     for (int i = 0; i < clock->core_count; i++) {
         clock_core *core = &clock->cores[i];
         core->index = i;
         core->id = setup->topology->cores[i];
         core->totals = &clock->totals->cores[i];
-        core->totals->start_cycles = start_cycles(clock, i);
+        core->ai_core = ai_core_of(clock, core->id);
+        core->totals->start_cycles = start_cycles(clock, core);
         core->pipes[ISA_PIPE_S].free = (moment){.cycles = core->totals->start_cycles};
         for (clock_pipe *pipe = core->pipes; pipe < core->pipes + ISA_PIPE_COUNT; pipe++) {
             pipe->memory_cycles = INFINITY;
@@ -107,6 +114,7 @@ void clock_destroy(launch_clock *clock)
     path_pool_finish(&clock->paths);
     timing_totals_destroy(clock->totals);
     g_free(clock->tensors);
+    g_free(clock->pair_ports);
     g_free(clock->cores);
     g_free(clock->fault);
     g_free(clock);

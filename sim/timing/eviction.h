@@ -32,11 +32,10 @@ static inline float eviction_surviving(const eviction_state *state, uint32_t era
     return era < state->oldest ? 0 : state->eras[era % KEPT_ERAS].surviving;
 }
 
-static inline bool eviction_keeps(const eviction_state *state, uint32_t era, uint64_t line_number)
+static inline bool eviction_keeps(float surviving, uint64_t line_number)
 {
-    float surviving = eviction_surviving(state, era);
     // Multiples of the golden ratio spread evenly, so each stretch of a tensor loses its share.
-    return surviving == 1 || (float)(int32_t)(line_number * UINT64_C(0x9E3779B97F4A7C15) >> 40) * 0x1p-24F < surviving;
+    return (float)(int32_t)(line_number * UINT64_C(0x9E3779B97F4A7C15) >> 40) * 0x1p-24F < surviving;
 }
 
 static inline void eviction_count(eviction_state *state, uint32_t era, int lines, int dirty_sectors)

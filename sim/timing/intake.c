@@ -19,7 +19,12 @@ static clock_site *find_site(launch_clock *clock, const clock_core *core, const 
         number = site->next;
     }
     clock_site added = {
-        .totals = {.site = instruction->site, instruction->form, instruction->kind, pipe, core->id.kind, *sync},
+        .totals = {.site = instruction->site,
+                   .form = instruction->form,
+                   .kind = instruction->kind,
+                   .pipe = pipe,
+                   .core_kind = core->id.kind,
+                   .sync = *sync},
         .key = key,
         .next = *first,
     };

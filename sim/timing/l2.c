@@ -6,7 +6,7 @@
 
 enum { SECTORS = L2_LINE_BYTES / L2_SECTOR_BYTES, WHOLE_LINE = (1 << SECTORS) - 1 };
 enum { READER_BITS = 24, READER_MASK = (1 << READER_BITS) - 1, RECENT_READS = 4096 };
-enum { LEAST_TILE_LINES = 16 };
+enum { LEAST_TILE_LINES = 16, NO_ERA = INT32_MAX };
 
 // Lines are found through their tensor, so no access costs a search.
 typedef struct {
@@ -53,8 +53,6 @@ typedef struct {
     l2_access access;
     int core;
     double start_cycles;
-    uint32_t known_reader; // the last one looked up
-    bool known_is_rival;
     uint64_t renewed_lines;
     l2_traffic traffic;
 } l2_walk;
@@ -116,46 +114,66 @@ static inline unsigned sector_count(unsigned sectors)
     return UINT64_C(0x4332322132212110) >> 4 * sectors & 15;
 }
 
-static void look_up_reader(l2_walk *walk, uint32_t reader)
+// True if another core's read of the line is still in flight.
+static bool meet_reader(l2_walk *walk, uint32_t reader)
 {
     const l2_cache *cache = walk->cache;
     const l2_read *read = &cache->reads[reader % RECENT_READS];
     bool is_recent = ((cache->read_number - reader) & READER_MASK) < RECENT_READS;
     bool in_flight = is_recent && read->end_cycles > walk->start_cycles;
-    walk->known_reader = reader;
-    walk->known_is_rival = in_flight && read->core != walk->core;
     if (in_flight && !walk->tensor->bypasses) {
         walk->traffic.arrival_cycles = MAX(walk->traffic.arrival_cycles, read->arrival_cycles);
     }
+    return in_flight && read->core != walk->core;
 }
 
-// Moves a line into the present era, empty if it was evicted since its last use.
-static inline void renew(l2_walk *walk, l2_line *line, uint64_t number)
+// A line that is not `kept` was evicted since its last use. A miss fetches the whole line.
+static inline l2_line state_after(const l2_walk *walk, l2_line line, bool kept, line_part part)
 {
-    eviction_state *eviction = &walk->cache->eviction;
-    eviction_count(eviction, line->era, -1, -(int)sector_count(line->dirty));
-    if (!eviction_keeps(eviction, line->era, number)) {
-        line->valid = line->dirty = 0;
+    line.reader = walk->access == L2_READ ? walk->cache->read_number : line.reader;
+    if (walk->tensor->bypasses) {
+        return line;
     }
-    eviction_count(eviction, eviction->now, 1, (int)sector_count(line->dirty));
-    line->era = eviction->now;
-    walk->renewed_lines++;
+    unsigned valid = kept ? line.valid : 0;
+    line.valid = walk->access != L2_WRITE && (part.sectors & ~valid) != 0 ? WHOLE_LINE : valid | part.sectors;
+    line.dirty = (kept ? line.dirty : 0) | (walk->access != L2_READ ? part.sectors : 0);
+    line.era = walk->cache->eviction.now;
+    return line;
 }
 
-static inline void count_miss(l2_walk *walk, l2_line *line, line_part part, unsigned missing)
+// Adds up the same use of `count` lines that were all in one state.
+static void count_uses(l2_walk *walk, l2_line before, bool kept, line_part part, uint64_t count)
 {
     l2_traffic *traffic = &walk->traffic;
     bool bypasses = walk->tensor->bypasses, is_ragged = part.ragged_requests != 0;
-    traffic->missed_sectors += missing;
-    if (walk->access != L2_WRITE) {
-        traffic->missed_requests += MIN(part.requests, missing);
-        traffic->hbm_read_sectors += bypasses && !is_ragged ? missing : SECTORS;
+    uint64_t missing = sector_count(kept && !bypasses ? part.sectors & ~before.valid : part.sectors);
+    traffic->missed_sectors += count * missing;
+    if (walk->access == L2_READ && meet_reader(walk, before.reader)) {
+        *(missing != 0 ? &traffic->shared_misses : &traffic->shared_hits) += count * part.requests;
+    }
+    if (missing != 0 && walk->access != L2_WRITE) {
+        traffic->missed_requests += count * MIN(part.requests, missing);
+        traffic->hbm_read_sectors += count * (bypasses ? missing : SECTORS);
+        traffic->ragged_misses += is_ragged ? count : 0;
     }
     if (bypasses) {
-        traffic->hbm_write_sectors += walk->access != L2_READ ? missing : 0;
-    } else {
-        // Unaligned streams pay HBM for every line that each burst touches, as if a ragged miss kept only its sectors.
-        line->valid |= walk->access != L2_WRITE && !is_ragged ? WHOLE_LINE : part.sectors;
+        traffic->hbm_write_sectors += walk->access != L2_READ ? count * missing : 0;
+        return;
+    }
+    eviction_state *eviction = &walk->cache->eviction;
+    l2_line after = state_after(walk, before, kept, part);
+    eviction_count(eviction, before.era, -(int)count, -(int)(count * sector_count(before.dirty)));
+    eviction_count(eviction, after.era, (int)count, (int)(count * sector_count(after.dirty)));
+    walk->renewed_lines += before.era != after.era ? count : 0;
+}
+
+static void count_run(l2_walk *walk, l2_line before, line_part part, uint64_t count, uint64_t kept_count)
+{
+    if (kept_count > 0) {
+        count_uses(walk, before, true, part, kept_count);
+    }
+    if (count > kept_count) {
+        count_uses(walk, before, false, part, count - kept_count);
     }
 }
 
@@ -193,84 +211,61 @@ static bool read_tile(l2_walk *walk, const line_box *box, line_part part)
     if (!tile || memcmp(&tile->box, box, sizeof *box) != 0) {
         return false;
     }
-    eviction_state *eviction = &cache->eviction;
-    double lost_share = 1 - eviction_surviving(eviction, tile->state.era);
-    if (lost_share > 0 && part.ragged_requests != 0) {
-        return false;
-    }
     uint64_t lines = box->rows * box->width;
-    cache->lost_lines += lost_share * (double)lines;
-    uint64_t missed = (uint64_t)cache->lost_lines;
-    cache->lost_lines -= (double)missed;
-    if (tile->state.era != eviction->now) {
-        eviction_count(eviction, tile->state.era, -(int)lines, 0);
-        eviction_count(eviction, eviction->now, (int)lines, 0);
-        walk->renewed_lines += lines;
-    }
-    look_up_reader(walk, tile->state.reader);
-    tile->state.era = eviction->now;
-    tile->state.reader = cache->read_number;
-    l2_traffic *traffic = &walk->traffic;
-    traffic->shared_hits += walk->known_is_rival ? (lines - missed) * part.requests : 0;
-    traffic->missed_sectors += missed * sector_count(part.sectors);
-    traffic->missed_requests += missed * part.requests;
-    traffic->hbm_read_sectors += missed * SECTORS;
+    cache->lost_lines += (1 - eviction_surviving(&cache->eviction, tile->state.era)) * (double)lines;
+    uint64_t lost = (uint64_t)cache->lost_lines;
+    cache->lost_lines -= (double)lost;
+    count_run(walk, tile->state, part, lines, lines - lost);
+    tile->state = state_after(walk, tile->state, true, part);
     return true;
 }
 
-// True if the line is then whole and clean.
-G_ALWAYS_INLINE static inline bool touch(l2_walk *walk, uint64_t number, line_part part, bool only_reads)
+// Neighbouring lines are mostly in one state, so each run of them is worked out once. True if all end whole and clean.
+static bool touch_lines(l2_walk *walk, line_box box, line_part part)
 {
-    if (G_UNLIKELY(walk->tensor->lines[number].is_in_tile)) {
-        dissolve_tile(walk, walk->tensor->lines[number].era);
-    }
-    l2_line line = walk->tensor->lines[number];
-    bool bypasses = walk->tensor->bypasses;
-    if (line.era != walk->cache->eviction.now && !bypasses) {
-        renew(walk, &line, number);
-    }
-    unsigned missing = bypasses ? part.sectors : part.sectors & ~line.valid;
-    if (only_reads) {
-        if (line.reader != walk->known_reader) {
-            look_up_reader(walk, line.reader);
+    l2_line *lines = walk->tensor->lines;
+    l2_line before = {.era = NO_ERA}, after[2] = {before, before};
+    uint64_t count = 0, kept_count = 0;
+    float surviving = 0;
+    bool are_clean = true;
+    for (uint64_t row = 0, first = box.first; row < box.rows; row++, first += box.pitch) {
+        for (uint64_t number = first; number < first + box.width; number++, count++) {
+            if (G_UNLIKELY(memcmp(&lines[number], &before, sizeof before) != 0)) {
+                count_run(walk, before, part, count, kept_count);
+                count = kept_count = 0;
+                if (lines[number].is_in_tile) {
+                    dissolve_tile(walk, lines[number].era);
+                }
+                before = lines[number];
+                surviving = eviction_surviving(&walk->cache->eviction, before.era);
+                after[0] = state_after(walk, before, false, part);
+                after[1] = state_after(walk, before, true, part);
+                are_clean &= after[surviving > 0].valid == WHOLE_LINE && after[surviving > 0].dirty == 0;
+            }
+            bool kept = eviction_keeps(surviving, number);
+            kept_count += kept;
+            lines[number] = after[kept];
         }
-        line.reader = walk->cache->read_number;
-        if (walk->known_is_rival) {
-            *(missing != 0 ? &walk->traffic.shared_misses : &walk->traffic.shared_hits) += part.requests;
-        }
-    } else if (!bypasses) {
-        eviction_count(&walk->cache->eviction, line.era, 0, (int)sector_count(part.sectors & ~line.dirty));
-        line.dirty |= part.sectors;
     }
-    if (missing != 0) {
-        count_miss(walk, &line, part, sector_count(missing));
-    }
-    walk->tensor->lines[number] = line;
-    return line.valid == WHOLE_LINE && line.dirty == 0;
+    count_run(walk, before, part, count, kept_count);
+    return are_clean;
 }
 
-// The same part of `width` lines in each of `rows` rows.
-static void touch_column(l2_walk *walk, uint64_t first, uint64_t width, uint64_t rows, uint64_t pitch_lines,
-                         line_part part)
+// The same part of each line of a box.
+static void touch_box(l2_walk *walk, line_box box, line_part part)
 {
-    walk->traffic.lines += rows * width;
-    walk->traffic.sectors += rows * width * sector_count(part.sectors);
-    walk->traffic.requests += rows * width * part.requests;
-    walk->traffic.ragged_requests += rows * width * part.ragged_requests;
-    bool only_reads = walk->access == L2_READ;
-    const line_box box = {first, width, rows, pitch_lines};
-    if (only_reads && read_tile(walk, &box, part)) {
+    l2_traffic *traffic = &walk->traffic;
+    uint64_t lines = box.rows * box.width, sectors = lines * sector_count(part.sectors);
+    traffic->sectors += sectors;
+    traffic->requests += lines * part.requests;
+    traffic->ragged_requests += lines * part.ragged_requests;
+    bool may_be_tile = lines >= LEAST_TILE_LINES && walk->access == L2_READ && !walk->tensor->bypasses &&
+                       (box.rows == 1 || box.pitch >= box.width);
+    if (may_be_tile && read_tile(walk, &box, part)) {
         return;
     }
-    uint64_t missed_before = walk->traffic.missed_sectors;
-    bool is_uniform = only_reads && !walk->tensor->bypasses && (rows == 1 || pitch_lines >= width);
-    for (uint64_t row = 0; row < rows; row++, first += pitch_lines) {
-        for (uint64_t number = first; number < first + width; number++) {
-            is_uniform &= touch(walk, number, part, only_reads);
-        }
-    }
-    bool is_reread = walk->traffic.missed_sectors - missed_before < rows * width * sector_count(part.sectors);
-    if (is_uniform && is_reread && rows * width >= LEAST_TILE_LINES) {
+    uint64_t missed_before = traffic->missed_sectors;
+    if (touch_lines(walk, box, part) && may_be_tile && traffic->missed_sectors - missed_before < sectors) {
         form_tile(walk, &box);
     }
 }
@@ -300,26 +295,27 @@ static void walk_bursts(l2_walk *walk, uint64_t offset, uint64_t size_bytes, uin
     walk->traffic.bursts += rows;
     walk->traffic.ragged_bursts += (begin | end) % L2_SECTOR_BYTES != 0 ? rows : 0;
     if (begin != 0) {
-        touch_column(walk, line++, 1, rows, pitch_lines, part_between(begin, MIN(end, L2_LINE_BYTES)));
+        touch_box(walk, (line_box){line++, 1, rows, pitch_lines}, part_between(begin, MIN(end, L2_LINE_BYTES)));
         end -= MIN(end, L2_LINE_BYTES);
     }
     if (end >= L2_LINE_BYTES) {
-        touch_column(walk, line, end / L2_LINE_BYTES, rows, pitch_lines, (line_part){WHOLE_LINE, 1, 0});
+        touch_box(walk, (line_box){line, end / L2_LINE_BYTES, rows, pitch_lines}, (line_part){WHOLE_LINE, 1, 0});
     }
     if (end % L2_LINE_BYTES != 0) {
-        touch_column(walk, line + end / L2_LINE_BYTES, 1, rows, pitch_lines, part_between(0, end % L2_LINE_BYTES));
+        touch_box(walk, (line_box){line + end / L2_LINE_BYTES, 1, rows, pitch_lines},
+                  part_between(0, end % L2_LINE_BYTES));
     }
 }
 
+// Rows come back to the same place in a line after a period that their pitch sets.
 static void walk_rows(l2_walk *walk, const gm_span *span, uint64_t offset)
 {
-    uint64_t pitch_bytes = span->stride_bytes[0];
-    if (pitch_bytes % L2_LINE_BYTES == 0) {
-        walk_bursts(walk, offset, span->run_bytes, span->count[0], pitch_bytes / L2_LINE_BYTES);
-        return;
-    }
-    for (uint64_t row = 0; row < span->count[0]; row++) {
-        walk_bursts(walk, offset + row * pitch_bytes, span->run_bytes, 1, 0);
+    uint64_t pitch_bytes = span->stride_bytes[0], rows = span->count[0];
+    int shift = __builtin_ctz(L2_LINE_BYTES) - __builtin_ctzll(pitch_bytes | L2_LINE_BYTES);
+    uint64_t period = UINT64_C(1) << shift;
+    for (uint64_t row = 0; row < MIN(rows, period); row++) {
+        walk_bursts(walk, offset + row * pitch_bytes, span->run_bytes, (rows - row + period - 1) >> shift,
+                    pitch_bytes * period / L2_LINE_BYTES);
     }
 }
 
@@ -330,7 +326,7 @@ l2_traffic l2_transfer(l2_cache *cache, const gm_span *spans, uint32_t span_coun
         cache->read_number = (cache->read_number + 1) & READER_MASK;
         cache->reads[cache->read_number % RECENT_READS] = (l2_read){.core = core};
     }
-    l2_walk walk = {cache, NULL, access, core, start_cycles, cache->read_number, false, 0, {0}};
+    l2_walk walk = {cache, NULL, access, core, start_cycles, 0, {0}};
     for (const gm_span *span = spans; span < spans + span_count; span++) {
         walk.tensor = span->tensor;
         uint64_t offset = span->address - span->tensor->address;

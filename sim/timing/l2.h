@@ -21,10 +21,11 @@ typedef enum { L2_READ, L2_WRITE, L2_ATOMIC } l2_access;
 
 // A request is a naturally aligned piece of 512, 256 or 128 bytes. One for part of a sector is ragged.
 typedef struct {
-    uint64_t lines, sectors, requests, ragged_requests;
+    uint64_t sectors, requests, ragged_requests;
     uint64_t bursts, ragged_bursts;
     uint64_t missed_sectors, missed_requests;
     uint64_t hbm_read_sectors, hbm_write_sectors;
+    uint64_t ragged_misses;              // lines that were fetched for a ragged request
     uint64_t shared_hits, shared_misses; // requests for lines that another core's read still has in flight
     double arrival_cycles;               // of the last line that an earlier read is still fetching
 } l2_traffic;

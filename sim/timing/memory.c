@@ -1,6 +1,7 @@
 #include "sim/timing/memory.h"
 
 #include <glib.h>
+#include <math.h>
 
 // Consecutive lines go to consecutive channels, as far as a pitch is concerned.
 enum { CHANNELS = 32 };
@@ -41,28 +42,30 @@ static double take_turn(shared_server *server, double start_cycles, double servi
     return server->free_cycles;
 }
 
-// 0 if the rows reach as many channels as they could, and 1 if their pitch leads them all to one.
-static double crowding(const gm_span *span)
+typedef struct {
+    double channels; // that its rows reach
+    double crowding; // 0 if that is as many as they could, and 1 if their pitch leads them all to one
+} channel_use;
+
+static channel_use channels_of(const gm_span *span)
 {
     uint64_t pitch_bytes = span->stride_bytes[0];
     if (span->count[0] < 2 || pitch_bytes == 0 || pitch_bytes % L2_LINE_BYTES != 0) {
-        return 0;
+        return (channel_use){CHANNELS, 0};
     }
     uint64_t pitch_lines = pitch_bytes / L2_LINE_BYTES;
     uint64_t channel_step = MIN(CHANNELS, pitch_lines & -pitch_lines);
     uint64_t row_lines = (span->run_bytes + L2_LINE_BYTES - 1) / L2_LINE_BYTES;
-    uint64_t possible = MIN(CHANNELS, span->count[0] * row_lines);
-    uint64_t reached = MIN(possible, row_lines * (CHANNELS / channel_step));
-    return ((double)possible / (double)reached - 1) / (CHANNELS - 1);
+    double possible = (double)MIN(CHANNELS, span->count[0] * row_lines);
+    double reached = MIN(possible, (double)(row_lines * (CHANNELS / channel_step)));
+    return (channel_use){reached, (possible / reached - 1) / (CHANNELS - 1)};
 }
 
 static double l2_service_cycles(const memory_system *memory, const gm_transfer *transfer, const l2_traffic *traffic)
 {
     const double *k = memory->constants->value;
-    double fetched = transfer->access == L2_READ ? (double)traffic->missed_sectors : 0;
-    double sectors = (double)traffic->sectors - fetched + fetched * k[L2_FILL_WEIGHT];
     double passes = transfer->access == L2_ATOMIC ? k[ATOMIC_SLOWDOWN] : 1;
-    return passes * sectors * L2_SECTOR_BYTES / memory->l2_bytes_per_cycle +
+    return passes * (double)traffic->sectors * L2_SECTOR_BYTES / memory->l2_bytes_per_cycle +
            (double)traffic->shared_hits * k[L2_SHARED_LINE_CYCLES];
 }
 
@@ -71,61 +74,94 @@ static double hbm_service_cycles(const memory_system *memory, const gm_transfer 
 {
     const double *k = memory->constants->value;
     double read_share = k[transfer->core_kind == ISA_AIC ? HBM_CUBE_READ_SHARE : HBM_VECTOR_READ_SHARE];
-    double sectors = (double)traffic->hbm_read_sectors / read_share * (1 + crowded * k[HBM_CROWDED_SHARE]) +
-                     (double)traffic->hbm_write_sectors / k[HBM_WRITE_SHARE];
-    return sectors * L2_SECTOR_BYTES / memory->hbm_peak_bytes_per_cycle +
+    double read_bytes =
+        (double)traffic->hbm_read_sectors * L2_SECTOR_BYTES + (double)traffic->ragged_misses * k[HBM_RAGGED_BYTES];
+    double bytes = read_bytes / read_share * (1 + crowded * k[HBM_CROWDED_SHARE]) +
+                   (double)traffic->hbm_write_sectors * L2_SECTOR_BYTES / k[HBM_WRITE_SHARE];
+    return bytes / memory->hbm_peak_bytes_per_cycle +
            (double)traffic->shared_misses * k[HBM_SHARED_LINE_NS] * memory->cycles_per_ns;
 }
 
-// Returns when the last request is answered. Requests of the other direction alternate with these while both last.
-static double hold_window(const gm_transfer *transfer, double requests, double hold_cycles)
+// Returns when the transfer has had its turn in everything that it shares with other cores.
+static double take_turns(memory_system *memory, const gm_transfer *transfer, const l2_traffic *traffic, double crowded)
 {
-    request_window *window = transfer->window;
-    int own = transfer->access != L2_READ;
-    int other = !own;
-    double begin_cycles = MAX(window->free_cycles[own], transfer->start_cycles);
-    double alternating_cycles = requests * window->request_cycles[other];
-    double delay_cycles = CLAMP(window->free_cycles[other] - begin_cycles, 0, alternating_cycles);
-    if (delay_cycles > 0) {
-        window->free_cycles[other] += hold_cycles * delay_cycles / alternating_cycles;
+    double start = transfer->start_cycles;
+    double l2_turn = take_turn(&memory->l2_server, start, l2_service_cycles(memory, transfer, traffic));
+    double hbm_turn = take_turn(&memory->hbm_server, start, hbm_service_cycles(memory, transfer, traffic, crowded));
+    double pair_turn = start;
+    if (transfer->access == L2_READ && transfer->core_kind == ISA_AIV) {
+        double bytes_per_cycle = memory->constants->value[VECTOR_PAIR_BYTES_PER_CYCLE];
+        pair_turn = take_turn(transfer->pair_port, start, (double)traffic->sectors * L2_SECTOR_BYTES / bytes_per_cycle);
     }
-    window->request_cycles[own] = hold_cycles / requests;
-    window->free_cycles[own] = begin_cycles + hold_cycles + delay_cycles;
-    return window->free_cycles[own];
+    return MAX(MAX(l2_turn, hbm_turn), pair_turn);
+}
+
+// What the requests of one transfer ask of their core.
+typedef struct {
+    double latency_cycles; // of the average one
+    double tail_cycles;    // of the slowest, beyond that
+    double windows;        // how many times they fill all the places for requests in flight
+    double hold_cycles;    // how long they would hold all those places
+} request_load;
+
+static request_load load_of_requests(memory_system *memory, const gm_transfer *transfer, const l2_traffic *traffic)
+{
+    const double *k = memory->constants->value;
+    double requests = (double)traffic->requests, hit_share = 1 - (double)traffic->missed_requests / requests;
+    double slow_share = 1 - (hit_share > 0 && hit_share < 1 ? pow(hit_share, k[MISS_REACH]) : hit_share);
+    double hit_cycles =
+        transfer->latency_cycles + k[L2_LOADED_CYCLES] * congestion(&memory->l2_server, transfer->start_cycles);
+    double hbm_congestion = congestion(&memory->hbm_server, transfer->start_cycles);
+    double miss_ns = k[HBM_LATENCY_NS] + k[HBM_LOADED_NS] * hbm_congestion;
+    request_load load = {
+        .latency_cycles = hit_cycles + slow_share * miss_ns * memory->cycles_per_ns,
+        .tail_cycles = slow_share * k[HBM_TAIL_NS] * hbm_congestion * memory->cycles_per_ns,
+    };
+    bool is_cube = transfer->core_kind == ISA_AIC;
+    double places = k[is_cube ? CUBE_REQUESTS : VECTOR_REQUESTS];
+    double slow_bytes = slow_share * (double)traffic->sectors * L2_SECTOR_BYTES;
+    load.windows = MAX(requests / places, is_cube ? 0 : slow_bytes / k[VECTOR_MISS_BYTES]);
+    load.hold_cycles = load.windows * load.latency_cycles +
+                       (double)traffic->ragged_requests * k[RAGGED_REQUESTS] * hit_cycles / places;
+    return load;
 }
 
 transfer_time memory_serve(memory_system *memory, const gm_transfer *transfer)
 {
     const double *k = memory->constants->value;
+    request_window *window = transfer->window;
+    bool reads = transfer->access == L2_READ;
     double start = transfer->start_cycles;
     l2_traffic traffic =
         l2_transfer(memory->l2, transfer->spans, transfer->span_count, transfer->access, transfer->core, start);
-    double requests = (double)traffic.requests;
-    double crowded = crowding(transfer->spans);
+    request_load load = load_of_requests(memory, transfer, &traffic);
+    double bytes = (double)traffic.sectors * L2_SECTOR_BYTES;
+    channel_use use = channels_of(transfer->spans);
 
-    double hit_latency = transfer->latency_cycles + k[L2_LOADED_CYCLES] * congestion(&memory->l2_server, start);
-    double miss_ns = k[HBM_LATENCY_NS] + k[HBM_LOADED_NS] * congestion(&memory->hbm_server, start);
-    double latency = hit_latency + (double)traffic.missed_requests / requests * miss_ns * memory->cycles_per_ns;
-
-    double port = (double)traffic.sectors * L2_SECTOR_BYTES / transfer->bytes_per_cycle +
-                  (double)traffic.lines * crowded * k[L2_CROWDED_LINE_CYCLES];
-    double places = k[transfer->core_kind == ISA_AIC ? CUBE_REQUESTS : VECTOR_REQUESTS];
-    double hold = (requests * latency + (double)traffic.ragged_requests * k[RAGGED_REQUESTS] * hit_latency) / places;
-    double answered = hold_window(transfer, requests, hold);
-    double last_request = answered - latency + port * MIN(1, places / requests);
-    double occupancy = MAX(MAX(port, transfer->least_cycles), last_request - start);
-
-    double l2_turn = take_turn(&memory->l2_server, start, l2_service_cycles(memory, transfer, &traffic));
-    double hbm_turn = take_turn(&memory->hbm_server, start, hbm_service_cycles(memory, transfer, &traffic, crowded));
-    double held_until = MAX(MAX(l2_turn, hbm_turn), traffic.arrival_cycles - latency);
-    double delay = MAX(0, held_until - start - occupancy);
-    if (transfer->access == L2_READ) {
-        double end = start + occupancy + delay + latency;
-        l2_end_read(memory->l2, end, traffic.missed_requests != 0 ? end : traffic.arrival_cycles);
+    // Alone on the chip, it holds its pipe until its last request is out.
+    double port = bytes / MIN(transfer->bytes_per_cycle, use.channels * k[L2_CHANNEL_BYTES_PER_CYCLE]);
+    double *answered = &window->free_cycles[!reads];
+    *answered = MAX(*answered, start) + load.hold_cycles;
+    double last_request = *answered - start - load.latency_cycles + port / MAX(1, load.windows);
+    double occupancy = MAX(MAX(port, transfer->least_cycles), last_request);
+    if (!reads) {
+        double alternating = bytes * window->read_byte_cycles * k[WRITE_YIELD_SHARE];
+        occupancy += CLAMP(window->backed_up_until_cycles - start, 0, alternating);
     }
-    // A delayed transfer holds up its pipe as far as it fills the window.
-    double stall = delay * MIN(1, requests / places);
-    return (transfer_time){occupancy + stall, latency + delay - stall, traffic};
+
+    // Other cores delay it, and its requests keep their places meanwhile.
+    double turn = take_turns(memory, transfer, &traffic, use.crowding);
+    double delay = MAX(0, MAX(turn, traffic.arrival_cycles - load.latency_cycles) - start - occupancy);
+    double stall = delay * MIN(1, load.windows);
+    double end = start + occupancy + delay + load.latency_cycles;
+    *answered += stall;
+    occupancy = MAX(occupancy, last_request + stall);
+    if (reads) {
+        l2_end_read(memory->l2, end, traffic.missed_requests != 0 ? end : traffic.arrival_cycles);
+        window->backed_up_until_cycles = start + last_request + stall - port;
+        window->read_byte_cycles = occupancy / bytes;
+    }
+    return (transfer_time){occupancy, end + load.tail_cycles - start - occupancy, traffic};
 }
 
 double memory_scalar_miss_cycles(memory_system *memory, const gm_span *span, int core, double start_cycles)

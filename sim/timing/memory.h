@@ -19,10 +19,10 @@ typedef struct {
     double l2_bytes_per_cycle, hbm_peak_bytes_per_cycle, cycles_per_ns;
 } memory_system;
 
-// A core's requests in flight. Reads and writes take their places from one pool.
+// A core's requests in flight.
 typedef struct {
-    double free_cycles[2];    // reads, writes: when those made so far have all been answered
-    double request_cycles[2]; // the share of the pool's time that one of the latest requests took
+    double free_cycles[2];                           // reads, writes: when those made so far have all been answered
+    double backed_up_until_cycles, read_byte_cycles; // of the latest read, if it had to wait for places
 } request_window;
 
 typedef struct {
@@ -32,6 +32,7 @@ typedef struct {
     int core;
     isa_core_kind core_kind;
     request_window *window;
+    shared_server *pair_port; // of a vector core
     double start_cycles;
     double least_cycles; // whatever its size
     double bytes_per_cycle;

@@ -161,6 +161,7 @@ void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe name)
         .core = core->index,
         .core_kind = core->id.kind,
         .window = &core->window,
+        .pair_port = &clock->pair_ports[core->ai_core],
         .start_cycles = start.cycles,
         .least_cycles = op->cycles,
         .bytes_per_cycle = clock->k[op->port_rate] / (op->access == L2_ATOMIC ? clock->k[ATOMIC_SLOWDOWN] : 1),

@@ -80,6 +80,7 @@ typedef struct {
     fifo counters[ISA_CROSS_CORE_IDS];
 
     request_window window;
+    int ai_core;                                          // where it is on the chip
     double l1_fill_bytes_per_cycle, l1_fill_until_cycles; // of the latest transfer into L1
     uint64_t *scalar_lines;                               // the tags of the scalar cache; NULL until it is used
 } clock_core;
@@ -100,7 +101,8 @@ struct launch_clock {
     const double *k; // their values
     uint32_t queue_depth;
     memory_system memory;
-    l2_tensor **tensors; // by region
+    shared_server *pair_ports; // by AI core
+    l2_tensor **tensors;       // by region
     clock_core *cores;
     int core_count;
     GPtrArray *woken;         // cores whose counters have risen
@@ -160,7 +162,7 @@ static inline const clock_op *pipe_head(const clock_pipe *pipe)
 
 // pipes.c
 void core_advance(launch_clock *clock, clock_core *core);
-void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe pipe);
+void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe name);
 void core_report_stuck(launch_clock *clock, clock_core *core, double end_cycles);
 
 // cross_core.c

@@ -20,6 +20,7 @@ script *script_create(int cube_cores, int vector_cores)
     }
     set_constant(s, "l2_loaded_cycles", 0);
     set_constant(s, "hbm_loaded_ns", 0);
+    set_constant(s, "hbm_tail_ns", 0);
     return s;
 }
 

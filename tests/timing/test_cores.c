@@ -7,6 +7,7 @@ static script *cores_that_start_together(int cube_cores, int vector_cores)
 {
     script *s = script_create(cube_cores, vector_cores);
     set_constant(s, "launch_per_core_us", 0);
+    set_constant(s, "launch_cold_per_core_us", 0);
     return s;
 }
 
@@ -19,11 +20,12 @@ Test(cores, the_launch_costs_more_with_more_cores_and_when_cold)
 {
     g_autoptr(script) s = script_create(0, 40);
     script_run(s);
-    double warm_us = K("launch_us") + 40 * K("launch_per_core_us");
-    assert_cycles(s->totals->task_cycles, (warm_us + K("launch_cold_us")) * 1850);
+    double warm_us = K("launch_us") + 20 * K("launch_per_core_us");
+    assert_cycles(s->totals->task_cycles, (warm_us + K("launch_cold_us") + 40 * K("launch_cold_per_core_us")) * 1850);
     s->warm = true;
     script_run(s);
     assert_cycles(s->totals->task_cycles, warm_us * 1850);
+    assert_cycles(s->totals->cores[1].start_cycles, (K("launch_us") + K("launch_per_core_us")) * 1850);
 }
 
 Test(cores, a_barrier_of_all_cores_waits_for_the_slowest)

@@ -67,8 +67,8 @@ Test(chip_command, one_matmul_uses_the_cores_and_clock_of_each_chip)
     for (size_t i = 0; i < G_N_ELEMENTS(chips); i++) {
         // 120 tiles divide evenly among 20 cores and among 24.
         g_autoptr(cJSON) report =
-            json_of(WORDS("run", "matmul", "--chip", chips[i].name, "--set", "m=640", "--set", "n=768", "--set",
-                          "k=2048", "--set", "base_m=64", "--set", "base_n=64", "--json"));
+            json_of(WORDS("run", "matmul", "--chip", chips[i].name, "--set", "m=1280", "--set", "n=1536", "--set",
+                          "k=256", "--set", "base_m=128", "--set", "base_n=128", "--json"));
         assert_clean(report);
         cr_expect(cJSON_IsTrue(json_at(report, "outputs.0.passed")));
         cr_expect_eq(json_number_at(report, "params.cores"), chips[i].cores, "%s", chips[i].name);

@@ -11,31 +11,30 @@
 
 // Fitted to simulated runs on Ascend910B1. They are cycles unless the name says otherwise.
 enum {
-    COST_LAUNCH = 4765,
-    COST_LAUNCH_PER_CORE = 45,
-    COST_START_PER_CORE = 84,
-    COST_FULL_BLOCKS_PERCENT = 38,
-    COST_STEP_ISSUE = 69,
-    COST_PANEL_ISSUE = 42,
-    COST_MTE1_LATENCY = 47,
-    COST_CUBE_LATENCY = 56,
-    COST_L1_CONTENTION_PERCENT = 141,
-    COST_HIT_LATENCY = 230,
-    COST_MISS_LATENCY = 215,
-    COST_BUSY_HBM_LATENCY = 119,
-    COST_SHARED_MISS_PERCENT = 93,
+    COST_LAUNCH = 5184,
+    COST_LAUNCH_PER_CORE = 27,
+    COST_START_PER_CORE = 85,
+    COST_FULL_BLOCKS_PERCENT = 39,
+    COST_STEP_ISSUE = 80,
+    COST_PANEL_ISSUE = 34,
+    COST_MTE1_LATENCY = 45,
+    COST_CUBE_LATENCY = 63,
+    COST_L1_CONTENTION_PERCENT = 198,
+    COST_HIT_LATENCY = 261,
+    COST_MISS_LATENCY = 189,
+    COST_BUSY_HBM_LATENCY = 45,
+    COST_SHARED_MISS_PERCENT = 130,
     COST_LOAD_BYTES_PER_CYCLE = 116,
-    COST_CROWDED_LINE_PERCENT = 166,
+    COST_CHANNEL_BYTES_PER_CYCLE = 81,
     COST_REQUESTS_IN_FLIGHT = 66,
-    COST_MISSED_BYTES_IN_FLIGHT = 34418,
-    COST_RAGGED_REQUEST_PERCENT = 225,
-    COST_HBM_PERCENT = 102,
-    COST_RAGGED_HBM_PERCENT = 112,
-    COST_HBM_OVERLAP_PERCENT = 12,
-    COST_WRITE_BACK_PERCENT = 170,
-    COST_FIXPIPE_LATENCY = 267,
+    COST_RAGGED_REQUEST_PERCENT = 221,
+    COST_HBM_PERCENT = 106,
+    COST_RAGGED_HBM_PERCENT = 34,
+    COST_HBM_OVERLAP_PERCENT = 19,
+    COST_WRITE_BACK_PERCENT = 163,
+    COST_FIXPIPE_LATENCY = 290,
     COST_FIXPIPE_BYTES_PER_CYCLE = 129,
-    COST_STORE_REQUEST_PERCENT = 348,
+    COST_STORE_REQUEST_PERCENT = 341,
 };
 enum {
     COST_SHORTEST_LOAD = 21,
@@ -104,7 +103,7 @@ static inline int64_t matmul_requests(int64_t first_sector, int64_t sectors)
 typedef struct {
     double bytes, requests; // whole sectors, and the requests for them
     double ragged_share;    // of the rows' ends, those inside a sector
-    double crowded_lines;   // a measure of how many the pitch leads to too few channels
+    double channels;        // that the pitch leads the rows to
 } MatmulTraffic;
 
 // For rows that start at multiples of `row_bytes` and `pitch_bytes`.
@@ -121,11 +120,11 @@ static inline MatmulTraffic matmul_traffic(int64_t rows, int64_t row_bytes, int6
         requests += (double)matmul_requests(sector, sectors);
     }
     double lines = (double)ceil_div(row_bytes, COST_LINE_BYTES);
-    double channel_step = smaller(COST_CHANNELS, (double)(pitch_bytes & -pitch_bytes) / COST_LINE_BYTES);
+    double channel_step = smaller(COST_CHANNELS, larger(1, (double)(pitch_bytes & -pitch_bytes) / COST_LINE_BYTES));
     return (MatmulTraffic){
         (double)rows * larger((double)(sectors * COST_SECTOR_BYTES), (double)row_bytes + ragged * COST_SECTOR_BYTES),
         (double)rows * (requests / (double)starts + ragged * COST_RAGGED_REQUEST_PERCENT / 100), ragged,
-        (double)rows * larger(0, channel_step - lines) / (COST_CHANNELS - 1)};
+        lines * COST_CHANNELS / channel_step};
 }
 
 // How an operand comes into L1.
@@ -210,10 +209,9 @@ static inline MatmulPanelCost matmul_panel_cost(const MatmulSupply *supply, doub
     double slow_share = missed_share * (2 - missed_share);
     slow_share += larger(0, smaller(1, missed_share * sharing_cores) - slow_share) * COST_SHARED_MISS_PERCENT / 100;
     double latency = COST_HIT_LATENCY + slow_share * miss_latency;
-    double port = larger(COST_SHORTEST_LOAD, panel->bytes / COST_LOAD_BYTES_PER_CYCLE +
-                                                 panel->crowded_lines * COST_CROWDED_LINE_PERCENT / 100);
-    double round_trips =
-        larger(panel->requests / COST_REQUESTS_IN_FLIGHT, slow_share * panel->bytes / COST_MISSED_BYTES_IN_FLIGHT);
+    double port = larger(COST_SHORTEST_LOAD, panel->bytes / smaller(COST_LOAD_BYTES_PER_CYCLE,
+                                                                    panel->channels * COST_CHANNEL_BYTES_PER_CYCLE));
+    double round_trips = panel->requests / COST_REQUESTS_IN_FLIGHT;
     double duration = larger(port + latency, round_trips * latency + port / larger(1, round_trips));
     return (MatmulPanelCost){supply->steps, supply->slots, 0, larger(port, round_trips * latency), duration};
 }

@@ -13,6 +13,8 @@ enum {
 static const double GIVE_UP_FACTOR = 2;
 // A point is skipped if the host step's estimate for it is this many times that for the best.
 static const double HOPELESS_FACTOR = 1.35;
+// Runs that the agenda leaves over go to the neighbours of any point within this factor of the best.
+static const double CONTENDER_FACTOR = 1.08;
 
 // What the host step says of a point.
 typedef struct {
@@ -351,6 +353,14 @@ static bool climb_once(search *state)
         g_autoptr(GArray) points =
             neighbours(state, GPOINTER_TO_UINT(seeds->pdata[agenda[i].rank]), agenda[i].distance);
         if (run_promising(state, points, BATCH_RUNS) > 0) {
+            return true;
+        }
+    }
+    double contender_us = CONTENDER_FACTOR * best_us(state);
+    for (guint rank = 0; rank < seeds->len && runs_left(state) > 0; rank++) {
+        uint32_t seed = GPOINTER_TO_UINT(seeds->pdata[rank]);
+        g_autoptr(GArray) points = neighbours(state, seed, ONE_STEP);
+        if (record_row(state->record, seed)->task_us < contender_us && run_promising(state, points, BATCH_RUNS) > 0) {
             return true;
         }
     }

@@ -80,6 +80,7 @@ struct isa_call {
     const isa_vector_results *results; // up to date only for a form that `reads_results`
     uint64_t returned;                 // the bits of the call's value
     const char *parameter_name;        // of the pointer being resolved
+    bool ends_with_barrier;            // it is the `_sync` twin; the decoder clears this where the twin has none
 
     // Supplied by the engine. An error ends the run once the decoder returns; a warning does not.
     void (*complain)(isa_call *call, isa_problem problem, bool is_error, const char *message);

@@ -172,10 +172,18 @@ static void write_macros(const call_name *name)
     }
 }
 
+// A pointer that may be absent keeps its own type, so that 0 and NULL convert to it.
+static bool is_deduced(const isa_parameter *parameter)
+{
+    return parameter->kind != ISA_CONFIG && (parameter->kind != ISA_HOST_POINTER || parameter->type != ISA_VOID);
+}
+
 static void write_template_parameter(const isa_parameter *parameter, int position)
 {
     if (parameter->kind == ISA_CONFIG) {
         printf("%sconst %s&a%d", position ? "," : "", parameter->c_type, position);
+    } else if (!is_deduced(parameter)) {
+        printf("%sconst volatile void*a%d", position ? "," : "", position);
     } else {
         printf("%sT%d%s a%d", position ? "," : "", position, parameter->kind == ISA_RESULT ? "&" : "", position);
     }
@@ -187,7 +195,7 @@ static void write_templates(const call_name *name)
         const overload_set *set = &g_array_index(name->sets, overload_set, i);
         printf("template<int aicsim_generated=0");
         for (int position = 0; position < set->length; position++) {
-            if (parameter_at(set, position)->kind != ISA_CONFIG) {
+            if (is_deduced(parameter_at(set, position))) {
                 printf(",class T%d", position);
             }
         }
@@ -199,9 +207,10 @@ static void write_templates(const call_name *name)
         write_body(name, set, "return ");
         printf("}\n");
     }
-    printf("template<int aicsim_generated=0,class...T>int "
-           "%s(T...){static_assert(aicsim_generated,\"" AICSIM_WRONG_ARGUMENTS,
-           name->name);
+    // The catch-all must lose to a conversion, which only an ellipsis does, but that ties with a call of no arguments.
+    bool may_be_empty = g_array_index(name->sets, overload_set, 0).length == 0;
+    printf("template<int aicsim_generated=0,class...T>int %s(%s){static_assert(aicsim_generated,\"%s", name->name,
+           may_be_empty ? "T..." : "...", AICSIM_WRONG_ARGUMENTS);
     write_usage(name);
     printf("\");return 0;}\n");
 }

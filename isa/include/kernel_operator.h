@@ -1,4 +1,5 @@
-// Of the vendor's C++ API, only what programs that use the C API borrow from it: printing, and a core's position.
+// Of the vendor's C++ API, only what programs that use the C API borrow from it: printing, the kernel's type, and a
+// core's position.
 #ifndef AICSIM_KERNEL_OPERATOR_H
 #define AICSIM_KERNEL_OPERATOR_H
 
@@ -7,6 +8,20 @@
 #endif
 
 #include "c_api/asc_simd.h"
+
+enum KernelMetaType : uint8_t {
+    KERNEL_TYPE_AIV_ONLY,
+    KERNEL_TYPE_AIC_ONLY,
+    KERNEL_TYPE_MIX_AIV_1_0,
+    KERNEL_TYPE_MIX_AIC_1_0,
+    KERNEL_TYPE_MIX_AIC_1_1,
+    KERNEL_TYPE_MIX_AIC_1_2,
+};
+
+// The token pass reads it in the body of an entry.
+AICSIM_INLINE void KERNEL_TASK_TYPE_DEFAULT(KernelMetaType)
+{
+}
 
 namespace AscendC
 {

@@ -57,10 +57,11 @@ static bool decode(isa_instruction *instruction, isa_call *call)
                 .variant = &(const bit_operation){compute_})
 
 static const isa_parameter value[] = {ISA_UINT("value", 64), ISA_END};
+static const isa_parameter value_in[] = {ISA_UINT("value_in", 64), ISA_END};
 static const isa_parameter indexed[] = {ISA_UINT("bits", 64), ISA_LIMITED("idx", 64, 0, 63), ISA_END};
 
 static const isa_form forms[] = {
-    BITS("asc_clz", "CLZ", value, ISA_INT64, leading_zeros),
+    BITS("asc_clz", "CLZ", value_in, ISA_INT64, leading_zeros),
     BITS("asc_ffs", "SFF1", value, ISA_INT64, first_one),
     BITS("asc_ffz", "SFF0", value, ISA_INT64, first_zero),
     BITS("asc_popc", "BCNT1", value, ISA_INT64, count_ones),

@@ -84,6 +84,7 @@ static bool get_arch_version(isa_instruction *instruction, isa_call *call)
 static const char undocumented[] = "the vendor does not give this register's value";
 static const char unmodelled[] = "the overflow and NaN status bits are not simulated";
 static const isa_parameter config[] = {ISA_UINT("config", 64), ISA_END};
+static const isa_parameter sync_address[] = {ISA_LIMITED("config", 64, 0, (UINT64_C(1) << 48) - 1), ISA_END};
 static const isa_parameter version[] = {{.name = "core_version", .kind = ISA_RESULT, .type = ISA_UINT32}, ISA_END};
 
 static const isa_form forms[] = {
@@ -107,7 +108,7 @@ static const isa_form forms[] = {
     SYSTEM_CALL("asc_get_phy_buf_addr", "MOV_XD_IMM", ISA_ANY_CORE, SYSTEM_PARAMETERS(ISA_UINT("offset", 64)),
                 .returns = ISA_UINT64, .decode = get_buffer_address),
     SYSTEM_CALL("asc_set_ctrl", "MOV_SPR_XN", ISA_ANY_CORE, config, .decode = set_ctrl),
-    SYSTEM_CALL("asc_set_ffts_base_addr", "MOV_SPR_XN", ISA_ANY_CORE, config, .decode = set_ffts_base_address),
+    SYSTEM_CALL("asc_set_ffts_base_addr", "MOV_SPR_XN", ISA_ANY_CORE, sync_address, .decode = set_ffts_base_address),
     SYSTEM_CALL("asc_init", "MOV_SPR_XN", ISA_ANY_CORE, SYSTEM_NO_PARAMETERS, .decode = initialise),
 };
 

@@ -1,8 +1,8 @@
-// asc_reduce, which packs the elements that a bit pattern picks. Unlike in other calls, a repeat in counter mode is
-// as long as the count, and `repeat` still applies.
+// asc_reduce and asc_squeeze, which pack the elements that a bit pattern picks. Unlike in other calls, a repeat of
+// asc_reduce in counter mode is as long as the count, and `repeat` still applies.
 #include "isa/vector/walk.h"
 
-enum { TARGET, SOURCE, PATTERN };
+enum { TARGET, SOURCE, PATTERN, FIELDS };
 
 // Modes 1 to 7, lowest bit first. Mode 0 takes its bits from src1.
 static const uint8_t built_in_patterns[] = {0, 0x55, 0xaa, 0x11, 0x22, 0x44, 0x88, 0xff};
@@ -128,36 +128,21 @@ static void propagate(const isa_instruction *instruction, const isa_shadow *shad
 static const isa_behaviour behaviour = {
     .footprint = whole_footprint, .index_footprint = source_footprint, .execute = execute, .propagate = propagate};
 
-enum { PATTERN_POINTER = 2, COUNT, REPEAT = COUNT, BLOCK_STRIDE, MODE, REPEAT_STRIDE, PATTERN_STRIDE };
+// The strides count blocks.
+typedef struct {
+    uint64_t repeats, block_stride, mode, repeat_stride, pattern_stride;
+} repeat_fields;
 
-static bool read_repeat_form(isa_instruction *instruction, isa_call *call, compaction_detail *detail)
-{
-    const uint64_t *arguments = call->arguments;
-    bool counts = vector_ctrl_bit(call, ISA_CTRL_COUNTER_MASK);
-    instruction->reads_state = ISA_STATE_MASK_MODE | (counts ? ISA_STATE_MASK : 0);
-    detail->elements =
-        counts ? (uint32_t)call->registers->mask[0] : VECTOR_REPEAT_BYTES / (unsigned)detail->element_bytes;
-    detail->repeats = arguments[REPEAT];
-    detail->block_stride_bytes = arguments[BLOCK_STRIDE] * ISA_BLOCK_BYTES;
-    detail->repeat_stride_bytes = arguments[REPEAT_STRIDE] * ISA_BLOCK_BYTES;
-    detail->pattern_stride_bytes = arguments[PATTERN_STRIDE] * ISA_BLOCK_BYTES;
-    detail->built_in_pattern = built_in_patterns[arguments[MODE]];
-    // With a built-in pattern src1 is never read, and is commonly null.
-    return detail->built_in_pattern ||
-           vector_add_source(instruction, call, "src1", arguments[PATTERN_POINTER], ISA_BLOCK_BYTES);
-}
-
-static bool decode(isa_instruction *instruction, isa_call *call)
+static compaction_detail *start(isa_instruction *instruction, const isa_call *call)
 {
     compaction_detail *detail = DETAIL(compaction_detail, instruction);
     *detail = (compaction_detail){
         .repeats = 1, .block_stride_bytes = ISA_BLOCK_BYTES, .element_bytes = isa_type_bits(call->source_type) / 8};
-    if (vector_is_count_form(instruction, COUNT)) {
-        detail->elements = call->arguments[COUNT];
-        vector_leave_count(instruction, call, detail->elements);
-    } else if (!read_repeat_form(instruction, call, detail)) {
-        return false;
-    }
+    return detail;
+}
+
+static bool finish(isa_instruction *instruction, const compaction_detail *detail)
+{
     uint64_t size_bytes = (uint64_t)detail->elements * detail->element_bytes;
     instruction->work.rate = "vector_compact";
     instruction->work.steps = detail->repeats * ((size_bytes + VECTOR_REPEAT_BYTES - 1) / VECTOR_REPEAT_BYTES);
@@ -169,19 +154,63 @@ static bool decode(isa_instruction *instruction, isa_call *call)
     return true;
 }
 
+static bool issue_repeats(isa_instruction *instruction, isa_call *call, repeat_fields fields)
+{
+    compaction_detail *detail = start(instruction, call);
+    bool counts = vector_ctrl_bit(call, ISA_CTRL_COUNTER_MASK);
+    instruction->reads_state = ISA_STATE_MASK_MODE | (counts ? ISA_STATE_MASK : 0);
+    detail->elements =
+        counts ? (uint32_t)call->registers->mask[0] : VECTOR_REPEAT_BYTES / (unsigned)detail->element_bytes;
+    detail->repeats = fields.repeats;
+    detail->block_stride_bytes = fields.block_stride * ISA_BLOCK_BYTES;
+    detail->repeat_stride_bytes = fields.repeat_stride * ISA_BLOCK_BYTES;
+    detail->pattern_stride_bytes = fields.pattern_stride * ISA_BLOCK_BYTES;
+    detail->built_in_pattern = built_in_patterns[fields.mode];
+    // With a built-in pattern src1 is never read, and is commonly null.
+    return (detail->built_in_pattern ||
+            vector_add_source(instruction, call, "src1", call->arguments[PATTERN], ISA_BLOCK_BYTES)) &&
+           finish(instruction, detail);
+}
+
+static bool decode_count(isa_instruction *instruction, isa_call *call)
+{
+    compaction_detail *detail = start(instruction, call);
+    detail->elements = call->arguments[FIELDS];
+    vector_leave_count(instruction, call, detail->elements);
+    return finish(instruction, detail);
+}
+
+static bool decode_repeats(isa_instruction *instruction, isa_call *call)
+{
+    const uint64_t *field = &call->arguments[FIELDS];
+    return issue_repeats(instruction, call, (repeat_fields){field[0], field[1], field[2], field[3], field[4]});
+}
+
+// Its page gives no rules. The vendor's GatherMask for arch 2002 calls the same built-in, with a pattern mode where the
+// page has src1_block_stride, and always with dense strides for dst.
+static bool decode_squeeze(isa_instruction *instruction, isa_call *call)
+{
+    enum { REPEAT = FIELDS, DST_BLOCK, SRC0_BLOCK, MODE, DST_REPEAT, SRC0_REPEAT, SRC1_REPEAT };
+    const uint64_t *field = call->arguments;
+    if (field[DST_BLOCK] != 1 || field[DST_REPEAT] != ISA_BLOCKS_PER_REPEAT ||
+        vector_ctrl_bit(call, ISA_CTRL_COUNTER_MASK)) {
+        return isa_refuse(call, ISA_UNSUPPORTED,
+                          "the vendor does not say what it computes in counter mode, or with dst strides other than 1 "
+                          "and 8; asc_reduce does the same job");
+    }
+    isa_warn(call, ISA_UNSUPPORTED,
+             "this run takes src1_block_stride as asc_reduce's pattern_mode, as the vendor's code for another chip "
+             "does, so src1 is read only if that is 0; asc_reduce does the same job and is documented");
+    return issue_repeats(
+        instruction, call,
+        (repeat_fields){field[REPEAT], field[SRC0_BLOCK], field[MODE], field[SRC0_REPEAT], field[SRC1_REPEAT]});
+}
+
 static bool get_kept_count(isa_instruction *instruction, isa_call *call)
 {
     call->returned = call->results->kept_count;
     instruction->reads_state = ISA_STATE_VECTOR_RESULT;
     return true;
-}
-
-static bool refuse_squeeze(isa_instruction *instruction, isa_call *call)
-{
-    (void)instruction;
-    return isa_refuse(
-        call, ISA_UNSUPPORTED,
-        "the vendor does not say how it reads its mask or applies its strides; asc_reduce does the same job");
 }
 
 static const isa_parameter compact_by_repeat[] = {
@@ -195,11 +224,24 @@ static const isa_parameter compact_by_repeat[] = {
     ISA_UINT("src1_repeat_stride", 8),
     ISA_END,
 };
+static const isa_parameter squeeze[] = {
+    UB_TARGET("dst"),
+    UB_SOURCE("src0"),
+    HOST_POINTER("src1"),
+    REPEAT_FIELD,
+    ISA_UINT("dst_block_stride", 8),
+    ISA_UINT("src0_block_stride", 8),
+    ISA_LIMITED("src1_block_stride", 8, 0, 7),
+    ISA_UINT("dst_repeat_stride", 8),
+    ISA_UINT("src0_repeat_stride", 8),
+    ISA_UINT("src1_repeat_stride", 8),
+    ISA_END,
+};
 
 static const isa_form forms[] = {
-    VECTOR_ROW("asc_reduce", "VREDUCEV2", vector_binary_by_count, vector_unsigned_types, true, decode, NULL),
-    VECTOR_ROW("asc_reduce", "VREDUCEV2", compact_by_repeat, vector_unsigned_types, false, decode, NULL),
-    VECTOR_ROW("asc_squeeze", "VREDUCE", vector_binary_by_repeat, vector_unsigned_types, false, refuse_squeeze, NULL),
+    VECTOR_ROW("asc_reduce", "VREDUCEV2", vector_binary_by_count, vector_unsigned_types, true, decode_count, NULL),
+    VECTOR_ROW("asc_reduce", "VREDUCEV2", compact_by_repeat, vector_unsigned_types, false, decode_repeats, NULL),
+    VECTOR_ROW("asc_squeeze", "VREDUCE", squeeze, vector_unsigned_types, false, decode_squeeze, NULL),
     VECTOR_GETTER("asc_get_rsvd_count", "GET_RSVD_CNT", vector_no_parameters, NULL, ISA_INT64, get_kept_count),
 };
 

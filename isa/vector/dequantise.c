@@ -219,8 +219,8 @@ static const isa_parameter half_scale[] = {ISA_NUMBER("scale", ISA_HALF), ISA_EN
 static const isa_parameter scale_word[] = {ISA_NUMBER("scale", ISA_FLOAT), ISA_NUMBER("offset", ISA_INT16),
                                            ISA_BOOL("sign_mode"), ISA_END};
 static const isa_parameter scale_table[] = {ISA_OUT("tmp", ISA_UB, ISA_UINT64, ISA_BLOCK_BYTES),
-                                            HOST_POINTER("scale_arr"), HOST_POINTER("offset_arr"),
-                                            HOST_POINTER("sign_mode_arr"), ISA_END};
+                                            HOST_ARRAY("scale_arr", ISA_FLOAT), HOST_ARRAY("offset_arr", ISA_INT16),
+                                            HOST_ARRAY("sign_mode_arr", ISA_UINT8), ISA_END};
 
 static const isa_type_pair half_types[] = {{ISA_INT32, ISA_HALF}, ISA_TYPES_END};
 static const isa_type_pair byte_types[] = {{ISA_INT16, ISA_INT8}, {ISA_INT16, ISA_UINT8}, ISA_TYPES_END};

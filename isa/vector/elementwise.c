@@ -143,6 +143,17 @@ static vector_sharing sharing_of(const elementwise_detail *detail, int stream)
     return stream == 2 && accumulates && f->source != ISA_INT16 && stands_still ? VECTOR_FEEDS_BACK : VECTOR_SAME_LANES;
 }
 
+// The vendor's wrappers for asc_rsqrt_sync, and for asc_sub_relu_sync where it narrows, only make the plain call.
+static void drop_missing_barrier(const vector_formula *f, isa_call *call)
+{
+    if (call->ends_with_barrier && (f->op == VECTOR_RSQRT || (f->op == VECTOR_SUB_RELU && f->source != f->target))) {
+        call->ends_with_barrier = false;
+        isa_warn(call, ISA_BAD_FLAG,
+                 "its _sync form has no barrier in the vendor's header, and so none here; make the plain call and "
+                 "then asc_sync()");
+    }
+}
+
 bool vector_decode_elementwise(isa_instruction *instruction, isa_call *call)
 {
     const vector_elementwise *variant = instruction->form->variant;
@@ -150,6 +161,7 @@ bool vector_decode_elementwise(isa_instruction *instruction, isa_call *call)
     vector_formula *f = &detail->formula;
     *f = vector_formula_of(call, variant->op);
     f->rounding = variant->rounding;
+    drop_missing_barrier(f, call);
 
     int field = instruction->operand_count;
     bool has_scalar = instruction->form->parameters[field].kind == ISA_VALUE || is_shift(f->op);

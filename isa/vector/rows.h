@@ -7,6 +7,8 @@
 #define UB_SOURCE(name_) ISA_IN(name_, ISA_UB, ISA_SOURCE_TYPE, ISA_BLOCK_BYTES)
 #define COUNT_FIELD ISA_UINT("count", 32)
 #define HOST_POINTER(name_) {.name = (name_), .kind = ISA_HOST_POINTER}
+// An array in the kernel's own memory. With a side of the type pair, its elements are pointers to that type.
+#define HOST_ARRAY(name_, type_) {.name = (name_), .kind = ISA_HOST_POINTER, .type = (type_)}
 #define REPEAT_FIELD ISA_UINT("repeat", 8)
 
 #define ONE_SOURCE_FIELDS(repeat_stride_bits_)                                                                         \

@@ -273,7 +273,7 @@ static const isa_parameter sort_parameters[] = {
     UB_TARGET("dst"), UB_SOURCE("src0"), ISA_IN("src1", ISA_UB, ISA_UINT32, ISA_BLOCK_BYTES), REPEAT_FIELD, ISA_END};
 static const isa_parameter merge_parameters[] = {
     UB_TARGET("dst"),
-    HOST_POINTER("src"),
+    HOST_ARRAY("src", ISA_SOURCE_TYPE),
     REPEAT_FIELD,
     LIST_LENGTH("element_length_0"),
     LIST_LENGTH("element_length_1"),
@@ -283,7 +283,7 @@ static const isa_parameter merge_parameters[] = {
     ISA_UINT("valid_bit", 8),
     ISA_END,
 };
-static const isa_parameter counts_array[] = {HOST_POINTER("sorted_num"), ISA_END};
+static const isa_parameter counts_array[] = {HOST_ARRAY("sorted_num", ISA_UINT16), ISA_END};
 
 static const isa_form forms[] = {
     VECTOR_ROW("asc_bitsort", "VBITSORT", sort_parameters, vector_real_types, true, decode_sort, NULL),

@@ -36,7 +36,8 @@ enum { TOKEN_PASS_VERSION = 2 };
 // Without the default libraries, the sanitizer's runtime stays out.
 #define DEVICE_LINK_FLAGS                                                                                              \
     "-nodefaultlibs -Wl,-z,defs,-Bsymbolic,-u,aicsim_shim_runtime,--as-needed "                                        \
-    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=__assert_fail,--wrap=exit -lm -lc -lgcc"
+    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=__assert_fail,--wrap=exit "                   \
+    "-Wl,--wrap=clock -lm -lc -lgcc"
 // A whole program keeps the C library's own.
 #define KERNEL_LINK_FLAGS "-Wl,--wrap=printf,--wrap=puts,--wrap=putchar,--wrap=abort"
 // Its threads may outlive `main`, so it is never unloaded.

@@ -84,6 +84,8 @@ static void append_cause(GString *text, const char *said)
         {"'(\\w+)' (?:is not a member of|in namespace) 'AscendC'|named '(\\w+)' in namespace 'AscendC'",
          "AscendC::\\1\\2 belongs to the C++ tensor API, and aicsim runs the C API of c_api/asc_simd.h"},
         {"'(__sim[dt]_(?:vf|callee)__)'", "\\1 belongs to arch 3510 (Ascend 950), and aicsim runs arch 2201"},
+        {"attempt to use (?:a )?poisoned",
+         "aicsim builds a kernel once for both kinds of core: test with `if ASCEND_IS_AIC` or `if ASCEND_IS_AIV`"},
         {"reference to `aicsim_array_of_varying_length'", "the length of an on-chip array must be a constant"},
         {"undefined reference to `main'", "a whole program needs a main: a kernel alone runs from a case file"},
         {"cannot execute 'cc1plus'", "C++ needs g++: install it, or name clang in AICSIM_CC"},

@@ -38,10 +38,29 @@ static const char *inferred_kind(unsigned memories)
     return !(memories & ~ub) ? "0, 1, 0" : memories & ub ? "1, 2, 1" : "1, 0, 0";
 }
 
-static void append_kind(GString *table, token_list *list, int kind, unsigned memories)
+// What KERNEL_TASK_TYPE_DEFAULT says in an entry's body, or NULL.
+static const char *kind_in_body(const token_list *list, int body)
+{
+    static const char *const kinds[][2] = {
+        {"KERNEL_TYPE_AIV_ONLY", "0, 1, 0"},    {"KERNEL_TYPE_AIC_ONLY", "1, 0, 0"},
+        {"KERNEL_TYPE_MIX_AIV_1_0", "0, 1, 1"}, {"KERNEL_TYPE_MIX_AIC_1_0", "1, 0, 1"},
+        {"KERNEL_TYPE_MIX_AIC_1_1", "1, 1, 1"}, {"KERNEL_TYPE_MIX_AIC_1_2", "1, 2, 1"},
+    };
+    for (int i = body; i < list->tokens[body].partner; i++) {
+        for (size_t kind = 0; token_is(list, i, "KERNEL_TASK_TYPE_DEFAULT") && kind < G_N_ELEMENTS(kinds); kind++) {
+            if (token_is(list, token_after(list, i + 1) - 2, kinds[kind][0])) {
+                return kinds[kind][1];
+            }
+        }
+    }
+    return NULL;
+}
+
+static void append_kind(GString *table, token_list *list, int kind, int body, unsigned memories)
 {
     if (!is_kind(list, kind)) {
-        g_string_append(table, inferred_kind(memories));
+        const char *stated = kind_in_body(list, body);
+        g_string_append(table, stated ? stated : inferred_kind(memories));
     } else if (!token_is(list, kind, "__mix__")) {
         g_string_append(table, token_is(list, kind, "__cube__") ? "1, 0, 0" : "0, 1, 0");
     } else if (!token_is(list, kind + 1, "(")) {
@@ -73,7 +92,7 @@ static bool read_entry(device_pass *pass, int global, char **error)
     }
     g_autoptr(GString) row = g_string_new(NULL);
     g_string_printf(row, "{\"%s\", ", token_text(list, name));
-    append_kind(row, list, kind, pass->memories);
+    append_kind(row, list, kind, body, pass->memories);
     if (pass->entries) {
         g_string_append_printf(pass->entries, "%s}, ", row->str);
     } else {
@@ -86,8 +105,9 @@ static bool read_entry(device_pass *pass, int global, char **error)
 // C++ gives the config unions a first value. `asc_load3d_v2_config config;` gets the same one in C.
 static void give_config_its_default(token_list *list, int type)
 {
-    static const char *const configs[] = {"asc_fill_value_config", "asc_store_atomic_config", "asc_l13d_fmatrix_config",
-                                          "asc_load3d_v2_config", NULL};
+    static const char *const configs[] = {"asc_fill_value_config",          "asc_store_atomic_config",
+                                          "asc_l13d_fmatrix_config",        "asc_load3d_v2_config",
+                                          "asc_set_l0c_copy_params_config", NULL};
     if (token_is_any(list, type, configs) && token_is_word(list, type + 1) && token_is(list, type + 2, ";") &&
         syntax_scope(list, type) == SCOPE_BLOCK) {
         token_replace(list, type + 2, " = {aicsim_default_%s};", token_text(list, type));

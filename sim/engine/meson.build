@@ -3,6 +3,7 @@ library_sources += files(
   'buffers.c',
   'cross_core.c',
   'deadlock.c',
+  'dump.c',
   'faults.c',
   'fiber.c',
   'global_memory.c',

@@ -97,8 +97,9 @@ static uint64_t call(const void *pc, uint32_t code, va_list list)
     self->current.site = site;
     self->call.source_type = code >> 16 & 0xf;
     self->call.target_type = code >> 20 & 0xf;
+    self->call.ends_with_barrier = code >> 24 & 1;
     decode_and_issue(self, row->form, arguments);
-    if (code >> 24 & 1) {
+    if (self->call.ends_with_barrier) {
         self->current =
             (isa_instruction){.form = row->form, .site = site, .kind = ISA_BARRIER_ALL, .sync.implied = true};
         pipes_issue(self, &self->current);
@@ -203,6 +204,13 @@ static void trap(const void *pc, const char *message)
     crash(self, site_of(self, pc), "trap", message);
 }
 
+static void dump(const void *pc, int type, uint64_t pointer, uint32_t tag, uint32_t count)
+{
+    core *self = leave_kernel();
+    dump_elements(self, site_of(self, pc), type, pointer, tag, count);
+    self->in_kernel = true;
+}
+
 const aicsim_runtime engine_runtime = {
     .call = call,
     .builtin = builtin,
@@ -214,4 +222,5 @@ const aicsim_runtime engine_runtime = {
     .leave_function = leave_function,
     .print = print,
     .trap = trap,
+    .dump = dump,
 };

@@ -207,6 +207,9 @@ void operands_check(core *self, isa_instruction *instruction, uint64_t sequence,
 // Sets their `data`.
 void operands_bind(core *self, isa_instruction *instruction);
 
+// dump.c
+void dump_elements(core *self, uint32_t site, isa_type type, uint64_t pointer, uint32_t tag, uint32_t count);
+
 // scalar_access.c
 void scalar_access(core *self, const void *pc, const void *address, size_t size_bytes, bool is_write,
                    size_t alignment_bytes);

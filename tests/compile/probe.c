@@ -132,7 +132,7 @@ static void on_trap(const void *pc, const char *message)
 }
 
 static const aicsim_runtime runtime = {on_call,   on_builtin, on_array, on_buffer, on_scalar_cycles,
-                                       on_access, on_enter,   on_leave, on_print,  on_trap};
+                                       on_access, on_enter,   on_leave, on_print,  .trap = on_trap};
 
 bool probe_use_compiler(const char *command)
 {

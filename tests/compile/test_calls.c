@@ -60,3 +60,36 @@ Test(calls, a_call_in_a_helper_knows_both_lines)
     assert_contains(log, "@ k.c:1 drain < k.c:3 k\n");
     assert_contains(log, "@ k.c:1 drain < k.c:4 k\n");
 }
+
+static cJSON *report_of_store_after(const char *call)
+{
+    g_autofree char *kernel = g_strdup_printf("#include \"c_api/asc_simd.h\"\n"
+                                              "__global__ __vector__ void k(__gm__ half *y) {\n"
+                                              "    __ubuf__ half h[64];\n"
+                                              "    __ubuf__ float f[64];\n"
+                                              "    asc_duplicate_sync(h, 4, 64);\n"
+                                              "    asc_duplicate_sync(f, 4, 64);\n"
+                                              "    %s;\n"
+                                              "    asc_copy_ub2gm_sync(y, h, sizeof h);\n"
+                                              "}\n",
+                                              call);
+    return report_of_kernel(kernel,
+                            "'blocks': 1, 'args': [{'name': 'y', 'dtype': 'fp16', 'shape': [64], 'output': true}]", 0);
+}
+
+Test(calls, a_twin_that_the_vendor_left_without_a_barrier_has_none)
+{
+    for (const char *const *call = WORDS("asc_rsqrt_sync(h, h, 64)", "asc_sub_relu_sync(h, f, f, 64)"); *call; call++) {
+        g_autoptr(cJSON) report = report_of_store_after(*call);
+        cr_expect(finding_of_kind(report, "race"), "%s", *call);
+        assert_contains(json_text_at(finding_of_kind(report, "flag"), "message"), "has no barrier");
+    }
+    g_autoptr(cJSON) report = report_of_store_after("asc_sub_relu_sync(h, h, h, 64); asc_rsqrt(f, f, 64)");
+    assert_clean(report);
+}
+
+Test(calls, the_sync_address_has_48_bits)
+{
+    g_autoptr(cJSON) report = report_of_store_after("asc_set_ffts_base_addr(1ULL << 48)");
+    assert_contains(json_text_at(finding_of_kind(report, "range"), "message"), "asc_set_ffts_base_addr");
+}

@@ -19,6 +19,9 @@ static void expect_errors(const char *name)
     expect_error(name, "asc_frobnicate(f);", "asc_frobnicate is not among the calls");
     expect_error(name, "__ubuf__ float g[2] = {1, 2};", "cannot have initial values");
     expect_error(name, "__ubuf__ float g[n];", "must be a constant");
+    expect_error(name, "uint32_t counts[4]; asc_get_vms4_sr(counts);", "must be (uint16_t[])");
+    expect_error(name, "__ubuf__ half *lists[4]; asc_mrgsort4(f, lists, 1, 1, 1, 0, 0, 0, 3);", "(dst, src) must be");
+    expect_error(name, "#ifdef __DAV_VEC__\n#endif", "test with `if ASCEND_IS_AIC`");
     expect_error(name, "int i = ;", "error: expected");
 }
 

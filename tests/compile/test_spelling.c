@@ -84,6 +84,60 @@ Test(spelling, an_entry_states_its_kind_or_its_memories_do)
     }
 }
 
+Test(spelling, an_entry_may_state_its_kind_in_its_body)
+{
+    static const struct {
+        const char *name;
+        int cube_ratio, vector_ratio;
+        bool mixed;
+    } kinds[] = {{"AIV_ONLY", 0, 1, false},   {"AIC_ONLY", 1, 0, false},   {"MIX_AIV_1_0", 0, 1, true},
+                 {"MIX_AIC_1_0", 1, 0, true}, {"MIX_AIC_1_1", 1, 1, true}, {"MIX_AIC_1_2", 1, 2, true}};
+    g_autoptr(GString) text = g_string_new("#include \"kernel_operator.h\"\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        g_string_append_printf(text, "__global__ __aicore__ void %s() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_%s); }\n",
+                               kinds[i].name, kinds[i].name);
+    }
+    g_autofree char *error = NULL;
+    g_autoptr(kernel_module) module = probe_load("k.asc", text->str, &error);
+    cr_assert(module, "%s", error);
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        const kernel_entry *entry = kernel_find_entry(module, kinds[i].name, &error);
+        cr_assert(entry, "%s", error);
+        cr_expect(entry->cube_ratio == kinds[i].cube_ratio && entry->vector_ratio == kinds[i].vector_ratio &&
+                      entry->mixed == kinds[i].mixed,
+                  "%s", kinds[i].name);
+    }
+}
+
+Test(spelling, the_headers_and_constants_that_the_vendor_names_are_there)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const char *const *group = WORDS("atomic", "cache_ctrl", "cube_compute", "cube_datamove", "misc",
+                                          "scalar_compute", "sync", "sys_var", "vector_compute", "vector_datamove");
+         *group; group++) {
+        g_string_append_printf(text, "#include \"c_api/%s/%s.h\"\n", *group, *group);
+    }
+    g_string_append(text, "__global__ __vector__ void k(void) {\n"
+                          "    asc_set_l13d_rpt(ASC_DEFAULT_LOAD3D_V2_CONFIG);\n"
+                          "    asc_set_l0c_copy_params_config nd;\n"
+                          "    nd.dst_nd_stride = 3;\n"
+                          "    asc_set_ctrl(nd.config >> 32 | ASC_DEFAULT_LOAD3D_V2_CONFIG_VALUE);\n"
+                          "}\n");
+    expect_log(WORDS("k.c", "k.asc"), text->str, "asc_set_l13d_rpt 65536\nasc_set_ctrl 65539\n");
+}
+
+Test(spelling, an_absent_pattern_may_be_0_or_null)
+{
+    expect_log(WORDS("k.c", "k.asc"),
+               "__global__ __vector__ void k(void) {\n"
+               "    __ubuf__ uint32_t a[64];\n"
+               "    asc_reduce(a, a, 0, 1, 1, 2, 8, 0);\n"
+               "    asc_reduce(a, a, NULL, 1, 1, 2, 8, 0);\n"
+               "}\n",
+               "array a UB 256\nasc_reduce uint32_t>uint32_t a+0 a+0 host 1 1 2 8 0\n"
+               "asc_reduce uint32_t>uint32_t a+0 a+0 host 1 1 2 8 0\n");
+}
+
 Test(spelling, a_file_saved_on_windows_keeps_its_lines)
 {
     g_autofree char *folder = scratch_folder(), *error = NULL;

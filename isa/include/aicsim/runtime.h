@@ -36,6 +36,8 @@ typedef struct {
     void (*print)(const char *text);
     // A failed assertion or a trap. Does not return.
     void (*trap)(const void *pc, const char *message);
+    // asc_dump, for `count` elements of an isa_type.
+    void (*dump)(const void *pc, int type, uint64_t pointer, uint32_t tag, uint32_t count);
 } aicsim_runtime;
 
 #endif

@@ -10,6 +10,7 @@
 
 // An era older than this counts as evicted.
 enum { KEPT_ERAS = 4096 };
+enum { SURVIVAL_STEPS_PER_CAPACITY = 64, SURVIVAL_STEPS = 2 * SURVIVAL_STEPS_PER_CAPACITY };
 
 typedef struct {
     int32_t lines, dirty_sectors; // last used in this era, evicted or not
@@ -18,7 +19,9 @@ typedef struct {
 
 typedef struct {
     eviction_era eras[KEPT_ERAS];
-    uint32_t now, oldest; // era numbers, from 1
+    uint32_t now, oldest;                         // era numbers, from 1
+    uint32_t standing[KEPT_ERAS], standing_count; // the earlier eras that may still have lines, oldest first
+    float survival[SURVIVAL_STEPS + 1];           // by the lines used since
     double capacity_lines;
     double owed_sectors, owed_per_line; // dirty, evicted and not yet written back
 } eviction_state;

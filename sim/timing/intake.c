@@ -1,36 +1,46 @@
 // Turns each pushed instruction into a priced op: all that can be known of its time without knowing when it runs.
 #include "sim/timing/state.h"
 
-static clock_site *find_site(launch_clock *clock, const clock_core *core, const isa_instruction *instruction,
-                             isa_pipe pipe)
+static uint64_t site_key(const clock_core *core, const isa_instruction *instruction, isa_pipe pipe)
 {
-    const isa_sync *sync = &instruction->sync;
-    uint64_t key = (uint64_t)instruction->kind | (uint64_t)pipe << 8 | (uint64_t)core->id.kind << 16 |
-                   (uint64_t)sync->source << 24 | (uint64_t)sync->target << 32;
-    if (instruction->site >= clock->first_of_site->len) {
-        g_array_set_size(clock->first_of_site, instruction->site + 1);
-    }
+    return (uint64_t)instruction->kind | (uint64_t)pipe << 8 | (uint64_t)core->id.kind << 16 |
+           (uint64_t)instruction->sync.source << 24 | (uint64_t)instruction->sync.target << 32;
+}
+
+G_GNUC_NO_INLINE static uint32_t add_site(launch_clock *clock, const clock_core *core,
+                                          const isa_instruction *instruction, isa_pipe pipe)
+{
+    g_array_set_size(clock->first_of_site, MAX(clock->first_of_site->len, instruction->site + 1));
     uint32_t *first = &g_array_index(clock->first_of_site, uint32_t, instruction->site);
-    for (uint32_t number = *first; number != 0;) {
-        clock_site *site = clock_site_at(clock, number - 1);
-        if (site->key == key && site->totals.form == instruction->form) {
-            return site;
-        }
-        number = site->next;
-    }
     clock_site added = {
         .totals = {.site = instruction->site,
                    .form = instruction->form,
                    .kind = instruction->kind,
                    .pipe = pipe,
                    .core_kind = core->id.kind,
-                   .sync = *sync},
-        .key = key,
+                   .sync = instruction->sync},
+        .key = site_key(core, instruction, pipe),
         .next = *first,
     };
     g_array_append_val(clock->sites, added);
     *first = clock->sites->len;
-    return clock_site_at(clock, *first - 1);
+    return *first - 1;
+}
+
+// Returns its position.
+static uint32_t find_site(launch_clock *clock, const clock_core *core, const isa_instruction *instruction,
+                          isa_pipe pipe)
+{
+    const GArray *firsts = clock->first_of_site;
+    uint64_t key = site_key(core, instruction, pipe);
+    uint32_t number = instruction->site < firsts->len ? g_array_index(firsts, uint32_t, instruction->site) : 0;
+    for (; number != 0; number = clock_site_at(clock, number - 1)->next) {
+        const clock_site *site = clock_site_at(clock, number - 1);
+        if (G_LIKELY(site->key == key && site->totals.form == instruction->form)) {
+            return number - 1;
+        }
+    }
+    return add_site(clock, core, instruction, pipe);
 }
 
 static const chip_constant *find_rate(launch_clock *clock, clock_site *site, const isa_instruction *instruction)
@@ -179,12 +189,17 @@ static void pair_unit_flags(clock_core *core, const isa_instruction *instruction
     bool is_fixpipe = instruction->pipe == ISA_PIPE_FIX;
     unit_side *own = &core->units[is_fixpipe];
     const unit_side *other = &core->units[!is_fixpipe];
+    // Its pipe runs in order, so what an earlier instruction waited for is past.
+    if (instruction->unit_flag == 2 && own->awaited == other->pushed) {
+        return;
+    }
     unit_range range = l0c_range(instruction, footprint);
     for (const unit_range *handed = other->ranges; handed < other->ranges + UNIT_RANGES; handed++) {
         if (handed->begin < range.end && range.begin < handed->end) {
             op->unit_wait = MAX(op->unit_wait, handed->number);
         }
     }
+    own->awaited = MAX(own->awaited, op->unit_wait);
     if (instruction->unit_flag == 3) {
         op->hands_over_unit = true;
         range.number = ++own->pushed;
@@ -192,8 +207,9 @@ static void pair_unit_flags(clock_core *core, const isa_instruction *instruction
     }
 }
 
-static void price_data(launch_clock *clock, clock_core *core, clock_site *site, const isa_instruction *instruction,
-                       const isa_footprint *footprint, clock_op *op)
+G_GNUC_NO_INLINE static void price_data(launch_clock *clock, clock_core *core, clock_site *site,
+                                        const isa_instruction *instruction, const isa_footprint *footprint,
+                                        clock_op *op)
 {
     isa_pipe pipe = instruction->pipe;
     data_route route = route_of(instruction);
@@ -224,7 +240,8 @@ static uint64_t *scalar_line(clock_core *core, uint64_t address)
     return &core->scalar_lines[address / ISA_SCALAR_LINE_BYTES % SCALAR_CACHE_LINES];
 }
 
-static void price_scalar_access(launch_clock *clock, clock_core *core, const isa_instruction *instruction, clock_op *op)
+G_GNUC_NO_INLINE static void price_scalar_access(launch_clock *clock, clock_core *core,
+                                                 const isa_instruction *instruction, clock_op *op)
 {
     const isa_operand *operand = &instruction->operands[0];
     timing_constant cost = operand->memory == ISA_GM ? SCALAR_GM_CYCLES : SCALAR_UB_CYCLES;
@@ -248,7 +265,8 @@ static void price_scalar_access(launch_clock *clock, clock_core *core, const isa
     }
 }
 
-static void flush_scalar_cache(launch_clock *clock, clock_core *core, const isa_instruction *instruction, clock_op *op)
+G_GNUC_NO_INLINE static void flush_scalar_cache(launch_clock *clock, clock_core *core,
+                                                const isa_instruction *instruction, clock_op *op)
 {
     if (instruction->operand_count == 0) {
         g_clear_pointer(&core->scalar_lines, g_free);
@@ -277,7 +295,8 @@ void clock_push(launch_clock *clock, int core_index, const isa_instruction *inst
 {
     clock_core *core = &clock->cores[core_index];
     isa_pipe pipe = pipe_of(instruction);
-    clock_site *site = find_site(clock, core, instruction, pipe);
+    uint32_t position = find_site(clock, core, instruction, pipe);
+    clock_site *site = clock_site_at(clock, position);
     const isa_sync *sync = &instruction->sync;
     site->totals.count++;
     core->totals->pipes[ISA_PIPE_S].instructions++;
@@ -286,7 +305,7 @@ void clock_push(launch_clock *clock, int core_index, const isa_instruction *inst
     clock_op *op = fifo_push(&core->pipes[pipe].ops, sizeof(clock_op));
     *op = (clock_op){
         .tag = tag_of(core_index, core->pushed++),
-        .site = (uint32_t)(site - clock_site_at(clock, 0)),
+        .site = position,
         .kind = instruction->kind,
     };
     if (pipe == ISA_PIPE_S) {

@@ -56,9 +56,9 @@ static channel_use channels_of(const gm_span *span)
     uint64_t pitch_lines = pitch_bytes / L2_LINE_BYTES;
     uint64_t channel_step = MIN(CHANNELS, pitch_lines & -pitch_lines);
     uint64_t row_lines = (span->run_bytes + L2_LINE_BYTES - 1) / L2_LINE_BYTES;
-    double possible = (double)MIN(CHANNELS, span->count[0] * row_lines);
-    double reached = MIN(possible, (double)(row_lines * (CHANNELS / channel_step)));
-    return (channel_use){reached, (possible / reached - 1) / (CHANNELS - 1)};
+    uint64_t possible = MIN(CHANNELS, span->count[0] * row_lines);
+    uint64_t reached = MIN(possible, row_lines * (CHANNELS / channel_step));
+    return (channel_use){(double)reached, ((double)possible / (double)reached - 1) / (CHANNELS - 1)};
 }
 
 static double l2_service_cycles(const memory_system *memory, const gm_transfer *transfer, const l2_traffic *traffic)

@@ -1,5 +1,5 @@
 // The time of a transfer to or from GM. Three things bound it: the port of its pipe, the requests that its core can
-// keep in flight, and the rates of L2 and HBM, which all cores share. Transfers must come in order of their start.
+// keep in flight, and the rates that it shares with other cores. Transfers must come in order of their start.
 // It leaves out the position of a core on the chip, address translation and the timing of DRAM pages.
 #pragma once
 

@@ -1,6 +1,6 @@
 #include "sim/timing/path.h"
 
-enum { FIRST_CAPACITY = 1 << 10, LEAST_FOLD_COUNT = 1 << 15 };
+enum { FIRST_CAPACITY = 1 << 10, LEAST_FOLD_COUNT = 1 << 16 };
 
 typedef enum { DEAD, PASSED, JOINT } link_role;
 

@@ -49,6 +49,7 @@ typedef struct {
 typedef struct {
     unit_range ranges[UNIT_RANGES]; // of the latest that were pushed
     uint32_t pushed, timed;
+    uint32_t awaited; // the latest of the other side's that one of these waits for
     moment starts[UNIT_HISTORY], ends[UNIT_HISTORY];
 } unit_side;
 

@@ -129,6 +129,38 @@ static void add_table_and_lengths(aicsim_context *context, Problem *problem)
     }
 }
 
+static double peak_of_live_rows(aicsim_context *context, const Problem *problem, const aicsim_tensor *cache)
+{
+    const int32_t *live_rows = count_live_rows(context, problem);
+    int64_t strip = problem->cache_is_nz ? FRACTAL : LATENT, first = 0;
+    double *values = aicsim_alloc(context, problem->block_size * strip, sizeof *values), peak = 0;
+    for (int64_t page = 0; page < problem->pages; page++) {
+        for (int64_t column = 0; column < LATENT; column += strip, first += problem->block_size * strip) {
+            aicsim_tensor_read(context, cache, first, live_rows[page] * strip, values);
+            for (int64_t i = 0; i < live_rows[page] * strip; i++) {
+                peak = isfinite(values[i]) && fabs(values[i]) > peak ? fabs(values[i]) : peak;
+            }
+        }
+    }
+    return peak;
+}
+
+// In a user's own data a few keys may take all the weight, however many there are.
+static double eps_of_files(aicsim_context *context, const Problem *problem, double two_key_eps)
+{
+    const aicsim_tensor *v = aicsim_find_tensor(context, "v");
+    if (v->from_file) {
+        return two_key_eps * peak_of_live_rows(context, problem, v);
+    }
+    static const char *const scored[] = {"q_nope", "q_rope", "k_nope", "k_rope"};
+    for (size_t i = 0; i < sizeof scored / sizeof *scored; i++) {
+        if (aicsim_find_tensor(context, scored[i])->from_file) {
+            return two_key_eps;
+        }
+    }
+    return 0;
+}
+
 // PyPTO's rule is eps = 0.0005, with that share of the elements let off. It holds from 128 keys up. With fewer, the
 // rounding of P to bfloat16 averages out less: its error grows as 1 / sqrt(keys), up to the rounding step of one
 // weight.
@@ -144,6 +176,8 @@ static aicsim_tolerance choose_tolerance(aicsim_context *context, const Problem 
     if (aicsim_param_given(context, "eps")) {
         eps = aicsim_param_float(context, "eps");
         aicsim_require(context, eps > 0, "eps = %g must be above 0", eps);
+    } else {
+        eps = fmax(eps, eps_of_files(context, problem, largest_eps));
     }
     return (aicsim_tolerance){.eps = eps, .max_wrong = (uint64_t)((double)elements * usual_eps)};
 }

@@ -93,7 +93,6 @@ static tensors *make_tensors(bool is_nz)
     return t;
 }
 
-// A weight is rounded by at most 2^-8 of itself, and |v| is at most 1.
 static void assert_run(const tensors *t, const char *setting, int status, const char *text)
 {
     g_autofree char *folder = scratch_folder();
@@ -107,7 +106,7 @@ static void assert_run(const tensors *t, const char *setting, int status, const 
     write_bytes(folder, "out.bin", t->out, sizeof t->out);
     g_autofree char *line = g_strdup_printf(
         "run paged_attention --set heads=4 --set block_size=32 --set lengths=[1,1,1] --set pages=9 --set table_width=6 "
-        "--set eps=0.0039 --set cache_format=%s --set %s --input q_nope=qn.bin --input q_rope=qr.bin "
+        "--set cache_format=%s --set %s --input q_nope=qn.bin --input q_rope=qr.bin "
         "--input k_nope=kn.bin --input k_rope=kr.bin --input v=v.bin --input block_table=table.bin "
         "--input seq_lens=lengths.bin --expect out=out.bin --json",
         t->is_nz ? "NZ" : "ND", setting);
@@ -123,6 +122,26 @@ Test(attention_files, give_what_the_formula_gives)
         g_autofree tensors *t = make_tensors(is_nz);
         assert_run(t, "kv_splits=1", 0, "\"ok\"");
         assert_run(t, "kv_splits=2", 0, "\"ok\"");
+    }
+}
+
+// Scaling v by a power of two scales the result and its rounding error, and nothing else.
+Test(attention_files, the_tolerance_follows_the_live_values)
+{
+    for (int is_nz = 0; is_nz < 2; is_nz++) {
+        g_autofree tensors *t = make_tensors(is_nz);
+        for (int i = 0; i < PAGES * BLOCK * LATENT; i++) {
+            t->v[i] = (float_bits){.value = t->v[i] == BF16_NAN ? 1e30F : 16 * (float)value_of(t->v[i])}.bits >> 16;
+        }
+        for (int row = 0; row < BATCH * HEADS; row++) {
+            attend(t, row);
+        }
+        assert_run(t, "unroll=1", 0, "\"ok\"");
+        assert_run(t, "eps=0.0005", 1, "\"mismatch\"");
+        for (int i = 0; i < LATENT; i++) {
+            t->out[0][i] += 0.1F;
+        }
+        assert_run(t, "unroll=1", 1, "\"mismatch\"");
     }
 }
 

@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdint.h>
 
-enum { LONGEST_COMPARED = 63, MOST_SUGGESTED = 6, MOST_LISTED = 48 };
+enum { LONGEST_COMPARED = 63, MOST_SUGGESTED = 6, MOST_LISTED = 48, MOST_SLIPS = 2 };
 
 int name_position(const char *const *known, const char *name)
 {
@@ -37,6 +37,19 @@ static size_t edit_distance(const char *first, const char *second)
         }
     }
     return cost[rows][columns];
+}
+
+const char *name_nearest(const char *const *known, const char *name)
+{
+    const char *nearest = NULL;
+    for (size_t best = MOST_SLIPS + 1; *known; known++) {
+        size_t distance = edit_distance(name, *known);
+        if (distance < best || g_str_equal(name, *known)) {
+            best = distance;
+            nearest = *known;
+        }
+    }
+    return nearest;
 }
 
 // People leave off a prefix or an ending: "910B1" is as near to "Ascend910B1" as a slip of one letter.

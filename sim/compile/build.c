@@ -11,7 +11,7 @@
 #include <string.h>
 
 // Raise it when the token pass changes what it writes.
-enum { TOKEN_PASS_VERSION = 2 };
+enum { TOKEN_PASS_VERSION = 3 };
 
 // Columns would be those of the preprocessed text.
 #define COMMON_FLAGS "-fPIC -pipe -ffp-contract=off -fno-show-column"

@@ -1,5 +1,8 @@
 #include "sim/compile/explain.h"
 
+#include "isa/table.h"
+#include "sim/base/names.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <string.h>
@@ -69,16 +72,49 @@ static void append_source(GString *text, const remark *place)
     }
 }
 
-// A compiler calls a missing name undeclared, and suggests others. The user needs to hear that we do not have it.
-static void append_cause(GString *text, const char *said)
-{
+// A compiler calls a missing name undeclared. The user needs to hear why it is missing.
 #define MISSING(name)                                                                                                  \
     "(?|(?:declaration of function|undeclared function|undeclared identifier|no arguments to|unknown type name|"       \
     "undefined reference to) [`'](" name ")|'(" name ")' (?:was not declared|does not name a type|has not been))"
+
+static void append_missing_call(GString *text, const char *said)
+{
+    g_autoptr(GRegex) pattern = g_regex_new(MISSING("asc_\\w+"), 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(pattern, said, 0, &match)) {
+        return;
+    }
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func(g_free);
+    for (size_t number = 0; number < isa_form_count(); number++) {
+        const isa_form *form = isa_form_at(number);
+        g_ptr_array_add(calls, g_strdup(form->name));
+        if (form->has_sync_twin) {
+            g_ptr_array_add(calls, g_strconcat(form->name, "_sync", NULL));
+        }
+    }
+    g_ptr_array_add(calls, NULL);
+    const char *nearest = name_nearest((const char *const *)calls->pdata, name);
+    if (g_strcmp0(nearest, name) == 0) {
+        g_string_append_printf(text, "%s needs #include \"c_api/asc_simd.h\"\n", name);
+    } else {
+        g_string_append_printf(text, "%s is not among the calls of arch 2201 that aicsim has: %s%s\n", name,
+                               nearest ? "the nearest is " : "docs/coverage.md lists them", nearest ? nearest : "");
+    }
+}
+
+static void append_cause(GString *text, const char *said)
+{
     static const struct {
         const char *pattern, *cause;
     } causes[] = {
-        {MISSING("asc_\\w+"), "\\1 is not among the calls of arch 2201 that aicsim has: docs/coverage.md lists them"},
+        {MISSING("pipe_barrier|set_flag|wait_flag|wait_flag_dev|ffts_cross_core_sync|get_block_idx|get_block_num|"
+                 "get_subblockid|copy_(?:gm|ubuf|cbuf)_to_\\w+"),
+         "\\1 is an intrinsic of the vendor's compiler, and aicsim runs the asc_* calls that wrap them: "
+         "docs/coverage.md lists those"},
+        {"poisoned (?:identifier|\"__DAV_)",
+         "aicsim compiles a kernel once for both kinds of core, so a __DAV_* macro cannot tell them apart: "
+         "write `if ASCEND_IS_AIC` or `if ASCEND_IS_AIV`"},
         {MISSING("acl(?:rt|nn|mdl|op|prof|[A-Z])\\w+|ACL_\\w+"),
          "\\1 is not in the part of the ACL runtime that aicsim has: docs/exec.md lists it"},
         {"'(\\w+)' (?:is not a member of|in namespace) 'AscendC'|named '(\\w+)' in namespace 'AscendC'",
@@ -103,6 +139,7 @@ static void append_cause(GString *text, const char *said)
 char *explain_compile_error(const char *said, const char *const *header_folders)
 {
     GString *text = g_string_new(NULL);
+    append_missing_call(text, said);
     append_cause(text, said);
     g_autoptr(GArray) remarks = read_remarks(said, header_folders);
     for (guint i = 0; i < remarks->len; i++) {

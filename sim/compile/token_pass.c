@@ -114,6 +114,19 @@ static void give_config_its_default(token_list *list, int type)
     }
 }
 
+// The vendor's examples put `extern "C"` before an entry, and a kernel copied from one may be saved as C.
+static void drop_linkage(token_list *list, int index)
+{
+    if (!token_is(list, index, "extern") || !token_is(list, index + 1, "\"C\"")) {
+        return;
+    }
+    bool is_group = token_is(list, index + 2, "{") && list->tokens[index + 2].partner < list->count;
+    tokens_erase(list, index, index + 2 + is_group);
+    if (is_group) {
+        tokens_erase(list, list->tokens[index + 2].partner, list->tokens[index + 2].partner + 1);
+    }
+}
+
 static bool rewrite(device_pass *pass, char **error)
 {
     token_list *list = pass->list;
@@ -130,6 +143,7 @@ static bool rewrite(device_pass *pass, char **error)
             tokens_erase(list, i, has_ratio ? token_after(list, i + 1) : i + 1);
         } else if (!pass->is_cpp) {
             give_config_its_default(list, i);
+            drop_linkage(list, i);
         }
     }
     if (!pass->is_cpp) {

@@ -17,6 +17,9 @@ static void expect_errors(const char *name)
     expect_error(name, "asc_add(f, f, h, 8);", "asc_add: (dst, src0, src1) must be");
     expect_error(name, "asc_add(f, f);", "asc_add(dst, src0, src1, count)");
     expect_error(name, "asc_frobnicate(f);", "asc_frobnicate is not among the calls");
+    expect_error(name, "asc_rleu_sync(f, f, 8);", "the nearest is asc_relu_sync");
+    expect_error(name, "pipe_barrier(PIPE_V);", "pipe_barrier is an intrinsic");
+    expect_error(name, "#ifdef __DAV_C220_VEC__\n#endif", "write `if ASCEND_IS_AIC`");
     expect_error(name, "__ubuf__ float g[2] = {1, 2};", "cannot have initial values");
     expect_error(name, "__ubuf__ float g[n];", "must be a constant");
     expect_error(name, "uint32_t counts[4]; asc_get_vms4_sr(counts);", "must be (uint16_t[])");
@@ -69,4 +72,12 @@ Test(errors, the_line_is_shown_and_the_status_is_2)
     cr_expect_eq(output->status, 2);
     assert_contains(output->err, "kernel.c:3: error: expected");
     assert_contains(output->err, "3 | int i = ;");
+}
+
+Test(errors, a_missing_include_is_not_taken_for_a_missing_call)
+{
+    g_autofree char *folder = scratch_folder(), *error = NULL;
+    g_autofree char *path = write_file(folder, "k.c", "__global__ __vector__ void k(void) { asc_init(); }");
+    cr_assert_null(probe_load_file(path, NULL, &error));
+    assert_contains(error, "asc_init needs #include \"c_api/asc_simd.h\"");
 }

@@ -149,3 +149,11 @@ Test(spelling, a_file_saved_on_windows_keeps_its_lines)
     g_autofree char *log = probe_invoke(module, NULL, NULL, true);
     cr_assert_str_eq(log, "asc_sync_pipe 1 @ é \"1\".c:4 k\n");
 }
+
+Test(spelling, c_linkage_is_accepted_in_c_too)
+{
+    expect_log(WORDS("k.c", "k.asc"),
+               "extern \"C\" {\nstatic int three(void) { return 3; }\n}\n"
+               "extern \"C\" __global__ __vector__ void k(void) { printf(\"%d\\n\", three()); }\n",
+               "print 3\n");
+}

@@ -246,6 +246,7 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
         break;
     case ISA_CROSS_ARRIVE:
         handoffs_arrive(check->cross, &self->order, &view, instruction);
+        self->last_stores[view.self.lane].by.form = NULL; // the core that waits outlasts that store
         break;
     case ISA_CROSS_WAIT:
         handoffs_wait(check->cross, &self->order, &view, instruction, &self->last_gm_access);

@@ -34,6 +34,40 @@ static const held_instruction *held_set(const core *self, const isa_sync *sync)
     return NULL;
 }
 
+// A flag that was set, never taken, and is one slip from the one awaited: another id or pipe, or the pipes swapped.
+static char *name_likely_set(const core *self, const isa_sync *sync, uint32_t wait_site)
+{
+    for (int source = 0; source < ISA_PIPE_COUNT; source++) {
+        for (int target = 0; target < ISA_PIPE_COUNT; target++) {
+            for (int id = 0; id < ISA_EVENT_IDS; id++) {
+                const event_flag *flag = &self->flags[source][target][id];
+                int slips = (source != sync->source) + (target != sync->target) + (id != sync->id);
+                bool is_swapped = source == sync->target && target == sync->source && id == sync->id;
+                if (flag->sets > 0 && flag->waits == 0 && (slips == 1 || is_swapped)) {
+                    return g_strdup_printf("%s sets %s to %s, id %d",
+                                           line_label(self->launch->setup.sites, flag->last_set.site, wait_site).text,
+                                           isa_pipe_name(source), isa_pipe_name(target), id);
+                }
+            }
+        }
+    }
+    return NULL;
+}
+
+// Takes over both texts. Without a likely slip there is only the usual fix.
+static char *fix_with_slip(char *likely, char *usual)
+{
+    if (!likely) {
+        return usual;
+    }
+    char *fix = g_strdup_printf("%s, which no wait has taken: if this wait means that one, make the two agree. "
+                                "Otherwise %s",
+                                likely, usual);
+    g_free(likely);
+    g_free(usual);
+    return fix;
+}
+
 static void explain_event_wait(const core *self, const isa_sync *sync, stuck_wait *wait)
 {
     const event_flag *flag = &self->flags[sync->source][sync->target][sync->id];
@@ -54,8 +88,9 @@ static void explain_event_wait(const core *self, const isa_sync *sync, stuck_wai
                                  flag->sets == 1 ? "" : "s", next ? next : "");
     const char *advice = flag->sets == 0 ? "a flag that a loop waits for at its head must be set once before the loop"
                                          : "every wait needs a set of its own";
-    wait->fix = g_strdup_printf("add asc_sync_notify(%s, %s, EVENT_ID%d) ahead of this wait: %s", source, target,
-                                sync->id, advice);
+    wait->fix = fix_with_slip(flag->sets == 0 && !set ? name_likely_set(self, sync, wait->where.site) : NULL,
+                              g_strdup_printf("add asc_sync_notify(%s, %s, EVENT_ID%d) ahead of this wait: %s", source,
+                                              target, sync->id, advice));
 }
 
 static void explain_unit_flag(const core *self, const isa_instruction *instruction, stuck_wait *wait)
@@ -96,6 +131,18 @@ static char *name_absent_cores(const GPtrArray *absent, const isa_sync *sync)
     return g_string_free(text, false);
 }
 
+static char *name_likely_arrival(const core *self, uint32_t wait_site)
+{
+    for (int id = 0; id < ISA_CROSS_CORE_IDS; id++) {
+        const cross_flag *flag = &self->cross[id];
+        if (flag->raised > 0 && flag->taken == 0) {
+            return g_strdup_printf("%s raises flag %d",
+                                   line_label(self->launch->setup.sites, flag->raised_by.site, wait_site).text, id);
+        }
+    }
+    return NULL;
+}
+
 static void explain_cross_wait(const core *self, const isa_sync *sync, stuck_wait *wait)
 {
     const engine *launch = self->launch;
@@ -119,9 +166,10 @@ static void explain_cross_wait(const core *self, const isa_sync *sync, stuck_wai
                                  " times so far; %d of the %d cores that must arrive have, and it lacks %s",
                                  self->current.form->name, sync->id, flag->taken + 1, flag->raised,
                                  sender_count - (int)absent->len, sender_count, names);
-    wait->fix = g_strdup(sync->mode == ISA_CROSS_ALL_CORES
+    const char *advice = sync->mode == ISA_CROSS_ALL_CORES
                              ? "every launched core of this kind must arrive, even one that has no work"
-                             : "make the count of arrivals equal the count of waits, for every trip count");
+                             : "make the count of arrivals equal the count of waits, for every trip count";
+    wait->fix = fix_with_slip(flag->raised == 0 ? name_likely_arrival(self, wait->where.site) : NULL, g_strdup(advice));
 }
 
 static void add_wait(GArray *waits, const core *self, const isa_instruction *instruction, uint64_t sequence)

@@ -74,11 +74,12 @@ void complain(isa_call *call, isa_problem problem, bool is_error, const char *me
         const char *warning_fix; // most warnings say what to do themselves
     } problems[] = {
         [ISA_BAD_RANGE] = {FINDING_RANGE, "field",
-                           .fix = "keep the value within its limits, with several calls if need be"},
+                           .fix = "change the arguments to meet that rule; a large count can take several calls"},
         [ISA_BAD_ALIGNMENT] = {FINDING_ALIGNMENT, "operand",
                                "round the offset to the alignment, padding rows if need be",
                                "asc_copy_gm2ub_align and asc_copy_ub2gm_align move any length"},
-        [ISA_BAD_OVERLAP] = {FINDING_RACE, "overlap", .fix = "make the operands coincide exactly, or keep them apart"},
+        [ISA_BAD_OVERLAP] = {FINDING_RACE, "overlap",
+                             .fix = "choose addresses and strides that keep those bytes apart"},
         [ISA_BAD_FLAG] = {FINDING_FLAG, .rule = "illegal"},
         [ISA_UNSUPPORTED] = {FINDING_UNSUPPORTED, .rule = "call"},
     };

@@ -102,7 +102,7 @@ _Noreturn static void report_bounds(core *self, const isa_instruction *instructi
     finding_location places[] = {
         locate(self, mark_of(instruction, sequence), what),
         locate(self, (instruction_mark){.site = buffer->site, .sequence = sequence}, declared.text)};
-    places[0].buffer = buffer->name;
+    places[0].buffer = end > 0 ? buffer->name : NULL;
     places[0].memory = buffer->memory;
     places[0].begin_byte = (uint64_t)MAX(begin, 0);
     places[0].end_byte = (uint64_t)MAX(end, 0);

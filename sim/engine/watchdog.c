@@ -131,6 +131,9 @@ static const char *crash_text(const core *self)
         return "it called abort";
     case SIGSEGV:
     case SIGBUS:
+        if (-depth_bytes < AICSIM_STACK_BYTES) {
+            return "it runs off the top of its stack, most likely past the end of a local array";
+        }
         return depth_bytes < STACK_GUARD_BYTES
                    ? "it overflows its 1 MiB stack: endless recursion, or a large local array"
                    : "an access through a bad pointer";

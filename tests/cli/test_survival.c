@@ -43,6 +43,13 @@ Test(survival, endless_recursion)
     assert_contains(json_text_at(report, "findings.0.message"), "stack");
 }
 
+Test(survival, running_past_a_local_array_is_not_called_recursion)
+{
+    g_autoptr(cJSON) report =
+        run_to_fault("volatile int few[4]; for (int i = zero; i < 9000; i++) few[i] = 0;", "100", "crash");
+    assert_contains(json_text_at(report, "findings.0.message"), "past the end of a local array");
+}
+
 Test(survival, a_call_of_exit)
 {
     g_autoptr(cJSON) report = run_to_fault("exit(zero);", "100", "crash");

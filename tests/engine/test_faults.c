@@ -97,6 +97,28 @@ Test(deadlock, names_the_core_that_never_arrived)
                  "deadlock", 3, "aiv(2)");
 }
 
+static void assert_fix(const char *kind, const char *body, const char *text)
+{
+    g_autoptr(aicsim_result) result = run_body(kind, 1, body, AICSIM_NO_CHECK);
+    g_autoptr(cJSON) report = report_of(result);
+    const char *fix = json_text_at(finding_of_kind(report, "deadlock"), "fix");
+    cr_assert(g_str_has_prefix(fix, text), "%s", fix);
+}
+
+Test(deadlock, points_to_a_set_that_is_one_slip_away)
+{
+#define SET "asc_sync_notify(PIPE_MTE2, PIPE_V, EVENT_ID0);\n"
+    const char *likely = "line 4 sets PIPE_MTE2 to PIPE_V, id 0, which no wait has taken";
+    assert_fix("__vector__", SET "asc_sync_wait(PIPE_MTE2, PIPE_V, EVENT_ID1);", likely);
+    assert_fix("__vector__", SET "asc_sync_wait(PIPE_V, PIPE_MTE2, EVENT_ID0);", likely);
+    assert_fix("__vector__", SET "asc_sync_wait(PIPE_MTE3, PIPE_V, EVENT_ID0);", likely);
+    assert_fix("__vector__", SET "asc_sync_wait(PIPE_V, PIPE_MTE3, EVENT_ID0);",
+               "add asc_sync_notify(PIPE_V, PIPE_MTE3");
+    assert_fix("__mix__(1, 2)",
+               "if ASCEND_IS_AIC { asc_sync_block_arrive(PIPE_FIX, 3); }\nelse { asc_sync_block_wait(PIPE_S, 2); }",
+               "line 4 raises flag 3, which no wait has taken");
+}
+
 Test(unsupported, a_call_of_the_other_core)
 {
     assert_fault("__cube__", 1, "__ubuf__ float a[8];\nasc_add(a, a, a, 8);", "unsupported", 2, "needs a vector core");

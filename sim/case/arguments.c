@@ -330,3 +330,8 @@ bool case_resolve_scalars(aicsim_context *context, const cJSON *params, char **e
     }
     return true;
 }
+
+bool aicsim_tensor_given(const aicsim_context *context, const char *name)
+{
+    return context->owner && overrides_of(context, name);
+}

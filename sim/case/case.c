@@ -46,6 +46,13 @@ static bool load_file(aicsim_case *definition, const char *path, int depth, char
         return fail(error, "%s: a case file may hold at most %d MiB; put large contents in a .npy or raw file", path,
                     MAX_CASE_BYTES >> 20);
     }
+    if (g_regex_match_simple("\\.(c|cc|cpp|asc)$", path, G_REGEX_RAW, 0)) {
+        return fail(
+            error,
+            "%s: expected a case, the JSON file that names a kernel and its arguments; `aicsim new NAME` starts "
+            "one, and `aicsim exec` runs a program that has its own main",
+            path);
+    }
     g_autoptr(cJSON) layer = json_read_file(path, CASE_FORMAT, error);
     if (!layer) {
         return false;

@@ -90,6 +90,17 @@ static bool settle_launch(plan_inside *plan, char **error)
     return true;
 }
 
+static bool is_absent_tensor(const aicsim_context *context, const char *name)
+{
+    for (guint i = 0; i < context->arguments->len; i++) {
+        const context_argument *argument = &g_array_index(context->arguments, context_argument, i);
+        if (argument->kind == ARGUMENT_NULL && g_strcmp0(argument->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool check_overrides_apply(const plan_inside *plan, char **error)
 {
     const aicsim_context *context = plan->context;
@@ -101,6 +112,11 @@ static bool check_overrides_apply(const plan_inside *plan, char **error)
         }
     }
     for (const cJSON *item = json_first(json_member(plan->definition->root, "tensors")); item; item = item->next) {
+        if (is_absent_tensor(context, item->string)) {
+            return fail(error,
+                        "tensor \"%s\" is optional, and these parameters leave it out; `aicsim list %s` shows them",
+                        item->string, plan->definition->name);
+        }
         if (name_position(names, item->string) < 0) {
             return fail_unknown_name(error, "tensor", item->string, names);
         }

@@ -34,6 +34,9 @@ static bool open_file(const char *path, const aicsim_tensor *tensor, tensor_file
     if (!S_ISREG(status.st_mode)) {
         return fail(error, "expected a .npy or raw data file, but this is no regular file");
     }
+    if (g_regex_match_simple("\\.(npz|pt|pth|safetensors)$", path, G_REGEX_RAW, 0)) {
+        return fail(error, "expected a .npy or raw data file: save the one tensor with numpy.save or ndarray.tofile");
+    }
     g_autoptr(GError) cause = NULL;
     if (!(file->mapping = g_mapped_file_new(path, false, &cause))) {
         return fail(error, "%s", cause->message);

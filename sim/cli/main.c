@@ -43,6 +43,9 @@ static int dispatch(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     const char *name = argv[1];
+    if (strcmp(name, "help") == 0 && argc == 3) {
+        return dispatch(3, (char *[]){argv[0], argv[2], (char[]){"--help"}, NULL});
+    }
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
         print_usage(stdout);
         return EXIT_OK;

@@ -98,3 +98,34 @@ Test(run, bad_input_leaves_earlier_results_alone)
     g_autofree char *after = read_file(folder, "report.json");
     cr_assert_str_eq(after, before);
 }
+
+static void assert_refused(const char *const *arguments, const char *text)
+{
+    g_autoptr(cJSON) report = run_for_json(arguments, 2);
+    assert_contains(json_text_at(report, "message"), text);
+}
+
+Test(run, the_wrong_kind_of_file_is_named_as_such)
+{
+    g_autofree char *folder = scratch_folder(), *kernel = write_file(folder, "add.c", "// a kernel");
+    assert_refused(WORDS("run", kernel, "--json"), "add.c: expected a case");
+    g_autofree char *archive = write_file(folder, "x.npz", "PK"), *input = g_strconcat("x=", archive, NULL);
+    assert_refused(WORDS("run", "elementwise", "--set", "elements=1", "--input", input, "--json"), "numpy.save");
+}
+
+Test(run, an_unused_input_is_refused_only_where_it_would_change_the_result)
+{
+    g_autofree char *folder = scratch_folder(), *one_half = write_file(folder, "half.bin", "<<");
+    g_autofree char *y = g_strconcat("y=", one_half, NULL), *bias = g_strconcat("bias=", one_half, NULL);
+    g_autoptr(cJSON) relu =
+        run_for_json(WORDS("run", "elementwise", "--set", "elements=1", "--set", "op=relu", "--input", y, "--json"), 0);
+    cr_assert(cJSON_IsTrue(json_at(relu, "outputs.0.passed")));
+    assert_refused(WORDS("run", "matmul", "--set", "n=1", "--input", bias, "--json"), "these parameters leave it out");
+}
+
+Test(run, help_takes_a_command)
+{
+    g_autoptr(command_output) output = run_command(NULL, WORDS("help", "run"));
+    cr_assert_eq(output->status, 0);
+    assert_contains(output->out, "--timing-only");
+}

@@ -235,6 +235,8 @@ const aicsim_tensor *const *aicsim_add_tensor_list(aicsim_context *context, cons
                                                    const aicsim_tensor_spec *members, size_t count);
 // A null pointer, for an optional tensor that is absent.
 void aicsim_add_null(aicsim_context *context, const char *name);
+// Whether --input, --expect or the case's "tensors" names a tensor, which then has to be added.
+bool aicsim_tensor_given(const aicsim_context *context, const char *name);
 // Scalars take the type of the entry's parameter, which must be able to hold them.
 void aicsim_add_int(aicsim_context *context, const char *name, int64_t value);
 void aicsim_add_float(aicsim_context *context, const char *name, double value);

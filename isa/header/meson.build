@@ -41,6 +41,7 @@ shim = static_library(
     '../../sim/compile/shim/blas.c',
     '../../sim/compile/shim/calls.c',
     '../../sim/compile/shim/clock.c',
+    '../../sim/compile/shim/dump.c',
     '../../sim/compile/shim/messages.c',
     '../../sim/compile/shim/numbers.c',
     '../../sim/exec/shim/acl.c',

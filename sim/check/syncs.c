@@ -125,7 +125,8 @@ static void note(const sync_table *table, const source_sync *leader)
     }
     bool is_barrier = leader->kind == ISA_BARRIER || leader->kind == ISA_BARRIER_ALL;
     bool is_unmatched = !is_barrier && !leader->operands.implied && locations->len == 1;
-    if (is_unmatched || (in_library && !table->setup->notes_library_sync)) {
+    bool is_dump = is_sync_twin(leader) && !leader->first_use.form->has_sync_twin;
+    if (is_unmatched || is_dump || (in_library && !table->setup->notes_library_sync)) {
         return;
     }
     g_autofree char *name = describe(leader);

@@ -1,9 +1,5 @@
-// asc_dump. The checker and the clock see only its barrier, so looking at undefined bytes draws no finding.
-#include "isa/numbers.h"
+// What asc_dump shows. The checker and the clock see only its barrier, so looking at undefined bytes draws no finding.
 #include "sim/engine/state.h"
-
-#include <inttypes.h>
-#include <string.h>
 
 static const isa_form dump_form = {
     .name = "asc_dump", .mnemonic = "BAR", .parameters = (const isa_parameter[]){ISA_END}, .cores = ISA_ANY_CORE};
@@ -19,34 +15,7 @@ static isa_memory memory_of(const core *self, uint64_t pointer)
     return position >= 0 ? region_at(self->launch, position)->memory : self->id.kind == ISA_AIV ? ISA_UB : ISA_L1;
 }
 
-static void append_element(GString *text, isa_type type, const uint8_t *element)
-{
-    uint64_t bits = 0;
-    memcpy(&bits, element, isa_type_bits(type) / 8);
-    if (type == ISA_UINT64) {
-        g_string_append_printf(text, "%" PRIu64, bits);
-    } else if (isa_is_real(type)) {
-        char digits[G_ASCII_DTOSTR_BUF_SIZE * 2];
-        g_string_append(text, g_ascii_formatd(digits, sizeof digits, "%f", isa_real_value(bits, type)));
-    } else {
-        g_string_append_printf(text, "%" PRId64, isa_integer_value(bits, type));
-    }
-}
-
-static void print_elements(const core *self, const isa_operand *operand, uint32_t tag, uint32_t count)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "DumpTensor: desc=%u, addr=0x%" PRIx64 ", data_type=%s, position=%s, dump_size=%u\n[", tag,
-                    operand->address, isa_type_name(operand->type), isa_memory_name(operand->memory), count);
-    for (size_t i = 0; i < count; i++) {
-        g_string_append(text, i ? ", " : "");
-        append_element(text, operand->type, operand->data + i * isa_type_bits(operand->type) / 8);
-    }
-    const engine_hooks *hooks = &self->launch->setup.hooks;
-    hooks->print(hooks->context, g_string_append(text, "]\n")->str);
-}
-
-void dump_elements(core *self, uint32_t site, isa_type type, uint64_t pointer, uint32_t tag, uint32_t count)
+aicsim_elements dump_inspect(core *self, uint32_t site, isa_type type, uint64_t pointer, uint32_t count)
 {
     engine *launch = self->launch;
     isa_instruction *record = &self->current;
@@ -63,7 +32,7 @@ void dump_elements(core *self, uint32_t site, isa_type type, uint64_t pointer, u
     isa_memory memory = memory_of(self, pointer);
     bool is_on_other_core = memory != ISA_GM && (memory == ISA_UB) != (self->id.kind == ISA_AIV);
     if (count == 0 || is_on_other_core) {
-        return;
+        return (aicsim_elements){0};
     }
 
     *record = (isa_instruction){.form = &dump_form, .site = site, .operand_count = 1};
@@ -82,5 +51,6 @@ void dump_elements(core *self, uint32_t site, isa_type type, uint64_t pointer, u
         executor_wait_core(launch->executor, self->position);
     }
     operands_bind(self, record);
-    print_elements(self, operand, tag, count);
+    return (aicsim_elements){operand->data, operand->address, isa_memory_name(memory), isa_type_name(type),
+                             isa_type_bits(type) / 8};
 }

@@ -204,11 +204,12 @@ static void trap(const void *pc, const char *message)
     crash(self, site_of(self, pc), "trap", message);
 }
 
-static void dump(const void *pc, int type, uint64_t pointer, uint32_t tag, uint32_t count)
+static aicsim_elements inspect(const void *pc, int type, uint64_t pointer, uint32_t count)
 {
     core *self = leave_kernel();
-    dump_elements(self, site_of(self, pc), type, pointer, tag, count);
+    aicsim_elements elements = dump_inspect(self, site_of(self, pc), type, pointer, count);
     self->in_kernel = true;
+    return elements;
 }
 
 const aicsim_runtime engine_runtime = {
@@ -222,5 +223,5 @@ const aicsim_runtime engine_runtime = {
     .leave_function = leave_function,
     .print = print,
     .trap = trap,
-    .dump = dump,
+    .inspect = inspect,
 };

@@ -208,7 +208,7 @@ void operands_check(core *self, isa_instruction *instruction, uint64_t sequence,
 void operands_bind(core *self, isa_instruction *instruction);
 
 // dump.c
-void dump_elements(core *self, uint32_t site, isa_type type, uint64_t pointer, uint32_t tag, uint32_t count);
+aicsim_elements dump_inspect(core *self, uint32_t site, isa_type type, uint64_t pointer, uint32_t count);
 
 // scalar_access.c
 void scalar_access(core *self, const void *pc, const void *address, size_t size_bytes, bool is_write,

@@ -67,6 +67,31 @@ Test(debugging, a_dump_has_bounds_and_can_be_turned_off)
     cr_expect_eq(off->status, 0, "%s%s", off->out, off->err);
 }
 
+Test(debugging, a_whole_program_dumps_to_its_own_output_and_keeps_its_clock)
+{
+    g_autofree char *folder = scratch_folder();
+    g_free(write_file(folder, "p.asc",
+                      DUMP_HEADERS "#include \"acl/acl.h\"\n"
+                                   "#include <time.h>\n"
+                                   "__global__ __mix__(1, 1) void k() {\n"
+                                   "    __ubuf__ bfloat16_t u[16];\n"
+                                   "    if ASCEND_IS_AIV { u[0] = -2.5f; }\n"
+                                   "    asc_dump<bfloat16_t>(u, 5, 1);\n"
+                                   "}\n"
+                                   "int main() {\n"
+                                   "    aclInit(nullptr);\n"
+                                   "    aclrtSetDevice(0);\n"
+                                   "    k<<<1, 0, nullptr>>>();\n"
+                                   "    aclrtSynchronizeDevice();\n"
+                                   "    return clock() <= 0;\n"
+                                   "}\n"));
+    g_autoptr(command_output) output = run_command(folder, WORDS("exec", "p.asc"));
+    cr_assert_eq(output->status, 0, "%s", output->err);
+    cr_expect_str_eq(output->out,
+                     "DumpTensor: desc=5, addr=0x0, data_type=bfloat16_t, position=UB, dump_size=1\n[-2.500000]\n");
+    cr_expect_null(strstr(output->err, "needless-sync"), "%s", output->err);
+}
+
 Test(debugging, clock_and_time_stamps_count_the_simulated_ticks)
 {
     // 37,000 cycles at 1,850 MHz are 20 us, or 1,000 ticks at 50 MHz.

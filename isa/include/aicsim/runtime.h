@@ -22,6 +22,13 @@ typedef enum {
 } aicsim_builtin;
 
 typedef struct {
+    const uint8_t *data; // NULL if there are none, or their memory is the other kind of core's
+    uint64_t address;
+    const char *memory_name, *type_name;
+    unsigned element_bytes;
+} aicsim_elements;
+
+typedef struct {
     // `arguments` holds one uint64_t for each parameter of the form. Returns the bits of the call's value.
     uint64_t (*call)(const void *pc, uint32_t code, va_list arguments);
     uint64_t (*builtin)(aicsim_builtin which);
@@ -36,8 +43,8 @@ typedef struct {
     void (*print)(const char *text);
     // A failed assertion or a trap. Does not return.
     void (*trap)(const void *pc, const char *message);
-    // asc_dump, for `count` elements of an isa_type.
-    void (*dump)(const void *pc, int type, uint64_t pointer, uint32_t tag, uint32_t count);
+    // Drains the pipes and shows `count` elements of an isa_type, for asc_dump.
+    aicsim_elements (*inspect)(const void *pc, int type, uint64_t pointer, uint32_t count);
 } aicsim_runtime;
 
 #endif

@@ -1,6 +1,5 @@
 #include "aicsim/kernel.h"
 #include "sim/compile/shim/shim.h"
-#include "utils/debug/asc_dump.h"
 
 __attribute__((visibility("default"))) aicsim_runtime aicsim_shim_runtime;
 
@@ -39,9 +38,4 @@ void *aicsim_buffer(aicsim_memory memory, const char *name, uint64_t offset_byte
 void aicsim_scalar_cycles(uint32_t cycles)
 {
     aicsim_shim_runtime.scalar_cycles(CALLER, cycles);
-}
-
-void aicsim_dump(int type, const volatile void *input, uint32_t desc, uint32_t dump_size)
-{
-    aicsim_shim_runtime.dump(CALLER, type, (uintptr_t)input, desc, dump_size);
 }

@@ -43,7 +43,7 @@ static void *refuse_buffer(const void *pc, int memory, const char *name, uint64_
     return refuse_array(pc, NULL, memory, name, size_bytes);
 }
 
-static void refuse_dump(const void *pc, int type, uint64_t pointer, uint32_t tag, uint32_t count)
+static aicsim_elements refuse_dump(const void *pc, int type, uint64_t pointer, uint32_t count)
 {
     give_up(pc, "the host code calls asc_dump, which only a kernel can");
 }
@@ -68,7 +68,7 @@ static int start(const program_link *link, int argc, char **argv)
 {
     aicsim_shim_runtime =
         (aicsim_runtime){refuse_call,   refuse_builtin, refuse_array, refuse_buffer,   ignore_cycles,
-                         ignore_access, ignore_entry,   ignore_exit,  .trap = give_up, .dump = refuse_dump};
+                         ignore_access, ignore_entry,   ignore_exit,  .trap = give_up, .inspect = refuse_dump};
     aicsim_shim_link = *link;
     for (constructor **next = aicsim_constructors; next != aicsim_constructors_end; next++) {
         (*next)(argc, argv, environ);

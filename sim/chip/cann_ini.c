@@ -52,5 +52,5 @@ bool cann_ini_apply(aicsim_platform *platform, const char *text, char **error)
     if (name) {
         platform->name = name;
     }
-    return true;
+    return platform_check_written_keys(platform, error);
 }

@@ -47,6 +47,9 @@ const char *origin_name(chip_origin origin);
 bool origin_from_name(const char *name, chip_origin *origin, char **error);
 // Fails, suggesting the nearest, unless `model` has a timing constant of that name.
 bool platform_check_constant(const aicsim_platform *model, const char *name, char **error);
+// Fails where a query would pass over a figure that the file's author meant: a key in the wrong case, or a value with
+// more to it.
+bool platform_check_written_keys(const aicsim_platform *platform, char **error);
 
 // Lay a file's figures over those that the platform has.
 typedef struct cJSON cJSON;

@@ -66,13 +66,50 @@ static bool fail_figure(const cJSON *item, const figure *read, const char *expec
     return item != read->value && fail_within(error, "\"%s\": ", item->string);
 }
 
-static bool fail_unknown_key(const char *name, char **error)
+static char **known_keys(void)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)text_keys);
     g_strv_builder_addv(builder, (const char **)count_keys);
     g_strv_builder_addv(builder, (const char **)number_keys);
-    g_auto(GStrv) known = g_strv_builder_end(builder);
+    return g_strv_builder_end(builder);
+}
+
+static bool is_readable(const char *key, const char *text)
+{
+    if (name_position(text_keys, key) >= 0) {
+        return !strpbrk(text, "\"'#");
+    }
+    // CANN's queries say what any text in these two means.
+    if (g_str_equal(key, KEY_NPU_ARCH) || g_str_equal(key, "AICoreSpec.vector_reg_width")) {
+        return true;
+    }
+    char *end = NULL;
+    return name_position(count_keys, key) >= 0 ? g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, NULL, NULL)
+                                               : isfinite(g_ascii_strtod(text, &end)) && !*end;
+}
+
+bool platform_check_written_keys(const aicsim_platform *platform, char **error)
+{
+    g_auto(GStrv) known = known_keys();
+    for (guint i = 0; i < platform->keys->len; i++) {
+        const platform_key *key = &g_array_index(platform->keys, platform_key, i);
+        for (char **name = known; *name && key->text; name++) {
+            if (g_ascii_strcasecmp(key->name, *name) == 0 && !aicsim_platform_key(platform, *name)) {
+                return fail(error, "%s: letter case matters, so write %s", key->name, *name);
+            }
+            if (g_str_equal(key->name, *name) && !is_readable(*name, key->text)) {
+                return fail(error, "%s: expected a bare %s, with no quotes, unit or comment, got %s", *name,
+                            name_position(text_keys, *name) >= 0 ? "name" : "number", key->text);
+            }
+        }
+    }
+    return true;
+}
+
+static bool fail_unknown_key(const char *name, char **error)
+{
+    g_auto(GStrv) known = known_keys();
     return fail_unknown_name(error, "key", name, (const char *const *)known);
 }
 

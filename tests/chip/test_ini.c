@@ -49,6 +49,24 @@ Test(ini, reads_the_same_however_it_was_saved)
     }
 }
 
+Test(ini, an_edit_that_would_read_as_zero_is_refused_by_its_key)
+{
+    static const char *const changes[][3] = {
+        {"ub_size", "UB_SIZE", "so write AICoreSpec.ub_size"},
+        {"[AICoreSpec]", "[aicorespec]", "so write AICoreSpec.cube_freq"},
+        {"=524288", "=512K", "AICoreSpec.l1_size: expected a bare number"},
+        {"=524288", "=524288 # doubled", "AICoreSpec.l1_size: expected a bare number"},
+        {"=1000", "=1000,5", "AICoreSpec.cube_freq: expected a bare number"},
+        {"=Ascend910B", "=\"Ascend910B\"", "version.Short_SoC_version: expected a bare name"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+        g_autoptr(GString) text = g_string_new(SMALL_PART);
+        g_string_replace(text, changes[i][0], changes[i][1], 0);
+        g_autofree char *folder = scratch_folder(), *path = write_file(folder, "edited.ini", text->str);
+        assert_not_opened(path, WORDS(path, changes[i][2]));
+    }
+}
+
 Test(ini, follows_the_rules_of_the_cann_loader)
 {
     g_autofree char *long_value = g_strnfill(5000, 'x');

@@ -136,22 +136,42 @@ static void append_cause(GString *text, const char *said)
     }
 }
 
+static bool is_chatter(const remark *said)
+{
+    return g_regex_match_simple("^(In file included| +) from |^note: each undeclared|some warnings being treated",
+                                said->text, 0, 0);
+}
+
+// One slip can draw the same words many times from the macros of one line.
+static void append_once(GString *text, const remark *place, const char *words, bool with_source)
+{
+    g_autofree char *line = g_strdup_printf("%s:%d: %s\n", place->file, place->line, words);
+    if (!strstr(text->str, line)) {
+        g_string_append(text, line);
+        if (with_source) {
+            append_source(text, place);
+        }
+    }
+}
+
 char *explain_compile_error(const char *said, const char *const *header_folders)
 {
     GString *text = g_string_new(NULL);
     append_missing_call(text, said);
     append_cause(text, said);
     g_autoptr(GArray) remarks = read_remarks(said, header_folders);
+    bool after_error = false; // warnings then mostly follow from the error
     for (guint i = 0; i < remarks->len; i++) {
         const remark *next = &g_array_index(remarks, remark, i);
         if (is_error(next)) {
             const remark *call = next->in_header ? find_call(remarks, i) : NULL;
-            const remark *place = call ? call : next;
-            g_string_append_printf(text, "%s:%d: %s\n", place->file, place->line, next->text);
-            append_source(text, place);
-        } else if (!next->in_header && next->file) {
-            g_string_append_printf(text, "%s:%d: %s\n", next->file, next->line, next->text);
-        } else if (!next->in_header && !g_regex_match_simple("^(In file included| +) from ", next->text, 0, 0)) {
+            append_once(text, call ? call : next, next->text, true);
+            after_error = true;
+        } else if (next->in_header || is_chatter(next) || (after_error && g_str_has_prefix(next->text, "warning: "))) {
+            continue;
+        } else if (next->file) {
+            append_once(text, next, next->text, false);
+        } else {
             g_string_append_printf(text, "%s\n", next->text);
         }
     }

@@ -81,3 +81,16 @@ Test(errors, a_missing_include_is_not_taken_for_a_missing_call)
     cr_assert_null(probe_load_file(path, NULL, &error));
     assert_contains(error, "asc_init needs #include \"c_api/asc_simd.h\"");
 }
+
+Test(errors, one_slip_is_not_buried_in_what_follows_from_it)
+{
+    g_autofree char *error =
+        probe_error("k.c", "__global__ __vector__ void k(void) {\n__ubuf__ float a[TILE], b[TILE];\n"
+                           "asc_add(a, b, b, 8);\n}\n");
+    assert_contains(error, "k.c:2: error: ");
+    cr_assert_null(strstr(error, "warning"), "%s", error);
+    g_auto(GStrv) lines = g_strsplit(error, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        cr_assert(!strstr(*line, "error: ") || !g_strv_contains((const char *const *)line + 1, *line), "%s", error);
+    }
+}

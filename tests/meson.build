@@ -43,7 +43,7 @@ foreach name, sources : suites
       dependencies: [test_dep, suite_deps.get(name, [])],
       override_options: ['optimization=1'],
     ),
-    depends: programs,
+    depends: [programs, coverage_generator],
     env: {'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache'},
     timeout: 900,
   )

@@ -12,7 +12,7 @@ generate_calls = executable(
   dependencies: library_deps,
 )
 
-executable(
+coverage_generator = executable(
   'generate-coverage',
   'coverage.c',
   overload_sources,

@@ -1,1 +1,1 @@
-suites += {'cli': files('test_run.c', 'test_survival.c', 'test_tutorial.c')}
+suites += {'cli': files('test_run.c', 'test_stored.c', 'test_survival.c', 'test_tutorial.c')}

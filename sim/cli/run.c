@@ -14,6 +14,7 @@ typedef struct {
     aicsim_platform *platform;
     int64_t start_us;
     bool shows_progress;
+    bool line_is_open; // the kernel's last text had no newline
 } run_job;
 
 static void clear_progress(run_job *job)
@@ -27,7 +28,7 @@ static void clear_progress(run_job *job)
 static void show_progress(void *context, uint64_t instructions, double done, double simulated_us)
 {
     run_job *job = context;
-    if (g_get_monotonic_time() - job->start_us > QUIET_START_US) {
+    if (!job->line_is_open && g_get_monotonic_time() - job->start_us > QUIET_START_US) {
         g_autofree char *bar = g_strnfill((gsize)(done * BAR_CELLS), '#');
         fprintf(stderr, "\r[%-*s] %3.0f%%  %.1f M instructions, %.0f us\033[K", BAR_CELLS, bar, done * 100,
                 (double)instructions / 1e6, simulated_us);
@@ -38,8 +39,10 @@ static void show_progress(void *context, uint64_t instructions, double done, dou
 // Flushed at once, since the last line before a hang is the one that matters.
 static void show_kernel_text(void *context, const char *text)
 {
-    clear_progress(context);
+    run_job *job = context;
+    clear_progress(job);
     fputs(text, stdout);
+    job->line_is_open = *text ? !g_str_has_suffix(text, "\n") : job->line_is_open;
     fflush(stdout);
 }
 
@@ -91,7 +94,7 @@ static aicsim_result *simulate(run_job *job)
     }
     aicsim_result *result = aicsim_run(job->definition, job->platform, settings);
     aicsim_options_destroy(settings);
-    clear_progress(job);
+    show_kernel_text(job, job->line_is_open ? "\n" : "");
     return result;
 }
 

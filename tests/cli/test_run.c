@@ -129,3 +129,20 @@ Test(run, help_takes_a_command)
     cr_assert_eq(output->status, 0);
     assert_contains(output->out, "--timing-only");
 }
+
+Test(run, the_summary_starts_on_a_line_of_its_own)
+{
+    g_autofree char *path = write_case(
+        "#include \"c_api/asc_simd.h\"\n__global__ __vector__ void k(void) { printf(\"%d \", (int)block_idx); }",
+        "'blocks': 2");
+    g_autoptr(command_output) output = run_command(NULL, WORDS("run", path));
+    cr_assert(g_str_has_prefix(output->out, "0 1 \nOK "), "%s%s", output->out, output->err);
+}
+
+Test(run, says_when_a_bundled_name_hides_a_folder)
+{
+    g_autofree char *folder = scratch_folder(), *path = write_file(folder, "elementwise/case.json", "{}");
+    g_autoptr(command_output) output = run_command(folder, WORDS("run", "elementwise", "--set", "elements=1"));
+    cr_assert_eq(output->status, 0, "%s", output->err);
+    assert_contains(output->err, "write ./elementwise");
+}

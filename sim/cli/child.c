@@ -81,11 +81,14 @@ static aicsim_result *explain_end(int status)
         (WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGHUP)) {
         return aicsim_result_invalid("the run was interrupted");
     }
-    message = WIFSIGNALED(status)
-                  ? g_strdup_printf("the run died of a signal (%s) outside the kernel's own code: either the kernel "
-                                    "damaged the simulator's memory, or this is a fault in aicsim",
-                                    g_strsignal(WTERMSIG(status)))
-                  : g_strdup_printf("the kernel or the host step called exit(%d)", WEXITSTATUS(status));
+    if (WIFEXITED(status)) { // a kernel's call of exit is a finding, and does not end the process
+        message = g_strdup_printf("the host step called exit(%d); to turn a case down, call aicsim_refuse",
+                                  WEXITSTATUS(status));
+        return aicsim_result_invalid(message);
+    }
+    message = g_strdup_printf("the run died of a signal (%s) outside the kernel's own code: either the kernel "
+                              "damaged the simulator's memory, or this is a fault in aicsim",
+                              g_strsignal(WTERMSIG(status)));
     return aicsim_result_stopped(false, message);
 }
 

@@ -221,7 +221,7 @@ bool build_object(const kernel_source *source, build_kind kind, compiled_object 
     }
     g_auto(build_job) job = {
         .kind = kind,
-        .is_cpp = kind == BUILD_PROGRAM || (kind == BUILD_KERNEL && !g_str_has_suffix(source->path, ".c")),
+        .is_cpp = kind == BUILD_PROGRAM || !g_str_has_suffix(source->path, ".c"),
         .path = g_canonicalize_filename(source->path, NULL),
         .shim = data_path("generated/libaicsim-shim.a"),
         .include_folders = include_folders(kind),

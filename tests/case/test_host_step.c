@@ -93,3 +93,17 @@ Test(host_step, a_compile_error_has_the_file_and_line)
     cr_assert_null(plan_with_host("int a;\nint b = nothing;\n", "'blocks': 1", &error));
     assert_contains(error, "tiling.c:3");
 }
+
+Test(host_step, may_be_cpp)
+{
+    g_autofree char *folder = scratch_folder();
+    g_free(write_file(folder, "tiling.cpp",
+                      "#include \"aicsim/tiling.h\"\n#include <vector>\n"
+                      "uint32_t aicsim_host_step(aicsim_context *c) {\n"
+                      "    std::vector<int> tiles(aicsim_param_int(c, \"tiles\", 1, 9));\n"
+                      "    aicsim_set_block_count(c, tiles.size());\n"
+                      "    return AICSIM_TILING_OK;\n"
+                      "}\n"));
+    g_autoptr(case_plan) plan = plan_of_keys(folder, "'host': 'tiling.cpp', 'params': {'tiles': 7}", NULL);
+    cr_assert_eq(plan->blocks, 7);
+}

@@ -71,16 +71,23 @@ Test(survival, a_loop_inside_the_c_library)
     cJSON_Delete(run_to_fault("while (!zero) sleep(100);", "1", "timeout"));
 }
 
-Test(survival, a_host_step_that_crashes)
+static void assert_host_step_refused(const char *body, const char *message)
 {
     g_autofree char *path = write_kernel("", ONE_SCALAR ", 'host': 'host.c'");
     g_autofree char *folder = g_path_get_dirname(path);
-    g_free(write_file(folder, "host.c",
-                      "#include <aicsim/tiling.h>\n"
-                      "uint32_t aicsim_host_step(aicsim_context *context) { return *(volatile uint32_t *)8; }\n"));
+    g_autofree char *source = g_strdup_printf(
+        "#include <aicsim/tiling.h>\nvoid exit(int);\nuint32_t aicsim_host_step(aicsim_context *context) { %s }\n",
+        body);
+    g_free(write_file(folder, "host.c", source));
     g_autoptr(command_output) output = run_command(NULL, WORDS("run", path));
     cr_assert_eq(output->status, 2);
-    assert_contains(output->err, "the host step crashed with SIGSEGV");
+    assert_contains(output->err, message);
+}
+
+Test(survival, a_host_step_that_crashes_or_exits)
+{
+    assert_host_step_refused("return *(volatile uint32_t *)8;", "the host step crashed with SIGSEGV");
+    assert_host_step_refused("exit(0);", "the host step called exit(0)");
 }
 
 // The kernel's process holds the pipe, so the end of the output shows that it is gone.

@@ -33,7 +33,7 @@ enum { MATMUL_ND, MATMUL_NZ, MATMUL_ND_ALIGN };
 enum {
     MATMUL_IN_GM,
     MATMUL_IN_WORKSPACE, // GM that only Matmul objects write and read, so that NZ needs no aligned shape
-    MATMUL_IN_L1,        // one tile in NZ, its rows rounded up to 16
+    MATMUL_IN_L1,        // one tile in NZ: its rows, at most those of the matrix, rounded up to 16
 };
 enum { MATMUL_NORM, MATMUL_MDL };
 enum { MATMUL_FULL, MATMUL_UPPER, MATMUL_LOWER };
@@ -111,7 +111,7 @@ LIB_SHARED MatmulLayout matmul_layout(const MatmulType *type, int32_t strip, int
 {
     MatmulLayout layout = {matmul_dtype_bytes(type->dtype), strip, rows};
     if (type->position == MATMUL_IN_L1) {
-        layout.pitch = (int32_t)round_up(tile_rows, MATMUL_FRACTAL_ROWS);
+        layout.pitch = (int32_t)round_up(min_of(tile_rows, rows), MATMUL_FRACTAL_ROWS);
     } else if (type->format != MATMUL_NZ) {
         layout.strip = 0;
         layout.pitch = (int32_t)round_up(columns, type->format == MATMUL_ND_ALIGN ? matmul_c0(type->dtype) : 1);

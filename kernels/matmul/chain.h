@@ -72,7 +72,7 @@ static int64_t shared_l1_bytes(const MatmulPlan *first, const MatmulPlan *second
 static int64_t t_tile_bytes(const MatmulPlan *first)
 {
     const TCubeTiling *t = &first->tiling;
-    return round_up(t->singleCoreM, 16) * round_up(min_of(t->singleCoreN, t->N), 16) *
+    return round_up(min_of(t->singleCoreM, t->M), 16) * round_up(min_of(t->singleCoreN, t->N), 16) *
            matmul_dtype_bytes(first->config.c.dtype);
 }
 
@@ -85,7 +85,7 @@ static void plan_first_product(aicsim_context *context, Problem *problem, const 
     int32_t *tile = over_m ? &plan->tiling.singleCoreM : &plan->tiling.singleCoreN,
             extent = over_m ? plan->tiling.M : plan->tiling.N;
     matmul_settle(tile, extent);
-    aicsim_require(context, *tile == extent, "this chain sums over %s, so single_core_%s must be all %d of it, not %d",
+    aicsim_require(context, *tile >= extent, "this chain sums over %s, so single_core_%s must be all %d of it, not %d",
                    over_m ? "M" : "N", over_m ? "m" : "n", extent, *tile);
     aicsim_require(context, plan->config.c.dtype <= MATMUL_FP32,
                    "a chained product needs an out_dtype of fp16, bf16 or fp32");

@@ -10,6 +10,7 @@ typedef struct {
     const char *dtype;
     int c0;
     bool trans_a, trans_b, has_nz;
+    bool chain_sums_over_m;
 } draw;
 
 typedef enum { PLAIN, TRIANGULAR, SPLIT, CHAINED } product_kind;
@@ -129,6 +130,12 @@ static void draw_deal(draw *d, product_kind kind)
             set_int(d, cuts[i], MAX(12, draw_extent(d, unit)));
         }
     }
+    if (kind == CHAINED && one_in(d, 2)) {
+        set_int(d, d->chain_sums_over_m ? "single_core_n" : "single_core_m", MAX(12, draw_extent(d, unit)));
+    }
+    if (kind == CHAINED && one_in(d, 4)) {
+        set_int(d, d->chain_sums_over_m ? "single_core_m" : "single_core_n", 1024);
+    }
     const char *order = set_text(d, "order", one_of(d, WORDS("linear", "swizzle", "diagonal", "grid")));
     if (g_str_equal(order, "swizzle")) {
         set_int(d, "swizzle_count", between(d, 1, 4));
@@ -145,10 +152,12 @@ static void draw_kind(draw *d, product_kind kind)
     } else if (kind == SPLIT) {
         set_text(d, "split_k", one_of(d, WORDS("true", "2", "3", "7")));
     } else if (kind == CHAINED) {
-        set_text(d, "chain_side", one_of(d, WORDS("left", "right")));
+        bool is_left = g_str_equal(set_text(d, "chain_side", one_of(d, WORDS("left", "right"))), "left");
         set_int(d, "chain_p", draw_extent(d, d->has_nz ? 16 : 1));
         set_switch(d, "chain_trans", one_in(d, 2));
-        set_switch(d, "chain_t_trans", one_in(d, 3));
+        bool t_trans = one_in(d, 3);
+        set_switch(d, "chain_t_trans", t_trans);
+        d->chain_sums_over_m = is_left != t_trans;
         set_text(d, "chain_t_format", one_of(d, WORDS("ND", "NZ")));
         if (one_in(d, 3)) {
             set_text(d, "chain_route", "GM");
@@ -203,6 +212,18 @@ Test(properties, drawn_tilings_of_split_products)
 Test(properties, drawn_tilings_of_chains)
 {
     run_trials(CHAINED, false, 30);
+}
+
+Test(properties, a_chain_through_l1_takes_tiles_larger_than_the_matrix)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (const char *const *side = WORDS("left", "right"); *side; side++) {
+        g_autofree char *settings = g_strconcat("m=24 n=57 k=43 dtype=fp16 out_dtype=fp16 chain_p=40 chain_route=L1 "
+                                                "single_core_m=4096 single_core_n=4096 chain_side=",
+                                                *side, NULL);
+        g_autoptr(cJSON) report = check_against_model(settings, random);
+        cr_assert_str_eq(json_text_at(report, "status"), "ok");
+    }
 }
 
 Test(properties, planned_plain_products)

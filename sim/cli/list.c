@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { LABEL_COLUMNS = 14, MOST_CASES_IN_OVERVIEW = 12, WIDEST_DEFAULT_COLUMNS = 16 };
+enum { LABEL_COLUMNS = 14, MOST_PARAMETERS_IN_OVERVIEW = 55, MOST_CASES_IN_OVERVIEW = 12, WIDEST_DEFAULT_COLUMNS = 16 };
 
 static cJSON *member(const cJSON *object, const char *key)
 {
@@ -69,7 +69,7 @@ static void print_overview(const cJSON *operators)
 {
     for (const cJSON *entry = operators->child; entry; entry = entry->next) {
         printf("%s: %s\n", text_under(entry, "name"), text_under(entry, "about"));
-        print_names("parameters", member(entry, "params"), G_MAXINT);
+        print_names("parameters", member(entry, "params"), MOST_PARAMETERS_IN_OVERVIEW);
         print_names("cases", member(entry, "cases"), MOST_CASES_IN_OVERVIEW);
         putchar('\n');
     }

@@ -47,7 +47,7 @@ Test(schedules, every_field_changes_the_instructions)
 Test(schedules, reserved_fields_and_the_shared_l0_switch_change_nothing)
 {
     const char *const pairs[][2] = {
-        {"", "trans_length=4096 share_l1_size=1024 batch_m=2 single_batch_n=3"},
+        {"", "trans_length=4096 share_l1_size=1024 batch_m=2 single_batch_n=3 batch_num=1 mx_type_para=16843009"},
         {"db_l0a=1", "db_l0b=1"},
         {"", "db_l0a=0 db_l0b=0 db_l0c=0"},
     };

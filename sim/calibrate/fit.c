@@ -204,8 +204,18 @@ static void measure_slopes(fit *state, const trial *from)
 {
     for (guint i = 0; i < state->constants->len; i++) {
         state->setup.progress(state->setup.context, "fitting", (int)i, (int)state->constants->len);
-        double step = state->steps[i] != 0 ? -state->steps[i] : long_step;
-        if (state->is_free[i] && measure_slope(state, from, i, step) > large_effect && fabs(step) == long_step) {
+        if (!state->is_free[i]) {
+            continue;
+        }
+        bool is_first = state->steps[i] == 0;
+        double step = is_first ? long_step : -state->steps[i];
+        double effect = measure_slope(state, from, i, step);
+        // A limit that does not bind shows only when it is tightened.
+        if (is_first && effect < least_effect) {
+            state->steps[i] = 0;
+            effect = measure_slope(state, from, i, -long_step);
+        }
+        if (effect > large_effect && fabs(step) == long_step) {
             measure_slope(state, from, i, -short_step);
         }
     }

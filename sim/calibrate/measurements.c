@@ -205,7 +205,7 @@ static bool open_chip(measurement *row, const row_text *from, double clock_mhz, 
     }
     if (own_name && defaults->chip) {
         g_autoptr(aicsim_platform) timed = aicsim_platform_open(defaults->chip, error);
-        if (!timed) {
+        if (!timed || !aicsim_platform_can_run(timed, error)) {
             return false;
         }
         int count = 0;

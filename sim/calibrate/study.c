@@ -229,6 +229,7 @@ bool aicsim_study(const study_request *request, study_outcome *outcome, char **e
     g_autoptr(cJSON) report = cJSON_CreateObject();
     cJSON_AddNumberToObject(report, "format", REPORT_FORMAT);
     cJSON_AddStringToObject(report, "status", "ok");
+    cJSON_AddBoolToObject(report, "shipped_rows", uses_shipped_rows(request));
     study state = {request, rows, predicted, estimators, report};
     bool is_done = request->fits ? calibrate(&state, &outcome->profile, error) : run_rows(&state, error);
     for (guint i = 0; i < rows->len; i++) {

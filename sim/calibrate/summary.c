@@ -135,6 +135,9 @@ char *score_summary(const cJSON *report, int columns, bool colour)
     put_rows(&out, json_member(report, "rows"));
     put_left_out(&out, json_member(report, "left_out"));
     put_workloads(&out, "Workload", report);
+    if (cJSON_IsTrue(json_member(report, "shipped_rows"))) {
+        page_put(&out, DIM, "The shipped constants were fitted to these rows, so this is no blind test.\n");
+    }
     if (json_member(report, "constants")) {
         put_fit(&out, report);
     }

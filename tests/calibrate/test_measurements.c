@@ -75,6 +75,13 @@ Test(measurements, a_bad_file_is_refused_with_its_line)
     }
 }
 
+Test(measurements, a_chip_without_timing_is_refused)
+{
+    g_autoptr(command_output) output = run_command(NULL, WORDS("accuracy", "--chip", "Ascend310P3"));
+    cr_expect_eq(output->status, 2);
+    assert_contains(output->err, "cannot simulate architecture 2002");
+}
+
 Test(measurements, a_profilers_folder_is_read_by_column_name)
 {
     g_autofree char *folder = scratch_folder();

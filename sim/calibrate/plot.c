@@ -6,7 +6,7 @@
 enum { LEFT = 70, TOP = 40, SIDE = 440, ERROR_TOP = 520, ERROR_HEIGHT = 160, ERROR_PERCENT = 20, LEGEND_X = 530 };
 
 static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#333333",
-                                      "#882255", "#999933", "#332288", "#44aa99", "#aa4499", "#888888"};
+                                      "#882255", "#999933", "#332288", "#44aa99", "#aa4499", "#888888", "#e41a1c"};
 
 typedef struct {
     GString *svg;

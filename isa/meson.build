@@ -1,4 +1,4 @@
-isa_sources = files('decode.c', 'footprint.c', 'machine.c', 'simd_level.c', 'table.c')
+isa_sources = files('decode.c', 'machine.c', 'simd_level.c', 'table.c')
 isa_parts = []
 subdir('system')
 subdir('vector')

@@ -64,10 +64,10 @@ void sites_destroy(site_table *sites)
     g_free(sites);
 }
 
-static uint32_t *slot_of(const site_table *sites, uint32_t caller, const void *pc)
+static inline uint32_t *slot_of(const site_table *sites, uint32_t caller, const void *pc)
 {
     uint64_t hash = ((uintptr_t)pc + ((uint64_t)caller << 24)) * UINT64_C(0x9e3779b97f4a7c15);
-    for (uint32_t position = (uint32_t)(hash >> 40);; position++) {
+    for (uint32_t position = (uint32_t)((hash >> 32) * (sites->slot_mask + 1) >> 32);; position++) {
         uint32_t *slot = &sites->slots[position & sites->slot_mask];
         const site_entry *entry = entry_of(sites, *slot);
         if (*slot == SITE_NONE || (entry->pc == pc && entry->caller == caller)) {

@@ -27,10 +27,10 @@ static const roofline rooflines[] = {
     {"matmul_gelu", 2.0 * (1536 + 2048) * 1024, 2.0 * 1536 * 2048 * 1024},
 };
 
-// Ascend910B1: 1.8 TB/s, and 24 cubes that do 16 x 16 x 16 multiply-adds a cycle at 1850 MHz.
+// Ascend910B1: 1.6 TB/s, and 24 cubes that do 16 x 16 x 16 multiply-adds a cycle at 1850 MHz.
 static inline double hbm_bound_us(const roofline *run)
 {
-    return run->input_bytes / 1.8e6;
+    return run->input_bytes / 1.6e6;
 }
 
 static inline double cube_bound_us(const roofline *run)

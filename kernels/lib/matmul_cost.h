@@ -12,27 +12,27 @@
 // Fitted to simulated runs on Ascend910B1. They are cycles unless the name says otherwise.
 enum {
     COST_LAUNCH = 5184,
-    COST_LAUNCH_PER_CORE = 27,
-    COST_START_PER_CORE = 85,
-    COST_FULL_BLOCKS_PERCENT = 39,
-    COST_STEP_ISSUE = 80,
-    COST_PANEL_ISSUE = 34,
-    COST_MTE1_LATENCY = 45,
-    COST_CUBE_LATENCY = 63,
-    COST_L1_CONTENTION_PERCENT = 198,
+    COST_LAUNCH_PER_CORE = 23,
+    COST_START_PER_CORE = 72,
+    COST_FULL_BLOCKS_PERCENT = 31,
+    COST_STEP_ISSUE = 83,
+    COST_PANEL_ISSUE = 29,
+    COST_MTE1_LATENCY = 44,
+    COST_CUBE_LATENCY = 60,
+    COST_L1_CONTENTION_PERCENT = 207,
     COST_HIT_LATENCY = 261,
     COST_MISS_LATENCY = 189,
-    COST_BUSY_HBM_LATENCY = 45,
+    COST_BUSY_HBM_LATENCY = 27,
     COST_SHARED_MISS_PERCENT = 130,
-    COST_LOAD_BYTES_PER_CYCLE = 116,
-    COST_CHANNEL_BYTES_PER_CYCLE = 81,
+    COST_LOAD_BYTES_PER_CYCLE = 110,
+    COST_CHANNEL_BYTES_PER_CYCLE = 92,
     COST_REQUESTS_IN_FLIGHT = 66,
-    COST_RAGGED_REQUEST_PERCENT = 221,
+    COST_RAGGED_REQUEST_PERCENT = 230,
     COST_HBM_PERCENT = 106,
-    COST_RAGGED_HBM_PERCENT = 34,
-    COST_HBM_OVERLAP_PERCENT = 19,
-    COST_WRITE_BACK_PERCENT = 163,
-    COST_FIXPIPE_LATENCY = 290,
+    COST_RAGGED_HBM_PERCENT = 24,
+    COST_HBM_OVERLAP_PERCENT = 22,
+    COST_WRITE_BACK_PERCENT = 166,
+    COST_FIXPIPE_LATENCY = 267,
     COST_FIXPIPE_BYTES_PER_CYCLE = 129,
     COST_STORE_REQUEST_PERCENT = 341,
 };
@@ -143,7 +143,9 @@ static inline double matmul_turns_in_line(const MatmulPlan *plan, const MatmulSh
     int64_t stride = (int64_t)share->turns[of_b];
     double turns = share->rounds / (share->pieces[0] * share->pieces[1] * (double)matmul_slice_count(plan));
     if (of_b && order == MATMUL_SWIZZLE && plan->deal.swizzle_count < stride) {
-        turns *= plan->deal.swizzle_count / (double)stride;
+        // A last, narrower band has another stride.
+        int64_t loads = stride / plan->deal.swizzle_count;
+        turns = 1 / ((double)loads / turns + (double)(stride % plan->deal.swizzle_count) / (double)stride);
         stride = plan->deal.swizzle_count;
     }
     bool is_strided = of_b == (order == MATMUL_LINEAR || order == MATMUL_SWIZZLE);
@@ -287,6 +289,19 @@ static inline double matmul_overlap(double on_core, double on_hbm)
 {
     double shorter = smaller(on_core, on_hbm), longer = larger(on_core, on_hbm);
     return longer + shorter * shorter / longer * COST_HBM_OVERLAP_PERCENT / 100;
+}
+
+// Cheaper than the estimate, and below it whatever the plan does with L1.
+static inline double matmul_least_cycles(const MatmulPlan *plan)
+{
+    MatmulShare share = matmul_share_of_work(plan);
+    double m_fractals = share.size[0] / 16, n_fractals = share.size[1] / 16;
+    double k_fractals =
+        (double)ceil_div(min_of(plan->tiling.singleCoreK, plan->deal.k), matmul_c0(plan->config.a.dtype));
+    double fractal_cycles = larger(m_fractals * n_fractals * matmul_cube_fractal_cycles(&plan->config),
+                                   m_fractals * MATMUL_L0A_FRACTAL_CYCLES + n_fractals * MATMUL_L0B_FRACTAL_CYCLES);
+    return COST_LAUNCH + MATMUL_STARTUP_CYCLES +
+           share.rounds * share.blocks[0] * share.blocks[1] * k_fractals * fractal_cycles;
 }
 
 static inline double matmul_estimate_cycles(const MatmulPlan *plan, const MatmulChip *chip)

@@ -145,7 +145,7 @@ static inline void matmul_settle_l1(MatmulPlan *plan, const MatmulChip *chip, in
 
 // --- The search ---
 
-enum { MATMUL_FINALISTS = 12, MATMUL_MAX_OPTIONS = 256 };
+enum { MATMUL_FINALISTS = 32, MATMUL_MAX_OPTIONS = 256 };
 
 typedef struct {
     MatmulPlan plan;
@@ -194,7 +194,20 @@ static inline double matmul_try_steps(MatmulSearch *search, MatmulPlan plan, int
     return score;
 }
 
-// A first look: equal panels of a usual length, or one operand kept over all of K.
+// All of K if L1 has room for that beside two short panels of the other operand, or else the most that fits.
+static inline int64_t matmul_longest_steps(const MatmulPlan *plan, const MatmulChip *chip, bool of_b)
+{
+    const TCubeTiling *t = &plan->tiling;
+    int64_t rows = chip->l1_bytes / ((int64_t)t->baseK * matmul_dtype_bytes(plan->config.a.dtype));
+    int64_t most = (rows - 2 * (int64_t)(of_b ? t->baseM : t->baseN)) / (of_b ? t->baseN : t->baseM);
+    int64_t all = ceil_div(t->singleCoreK, t->baseK), steps = 1;
+    while (2 * steps <= most) {
+        steps *= 2;
+    }
+    return all <= most ? all : steps;
+}
+
+// A first look: equal panels of a usual length, or the longest for one operand.
 static inline void matmul_try_roughly(MatmulSearch *search, const MatmulPlan *plan)
 {
     const TCubeTiling *t = &plan->tiling;
@@ -203,14 +216,21 @@ static inline void matmul_try_roughly(MatmulSearch *search, const MatmulPlan *pl
     while (steps > 1 && 2 * steps * (t->baseM + t->baseN) * step_bytes > room) {
         steps /= 2;
     }
-    double bar = search->finalists[MATMUL_FINALISTS - 1].score,
-           score = matmul_try_steps(search, *plan, steps, steps, bar);
-    int64_t all = ceil_div(t->singleCoreK, t->baseK);
-    if (all > steps && all * t->baseM * step_bytes < room && (t->singleCoreN > t->baseN || t->M <= t->baseM)) {
-        score = smaller(score, matmul_try_steps(search, *plan, all, steps, bar));
+    double bar = search->finalists[MATMUL_FINALISTS - 1].score;
+    if (matmul_least_cycles(plan) >= bar) {
+        return;
     }
-    if (all > steps && all * t->baseN * step_bytes < room && (t->singleCoreM > t->baseM || t->N <= t->baseN)) {
-        score = smaller(score, matmul_try_steps(search, *plan, steps, all, bar));
+    double score = matmul_try_steps(search, *plan, steps, steps, bar);
+    for (int side = 0; side < 2; side++) {
+        int64_t longest = matmul_longest_steps(plan, search->chip, side), other = steps;
+        int64_t spare_bytes = room - longest * (side ? t->baseN : t->baseM) * step_bytes;
+        while (other > 1 && 2 * other * (side ? t->baseM : t->baseN) * step_bytes > spare_bytes) {
+            other /= 2;
+        }
+        if (longest > steps) {
+            score =
+                smaller(score, matmul_try_steps(search, *plan, side ? other : longest, side ? longest : other, bar));
+        }
     }
     // One place for each base block, so that the finalists differ.
     int leaving = 0;

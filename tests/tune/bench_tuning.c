@@ -1,4 +1,5 @@
 // How fast a sweep is, and how close tune and matmul's planner come to the best of a plain sweep.
+// The plain sweeps take about ten minutes of processor time.
 #include "tests/bench/bench.h"
 
 #include <math.h>

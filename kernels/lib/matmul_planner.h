@@ -411,9 +411,7 @@ static inline MatmulPlan matmul_smallest_plan(MatmulPlan plan, const MatmulChip 
     return plan;
 }
 
-// Completes the request. False, with the reason in the verdict, if nothing that meets it can run. Fields that are not
-// open must be positive where the validator wants them so.
-static inline bool matmul_plan(MatmulPlan *plan, const MatmulChip *chip, MatmulVerdict *verdict)
+static inline bool matmul_search_plan(MatmulPlan *plan, const MatmulChip *chip, MatmulVerdict *verdict)
 {
     if (plan->deal.one_tile_per_core) {
         plan->deal.order = MATMUL_GRID;
@@ -433,6 +431,26 @@ static inline bool matmul_plan(MatmulPlan *plan, const MatmulChip *chip, MatmulV
     }
     *plan = search.best.plan;
     return matmul_check_plan(plan, chip, verdict);
+}
+
+// Completes the request. False, with the reason in the verdict, if nothing that meets it can run. Fields that are not
+// open must be positive where the validator wants them so.
+static inline bool matmul_plan(MatmulPlan *plan, const MatmulChip *chip, MatmulVerdict *verdict)
+{
+    MatmulPlan in_norm = *plan;
+    bool may_be_norm = plan->config.schedule == MATMUL_OPEN;
+    if (matmul_search_plan(plan, chip, verdict)) {
+        return true;
+    }
+    // An open schedule is MDL, unless the request breaks a rule that only MDL has.
+    MatmulVerdict norm_verdict;
+    in_norm.config.schedule = MATMUL_NORM;
+    if (!may_be_norm || !matmul_search_plan(&in_norm, chip, &norm_verdict)) {
+        return false;
+    }
+    *plan = in_norm;
+    *verdict = norm_verdict;
+    return true;
 }
 
 // As MultiCoreMatmulTiling, or with `cores` at 1 MatmulApiTiling: one tile for each of at most that many cores, for a

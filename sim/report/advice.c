@@ -203,7 +203,7 @@ static void advise_on_line(explanation *explained, const line_figures *line)
     }
     double conflict_share = share_of(line->bank_conflict_cycles, line->busy_cycles);
     advise(explained, "bank-conflicts", line->critical_cycles * conflict_share,
-           "UB bank conflicts take %.0f%% of the time at %s: shift an operand or pad its stride by 32 bytes",
+           "%.0f%% of the work of %s is UB bank conflicts: shift an operand or pad its stride by 32 bytes",
            100 * conflict_share, place_label(line->frame).text);
 }
 

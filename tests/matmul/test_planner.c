@@ -136,6 +136,13 @@ Test(planner, what_is_given_stays)
               plan.deal.order == MATMUL_DIAGONAL);
 }
 
+Test(planner, an_open_schedule_is_norm_where_mdl_cannot_run)
+{
+    g_autoptr(cJSON) report = report_of_matmul("m=39 n=32 k=640 step_m=2 depth_a1=8", 0);
+    cr_assert_str_eq(json_text_at(report, "status"), "ok");
+    cr_assert_str_eq(json_text_at(report, "params.config"), "NORM");
+}
+
 Test(planner, a_triangle_gets_square_blocks)
 {
     MatmulChip chip = chip_named("Ascend910B1");

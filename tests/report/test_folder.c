@@ -120,8 +120,8 @@ Test(folder, bad_input_keeps_earlier_results_and_a_stopped_run_replaces_them)
     cr_assert_eq(refused->status, 2);
     cr_assert(exists(folder, "out/y.bin"));
 
-    g_autofree char *path =
-        write_case("void _exit(int);\n__global__ __vector__ void k(void) { _exit(3); }\n", "'blocks': 1, 'args': []");
+    g_autofree char *path = write_case("#include <signal.h>\n__global__ __vector__ void k(void) { raise(SIGUSR2); }\n",
+                                       "'blocks': 1, 'args': []");
     g_autoptr(command_output) stopped = run_command(folder, WORDS("run", path, "--out", "out"));
     cr_assert_eq(stopped->status, 1, "%s", stopped->err);
     g_autoptr(cJSON) report = read_json(folder, "out/report.json");

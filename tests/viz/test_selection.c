@@ -172,6 +172,19 @@ Test(selection, a_deadlock_opens_where_it_stuck)
     cr_assert_eq(shown.view->source_line, STORE_WAIT_LINE);
 }
 
+static bool row_holds(const stage *shown, const char *heading, const char *cell)
+{
+    const GArray *shapes = shown->view->frame.shapes;
+    float row_y = where_is(shown, heading).y;
+    for (guint i = 0; i < shapes->len; i++) {
+        const shape *item = &g_array_index(shapes, shape, i);
+        if (item->kind == SHAPE_TEXT && strstr(item->text, cell) && ABS(box_centre(item->area).y - row_y) <= 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Test(selection, a_dragged_range_gives_totals_per_pipe)
 {
     g_autofree char *folder = write_chain_run(8192);
@@ -184,8 +197,7 @@ Test(selection, a_dragged_range_gives_totals_per_pipe)
                  lane_point(&shown, 0, AICSIM_LANE_V, load.end_cycles), 0);
     where_is(&shown, "The dragged range");
     where_is(&shown, "HBM reads 32 KiB");
-    float row_y = where_is(&shown, "aiv(0) MTE2").y;
-    cr_assert_float_eq(where_is(&shown, "75%").y, row_y, 1);
+    cr_assert(row_holds(&shown, "aiv(0) MTE2", "25%") && row_holds(&shown, "aiv(0) MTE2", "75%"));
 
     press(&shown, "mf");
     double clock_mhz = shown.view->panes[0].run->info->clock_mhz;

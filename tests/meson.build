@@ -45,7 +45,8 @@ foreach name, sources : suites
     ),
     depends: [programs, coverage_generator],
     env: {'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache'},
-    timeout: 900,
+    # Not Criterion's own, whose runner loses track of timeouts of different lengths.
+    timeout: 600,
   )
 endforeach
 

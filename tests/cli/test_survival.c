@@ -91,7 +91,7 @@ Test(survival, a_host_step_that_crashes_or_exits)
 }
 
 // The kernel's process holds the pipe, so the end of the output shows that it is gone.
-Test(survival, killing_the_command_ends_the_kernel, .timeout = 120)
+Test(survival, killing_the_command_ends_the_kernel)
 {
     g_autofree char *path = write_kernel("printf(\"running\\n\"); while (!zero) sleep(100);", ONE_SCALAR);
     g_autoptr(GSubprocess) command =

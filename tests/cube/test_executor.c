@@ -110,7 +110,7 @@ static machine *run_stream(uint32_t seed, int threads)
     return state;
 }
 
-Test(executor, gives_the_bytes_of_serial_order_on_any_number_of_threads, .timeout = 120)
+Test(executor, gives_the_bytes_of_serial_order_on_any_number_of_threads)
 {
     for (uint32_t seed = 0; seed < 4; seed++) {
         g_autofree machine *serial = run_stream(seed, 0);
@@ -169,7 +169,7 @@ static void count(const isa_instruction *instruction, const isa_context *context
     context->results->compare_mask[0]++;
 }
 
-Test(executor, cores_that_write_neighbouring_tiles_run_at_the_same_time, .timeout = 60)
+Test(executor, cores_that_write_neighbouring_tiles_run_at_the_same_time)
 {
     static const isa_behaviour counting = {.execute = count}, meeting_behaviour = {.execute = meet};
     g_autofree isa_footprint *footprint = g_new0(isa_footprint, 1);

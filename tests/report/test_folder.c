@@ -90,7 +90,7 @@ Test(folder, a_write_that_fails_leaves_the_earlier_results_whole)
     cr_assert(!exists(folder, "out/.aicsim-staging"));
 }
 
-Test(folder, a_kill_leaves_the_earlier_results_whole, .timeout = 120)
+Test(folder, a_kill_leaves_the_earlier_results_whole)
 {
     g_autofree char *folder = scratch_folder();
     run_into_out(folder, NULL);

@@ -115,7 +115,7 @@ static void check_an_interrupt_cancels_the_job(const char *folder)
     cr_assert(queue->status == 0 && !*queue->out, "%s%s", queue->out, queue->err);
 }
 
-Test(shards, on_a_real_slurm, .timeout = 300)
+Test(shards, on_a_real_slurm)
 {
     const char *programs[] = {"/usr/sbin/munged", "/usr/sbin/slurmctld", "/usr/sbin/slurmd", "/usr/bin/sbatch"};
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {

@@ -130,7 +130,7 @@ static void stop_spinning_sweep(const char *folder, int signal_number)
     cr_assert(waitpid(-1, NULL, WNOHANG) < 0 && errno == ECHILD);
 }
 
-Test(sweep, an_interrupt_keeps_the_finished_rows_and_leaves_no_process, .timeout = 120)
+Test(sweep, an_interrupt_keeps_the_finished_rows_and_leaves_no_process)
 {
     g_autofree char *folder = scratch_folder();
     stop_spinning_sweep(folder, SIGINT);
@@ -142,7 +142,7 @@ Test(sweep, an_interrupt_keeps_the_finished_rows_and_leaves_no_process, .timeout
 }
 
 // A stored time that no run would give shows that the row was not run again.
-Test(sweep, a_killed_sweep_resumes_where_it_stopped, .timeout = 120)
+Test(sweep, a_killed_sweep_resumes_where_it_stopped)
 {
     g_autofree char *folder = scratch_folder();
     stop_spinning_sweep(folder, SIGKILL);

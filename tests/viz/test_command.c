@@ -12,7 +12,7 @@ static void lose_display(void)
     g_unsetenv("SDL_VIDEODRIVER");
 }
 
-TestSuite(command, .init = lose_display, .timeout = 300);
+TestSuite(command, .init = lose_display);
 
 static void assert_refused(const char *folder, const char *const *words, const char *part)
 {

@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-TestSuite(layout, .timeout = 300);
-
 static void assert_texts_apart(const stage *shown)
 {
     const scene *frame = &shown->view->frame;

@@ -6,8 +6,6 @@
 
 #define ESCAPE "\x1b"
 
-TestSuite(selection, .timeout = 300);
-
 Test(selection, a_slice_shows_its_operands_bytes_cycles_and_line)
 {
     g_autofree char *folder = write_chain_run(8192);

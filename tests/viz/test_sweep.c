@@ -3,8 +3,6 @@
 #include <SDL_keycode.h>
 #include <criterion/criterion.h>
 
-TestSuite(sweep, .timeout = 300);
-
 static void await_simulation(stage *shown)
 {
     cr_assert_not_null(shown->view->sweep.job);

@@ -102,7 +102,7 @@ static long times_asleep(GSubprocess *child)
     return strtol(strstr(status, key) + strlen(key), NULL, 10);
 }
 
-Test(window, keys_and_clicks_select_in_the_real_window, .timeout = 300)
+Test(window, keys_and_clicks_select_in_the_real_window)
 {
     g_autofree char *folder = write_chain_run(8192);
     // The same layout with no window tells where things are.

@@ -26,6 +26,6 @@ struct aicsim_options {
     void *print_context;
     aicsim_progress *progress;
     void *progress_context;
-    const instruction_tap *tap; // or NULL
+    const instruction_tap *tap;  // or NULL
     const sync_mutator *mutator; // or NULL
 };

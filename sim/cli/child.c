@@ -16,7 +16,7 @@ enum { TICK_US = 100 * 1000, SIGNAL_STACK_BYTES = 256 << 10 };
 
 // Shared between the two processes.
 typedef struct {
-    bool returned;
+    bool returned, was_in_host_code;
     int signal_number;
     char reason[256];
 } last_words;
@@ -29,6 +29,7 @@ static void on_fault_or_tick(int signal_number, siginfo_t *info, void *context)
     const char *reason = aicsim_handle_signal(signal_number, info, context);
     if (reason) {
         words->signal_number = signal_number;
+        words->was_in_host_code = aicsim_is_in_host_code();
         g_strlcpy(words->reason, reason, sizeof words->reason);
         _exit(EXIT_FAILURE);
     }
@@ -68,7 +69,8 @@ static aicsim_result *explain_end(int status)
 {
     g_autofree char *message = NULL;
     if (words->signal_number == SIGALRM) {
-        return aicsim_result_stopped(true, words->reason);
+        return words->was_in_host_code ? aicsim_result_invalid(words->reason)
+                                       : aicsim_result_stopped(true, words->reason);
     }
     if (words->signal_number) {
         message = g_strdup_printf("%s with SIG%s", words->reason, sigabbrev_np(words->signal_number));

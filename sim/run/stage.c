@@ -64,3 +64,8 @@ const char *aicsim_handle_signal(int signal_number, void *signal_info, void *sig
     }
     return NULL;
 }
+
+bool aicsim_is_in_host_code(void)
+{
+    return current.stage == STAGE_HOST_STEP || current.stage == STAGE_INPUTS || current.stage == STAGE_REFERENCE;
+}

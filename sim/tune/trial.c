@@ -12,6 +12,7 @@ typedef struct {
     const trial_setup *setup;
     uint32_t point, open_axes;
     int answer_fd;
+    bool is_overdue; // its process was ended after the time limit
 } trial;
 
 // Nothing here outlives the answer, so nothing is freed.
@@ -90,6 +91,9 @@ G_NORETURN static void answer_result(const trial *job, const aicsim_result *resu
     }
     read_findings(&row, report);
     read_outputs(&row, report);
+    if (job->is_overdue && row.status == AICSIM_INVALID) { // a host step's timeout is no finding
+        row.kind = g_strdup("timeout");
+    }
     row.timeout_s = g_strcmp0(row.kind, "timeout") == 0 ? job->setup->timeout_s : 0;
     if (row.message && g_utf8_strlen(row.message, -1) > MAX_MESSAGE_CHARACTERS) {
         *g_utf8_offset_to_pointer(row.message, MAX_MESSAGE_CHARACTERS) = '\0';
@@ -168,7 +172,10 @@ static int preview(void *context)
 static void run_guarded(trial job, int (*body)(void *context))
 {
     aicsim_result *stopped = NULL;
+    int64_t start_us = g_get_monotonic_time();
     job.setup->guard(body, &job, &stopped);
+    double elapsed_s = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
+    job.is_overdue = job.setup->timeout_s > 0 && elapsed_s > job.setup->timeout_s;
     if (lseek(job.answer_fd, 0, SEEK_END) == 0 && stopped) {
         answer_result(&job, stopped);
     }
@@ -176,7 +183,7 @@ static void run_guarded(trial job, int (*body)(void *context))
 
 void trial_run(const trial_setup *setup, uint32_t point, int answer_fd)
 {
-    run_guarded((trial){setup, point, 0, answer_fd}, simulate);
+    run_guarded((trial){setup, point, .answer_fd = answer_fd}, simulate);
 }
 
 sweep_row *trial_read_row(const char *answer, uint32_t point)
@@ -192,7 +199,7 @@ sweep_row *trial_read_row(const char *answer, uint32_t point)
 
 void trial_preview(const trial_setup *setup, const point_preview *asked, int answer_fd)
 {
-    run_guarded((trial){setup, asked->point, asked->open_axes, answer_fd}, preview);
+    run_guarded((trial){setup, asked->point, asked->open_axes, .answer_fd = answer_fd}, preview);
 }
 
 void trial_read_preview(const char *answer, point_preview *preview)

@@ -71,23 +71,46 @@ Test(survival, a_loop_inside_the_c_library)
     cJSON_Delete(run_to_fault("while (!zero) sleep(100);", "1", "timeout"));
 }
 
-static void assert_host_step_refused(const char *body, const char *message)
+static char *write_host_step(const char *body)
 {
-    g_autofree char *path = write_kernel("", ONE_SCALAR ", 'host': 'host.c'");
+    char *path = write_kernel("", ONE_SCALAR ", 'host': 'host.c', 'params': {'n': 1}");
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *source = g_strdup_printf(
         "#include <aicsim/tiling.h>\nvoid exit(int);\nuint32_t aicsim_host_step(aicsim_context *context) { %s }\n",
         body);
     g_free(write_file(folder, "host.c", source));
-    g_autoptr(command_output) output = run_command(NULL, WORDS("run", path));
+    return path;
+}
+
+static void assert_host_step_refused(const char *body, const char *timeout_s, const char *message)
+{
+    g_autofree char *path = write_host_step(body);
+    g_autoptr(command_output) output = run_command(NULL, WORDS("run", path, "--timeout", timeout_s));
     cr_assert_eq(output->status, 2);
     assert_contains(output->err, message);
 }
 
 Test(survival, a_host_step_that_crashes_or_exits)
 {
-    assert_host_step_refused("return *(volatile uint32_t *)8;", "the host step crashed with SIGSEGV");
-    assert_host_step_refused("exit(0);", "the host step called exit(0)");
+    assert_host_step_refused("return *(volatile uint32_t *)8;", "100", "the host step crashed with SIGSEGV");
+    assert_host_step_refused("exit(0);", "100", "the host step called exit(0)");
+}
+
+Test(survival, a_host_step_that_runs_out_of_time_is_bad_input)
+{
+    assert_host_step_refused("for (;;) {}", "0.3", "time limit in the host step");
+}
+
+// The row's limit is what lets a sweep with a longer one run the point again.
+Test(survival, a_sweep_notes_the_limit_that_a_host_step_passed)
+{
+    g_autofree char *path = write_host_step("for (;;) {}");
+    g_autoptr(command_output) output =
+        run_command(NULL, WORDS("sweep", path, "--vary", "n=1", "--timeout", "0.25", "--json"));
+    g_autoptr(cJSON) sweep = cJSON_Parse(output->out);
+    cr_assert_eq(output->status, 2);
+    cr_assert_str_eq(json_text_at(sweep, "rows.0.status"), "invalid");
+    cr_assert_eq(json_number_at(sweep, "rows.0.timeout_s"), 0.25);
 }
 
 // The kernel's process holds the pipe, so the end of the output shows that it is gone.

@@ -54,6 +54,9 @@ void aicsim_result_destroy(aicsim_result *result);
 // return. Otherwise it returns NULL, or a constant text if the process cannot go on and the library knows why: the host
 // step crashed, or time ran out outside the kernel's code.
 const char *aicsim_handle_signal(int signal_number, void *signal_info, void *signal_context);
+// For the same handler: whether the run is in its host step, making inputs or in its reference. What goes wrong there
+// is the input's fault and not the kernel's.
+bool aicsim_is_in_host_code(void);
 
 typedef enum { AICSIM_OK, AICSIM_MISMATCH, AICSIM_FAULT, AICSIM_INVALID } aicsim_status;
 

@@ -57,12 +57,13 @@ Test(installed, has_a_man_page_and_completion)
 }
 
 // Follows a page, and then runs a script in which pkg-config finds the library and $CC can link with it.
+// The prefix is relative, because $(pkg-config ...) would split the checkout's path at a space.
 static char *build_example(const char *page, const char *script)
 {
     g_autofree char *folder = install();
     follow_manual(page, folder);
     g_autofree char *whole = g_strconcat("ln -s \"$1\" prefix; description=$(find \"$PWD/prefix/\" -name aicsim.pc)\n"
-                                         "sed -i \"s|^prefix=.*|prefix=$PWD/prefix|\" \"$description\"\n"
+                                         "sed -i \"s|^prefix=.*|prefix=prefix|\" \"$description\"\n"
                                          "export PKG_CONFIG_PATH=${description%/*} AICSIM_CC=cc CC='" USER_CC "'\n",
                                          script, NULL);
     return shell(folder, whole);

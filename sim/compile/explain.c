@@ -112,9 +112,6 @@ static void append_cause(GString *text, const char *said)
                  "get_subblockid|copy_(?:gm|ubuf|cbuf)_to_\\w+"),
          "\\1 is an intrinsic of the vendor's compiler, and aicsim runs the asc_* calls that wrap them: "
          "docs/coverage.md lists those"},
-        {"poisoned (?:identifier|\"__DAV_)",
-         "aicsim compiles a kernel once for both kinds of core, so a __DAV_* macro cannot tell them apart: "
-         "write `if ASCEND_IS_AIC` or `if ASCEND_IS_AIV`"},
         {MISSING("acl(?:rt|nn|mdl|op|prof|[A-Z])\\w+|ACL_\\w+"),
          "\\1 is not in the part of the ACL runtime that aicsim has: docs/exec.md lists it"},
         {"'(\\w+)' (?:is not a member of|in namespace) 'AscendC'|named '(\\w+)' in namespace 'AscendC'",

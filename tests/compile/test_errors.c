@@ -19,7 +19,6 @@ static void expect_errors(const char *name)
     expect_error(name, "asc_frobnicate(f);", "asc_frobnicate is not among the calls");
     expect_error(name, "asc_rleu_sync(f, f, 8);", "the nearest is asc_relu_sync");
     expect_error(name, "pipe_barrier(PIPE_V);", "pipe_barrier is an intrinsic");
-    expect_error(name, "#ifdef __DAV_C220_VEC__\n#endif", "write `if ASCEND_IS_AIC`");
     expect_error(name, "__ubuf__ float g[2] = {1, 2};", "cannot have initial values");
     expect_error(name, "__ubuf__ float g[n];", "must be a constant");
     expect_error(name, "uint32_t counts[4]; asc_get_vms4_sr(counts);", "must be (uint16_t[])");
@@ -93,4 +92,11 @@ Test(errors, one_slip_is_not_buried_in_what_follows_from_it)
     for (char **line = lines; *line; line++) {
         cr_assert(!strstr(*line, "error: ") || !g_strv_contains((const char *const *)line + 1, *line), "%s", error);
     }
+}
+
+Test(errors, a_cause_is_given_once)
+{
+    g_autofree char *error = probe_error("k.c", "#ifdef __DAV_C220_VEC__\n#endif\n");
+    assert_contains(error, "ASCEND_IS_AIC");
+    cr_assert_eq(strstr(error, "ASCEND_IS_AIC"), g_strrstr(error, "ASCEND_IS_AIC"), "%s", error);
 }

@@ -70,8 +70,6 @@ AICSIM_END_C
 #define ASCEND_IS_AIV (!aicsim_on_cube_core())
 #define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 #define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
-// The vendor compiles once for each kind of core and defines these. Left undefined, they would drop code silently.
-#pragma GCC poison __DAV_CUBE__ __DAV_VEC__ __DAV_C220_CUBE__ __DAV_C220_VEC__
 
 // One build here serves both kinds of core. Left undefined, these would drop the code that they guard without a word.
 #pragma GCC poison __DAV_CUBE__ __DAV_VEC__ __DAV_C220_CUBE__ __DAV_C220_VEC__ SPLIT_CORE_CUBE SPLIT_CORE_VEC

@@ -108,6 +108,7 @@ aicsim = executable(
   'aicsim',
   command_sources,
   include_directories: project_includes,
+  link_with: base_library,
   dependencies: [aicsim_dep, glib_dep, cjson_dep, math_dep],
   install: true,
   install_rpath: program_rpath,

@@ -1,4 +1,5 @@
 // aicsim-view, which `aicsim view` runs. It is a program of its own so that aicsim needs no SDL.
+#include "sim/base/error.h"
 #include "sim/cli/commands.h"
 #include "viz/draw/paint.h"
 #include "viz/start.h"
@@ -24,7 +25,7 @@ static bool save_png(SDL_Surface *picture, const char *path, char **error)
     bool saved =
         encoded && g_file_replace_contents(file, bytes, SDL_RWtell(stream), NULL, false, 0, NULL, NULL, &problem);
     if (!saved) {
-        *error = g_strdup_printf("cannot write %s: %s", path, encoded ? problem->message : SDL_GetError());
+        fail(error, "cannot write %s: %s", path, encoded ? problem->message : SDL_GetError());
     }
     SDL_RWclose(stream);
     SDL_FreeSurface(opaque);
@@ -46,7 +47,7 @@ static bool save_screenshot(viewer *view, const view_options *options, char **er
         paint_scene(&view->frame, picture);
         saved = save_png(picture, options->screenshot, error);
     } else {
-        *error = g_strdup_printf("cannot make a picture of that size: %s", SDL_GetError());
+        fail(error, "cannot make a picture of that size: %s", SDL_GetError());
     }
     SDL_FreeSurface(picture);
     fonts_close(fonts);

@@ -57,6 +57,6 @@ viewer_core = static_library(
   # Painting is loops over rows of pixels, which gcc only vectorises at this level.
   override_options: get_option('optimization') == '2' ? ['optimization=3'] : [],
 )
-viewer_dep = declare_dependency(link_with: viewer_core, dependencies: viewer_deps)
+viewer_dep = declare_dependency(link_with: [viewer_core, base_library], dependencies: viewer_deps)
 
 viewer_program_sources = files('main.c', 'window.c')

@@ -1,5 +1,7 @@
 #include "viz/start.h"
 
+#include "sim/base/error.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -35,9 +37,7 @@ static bool set_tab(viewer *view, const char *name, char **error)
             return true;
         }
     }
-    *error = g_strdup_printf("--tab takes source, memory, totals, findings or, with two runs, differences; not \"%s\"",
-                             name);
-    return false;
+    return fail(error, "--tab takes source, memory, totals, findings or, with two runs, differences; not \"%s\"", name);
 }
 
 static bool read_time(const char *text, double *time_us)
@@ -54,8 +54,7 @@ static bool set_range(viewer *view, const char *text, char **error)
     g_auto(GStrv) ends = g_strsplit(text, ":", -1);
     if (g_strv_length(ends) != 2 || !read_time(ends[0], &span.begin_us) || !read_time(ends[1], &span.end_us) ||
         span_us(span) <= 0) {
-        *error = g_strdup_printf("--range takes two rising times in microseconds, such as 4:6.5, not \"%s\"", text);
-        return false;
+        return fail(error, "--range takes two rising times in microseconds, such as 4:6.5, not \"%s\"", text);
     }
     if (span.begin_us >= whole.end_us) {
         *error =
@@ -80,12 +79,11 @@ static bool set_selection(viewer *view, const char *text, char **error)
         lane++;
     }
     if (!sound || lane == AICSIM_LANE_COUNT) {
-        *error = g_strdup_printf(
-            "--select takes a core, a pipe and a time in microseconds, such as aic0:MTE1:5.2, not \"%s\"", text);
-        return false;
+        return fail(
+            error, "--select takes a core, a pipe and a time in microseconds, such as aic0:MTE1:5.2, not \"%s\"", text);
     }
     if (!aicsim_timeline_select_cores(run->timeline, parts[0], named, error)) {
-        return prefix_error(error, "--select");
+        return fail_within(error, "--select: ");
     }
     view->shows_scalar |= lane == AICSIM_LANE_S;
     for (uint32_t core = 0; core < run->info->core_count; core++) {
@@ -98,8 +96,7 @@ static bool set_selection(viewer *view, const char *text, char **error)
             return true;
         }
     }
-    *error = g_strdup_printf("--select %s: that pipe has nothing at that time", text);
-    return false;
+    return fail(error, "--select %s: that pipe has nothing at that time", text);
 }
 
 static bool set_axes(viewer *view, const char *text, char **error)
@@ -117,8 +114,7 @@ static bool set_axes(viewer *view, const char *text, char **error)
         }
     }
     if (axes[0] < 0 || axes[1] < 0 || axes[0] == axes[1]) {
-        *error = g_strdup_printf("--axes takes two of the sweep's parameters (%s), not \"%s\"", known->str, text);
-        return false;
+        return fail(error, "--axes takes two of the sweep's parameters (%s), not \"%s\"", known->str, text);
     }
     memcpy(sweep->axes, axes, sizeof axes);
     return true;
@@ -128,15 +124,13 @@ static bool apply_options(viewer *view, const view_options *options, char **erro
 {
     if (view->sweep.stored) {
         if (options->range || options->select || options->search || options->tab || options->show || options->hide) {
-            *error = g_strdup_printf(
-                "%s holds a sweep; --range, --select, --search, --tab, --show and --hide are for runs", view->paths[0]);
-            return false;
+            return fail(error, "%s holds a sweep; --range, --select, --search, --tab, --show and --hide are for runs",
+                        view->paths[0]);
         }
         return !options->axes || set_axes(view, options->axes, error);
     }
     if (options->axes) {
-        *error = g_strdup_printf("--axes is for a sweep, and %s holds a run", view->paths[0]);
-        return false;
+        return fail(error, "--axes is for a sweep, and %s holds a run", view->paths[0]);
     }
     if (options->search) {
         g_string_assign(view->query, options->search);

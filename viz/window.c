@@ -1,6 +1,7 @@
 // The window: it turns SDL's events into the viewer's, and sleeps between them.
 #include "viz/window.h"
 
+#include "sim/base/error.h"
 #include "viz/draw/paint.h"
 #include "viz/views/layout.h"
 
@@ -51,8 +52,7 @@ static bool draw(window *shown, char **error)
 {
     SDL_Surface *screen = SDL_GetWindowSurface(shown->window);
     if (!screen) {
-        *error = g_strdup_printf("cannot draw in the window: %s", SDL_GetError());
-        return false;
+        return fail(error, "cannot draw in the window: %s", SDL_GetError());
     }
     int width_units = 0;
     SDL_GetWindowSize(shown->window, &width_units, NULL);
@@ -251,7 +251,7 @@ bool window_show(viewer *view, const view_options *options, char **error)
                             "open %s at https://ui.perfetto.dev",
                             view->sweep.stored ? "a run's trace.json" : trace);
     } else if (!create_window(&shown, options)) {
-        *error = g_strdup_printf("cannot open a window: %s", SDL_GetError());
+        fail(error, "cannot open a window: %s", SDL_GetError());
     } else {
         sound = run_until_closed(&shown, error);
         fonts_close(shown.fonts);

@@ -1,3 +1,9 @@
-library_sources += files('folder.c', 'page.c')
-library_sources += files('csv.c', 'data.c', 'error.c')
-library_sources += files('json.c', 'names.c')
+# The library hides these, so each program links a copy of its own.
+base_library = static_library(
+  'aicsim-base',
+  files('csv.c', 'data.c', 'error.c', 'folder.c', 'json.c', 'names.c', 'page.c'),
+  include_directories: project_includes,
+  dependencies: [glib_dep, cjson_dep, math_dep],
+  pic: true,
+)
+library_parts += base_library

@@ -1,6 +1,7 @@
 #include "sim/cli/options.h"
 
 #include "aicsim/platform.h"
+#include "sim/base/error.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -168,7 +169,7 @@ aicsim_platform *cli_open_chip(const cli_options *options, char **error)
 static char **split_pair(const char *option, const char *shape, const char *text, char **error)
 {
     if (!strchr(text, '=') || text[0] == '=') {
-        *error = g_strdup_printf("%s takes %s, not \"%s\"", option, shape, text);
+        fail(error, "%s takes %s, not \"%s\"", option, shape, text);
         return NULL;
     }
     return g_strsplit(text, "=", 2);

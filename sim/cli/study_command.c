@@ -1,5 +1,6 @@
 #include "sim/cli/study_command.h"
 
+#include "sim/base/error.h"
 #include "sim/cli/child.h"
 
 #include <errno.h>
@@ -64,7 +65,7 @@ static bool write_text(const char *path, const char *text, char **error)
 {
     g_autoptr(GError) problem = NULL;
     if (path && !g_file_set_contents(path, text, -1, &problem)) {
-        *error = g_strdup(problem->message);
+        fail(error, "%s", problem->message);
     }
     return !problem;
 }

@@ -1,5 +1,7 @@
 #include "sim/cli/view_options.h"
 
+#include "sim/base/error.h"
+
 enum { DEFAULT_WIDTH = 1440, DEFAULT_HEIGHT = 900, LEAST_SIDE = 200, MOST_SIDE_PIXELS = 16384 };
 
 static bool read_size(const char *size, const char *scale, view_options *options, char **error)
@@ -7,8 +9,7 @@ static bool read_size(const char *size, const char *scale, view_options *options
     char *end = NULL;
     options->scale = scale ? g_ascii_strtod(scale, &end) : 0;
     if (scale && (*end || !(options->scale >= 0.5 && options->scale <= 4))) {
-        *error = g_strdup_printf("--scale takes a number from 0.5 to 4, not \"%s\"", scale);
-        return false;
+        return fail(error, "--scale takes a number from 0.5 to 4, not \"%s\"", scale);
     }
     guint64 sides[2] = {DEFAULT_WIDTH, DEFAULT_HEIGHT};
     guint64 most = (guint64)(MOST_SIDE_PIXELS / MAX(options->scale, 1));
@@ -16,9 +17,8 @@ static bool read_size(const char *size, const char *scale, view_options *options
     if (size &&
         (g_strv_length(parts) != 2 || !g_ascii_string_to_unsigned(parts[0], 10, LEAST_SIDE, most, &sides[0], NULL) ||
          !g_ascii_string_to_unsigned(parts[1], 10, LEAST_SIDE, most, &sides[1], NULL))) {
-        *error = g_strdup_printf("--size takes a width and a height from %d to %d, such as 1440x900, not \"%s\"",
-                                 LEAST_SIDE, (int)most, size);
-        return false;
+        return fail(error, "--size takes a width and a height from %d to %d, such as 1440x900, not \"%s\"", LEAST_SIDE,
+                    (int)most, size);
     }
     options->width = (int)sides[0];
     options->height = (int)sides[1];
@@ -55,11 +55,10 @@ bool view_options_parse(int argc, char **argv, view_options *options, char **err
     g_autofree char **words = g_memdup2(argv, (argc + 1) * sizeof *argv);
     g_autoptr(GError) problem = NULL;
     if (!g_option_context_parse(context, &argc, &words, &problem)) {
-        *error = g_strdup_printf("%s; see aicsim view --help", problem->message);
-        return false;
+        return fail(error, "%s; see aicsim view --help", problem->message);
     }
     if (!options->paths || g_strv_length(options->paths) > 2) {
-        *error = g_strdup("usage: aicsim view DIR [DIR] [OPTION...]");
+        fail(error, "usage: aicsim view DIR [DIR] [OPTION...]");
         return false;
     }
     return read_size(size, scale, options, error);

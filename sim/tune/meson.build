@@ -15,4 +15,3 @@ tune_sources = files(
   'trial.c',
 )
 command_sources += tune_sources + record_sources
-command_sources += files('../base/csv.c', '../base/error.c', '../base/folder.c', '../base/json.c', '../base/names.c', '../base/page.c')

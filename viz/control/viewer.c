@@ -2,6 +2,7 @@
 #include "viz/control/viewer.h"
 
 #include "aicsim/diff.h"
+#include "sim/base/error.h"
 
 #include <sys/stat.h>
 
@@ -17,13 +18,6 @@ void viewer_notify(viewer *view, const char *format, ...)
     g_free(view->notice);
     view->notice = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-}
-
-bool prefix_error(char **error, const char *what)
-{
-    g_autofree char *cause_text = *error;
-    *error = g_strdup_printf("%s: %s", what, cause_text);
-    return false;
 }
 
 static void clear_pane(pane *cleared)
@@ -48,7 +42,7 @@ static bool open_pane(pane *opened, const char *path, const char *core_list, cha
     opened->listed = g_new0(bool, info->core_count);
     opened->unfolded = g_new0(bool, info->core_count);
     if (!aicsim_timeline_select_cores(opened->run->timeline, core_list, opened->listed, error)) {
-        return prefix_error(error, "--cores");
+        return fail_within(error, "--cores: ");
     }
     for (uint32_t core = 0; core < info->core_count; core++) {
         opened->unfolded[core] = core_list || info->core_count <= FEW_CORES ||
@@ -180,8 +174,7 @@ static bool open_first(viewer *view, char **error)
 {
     char **paths = view->paths;
     if (paths[1] && (holds_sweep(paths[0]) || holds_sweep(paths[1]))) {
-        *error = g_strdup_printf("%s holds a sweep, which opens alone", paths[!holds_sweep(paths[0])]);
-        return false;
+        return fail(error, "%s holds a sweep, which opens alone", paths[!holds_sweep(paths[0])]);
     }
     if (holds_sweep(paths[0])) {
         return open_sweep(view, error);

@@ -182,8 +182,6 @@ bool viewer_poll(viewer *view);
 void viewer_notify(viewer *view, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void viewer_simulate(viewer *view, int64_t rank);
 void viewer_back_to_sweep(viewer *view);
-// Puts "what: " ahead of the message, and returns false.
-bool prefix_error(char **error, const char *what);
 
 // --- navigation.c: the time axis ---
 

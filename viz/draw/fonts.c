@@ -1,5 +1,7 @@
 #include "viz/draw/fonts.h"
 
+#include "sim/base/error.h"
+
 #include <SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
 #include <glib.h>
@@ -72,7 +74,7 @@ font_set *fonts_open(float scale, char **error)
         face->opened = g_new0(TTF_Font *, face->candidates ? face->candidates->nfont : 0);
         face->glyphs = g_hash_table_new_full(NULL, NULL, NULL, g_free);
         if (!font_with(fonts, style, 'a')) {
-            *error = g_strdup("no font is installed; on Debian or Ubuntu, install fonts-dejavu-core");
+            fail(error, "no font is installed; on Debian or Ubuntu, install fonts-dejavu-core");
             fonts_close(fonts);
             return NULL;
         }

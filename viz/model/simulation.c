@@ -1,5 +1,7 @@
 #include "viz/model/simulation.h"
 
+#include "sim/base/error.h"
+
 #include <fcntl.h>
 #include <ftw.h>
 #include <glib.h>
@@ -44,7 +46,7 @@ simulation *simulation_start(const char *program, const aicsim_sweep *sweep, siz
         job->log = g_build_filename(job->scratch, "log", NULL);
     }
     if (!job->scratch || !spawn_run(job, program, sweep, rank, &problem)) {
-        *error = g_strdup(problem->message);
+        fail(error, "%s", problem->message);
         simulation_destroy(job);
         return NULL;
     }

@@ -177,6 +177,17 @@ cJSON *json_member(const cJSON *object, const char *key)
     return cJSON_IsNull(item) ? NULL : item;
 }
 
+const char *json_text_in(const cJSON *object, const char *key)
+{
+    const char *text = cJSON_GetStringValue(json_member(object, key));
+    return text ? text : "";
+}
+
+double json_number_in(const cJSON *object, const char *key)
+{
+    return cJSON_GetNumberValue(json_member(object, key));
+}
+
 bool json_get_string(const cJSON *object, const char *key, const char **value, char **error)
 {
     const cJSON *item = json_member(object, key);
@@ -274,4 +285,28 @@ const char **json_keys(const cJSON *object)
         keys[count++] = item->string;
     }
     return keys;
+}
+
+cJSON *json_append_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+void json_append_number(cJSON *array, double number)
+{
+    cJSON_AddItemToArray(array, cJSON_CreateNumber(number));
+}
+
+char *json_valid_text(const cJSON *root)
+{
+    g_autofree char *printed = cJSON_Print(root);
+    return g_utf8_make_valid(printed, -1);
+}
+
+char *json_valid_line(const cJSON *root)
+{
+    g_autofree char *printed = cJSON_PrintUnformatted(root);
+    return g_utf8_make_valid(printed, -1);
 }

@@ -1,4 +1,5 @@
-// Reads text and JSON as people save them, with errors that say where the fault is and what was expected.
+// Reads JSON as people save it, with errors that say where the fault is and what was expected, and what else cJSON
+// lacks.
 #pragma once
 
 #include <cJSON.h>
@@ -42,7 +43,17 @@ bool json_is_integer(const cJSON *item);
 cJSON *json_first(const cJSON *container);
 // NULL if the key is absent or null. Unlike cJSON_GetObjectItem, it minds letter case.
 cJSON *json_member(const cJSON *object, const char *key);
+// For JSON of our own making: "" or NaN where the key is absent or holds something else.
+const char *json_text_in(const cJSON *object, const char *key);
+double json_number_in(const cJSON *object, const char *key);
 // Adds the item, or puts it in the place of the one that has that key.
 void json_set(cJSON *object, const char *key, cJSON *item);
 // The keys, ending with NULL. The caller frees the array alone.
 const char **json_keys(const cJSON *object);
+
+cJSON *json_append_object(cJSON *array);
+void json_append_number(cJSON *array, double number);
+
+// Printed with indents, or on one line, with U+FFFD for whatever in a user's text is not UTF-8. The caller frees it.
+char *json_valid_text(const cJSON *root);
+char *json_valid_line(const cJSON *root);

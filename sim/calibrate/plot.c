@@ -77,13 +77,13 @@ static bool draw_workload(plot *drawn, const cJSON *rows, const char *workload, 
     bool has_dots = false;
     for (const cJSON *row = json_first(rows); row; row = row->next) {
         const cJSON *task = task_of(row);
-        if (task && g_str_equal(text_in(row, "workload"), workload)) {
-            bool counts =
-                g_str_equal(text_in(row, "score"), score_names[SCORE_ALL]) && cJSON_IsTrue(json_member(task, "counts"));
-            int x = LEFT + along_axis(drawn, number_in(task, "measured"));
-            int y = TOP + SIDE - along_axis(drawn, number_in(task, "predicted"));
-            draw_dot(drawn, x, y, colour, counts, text_in(row, "id"));
-            draw_dot(drawn, x, error_y(100 * number_in(task, "error")), colour, counts, text_in(row, "id"));
+        if (task && g_str_equal(json_text_in(row, "workload"), workload)) {
+            bool counts = g_str_equal(json_text_in(row, "score"), score_names[SCORE_ALL]) &&
+                          cJSON_IsTrue(json_member(task, "counts"));
+            int x = LEFT + along_axis(drawn, json_number_in(task, "measured"));
+            int y = TOP + SIDE - along_axis(drawn, json_number_in(task, "predicted"));
+            draw_dot(drawn, x, y, colour, counts, json_text_in(row, "id"));
+            draw_dot(drawn, x, error_y(100 * json_number_in(task, "error")), colour, counts, json_text_in(row, "id"));
             has_dots = true;
         }
     }
@@ -95,7 +95,8 @@ char *score_plot_svg(const cJSON *report)
     const cJSON *rows = json_member(report, "rows");
     double least_us = NAN, most_us = NAN;
     for (const cJSON *row = json_first(rows); row; row = row->next) {
-        double measured = number_in(task_of(row), "measured"), predicted = number_in(task_of(row), "predicted");
+        double measured = json_number_in(task_of(row), "measured"),
+               predicted = json_number_in(task_of(row), "predicted");
         least_us = fmin(least_us, fmin(measured, predicted));
         most_us = fmax(most_us, fmax(measured, predicted));
     }

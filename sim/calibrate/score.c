@@ -1,6 +1,6 @@
 #include "sim/calibrate/score.h"
 
-#include "sim/base/json_build.h"
+#include "sim/base/json.h"
 
 #include <math.h>
 

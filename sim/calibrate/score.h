@@ -14,15 +14,3 @@ void score_add_all(cJSON *report, const GPtrArray *rows, const time_set *predict
 // summary.c and plot.c. The caller frees the text.
 char *score_summary(const cJSON *report, int columns, bool colour);
 char *score_plot_svg(const cJSON *report);
-
-// NaN or "" where the key is absent.
-static inline double number_in(const cJSON *object, const char *key)
-{
-    return cJSON_GetNumberValue(json_member(object, key));
-}
-
-static inline const char *text_in(const cJSON *object, const char *key)
-{
-    const char *text = cJSON_GetStringValue(json_member(object, key));
-    return text ? text : "";
-}

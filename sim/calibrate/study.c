@@ -209,8 +209,8 @@ static bool calibrate(study *state, char **profile, char **error)
     if (is_fitted) {
         const cJSON *task = json_member(json_member(state->report, "totals"), "task");
         fit_apply(fitting, platform);
-        aicsim_platform_set_accuracy(platform, number_in(task, "mean_error"), number_in(task, "worst_error"));
-        platform->has_accuracy = number_in(task, "count") > 0;
+        aicsim_platform_set_accuracy(platform, json_number_in(task, "mean_error"), json_number_in(task, "worst_error"));
+        platform->has_accuracy = json_number_in(task, "count") > 0;
         *profile = profile_text(platform, request->writes_family);
     }
     fit_destroy(fitting);
@@ -241,7 +241,7 @@ bool aicsim_study(const study_request *request, study_outcome *outcome, char **e
     if (!request->fits) {
         score_add_all(report, rows, predicted);
     }
-    outcome->json = cJSON_Print(report);
+    outcome->json = json_valid_text(report);
     outcome->summary = score_summary(report, request->columns, request->colour);
     outcome->plot_svg = score_plot_svg(report);
     return true;

@@ -19,10 +19,10 @@ static void put_time(page *out, const cJSON *time, bool row_counts)
         page_put(out, PLAIN, "%32s", "");
         return;
     }
-    double error = number_in(time, "error");
+    double error = json_number_in(time, "error");
     bool counts = row_counts && cJSON_IsTrue(json_member(time, "counts"));
     g_autofree char *percent = g_strdup_printf("%s%+.1f%%%s", counts ? "" : "(", 100 * error, counts ? " " : ")");
-    page_put(out, PLAIN, "%11.2f%11.2f", number_in(time, "measured"), number_in(time, "predicted"));
+    page_put(out, PLAIN, "%11.2f%11.2f", json_number_in(time, "measured"), json_number_in(time, "predicted"));
     page_put(out, !counts ? DIM : fabs(error) > 0.1 ? YELLOW : PLAIN, "%10s", percent);
 }
 
@@ -33,9 +33,9 @@ static void put_rows(page *out, const cJSON *rows)
              "predicted", "error");
     for (const cJSON *row = json_first(rows); row; row = row->next) {
         const cJSON *times = json_member(row, "times");
-        const char *pipe = text_in(row, "busiest_pipe");
-        bool counts = g_str_equal(text_in(row, "score"), score_names[SCORE_ALL]);
-        put_name(out, PLAIN, text_in(row, "id"), NAME_COLUMNS);
+        const char *pipe = json_text_in(row, "busiest_pipe");
+        bool counts = g_str_equal(json_text_in(row, "score"), score_names[SCORE_ALL]);
+        put_name(out, PLAIN, json_text_in(row, "id"), NAME_COLUMNS);
         put_time(out, json_member(times, time_name(TIME_TASK)), counts);
         if (*pipe) {
             page_put(out, PLAIN, "  %-13.*s", (int)(strlen(pipe) - strlen("_time")), pipe);
@@ -51,10 +51,10 @@ static void put_rows(page *out, const cJSON *rows)
 static void put_left_out(page *out, const cJSON *left_out)
 {
     for (const cJSON *row = json_first(left_out); row;) {
-        const char *note = text_in(row, "note");
+        const char *note = json_text_in(row, "note");
         g_autoptr(GString) names = g_string_new(NULL);
-        for (; row && g_str_equal(text_in(row, "note"), note); row = row->next) {
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", text_in(row, "id"));
+        for (; row && g_str_equal(json_text_in(row, "note"), note); row = row->next) {
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", json_text_in(row, "id"));
         }
         page_heading(out, "Left out");
         page_put_wrapped(out, PLAIN, "%s: %s", names->str, note);
@@ -79,17 +79,17 @@ static void put_totals(page *out, page_style style, const char *name, const cJSO
     put_name(out, style, name, TOTALS_NAME_COLUMNS);
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         const cJSON *errors = json_member(totals, keys[i]);
-        if (number_in(errors, "count") > 0) {
-            page_put(out, style, "%6.0f%7.1f%%%7.1f%%", number_in(errors, "count"),
-                     100 * number_in(errors, "mean_error"), 100 * number_in(errors, "worst_error"));
+        if (json_number_in(errors, "count") > 0) {
+            page_put(out, style, "%6.0f%7.1f%%%7.1f%%", json_number_in(errors, "count"),
+                     100 * json_number_in(errors, "mean_error"), 100 * json_number_in(errors, "worst_error"));
         } else {
             page_put(out, DIM, "%6s%16s", "-", "");
         }
     }
     const cJSON *ranking = json_member(totals, "ranking");
-    if (number_in(ranking, "pairs") > 0) {
-        page_put(out, style, "  %.0f of %.0f, %.1f%%", number_in(ranking, "right"), number_in(ranking, "pairs"),
-                 100 * number_in(ranking, "share"));
+    if (json_number_in(ranking, "pairs") > 0) {
+        page_put(out, style, "  %.0f of %.0f, %.1f%%", json_number_in(ranking, "right"),
+                 json_number_in(ranking, "pairs"), 100 * json_number_in(ranking, "share"));
     }
     page_put(out, PLAIN, "\n");
 }
@@ -107,8 +107,8 @@ static void put_fit(page *out, const cJSON *report)
 {
     page_put(out, BOLD, "\n%-30s%10s%10s\n", "Constant", "before", "after");
     for (const cJSON *constant = json_first(json_member(report, "constants")); constant; constant = constant->next) {
-        page_put(out, PLAIN, "%-30s%10g%10g", constant->string, number_in(constant, "before"),
-                 number_in(constant, "after"));
+        page_put(out, PLAIN, "%-30s%10g%10g", constant->string, json_number_in(constant, "before"),
+                 json_number_in(constant, "after"));
         page_put(out, DIM, "%s\n",
                  cJSON_IsTrue(json_member(constant, "determined")) ? "" : "  left alone: the data cannot determine it");
     }

@@ -1,5 +1,5 @@
 #include "aicsim/platform.h"
-#include "sim/base/json_build.h"
+#include "sim/base/json.h"
 #include "sim/cli/options.h"
 
 #include <inttypes.h>
@@ -165,12 +165,11 @@ int command_chip(int argc, char **argv)
     }
 
     g_autofree char *error = NULL;
-    cJSON *root = cJSON_CreateObject();
+    g_autoptr(cJSON) root = cJSON_CreateObject();
     cJSON_AddNumberToObject(root, "format", 1);
     bool answered = options.operands[0] ? show_chip(&options, root, &error) : list_chips(&options, root, &error);
-    g_autofree char *text = cJSON_Print(root);
-    cJSON_Delete(root);
     if (answered && options.json) {
+        g_autofree char *text = json_valid_text(root);
         puts(text);
     }
     return answered ? EXIT_OK : cli_refuse(&options, "%s", error);

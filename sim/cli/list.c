@@ -1,20 +1,10 @@
-#include "sim/base/json_build.h"
+#include "sim/base/json.h"
 #include "sim/cli/options.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
 enum { LABEL_COLUMNS = 14, MOST_PARAMETERS_IN_OVERVIEW = 55, MOST_CASES_IN_OVERVIEW = 12, WIDEST_DEFAULT_COLUMNS = 16 };
-
-static cJSON *member(const cJSON *object, const char *key)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
-static const char *text_under(const cJSON *object, const char *key)
-{
-    return cJSON_IsString(member(object, key)) ? member(object, key)->valuestring : "";
-}
 
 static cJSON *read_case(const char *name, char **error)
 {
@@ -29,20 +19,19 @@ static bool describe(cJSON *operators, const char *name, bool is_bundled_operato
 {
     static const char *const keys[] = {"params", "help", "space"};
     g_auto(GStrv) cases = is_bundled_operator ? aicsim_bundled_cases(name, error) : g_new0(char *, 1);
-    cJSON *root = cases ? read_case(name, error) : NULL;
+    g_autoptr(cJSON) root = cases ? read_case(name, error) : NULL;
     if (!root) {
         return false;
     }
     cJSON *entry = json_append_object(operators);
     cJSON_AddStringToObject(entry, "name", name);
-    cJSON_AddStringToObject(entry, "about", text_under(root, "about"));
+    cJSON_AddStringToObject(entry, "about", json_text_in(root, "about"));
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        const cJSON *object = member(root, keys[i]);
+        const cJSON *object = json_member(root, keys[i]);
         cJSON_AddItemToObject(entry, keys[i],
                               cJSON_IsObject(object) ? cJSON_Duplicate(object, true) : cJSON_CreateObject());
     }
     cJSON_AddItemToObject(entry, "cases", cJSON_CreateStringArray((const char **)cases, (int)g_strv_length(cases)));
-    cJSON_Delete(root);
     return true;
 }
 
@@ -68,9 +57,9 @@ static void print_names(const char *label, const cJSON *names, int most)
 static void print_overview(const cJSON *operators)
 {
     for (const cJSON *entry = operators->child; entry; entry = entry->next) {
-        printf("%s: %s\n", text_under(entry, "name"), text_under(entry, "about"));
-        print_names("parameters", member(entry, "params"), MOST_PARAMETERS_IN_OVERVIEW);
-        print_names("cases", member(entry, "cases"), MOST_CASES_IN_OVERVIEW);
+        printf("%s: %s\n", json_text_in(entry, "name"), json_text_in(entry, "about"));
+        print_names("parameters", json_member(entry, "params"), MOST_PARAMETERS_IN_OVERVIEW);
+        print_names("cases", json_member(entry, "cases"), MOST_CASES_IN_OVERVIEW);
         putchar('\n');
     }
     puts("`aicsim list OPERATOR` explains one. `aicsim run OPERATOR` or `aicsim run OPERATOR/CASE` runs it.");
@@ -92,7 +81,7 @@ static char *default_text(const cJSON *value)
 
 static void print_parameters(const cJSON *entry)
 {
-    const cJSON *first = member(entry, "params")->child;
+    const cJSON *first = json_member(entry, "params")->child;
     int name_columns = 0, value_columns = 0;
     for (const cJSON *item = first; item; item = item->next) {
         g_autofree char *value = default_text(item);
@@ -104,31 +93,30 @@ static void print_parameters(const cJSON *entry)
     }
     for (const cJSON *item = first; item; item = item->next) {
         g_autofree char *value = default_text(item);
-        print_line(g_strdup_printf("%c %-*s  %-*s  %s", member(member(entry, "space"), item->string) ? '*' : ' ',
-                                   name_columns, item->string, value_columns, value,
-                                   text_under(member(entry, "help"), item->string)));
+        print_line(g_strdup_printf(
+            "%c %-*s  %-*s  %s", json_member(json_member(entry, "space"), item->string) ? '*' : ' ', name_columns,
+            item->string, value_columns, value, json_text_in(json_member(entry, "help"), item->string)));
     }
 }
 
 static bool print_cases(const cJSON *entry, char **error)
 {
-    const cJSON *first = member(entry, "cases")->child;
+    const cJSON *first = json_member(entry, "cases")->child;
     int name_columns = 0;
     for (const cJSON *item = first; item; item = item->next) {
-        name_columns = MAX(name_columns, (int)(strlen(text_under(entry, "name")) + 1 + strlen(item->valuestring)));
+        name_columns = MAX(name_columns, (int)(strlen(json_text_in(entry, "name")) + 1 + strlen(item->valuestring)));
     }
     if (first) {
         puts("\nCases");
     }
     for (const cJSON *item = first; item; item = item->next) {
-        g_autofree char *name = g_strconcat(text_under(entry, "name"), "/", item->valuestring, NULL);
-        cJSON *root = read_case(name, error);
+        g_autofree char *name = g_strconcat(json_text_in(entry, "name"), "/", item->valuestring, NULL);
+        g_autoptr(cJSON) root = read_case(name, error);
         if (!root) {
             return false;
         }
-        bool inherits = g_str_equal(text_under(root, "about"), text_under(entry, "about"));
-        print_line(g_strdup_printf("  %-*s  %s", name_columns, name, inherits ? "" : text_under(root, "about")));
-        cJSON_Delete(root);
+        bool inherits = g_str_equal(json_text_in(root, "about"), json_text_in(entry, "about"));
+        print_line(g_strdup_printf("  %-*s  %s", name_columns, name, inherits ? "" : json_text_in(root, "about")));
     }
     return true;
 }
@@ -149,11 +137,11 @@ static bool list(const cli_options *options, cJSON *root, char **error)
     }
 
     if (options->json) {
-        print_line(cJSON_Print(root));
+        print_line(json_valid_text(root));
     } else if (!wanted) {
         print_overview(operators);
     } else {
-        const char *about = text_under(operators->child, "about");
+        const char *about = json_text_in(operators->child, "about");
         printf("%s%s%s\n", wanted, *about ? ": " : "", about);
         print_parameters(operators->child);
         return print_cases(operators->child, error);
@@ -174,8 +162,6 @@ int command_list(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     g_autofree char *error = NULL;
-    cJSON *root = cJSON_CreateObject();
-    bool listed = list(&options, root, &error);
-    cJSON_Delete(root);
-    return listed ? EXIT_OK : cli_refuse(&options, "%s", error);
+    g_autoptr(cJSON) root = cJSON_CreateObject();
+    return list(&options, root, &error) ? EXIT_OK : cli_refuse(&options, "%s", error);
 }

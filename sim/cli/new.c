@@ -1,7 +1,7 @@
 // Copies the bundled operator `starter` into a new folder.
+#include "sim/base/json.h"
 #include "sim/cli/options.h"
 
-#include <cJSON.h>
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
@@ -15,11 +15,9 @@ static char *starter_folder(char **error)
         return NULL;
     }
     g_autofree char *text = aicsim_case_json(starter);
-    cJSON *root = cJSON_Parse(text);
-    char *folder = g_path_get_dirname(cJSON_GetStringValue(cJSON_GetObjectItem(root, "kernel")));
-    cJSON_Delete(root);
+    g_autoptr(cJSON) root = cJSON_Parse(text);
     aicsim_case_destroy(starter);
-    return folder;
+    return g_path_get_dirname(json_text_in(root, "kernel"));
 }
 
 static bool holds_files(const char *folder)
@@ -52,13 +50,11 @@ static void print_next_steps(const char *folder, const char *case_path)
 
 static void print_json(const char *case_path)
 {
-    g_autofree char *valid_path = g_utf8_make_valid(case_path, -1);
-    cJSON *root = cJSON_CreateObject();
+    g_autoptr(cJSON) root = cJSON_CreateObject();
     cJSON_AddNumberToObject(root, "format", 1);
     cJSON_AddStringToObject(root, "status", "ok");
-    cJSON_AddStringToObject(root, "case", valid_path);
-    g_autofree char *text = cJSON_Print(root);
-    cJSON_Delete(root);
+    cJSON_AddStringToObject(root, "case", case_path);
+    g_autofree char *text = json_valid_text(root);
     puts(text);
 }
 

@@ -1,7 +1,6 @@
 #include "aicsim/diff.h"
 
 #include "sim/base/error.h"
-#include "sim/base/json_build.h"
 #include "sim/report/diff.h"
 #include "sim/report/json.h"
 
@@ -50,7 +49,7 @@ static void put_value(cJSON *section, const char *name, int side, const cJSON *v
 
 static void add_to_value(cJSON *row, int side, double added)
 {
-    double before = cJSON_GetNumberValue(json_member(row, sides[side]));
+    double before = json_number_in(row, sides[side]);
     json_set(row, sides[side], cJSON_CreateNumber((isnan(before) ? 0 : before) + added));
 }
 
@@ -90,18 +89,12 @@ static void drop_unchanged(cJSON *section)
     }
 }
 
-static const char *text_of(const cJSON *object, const char *key)
-{
-    const char *text = cJSON_GetStringValue(json_member(object, key));
-    return text ? text : "";
-}
-
 static void add_findings(cJSON *diff, cJSON *const reports[2])
 {
     cJSON *section = cJSON_AddObjectToObject(diff, "findings");
     for (int side = 0; side < 2; side++) {
         for (const cJSON *found = json_first(json_member(reports[side], "findings")); found; found = found->next) {
-            cJSON *row = row_of(section, text_of(found, "kind"));
+            cJSON *row = row_of(section, json_text_in(found, "kind"));
             add_to_value(row, side, 1);
             add_to_value(row, !side, 0);
         }
@@ -110,7 +103,7 @@ static void add_findings(cJSON *diff, cJSON *const reports[2])
 
 static double larger_value(const cJSON *row)
 {
-    return fmax(cJSON_GetNumberValue(json_member(row, "a")), cJSON_GetNumberValue(json_member(row, "b")));
+    return fmax(json_number_in(row, "a"), json_number_in(row, "b"));
 }
 
 static int costliest_first(const void *first, const void *second)
@@ -128,7 +121,7 @@ static void add_lines(cJSON *diff, cJSON *const reports[2])
     for (int side = 0; side < 2; side++) {
         const cJSON *lines = descend(reports[side], "explain.critical_path.by_line");
         for (const cJSON *line = json_first(lines); line; line = line->next) {
-            const char *source = text_of(line, *text_of(line, "source") ? "source" : "call");
+            const char *source = json_text_in(line, *json_text_in(line, "source") ? "source" : "call");
             cJSON *row = g_hash_table_lookup(by_text, source);
             if (!row) {
                 row = cJSON_CreateObject();
@@ -138,10 +131,10 @@ static void add_lines(cJSON *diff, cJSON *const reports[2])
             }
             const char *place_key = side == 0 ? "a_at" : "b_at";
             if (!json_member(row, place_key) && json_member(line, "line")) {
-                source_frame frame = {.file = text_of(line, "file"), .line = json_member(line, "line")->valueint};
+                source_frame frame = {.file = json_text_in(line, "file"), .line = json_member(line, "line")->valueint};
                 cJSON_AddStringToObject(row, place_key, place_label(&frame).text);
             }
-            add_to_value(row, side, cJSON_GetNumberValue(json_member(line, "us")));
+            add_to_value(row, side, json_number_in(line, "us"));
         }
     }
     g_ptr_array_sort(rows, costliest_first);
@@ -158,9 +151,9 @@ static void add_outcome(cJSON *diff, cJSON *const reports[2], const char *const 
     for (int side = 0; side < 2; side++) {
         cJSON *run = cJSON_AddObjectToObject(diff, sides[side]);
         cJSON_AddStringToObject(run, "path", runs[side]);
-        cJSON_AddStringToObject(run, "status", text_of(reports[side], "status"));
-        cJSON_AddStringToObject(run, "verdict", text_of(descend(reports[side], "explain"), "verdict"));
-        task_us[side] = cJSON_GetNumberValue(json_member(reports[side], "task_us"));
+        cJSON_AddStringToObject(run, "status", json_text_in(reports[side], "status"));
+        cJSON_AddStringToObject(run, "verdict", json_text_in(descend(reports[side], "explain"), "verdict"));
+        task_us[side] = json_number_in(reports[side], "task_us");
         model_error = fmax(model_error, cJSON_GetNumberValue(descend(reports[side], "model_error.mean")));
     }
     if (task_us[0] > 0 && task_us[1] > 0) {

@@ -29,17 +29,12 @@ static label value_text(const cJSON *value, unit shown_as)
     return format_label("%s", cJSON_IsString(value) ? value->valuestring : printed);
 }
 
-static double number_of(const cJSON *row, const char *side)
-{
-    return cJSON_GetNumberValue(json_member(row, side));
-}
-
 static void put_values(page *out, const cJSON *row, unit shown_as)
 {
     page_pad(out, NAME_END_COLUMN);
     page_put(out, PLAIN, "%12s %12s", value_text(json_member(row, "a"), shown_as).text,
              value_text(json_member(row, "b"), shown_as).text);
-    double change = number_of(row, "b") / number_of(row, "a") - 1;
+    double change = json_number_in(row, "b") / json_number_in(row, "a") - 1;
     if (shown_as != AS_GIVEN && isfinite(change) && fabs(change) >= 0.0005) {
         page_style style = shown_as != AS_TIME || fabs(change) < NOTABLE_CHANGE ? PLAIN : change < 0 ? GREEN : RED;
         page_put(out, style, " %+8.1f%%", 100 * change);
@@ -49,7 +44,7 @@ static void put_values(page *out, const cJSON *row, unit shown_as)
 static void put_section(page *out, const char *heading, const cJSON *section, unit shown_as)
 {
     for (const cJSON *row = json_first(section); row; row = row->next) {
-        if (shown_as != AS_GIVEN && !(number_of(row, "a") > 0 || number_of(row, "b") > 0)) {
+        if (shown_as != AS_GIVEN && !(json_number_in(row, "a") > 0 || json_number_in(row, "b") > 0)) {
             continue;
         }
         page_heading(out, heading);
@@ -64,7 +59,7 @@ static void put_lines(page *out, const cJSON *lines)
 {
     int shown = 0;
     for (const cJSON *row = json_first(lines); row && shown < SHOWN_LINES; row = row->next) {
-        if (fmax(number_of(row, "a"), number_of(row, "b")) < LEAST_SHOWN_US) {
+        if (fmax(json_number_in(row, "a"), json_number_in(row, "b")) < LEAST_SHOWN_US) {
             break;
         }
         const cJSON *place = json_member(row, json_member(row, "b_at") ? "b_at" : "a_at");
@@ -87,7 +82,7 @@ static void put_run(page *out, const char *heading, const cJSON *run)
 
 static void put_outcome(page *out, const cJSON *diff)
 {
-    double speedup = number_of(diff, "speedup");
+    double speedup = json_number_in(diff, "speedup");
     page_heading(out, "Result");
     if (isnan(speedup)) {
         page_put_wrapped(out, BOLD, "the times cannot be compared, since a run did not finish");

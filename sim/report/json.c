@@ -2,7 +2,6 @@
 #include "sim/report/json.h"
 
 #include "sim/base/json.h"
-#include "sim/base/json_build.h"
 
 #include <math.h>
 
@@ -213,10 +212,4 @@ char *aicsim_result_json(const aicsim_result *result)
     add_host(report, result);
 
     return json_valid_text(report);
-}
-
-char *json_valid_text(const cJSON *root)
-{
-    g_autofree char *printed = cJSON_Print(root);
-    return g_utf8_make_valid(printed, -1);
 }

@@ -1,7 +1,7 @@
 // The times of a finished launch as JSON, and the reasons for them.
 #include "sim/report/json.h"
 
-#include "sim/base/json_build.h"
+#include "sim/base/json.h"
 
 #include <math.h>
 

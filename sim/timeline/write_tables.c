@@ -1,6 +1,5 @@
 // Words the file's tables. The timeline borrows nothing, so it takes the kernel's text along.
 #include "sim/base/json.h"
-#include "sim/base/json_build.h"
 #include "sim/diagnostics/labels.h"
 #include "sim/timeline/recording.h"
 
@@ -266,6 +265,5 @@ char *recording_tables(const timeline_recorder *recorder, const recorder_context
     add_calls(&out, cJSON_AddArrayToObject(root, "calls"));
     add_findings(&out, cJSON_AddArrayToObject(root, "findings"));
 
-    g_autofree char *printed = cJSON_PrintUnformatted(root);
-    return g_utf8_make_valid(printed, -1);
+    return json_valid_line(root);
 }

@@ -68,9 +68,8 @@ void export_json(FILE *file, const sweep_record *record)
     g_autoptr(GPtrArray) ranking = record_ranking(record);
     for (guint rank = 0; rank < ranking->len; rank++) {
         g_autoptr(cJSON) row = row_json(record, ranking->pdata[rank], ranking->pdata[0]);
-        g_autofree char *text = cJSON_PrintUnformatted(row);
-        g_autofree char *valid = g_utf8_make_valid(text, -1);
-        fprintf(file, "%s\n%s", rank > 0 ? "," : "", valid);
+        g_autofree char *text = json_valid_line(row);
+        fprintf(file, "%s\n%s", rank > 0 ? "," : "", text);
     }
     fputs("\n]}\n", file);
 }

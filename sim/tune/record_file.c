@@ -6,9 +6,8 @@
 
 static char *line_of(const cJSON *object)
 {
-    g_autofree char *text = cJSON_PrintUnformatted(object);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return g_strconcat(valid, "\n", NULL);
+    g_autofree char *text = json_valid_line(object);
+    return g_strconcat(text, "\n", NULL);
 }
 
 static void add_words(cJSON *object, const char *key, GStrv words)

@@ -90,7 +90,7 @@ static char *text_at(const cJSON *object, const char *key)
 // 0 if it is absent or makes no sense.
 static double positive_at(const cJSON *object, const char *key)
 {
-    double number = cJSON_GetNumberValue(json_member(object, key));
+    double number = json_number_in(object, key);
     return number > 0 && number <= (double)JSON_MAX_INTEGER ? number : 0;
 }
 

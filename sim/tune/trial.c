@@ -29,31 +29,21 @@ G_NORETURN static void answer_row(const trial *job, const sweep_row *row)
     answer(job, object);
 }
 
-static char *text_of(const cJSON *object, const char *key)
-{
-    char *text = cJSON_GetStringValue(json_member(object, key));
-    return text ? text : g_strdup("");
-}
-
-static double number_of(const cJSON *object, const char *key)
-{
-    return cJSON_GetNumberValue(json_member(object, key));
-}
-
 static void read_findings(sweep_row *row, const cJSON *report)
 {
     const cJSON *worst = NULL;
     for (const cJSON *found = json_first(json_member(report, "findings")); found; found = found->next) {
-        const char *severity = text_of(found, "severity");
+        const char *severity = json_text_in(found, "severity");
         row->warnings += g_str_equal(severity, "warning");
         worst = worst || g_str_equal(severity, "note") ? worst : found;
     }
     if (worst && row->status == AICSIM_FAULT) {
         const cJSON *place = json_first(json_member(worst, "locations"));
-        row->kind = text_of(worst, "kind");
-        row->message = json_member(place, "line") ? g_strdup_printf("%s:%.0f: %s", text_of(place, "file"),
-                                                                    number_of(place, "line"), text_of(worst, "message"))
-                                                  : text_of(worst, "message");
+        row->kind = g_strdup(json_text_in(worst, "kind"));
+        row->message = json_member(place, "line")
+                           ? g_strdup_printf("%s:%.0f: %s", json_text_in(place, "file"), json_number_in(place, "line"),
+                                             json_text_in(worst, "message"))
+                           : g_strdup(json_text_in(worst, "message"));
     }
 }
 
@@ -64,9 +54,9 @@ static void read_outputs(sweep_row *row, const cJSON *report)
         bool checked = cJSON_IsTrue(json_member(output, "checked"));
         row->outputs_compared = row->outputs_compared && checked;
         if (checked && !cJSON_IsTrue(json_member(output, "passed")) && !row->message) {
-            row->message =
-                g_strdup_printf("output %s has %.0f wrong elements, the first at index %.0f", text_of(output, "name"),
-                                number_of(output, "wrong"), number_of(output, "first_wrong"));
+            row->message = g_strdup_printf("output %s has %.0f wrong elements, the first at index %.0f",
+                                           json_text_in(output, "name"), json_number_in(output, "wrong"),
+                                           json_number_in(output, "first_wrong"));
         }
     }
 }
@@ -77,17 +67,17 @@ G_NORETURN static void answer_result(const trial *job, const aicsim_result *resu
     const cJSON *explain = json_member(report, "explain");
     sweep_row row = {
         .status = aicsim_result_status(result),
-        .task_us = number_of(report, "task_us"),
-        .instructions = number_of(report, "instructions"),
-        .roofline_us = number_of(json_member(explain, "roofline"), "bound_us"),
-        .limiting_pipe = text_of(explain, "limiting_pipe"),
+        .task_us = json_number_in(report, "task_us"),
+        .instructions = json_number_in(report, "instructions"),
+        .roofline_us = json_number_in(json_member(explain, "roofline"), "bound_us"),
+        .limiting_pipe = g_strdup(json_text_in(explain, "limiting_pipe")),
         .message = cJSON_GetStringValue(json_member(report, "message")),
         .rechecked = !(job->setup->flags & (AICSIM_TIMING_ONLY | AICSIM_NO_CHECK)),
     };
-    row.verdict = row.rechecked ? text_of(explain, "verdict") : NULL;
+    row.verdict = row.rechecked ? g_strdup(json_text_in(explain, "verdict")) : NULL;
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
         const cJSON *use = json_member(json_member(report, "buffers"), buffer_name(buffer));
-        row.buffer_use[buffer] = (float)(number_of(use, "used_bytes") / number_of(use, "capacity_bytes"));
+        row.buffer_use[buffer] = (float)(json_number_in(use, "used_bytes") / json_number_in(use, "capacity_bytes"));
     }
     read_findings(&row, report);
     read_outputs(&row, report);
@@ -207,8 +197,8 @@ void trial_read_preview(const char *answer, point_preview *preview)
     g_autoptr(cJSON) object = cJSON_Parse(answer);
     preview->chosen = cJSON_DetachItemFromObjectCaseSensitive(object, "chosen");
     if (preview->chosen) {
-        preview->lower_bound_us = number_of(object, "lower_bound_us");
-        preview->estimate_us = number_of(object, "estimate_us");
+        preview->lower_bound_us = json_number_in(object, "lower_bound_us");
+        preview->estimate_us = json_number_in(object, "estimate_us");
     } else {
         const char *message = cJSON_GetStringValue(json_member(object, "message"));
         preview->refusal = g_strdup(message ? message : SILENT_DEATH);

@@ -87,3 +87,10 @@ Test(bad_input, a_tensor_too_large_for_the_host, .disabled = !CAN_CAP_MEMORY)
 {
     assert_exits_2("'args': [{'name': 'x', 'dtype': 'fp32', 'shape': [2e9], 'fill': 1}]", WORDS("\"x\"", "host"));
 }
+
+Test(list, prints_valid_json_for_a_file_name_in_latin_1)
+{
+    g_autofree char *folder = scratch_folder(), *path = write_file(folder, "th\xe9.json", "{\"extends\": \"starter\"}");
+    g_autoptr(cJSON) root = json_of(folder, WORDS("list", "th\xe9.json", "--json"), 0);
+    cr_assert_str_eq(json_text_at(root, "operators.0.name"), "th\uFFFD.json");
+}

@@ -193,9 +193,3 @@ phrase site_phrase(const stored_run *run, uint32_t site)
 {
     return frame_phrase(run, run->info->sites[site]->own_frame);
 }
-
-const char *text_at(const cJSON *object, const char *key)
-{
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
-    return text ? text : "";
-}

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "aicsim/timeline.h"
+#include "sim/base/json.h"
 #include "viz/draw/theme.h"
 #include "viz/model/phrase.h"
-
-#include <cJSON.h>
 
 // In the order in which data flows through a core.
 extern const aicsim_lane lane_order[AICSIM_LANE_COUNT];
@@ -80,8 +79,6 @@ static inline uint32_t lane_end(const stored_run *run, uint32_t core, aicsim_lan
 uint32_t run_stuck_wait(const stored_run *run, uint32_t core, aicsim_lane lane);
 phrase frame_phrase(const stored_run *run, const aicsim_timeline_frame *frame); // "add.c:21", or "" for NULL
 phrase site_phrase(const stored_run *run, uint32_t site);
-// A string in a report, or "".
-const char *text_at(const cJSON *object, const char *key);
 
 // Fills `used_ranges`, in order of address.
 void run_find_used_ranges(stored_run *run);

@@ -8,7 +8,7 @@ enum { BUTTON_GAP = 4, SEARCH_WIDTH = 190, LEAST_TITLE_WIDTH = 150, LEGEND_WIDTH
 
 phrase run_phrase(const stored_run *run)
 {
-    double task_us = cJSON_GetNumberValue(cJSON_GetObjectItem(run->report, "task_us"));
+    double task_us = json_number_in(run->report, "task_us");
     phrase outcome = time_phrase(isnan(task_us) ? run->info->end_cycles / run->info->clock_mhz : task_us);
     return phrase_of("%s on %s, %s%s", run->info->name, run->info->chip,
                      run->report && isnan(task_us) ? "stopped at " : "", outcome.text);

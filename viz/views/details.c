@@ -136,16 +136,16 @@ static void put_gap(sheet *page, const pick *picked)
 static void put_verdict(sheet *page, int pane_index)
 {
     const stored_run *run = page->view->panes[pane_index].run;
-    const char *status = text_at(run->report, "status");
+    const char *status = json_text_in(run->report, "status");
     const char *title = g_str_equal(status, "fault")      ? "The kernel has a fault"
                         : g_str_equal(status, "mismatch") ? "An output is wrong"
                         : page->view->pane_count == 2     ? page->view->paths[pane_index]
                                                           : "Where the time goes";
     sheet_title(page, *status && !g_str_equal(status, "ok") ? COLOUR_ERROR : 0,
                 phrase_of("%s%s", viewer_pane_prefix(page->view, pane_index), title).text);
-    const cJSON *explained = cJSON_GetObjectItem(run->report, "explain");
+    const cJSON *explained = json_member(run->report, "explain");
     sheet_text(page, COLOUR_TEXT,
-               run->report ? text_at(explained, "verdict") : "There is no report.json beside this timeline.");
+               run->report ? json_text_in(explained, "verdict") : "There is no report.json beside this timeline.");
     if (page->view->pane_count == 2) {
         return;
     }
@@ -154,7 +154,7 @@ static void put_verdict(sheet *page, int pane_index)
     if (page->view->sweep.stored) {
         sheet_pair(page, "Point", page->view->sweep.shown_point);
     }
-    const cJSON *advice = cJSON_GetArrayItem(cJSON_GetObjectItem(explained, "advice"), 0);
+    const cJSON *advice = json_first(json_member(explained, "advice"));
     if (advice) {
         sheet_heading(page, "Advice");
     }
@@ -162,7 +162,7 @@ static void put_verdict(sheet *page, int pane_index)
         scene_text(page->out, (box){page->rest.x, page->rest.y, 12, LINE_HEIGHT}, FONT_BODY, COLOUR_DIM, ALIGN_LEFT,
                    "•");
         page->rest = box_inset(page->rest, 12, 0);
-        sheet_text(page, COLOUR_TEXT, text_at(advice, "message"));
+        sheet_text(page, COLOUR_TEXT, json_text_in(advice, "message"));
         page->rest = box_inset(page->rest, -12, 0);
     }
 }
@@ -170,7 +170,7 @@ static void put_verdict(sheet *page, int pane_index)
 static void put_outcome(sheet *page)
 {
     const cJSON *differences = page->view->differences;
-    double speedup = cJSON_GetNumberValue(cJSON_GetObjectItem(differences, "speedup"));
+    double speedup = json_number_in(differences, "speedup");
     if (speedup == 1) {
         sheet_title(page, COLOUR_GOOD, "A and B take the same time");
     } else if (speedup > 0) {
@@ -179,7 +179,7 @@ static void put_outcome(sheet *page)
                               speedup > 1 ? "A" : "B")
                         .text);
     }
-    if (speedup != 1 && cJSON_IsTrue(cJSON_GetObjectItem(differences, "tie"))) {
+    if (speedup != 1 && cJSON_IsTrue(json_member(differences, "tie"))) {
         sheet_text(page, COLOUR_DIM, "That is within the model's error, so it is a tie.");
     }
 }

@@ -51,10 +51,10 @@ static void put_section(viewer *view, box *rest, const section *shown)
     };
     scene *out = &view->frame;
     int count = 0;
-    const cJSON *row = cJSON_GetArrayItem(cJSON_GetObjectItem(view->differences, shown->key), 0);
+    const cJSON *row = json_first(json_member(view->differences, shown->key));
     for (; row && (row->string || count < SHOWN_LINES); row = row->next) {
-        const cJSON *a = cJSON_GetObjectItem(row, "a");
-        const cJSON *b = cJSON_GetObjectItem(row, "b");
+        const cJSON *a = json_member(row, "a");
+        const cJSON *b = json_member(row, "b");
         if (shown->shown_as != AS_GIVEN && !(cJSON_GetNumberValue(a) > 0 || cJSON_GetNumberValue(b) > 0)) {
             continue;
         }
@@ -62,11 +62,12 @@ static void put_section(viewer *view, box *rest, const section *shown)
             table_titles(out, cut_top(rest, ROW_HEIGHT), columns);
         }
         box place = cut_top(rest, ROW_HEIGHT);
-        const char *name = row->string ? row->string : text_at(row, "source");
+        const char *name = row->string ? row->string : json_text_in(row, "source");
         table_row(out, place, columns, COLOUR_TEXT,
                   TEXTS(name, value_phrase(a, shown->shown_as).text, value_phrase(b, shown->shown_as).text, ""));
         if (!row->string) {
-            tip_on(view, place, phrase_of("%s\nA: %s\nB: %s", name, text_at(row, "a_at"), text_at(row, "b_at")).text);
+            tip_on(view, place,
+                   phrase_of("%s\nA: %s\nB: %s", name, json_text_in(row, "a_at"), json_text_in(row, "b_at")).text);
         }
         double change = cJSON_GetNumberValue(b) / cJSON_GetNumberValue(a) - 1;
         if (shown->shown_as != AS_GIVEN && isfinite(change) && fabs(change) >= 0.0005) {

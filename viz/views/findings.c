@@ -52,7 +52,7 @@ void lay_out_findings(viewer *view, box area)
             put_finding(&page, i, number);
             any = true;
         }
-        checked &= !cJSON_IsFalse(cJSON_GetObjectItem(run->report, "checks"));
+        checked &= !cJSON_IsFalse(json_member(run->report, "checks"));
     }
     if (!any) {
         placeholder(view, area, checked ? "No findings." : "No findings, but the checks were off.");

@@ -2,48 +2,12 @@
 
 #include "sim/base/error.h"
 #include "sim/base/names.h"
+#include "sim/base/text.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <sys/stat.h>
 
-enum { MAX_TEXT_BYTES = 256 << 20, MAX_DEPTH = 64, MAX_SHOWN_CHARACTERS = 60 };
-
-static bool read_text(const char *path, char **text, char **error)
-{
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return fail(error, "%s", g_strerror(errno));
-    }
-    if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode)) {
-        return fail(error, "expected a file, not a %s", S_ISDIR(status.st_mode) ? "folder" : "device");
-    }
-    if (status.st_size > MAX_TEXT_BYTES) {
-        return fail(error, "a text file may hold at most %d MiB", MAX_TEXT_BYTES >> 20);
-    }
-
-    g_autofree char *bytes = NULL;
-    gsize size_bytes;
-    g_autoptr(GError) cause = NULL;
-    if (!g_file_get_contents(path, &bytes, &size_bytes, &cause)) {
-        return fail(error, "%s", cause->message);
-    }
-    if (strlen(bytes) != size_bytes) {
-        return fail(error, "expected UTF-8 text, but this is binary or UTF-16");
-    }
-    *text = g_strdup(bytes + (g_str_has_prefix(bytes, "\xEF\xBB\xBF") ? 3 : 0));
-    return true;
-}
-
-char *text_read_file(const char *path, char **error)
-{
-    char *text = NULL;
-    if (!read_text(path, &text, error)) {
-        fail_within(error, "%s: ", path);
-    }
-    return text;
-}
+enum { MAX_DEPTH = 64, MAX_SHOWN_CHARACTERS = 60 };
 
 // cJSON says only where it stopped. Brackets and quotes tell the commonest reasons.
 static const char *syntax_fault(const char *text, const char *stop)

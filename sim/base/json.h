@@ -15,9 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 // The largest whole number that JSON readers carry exactly.
 #define JSON_MAX_INTEGER ((INT64_C(1) << 53) - 1)
 
-// The text without its byte-order mark, which the caller frees. The error begins with the path.
-char *text_read_file(const char *path, char **error);
-
 // Refuses a key that repeats. The error gives the line and column, or the key.
 cJSON *json_parse(const char *text, char **error);
 // An object whose "format", if it has one, is at most `latest_format`. The error begins with the path.

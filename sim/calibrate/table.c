@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/base/json.h"
+#include "sim/base/text.h"
 
 #include <math.h>
 

@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/base/json.h"
 #include "sim/base/names.h"
+#include "sim/base/text.h"
 #include "sim/chip/platform.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 // Copies the bundled operator `starter` into a new folder.
 #include "sim/base/json.h"
+#include "sim/base/text.h"
 #include "sim/cli/options.h"
 
 #include <errno.h>
@@ -34,10 +35,9 @@ static bool copy_file(const char *from_folder, const char *to_folder, const char
     return g_file_get_contents(from, &text, NULL, cause) && g_file_set_contents(to, text, -1, cause);
 }
 
-static void print_next_steps(const char *folder, const char *case_path)
+static void print_next_steps(const char *folder, char *case_path)
 {
-    bool is_plain = g_regex_match_simple("^[\\w./][-\\w./]*$", case_path, G_REGEX_RAW, 0);
-    g_autofree char *word = is_plain ? g_strdup(case_path) : g_shell_quote(case_path);
+    g_autofree char *word = text_shell_line((char *[]){case_path, NULL});
     printf("Started %s:\n"
            "  kernel.c   the kernel: y = factor * x, tiled and double-buffered\n"
            "  case.json  its tensors, arguments and parameters\n"

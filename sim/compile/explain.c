@@ -2,6 +2,7 @@
 
 #include "isa/table.h"
 #include "sim/base/names.h"
+#include "sim/base/text.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -62,13 +63,9 @@ static const remark *find_call(const GArray *remarks, guint error)
 
 static void append_source(GString *text, const remark *place)
 {
-    g_autofree char *contents = NULL;
-    if (g_file_test(place->file, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(place->file, &contents, NULL, NULL)) {
-        g_auto(GStrv) lines = g_strsplit(contents, "\n", -1);
-        if (place->line >= 1 && (guint)place->line <= g_strv_length(lines)) {
-            g_autofree char *source = g_utf8_make_valid(lines[place->line - 1], -1);
-            g_string_append_printf(text, "%8d | %s\n", place->line, g_strstrip(source));
-        }
+    g_auto(GStrv) lines = text_read_lines(place->file);
+    if (place->line >= 1 && (guint)place->line <= g_strv_length(lines)) {
+        g_string_append_printf(text, "%8d | %s\n", place->line, g_strchug(lines[place->line - 1]));
     }
 }
 

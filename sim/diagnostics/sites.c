@@ -1,5 +1,7 @@
 #include "sim/diagnostics/sites.h"
 
+#include "sim/base/text.h"
+
 #include <string.h>
 
 typedef struct {
@@ -176,12 +178,9 @@ uint32_t sites_canonical(site_table *sites, uint32_t site)
 static GPtrArray *read_lines(const char *path)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *text = NULL;
-    if (g_file_get_contents(path, &text, NULL, NULL)) {
-        g_auto(GStrv) parts = g_strsplit(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, "\n", -1);
-        for (char **part = parts; *part; part++) {
-            g_ptr_array_add(lines, g_utf8_make_valid(g_strstrip(*part), -1));
-        }
+    g_auto(GStrv) read = text_read_lines(path);
+    for (char **line = read; *line; line++) {
+        g_ptr_array_add(lines, g_strdup(g_strchug(*line)));
     }
     return lines;
 }

@@ -1,5 +1,6 @@
 // Words the file's tables. The timeline borrows nothing, so it takes the kernel's text along.
 #include "sim/base/json.h"
+#include "sim/base/text.h"
 #include "sim/diagnostics/labels.h"
 #include "sim/timeline/recording.h"
 
@@ -16,17 +17,8 @@ typedef struct {
 
 static void add_lines(cJSON *source, const char *path)
 {
-    cJSON *list = cJSON_AddArrayToObject(source, "lines");
-    g_autofree char *contents = NULL;
-    if (!g_file_get_contents(path, &contents, NULL, NULL)) {
-        return;
-    }
-    const char *byte_order_mark = "\xef\xbb\xbf";
-    g_auto(GStrv) lines =
-        g_strsplit(contents + (g_str_has_prefix(contents, byte_order_mark) ? strlen(byte_order_mark) : 0), "\n", -1);
-    for (char **line = lines; *line && (**line || line[1]); line++) {
-        cJSON_AddItemToArray(list, cJSON_CreateString(g_strchomp(*line)));
-    }
+    g_auto(GStrv) lines = text_read_lines(path);
+    cJSON_AddItemToObject(source, "lines", cJSON_CreateStringArray((const char **)lines, (int)g_strv_length(lines)));
 }
 
 // The number of a key, counted from 0 in the order of arrival. True if the key is new.

@@ -6,17 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-char *shell_line(char *const *words)
-{
-    static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+=./,:@%";
-    GString *line = g_string_new(NULL);
-    for (char *const *word = words; *word; word++) {
-        g_autofree char *quoted = **word && !(*word)[strspn(*word, plain)] ? g_strdup(*word) : g_shell_quote(*word);
-        g_string_append_printf(line, "%s%s", word > words ? " " : "", quoted);
-    }
-    return g_string_free(line, false);
-}
-
 static double gap_to(const sweep_row *row, const sweep_row *best)
 {
     return row->task_us / best->task_us - 1;

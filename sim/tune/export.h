@@ -9,6 +9,3 @@ void export_json(FILE *file, const sweep_record *record);
 void export_csv(FILE *file, const sweep_record *record);
 // At most `top` usable rows and as many others; 0 is all. The caller frees it.
 char *export_table(const sweep_record *record, int top, int columns, bool colour);
-
-// As a shell would need it typed. The caller frees it.
-char *shell_line(char *const *words);

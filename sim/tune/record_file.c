@@ -1,5 +1,6 @@
 // A record as JSON lines.
 #include "sim/base/error.h"
+#include "sim/base/text.h"
 #include "sim/tune/record.h"
 
 #include <string.h>

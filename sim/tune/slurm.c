@@ -1,7 +1,7 @@
 #include "sim/tune/slurm.h"
 
 #include "sim/base/error.h"
-#include "sim/tune/export.h"
+#include "sim/base/text.h"
 #include "sim/tune/pool.h"
 
 #include <errno.h>
@@ -55,7 +55,7 @@ static char *job_script(const slurm_request *request, const char *shards)
     g_autofree char *here = g_get_current_dir();
     g_autofree char *quoted_here = g_shell_quote(here);
     g_autofree char *quoted_shards = g_shell_quote(shards);
-    g_autofree char *command = shell_line(request->command);
+    g_autofree char *command = text_shell_line(request->command);
     // sbatch looks for options only in the comments ahead of the first command, so no parameter can be taken for one.
     return g_strdup_printf("#!/bin/sh\nset -e\ncd %s\nexec %s \\\n"
                            "    --shard \"$SLURM_ARRAY_TASK_ID/%d\" --out %s/\"$SLURM_ARRAY_TASK_ID\" "

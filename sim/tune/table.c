@@ -1,5 +1,6 @@
 // The ranking for a terminal, with the winner last, where the eye rests.
 #include "sim/base/page.h"
+#include "sim/base/text.h"
 #include "sim/tune/export.h"
 
 #include <string.h>
@@ -166,7 +167,7 @@ static void put_winner(table *shown)
                          100 * record->tie_share);
     }
     g_auto(GStrv) words = record_run_arguments(record, record->typed_arguments, best->point);
-    g_autofree char *command = shell_line(words);
+    g_autofree char *command = text_shell_line(words);
     page_put(out, PLAIN, "\naicsim run %s\n", command);
 }
 

@@ -100,3 +100,10 @@ Test(errors, a_cause_is_given_once)
     assert_contains(error, "ASCEND_IS_AIC");
     cr_assert_eq(strstr(error, "ASCEND_IS_AIC"), g_strrstr(error, "ASCEND_IS_AIC"), "%s", error);
 }
+
+Test(errors, the_first_line_is_shown_without_its_byte_order_mark)
+{
+    g_autofree char *path = write_case("\xEF\xBB\xBFint i = ;\r\n", "'blocks': 1");
+    g_autoptr(command_output) output = run_command(NULL, WORDS("run", path));
+    assert_contains(output->err, "1 | int i = ;\n");
+}

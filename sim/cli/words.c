@@ -1,9 +1,11 @@
 #include "sim/cli/words.h"
 
+#include "sim/base/path.h"
+
 // A name that is not a file's stays as it is.
 static char *spell_path(const char *name, bool absolute)
 {
-    return absolute && g_file_test(name, G_FILE_TEST_EXISTS) ? g_canonicalize_filename(name, NULL) : g_strdup(name);
+    return absolute && g_file_test(name, G_FILE_TEST_EXISTS) ? path_tidy(name) : g_strdup(name);
 }
 
 static void add_files(GStrvBuilder *words, const char *option, char **pairs, bool absolute)

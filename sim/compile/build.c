@@ -2,6 +2,7 @@
 
 #include "sim/base/data.h"
 #include "sim/base/error.h"
+#include "sim/base/path.h"
 #include "sim/compile/compiler.h"
 #include "sim/compile/explain.h"
 #include "sim/compile/token_pass.h"
@@ -222,7 +223,7 @@ bool build_object(const kernel_source *source, build_kind kind, compiled_object 
     g_auto(build_job) job = {
         .kind = kind,
         .is_cpp = kind == BUILD_PROGRAM || !g_str_has_suffix(source->path, ".c"),
-        .path = g_canonicalize_filename(source->path, NULL),
+        .path = path_tidy(source->path),
         .shim = data_path("generated/libaicsim-shim.a"),
         .include_folders = include_folders(kind),
         .defines = source->defines,

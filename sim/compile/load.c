@@ -1,5 +1,6 @@
 #include "sim/base/data.h"
 #include "sim/base/error.h"
+#include "sim/base/path.h"
 #include "sim/compile/build.h"
 #include "sim/compile/module.h"
 
@@ -47,7 +48,7 @@ static kernel_module *load_module(const kernel_source *source, build_kind kind, 
     kernel_module *module = g_new(kernel_module, 1);
     *module = (kernel_module){
         .path = g_strdup(source->path),
-        .base_folder = g_canonicalize_filename(source->base_folder ? source->base_folder : ".", NULL),
+        .base_folder = path_tidy(source->base_folder ? source->base_folder : "."),
         .compiler = g_steal_pointer(&compiled.compiler),
         .entries = g_ptr_array_new_with_free_func(g_free),
         .strings = g_string_chunk_new(STRING_CHUNK_BYTES),
@@ -138,7 +139,7 @@ void kernel_resolve_pc(void *context, const void *pc, GArray *frames)
     debug_info_frames(module->debug, (uintptr_t)pc - 1 - module->start, found);
     for (guint i = 0; i < found->len; i++) {
         source_frame frame = g_array_index(found, source_frame, i);
-        g_autofree char *path = frame.path ? g_canonicalize_filename(frame.path, NULL) : NULL;
+        g_autofree char *path = frame.path ? path_tidy(frame.path) : NULL;
         if (!path || within_data(path, "device") || within_data(path, "generated") || within(path, "/usr/include")) {
             continue;
         }

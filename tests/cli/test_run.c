@@ -3,6 +3,7 @@
 
 #include <criterion/criterion.h>
 #include <string.h>
+#include <unistd.h>
 
 static cJSON *run_for_json(const char *const *arguments, int status)
 {
@@ -145,4 +146,16 @@ Test(run, says_when_a_bundled_name_hides_a_folder)
     g_autoptr(command_output) output = run_command(folder, WORDS("run", "elementwise", "--set", "elements=1"));
     cr_assert_eq(output->status, 0, "%s", output->err);
     assert_contains(output->err, "write ./elementwise");
+}
+
+// Beside the link lies another kernel.c, which does not compile.
+Test(run, a_path_out_of_a_linked_folder_goes_where_the_file_system_goes)
+{
+    g_autofree char *folder = scratch_folder(), *link_path = g_build_filename(folder, "link", NULL);
+    g_free(write_file(folder, "kernel.c", "the wrong file"));
+    g_free(write_file(folder, "real/kernel.c", "void exit(int);\n__global__ __vector__ void k(void) { exit(7); }\n"));
+    g_free(write_file(folder, "real/op/case.json", "{\"kernel\": \"../kernel.c\"}"));
+    cr_assert_eq(symlink("real/op", link_path), 0);
+    g_autoptr(cJSON) report = run_for_json(WORDS("run", link_path, "--json"), 1);
+    assert_contains(json_text_at(report, "findings.0.locations.0.source"), "exit(7)");
 }

@@ -1,5 +1,7 @@
 #include "sim/cli/child.h"
 
+#include "sim/cli/signals.h"
+
 #include <errno.h>
 #include <glib.h>
 #include <signal.h>
@@ -12,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TICK_US = 100 * 1000, SIGNAL_STACK_BYTES = 256 << 10 };
+enum { TICK_US = 100 * 1000 };
 
 // Shared between the two processes.
 typedef struct {
@@ -55,13 +57,7 @@ static void guard(pid_t parent)
     if (getppid() != parent) {
         _exit(EXIT_FAILURE);
     }
-    static char signal_stack[SIGNAL_STACK_BYTES];
-    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
-    struct sigaction action = {.sa_sigaction = on_fault_or_tick, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
-    static const int handled[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGALRM};
-    for (size_t i = 0; i < G_N_ELEMENTS(handled); i++) {
-        sigaction(handled[i], &action, NULL);
-    }
+    signals_catch(SIGALRM, on_fault_or_tick);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, TICK_US}, {0, TICK_US}}, NULL);
 }
 

@@ -2,6 +2,7 @@
 #include "aicsim/platform.h"
 #include "aicsim/timeline.h"
 #include "sim/cli/options.h"
+#include "sim/cli/signals.h"
 #include "sim/exec/program.h"
 
 #include <errno.h>
@@ -11,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { TICK_NS = 100 * 1000 * 1000, SIGNAL_STACK_BYTES = 256 << 10 };
+enum { TICK_NS = 100 * 1000 * 1000 };
 
 // For the signal handler.
 static aicsim_program *running;
@@ -59,13 +60,7 @@ static void start_ticks(clockid_t clock, double first_s)
 // Until the time limit, ticks follow processor time: on the real clock they would cut the program's sleeps short.
 static void guard(double timeout_s)
 {
-    static char signal_stack[SIGNAL_STACK_BYTES];
-    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
-    struct sigaction action = {.sa_sigaction = on_fault_or_tick, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
-    const int handled[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGRTMIN};
-    for (size_t i = 0; i < G_N_ELEMENTS(handled); i++) {
-        sigaction(handled[i], &action, NULL);
-    }
+    signals_catch(SIGRTMIN, on_fault_or_tick);
     start_ticks(CLOCK_THREAD_CPUTIME_ID, TICK_NS * 1e-9);
     if (timeout_s > 0) {
         start_ticks(CLOCK_MONOTONIC, MIN(timeout_s, G_MAXINT32));

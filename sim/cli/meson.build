@@ -14,6 +14,7 @@ command_sources += files(
   'options.c',
   'ranking.c',
   'run.c',
+  'signals.c',
   'study_command.c',
   'sweep.c',
   'tune.c',

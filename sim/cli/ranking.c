@@ -95,7 +95,7 @@ static bool check_usage(const cli_options *options, const ranking_options *own, 
     return true;
 }
 
-static bool check_keys(const study *work, char **error)
+static bool check_keys(const exploration *work, char **error)
 {
     const sweep_space *space = &work->record->space;
     aicsim_case *copy = aicsim_case_copy(work->setup.definition);
@@ -107,7 +107,7 @@ static bool check_keys(const study *work, char **error)
     return known;
 }
 
-static bool describe(const ranking_command *command, study *work, const cli_options *options,
+static bool describe(const ranking_command *command, exploration *work, const cli_options *options,
                      const ranking_options *own)
 {
     sweep_record *record = work->record;
@@ -168,7 +168,8 @@ int ranking_conclude(const cli_options *options, const sweep_record *record, swe
     return status_of_rows(record);
 }
 
-static int explore(const ranking_command *command, study *work, const cli_options *options, const ranking_options *own)
+static int explore(const ranking_command *command, exploration *work, const cli_options *options,
+                   const ranking_options *own)
 {
     sweep_record *record = work->record;
     g_autoptr(sweep_journal) journal = NULL;
@@ -201,7 +202,7 @@ static int open_and_explore(const ranking_command *command, const cli_options *o
 {
     g_autoptr(sweep_record) record = record_create();
     record->is_tune = g_str_equal(command->name, "tune");
-    study work = {
+    exploration work = {
         .setup = {.space = &record->space,
                   .guard = child_run,
                   .flags = options->flags | (own->values ? 0 : AICSIM_TIMING_ONLY),

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/cli/words.h"
-#include "sim/tune/study.h"
+#include "sim/tune/exploration.h"
 
 #include <stdio.h>
 
@@ -13,8 +13,8 @@ typedef struct {
     const GOptionEntry *extra; // or NULL
     void *context;
     // The record's space has the axes of --vary by then. `declared` is the case's "space", or NULL.
-    bool (*complete_space)(void *context, study *work, const cli_options *options, const cJSON *declared);
-    bool (*explore)(void *context, study *work);
+    bool (*complete_space)(void *context, exploration *work, const cli_options *options, const cJSON *declared);
+    bool (*explore)(void *context, exploration *work);
     // Adds the words that give its `extra` options to a shard. May be NULL.
     void (*add_words)(void *context, GStrvBuilder *words);
 } ranking_command;

@@ -1,7 +1,7 @@
 #include "sim/base/error.h"
 #include "sim/cli/ranking.h"
 
-static bool check_space(void *context, study *work, const cli_options *options, const cJSON *declared)
+static bool check_space(void *context, exploration *work, const cli_options *options, const cJSON *declared)
 {
     (void)context;
     (void)options;
@@ -10,10 +10,10 @@ static bool check_space(void *context, study *work, const cli_options *options, 
                 declared ? "; `aicsim tune` searches the space that this case declares" : "");
 }
 
-static bool run_every_point(void *context, study *work)
+static bool run_every_point(void *context, exploration *work)
 {
     (void)context;
-    return study_sweep(work);
+    return exploration_sweep(work);
 }
 
 int command_sweep(int argc, char **argv)

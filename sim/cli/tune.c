@@ -14,7 +14,7 @@ typedef struct {
 } tune_budget;
 
 // A parameter that --set fixes is not searched, and --vary replaces what the case declares for it.
-static bool add_declared_axes(study *work, const cli_options *options, const cJSON *declared)
+static bool add_declared_axes(exploration *work, const cli_options *options, const cJSON *declared)
 {
     sweep_space *space = &work->record->space;
     g_autoptr(cJSON) taken = space_json(space);
@@ -35,7 +35,7 @@ static bool add_declared_axes(study *work, const cli_options *options, const cJS
 }
 
 // A host step that does not compile, or a problem that makes no sense, is not worth a search for a point that fits.
-static bool check_refusal_depends_on_point(study *work, const char *refusal)
+static bool check_refusal_depends_on_point(exploration *work, const char *refusal)
 {
     enum { SAMPLE_POINTS = 64 };
     uint32_t point_count = space_point_count(&work->record->space);
@@ -45,7 +45,7 @@ static bool check_refusal_depends_on_point(study *work, const char *refusal)
     for (uint32_t i = 0; i < count; i++) {
         samples[i].point = count == point_count ? i : (uint32_t)g_rand_int_range(random, 0, (gint32)point_count);
     }
-    bool goes_on = study_preview(work, samples, count);
+    bool goes_on = exploration_preview(work, samples, count);
     bool depends = false;
     for (uint32_t i = 0; i < count; i++) {
         depends = depends || g_strcmp0(samples[i].refusal, refusal) != 0;
@@ -55,12 +55,12 @@ static bool check_refusal_depends_on_point(study *work, const char *refusal)
 }
 
 // The case as it stands joins the space, so that tuning never loses time. Only --vary keeps it out.
-static bool add_default_point(study *work, int varied_count)
+static bool add_default_point(exploration *work, int varied_count)
 {
     sweep_space *space = &work->record->space;
     point_preview start = {.open_axes = UINT32_MAX};
     bool goes_on =
-        study_preview(work, &start, 1) && (!start.refusal || check_refusal_depends_on_point(work, start.refusal));
+        exploration_preview(work, &start, 1) && (!start.refusal || check_refusal_depends_on_point(work, start.refusal));
     bool is_inside = start.chosen != NULL;
     uint32_t point = 0;
     for (int i = 0; i < space->axis_count; i++) {
@@ -80,7 +80,7 @@ static bool add_default_point(study *work, int varied_count)
     return goes_on;
 }
 
-static bool complete_space(void *context, study *work, const cli_options *options, const cJSON *declared)
+static bool complete_space(void *context, exploration *work, const cli_options *options, const cJSON *declared)
 {
     const tune_budget *budget = context;
     if ((budget->max_runs < 1 && budget->max_runs != NOT_GIVEN) ||
@@ -93,31 +93,31 @@ static bool complete_space(void *context, study *work, const cli_options *option
 
 static bool preview(void *work, point_preview *previews, size_t count)
 {
-    return study_preview(work, previews, count);
+    return exploration_preview(work, previews, count);
 }
 
 static bool run(void *work, const uint32_t *points, size_t count, double give_up_us)
 {
-    return study_run(work, points, count, give_up_us);
+    return exploration_run(work, points, count, give_up_us);
 }
 
 static bool recheck_leaders(void *work)
 {
-    return study_recheck_leaders(work);
+    return exploration_recheck_leaders(work);
 }
 
 static bool is_overdue(void *work)
 {
-    return study_is_overdue(work);
+    return exploration_is_overdue(work);
 }
 
 // Runs the case as it stands, to see how long it is.
-static bool fit_budget(study *work, int *max_runs)
+static bool fit_budget(exploration *work, int *max_runs)
 {
     const sweep_record *record = work->record;
     uint32_t point = (uint32_t)record->default_point;
     bool is_due = record->default_point >= 0 && !record_row(record, point);
-    if (is_due && !study_run(work, &point, 1, 0)) {
+    if (is_due && !exploration_run(work, &point, 1, 0)) {
         return false;
     }
     const sweep_row *start = record_default_row(record);
@@ -129,7 +129,7 @@ static bool fit_budget(study *work, int *max_runs)
     return true;
 }
 
-static bool search(void *context, study *work)
+static bool search(void *context, exploration *work)
 {
     const tune_budget *budget = context;
     if (budget->max_seconds > 0) {

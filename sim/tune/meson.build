@@ -3,6 +3,7 @@ library_sources += record_sources + files('stored.c')
 
 # What starts processes belongs to the program, which reaches the library only through its public headers.
 tune_sources = files(
+  'exploration.c',
   'export.c',
   'fingerprint.c',
   'journal.c',
@@ -10,7 +11,6 @@ tune_sources = files(
   'search.c',
   'shards.c',
   'slurm.c',
-  'study.c',
   'table.c',
   'trial.c',
 )

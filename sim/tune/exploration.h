@@ -18,14 +18,14 @@ typedef struct {
 
     size_t planned_runs; // for the progress bar
     int64_t deadline_us; // on the monotonic clock; runs are stopped then, if there is a usable row. 0 for none
-} study;
+} exploration;
 
-bool study_preview(study *work, point_preview *previews, size_t count);
+bool exploration_preview(exploration *work, point_preview *previews, size_t count);
 // `give_up_us` is the simulated time past which a run is abandoned, or 0.
-bool study_run(study *work, const uint32_t *points, size_t count, double give_up_us);
+bool exploration_run(exploration *work, const uint32_t *points, size_t count, double give_up_us);
 // Until the leaders are all rows that have run with values and checks.
-bool study_recheck_leaders(study *work);
+bool exploration_recheck_leaders(exploration *work);
 // Every point of the shard that has no row yet, and then the leaders.
-bool study_sweep(study *work);
+bool exploration_sweep(exploration *work);
 
-bool study_is_overdue(const study *work);
+bool exploration_is_overdue(const exploration *work);

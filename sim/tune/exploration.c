@@ -1,4 +1,4 @@
-#include "sim/tune/study.h"
+#include "sim/tune/exploration.h"
 
 #include "sim/tune/pool.h"
 
@@ -8,7 +8,7 @@
 enum { BAR_CELLS = 30 };
 
 typedef struct {
-    study *work;
+    exploration *work;
     trial_setup setup;
     const char *activity;
     const uint32_t *points;
@@ -61,7 +61,7 @@ static bool take_preview(void *context, size_t job, const char *answer)
     return true;
 }
 
-bool study_preview(study *work, point_preview *previews, size_t count)
+bool exploration_preview(exploration *work, point_preview *previews, size_t count)
 {
     batch jobs = {work,
                   work->setup,
@@ -72,7 +72,7 @@ bool study_preview(study *work, point_preview *previews, size_t count)
     return run_batch(&jobs, (pool_jobs){.count = count, .work = preview_point, .take = take_preview});
 }
 
-bool study_is_overdue(const study *work)
+bool exploration_is_overdue(const exploration *work)
 {
     return work->deadline_us > 0 && g_get_monotonic_time() > work->deadline_us;
 }
@@ -86,16 +86,16 @@ static void run_point(void *context, size_t job, int answer_fd)
 static bool take_row(void *context, size_t job, const char *answer)
 {
     batch *jobs = context;
-    study *work = jobs->work;
+    exploration *work = jobs->work;
     sweep_row *row = trial_read_row(answer, jobs->points[job]);
     record_add(work->record, row);
     jobs->done++;
     show_progress(jobs);
     return !work->error && journal_add(work->journal, row, &work->error) &&
-           !(jobs->may_expire && study_is_overdue(work));
+           !(jobs->may_expire && exploration_is_overdue(work));
 }
 
-bool study_run(study *work, const uint32_t *points, size_t count, double give_up_us)
+bool exploration_run(exploration *work, const uint32_t *points, size_t count, double give_up_us)
 {
     batch jobs = {work, work->setup, "run", points, .total = work->planned_runs, .may_expire = true};
     jobs.done = work->record->is_tune ? g_hash_table_size(work->record->rows) : work->planned_runs - count;
@@ -104,7 +104,7 @@ bool study_run(study *work, const uint32_t *points, size_t count, double give_up
 }
 
 // Values take far longer than timing, so --timeout does not apply: the engine still stops a kernel that gets nowhere.
-static bool recheck(study *work, const GArray *points)
+static bool recheck(exploration *work, const GArray *points)
 {
     batch jobs = {work, work->setup, "checking leaders", (const uint32_t *)points->data, .total = points->len};
     jobs.setup.flags &= ~(unsigned)(AICSIM_TIMING_ONLY | AICSIM_NO_CHECK);
@@ -113,7 +113,7 @@ static bool recheck(study *work, const GArray *points)
     return run_batch(&jobs, (pool_jobs){.count = points->len, .work = run_point, .take = take_row});
 }
 
-bool study_recheck_leaders(study *work)
+bool exploration_recheck_leaders(exploration *work)
 {
     guint leader_count = work->leader_count == NOT_GIVEN ? USUAL_LEADERS : (guint)work->leader_count;
     // Faults come in families, so each round reaches further down than the last.
@@ -137,7 +137,7 @@ bool study_recheck_leaders(study *work)
     }
 }
 
-bool study_sweep(study *work)
+bool exploration_sweep(exploration *work)
 {
     const sweep_record *record = work->record;
     double timeout_s = work->setup.timeout_s > 0 ? work->setup.timeout_s : INFINITY;
@@ -152,5 +152,5 @@ bool study_sweep(study *work)
             g_array_append_val(points, point);
         }
     }
-    return study_run(work, (const uint32_t *)points->data, points->len, 0) && study_recheck_leaders(work);
+    return exploration_run(work, (const uint32_t *)points->data, points->len, 0) && exploration_recheck_leaders(work);
 }

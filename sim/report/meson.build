@@ -8,6 +8,7 @@ library_sources += files(
   'hotspot_csv.c',
   'json.c',
   'json_times.c',
+  'lookups.c',
   'names.c',
   'profiler_csv.c',
   'summary.c',

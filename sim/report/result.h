@@ -60,3 +60,13 @@ struct aicsim_result {
 
     struct run_resources *resources; // keeps what is borrowed above alive
 };
+
+// The line that the user can change: the innermost outside kernels/lib, or else the innermost. NULL if unknown.
+const source_frame *result_frame(const aicsim_result *result, uint32_t site);
+// Where that line reaches the instruction through kernels/lib, the library's line that issues it. Else NULL.
+const source_frame *result_library_frame(const aicsim_result *result, uint32_t site);
+// NULL for a location that is on no core.
+const isa_core_id *result_core(const aicsim_result *result, int core);
+double result_us(const aicsim_result *result, double cycles);
+uint64_t chip_capacity_bytes(const chip_hardware *chip, isa_memory memory);
+void element_position(const plan_tensor *tensor, uint64_t index, uint64_t position[PLAN_MAX_RANK]);

@@ -1,6 +1,5 @@
 #include "sim/run/launch.h"
 
-#include "sim/report/names.h"
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
 

@@ -1,5 +1,8 @@
+// Absolute paths, which the caller frees. g_canonicalize_filename alone takes "link/.." for the folder that holds the
+// link, which the file system does not.
 #pragma once
 
-// An absolute path to the same file, without "." or "..", which the caller frees. Links stay as they are written,
-// unless a ".." leads out of one.
+// With any ".." left in, so the file need not exist.
+char *path_absolute(const char *path);
+// Without "." or "..". Links stay as they are written, unless a ".." leads out of one.
 char *path_tidy(const char *path);

@@ -3,26 +3,19 @@
 
 #include "sim/base/error.h"
 #include "sim/base/names.h"
+#include "sim/base/path.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
 
 enum { MAX_EXTENDS_DEPTH = 16, MAX_CASE_BYTES = 16 << 20 };
 
-// Unlike g_canonicalize_filename, it leaves ".." for the file system, which knows about links.
-static char *absolute_path(const char *path)
-{
-    g_autofree char *here = g_get_current_dir();
-    return g_path_is_absolute(path) ? g_strdup(path)
-                                    : g_build_filename(here, g_str_equal(path, ".") ? NULL : path, NULL);
-}
-
 static bool load(aicsim_case *definition, const char *name, const char *folder, int depth, char **error);
 
 static bool load_layer(aicsim_case *definition, cJSON *layer, const char *path, int depth, char **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *absolute_folder = absolute_path(folder);
+    g_autofree char *absolute_folder = path_absolute(folder);
     const char *parent = NULL;
     if (!json_get_string(layer, "extends", &parent, error)) {
         return false;
@@ -176,7 +169,7 @@ bool aicsim_case_set(aicsim_case *definition, const char *key, const char *value
 
 static void set_tensor_file(aicsim_case *definition, const char *tensor, const char *key, const char *path)
 {
-    g_autofree char *absolute = *path ? absolute_path(path) : g_strdup("");
+    g_autofree char *absolute = *path ? path_absolute(path) : g_strdup("");
     cJSON *options = cJSON_CreateObject();
     cJSON_AddStringToObject(options, key, absolute);
     case_merge_tensor_options(definition, tensor, options);

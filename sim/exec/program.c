@@ -1,6 +1,7 @@
 // The life of a program: building it, running it, and the ways in which it can end.
 #include "sim/base/error.h"
 #include "sim/base/json.h"
+#include "sim/base/path.h"
 #include "sim/exec/state.h"
 #include "sim/report/json.h"
 #include "sim/report/names.h"
@@ -22,7 +23,7 @@ aicsim_program *aicsim_program_create(const aicsim_program_settings *settings)
         .timeout_s = settings->timeout_s,
     };
     // The program may change its folder.
-    program->out = settings->out ? g_canonicalize_filename(settings->out, NULL) : NULL;
+    program->out = settings->out ? path_absolute(settings->out) : NULL;
     program->start_us = g_get_monotonic_time();
     program->reports = cJSON_CreateArray();
     g_rec_mutex_init(&program->lock);

@@ -1,6 +1,7 @@
 #include "sim/tune/slurm.h"
 
 #include "sim/base/error.h"
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "sim/tune/pool.h"
 
@@ -148,7 +149,7 @@ static char *gather(const slurm_request *request, const char *shards, sweep_reco
 bool slurm_run(const slurm_request *request, sweep_record *record, char **gaps, char **error)
 {
     g_autofree char *relative = g_build_filename(request->folder, "shards", NULL);
-    g_autofree char *shards = g_canonicalize_filename(relative, NULL);
+    g_autofree char *shards = path_absolute(relative);
     g_autofree char *tasks = unfinished_tasks(request, shards, record);
     if (*tasks) {
         g_autofree char *job = submit(request, shards, tasks, error);

@@ -3,6 +3,7 @@
 
 #include <criterion/criterion.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define SCENES (SOURCE_ROOT "/tests/exec/scenes.asc")
 
@@ -58,6 +59,16 @@ Test(exec, each_launch_gets_a_folder_and_stale_ones_go)
     command_output_destroy(run_command(NULL, WORDS("exec", SCENES, "--out", folder, "--", "flag-left")));
     g_autoptr(command_output) left = run_program(second, WORDS("ls", "-A"));
     cr_expect_str_eq(left->out, "notes.txt\n");
+}
+
+Test(exec, out_may_lead_out_of_a_linked_folder)
+{
+    g_autofree char *folder = scratch_folder(), *link_path = g_build_filename(folder, "link", NULL);
+    g_free(write_file(folder, "real/op/notes.txt", ""));
+    cr_assert_eq(symlink("real/op", link_path), 0);
+    command_output_destroy(run_command(folder, WORDS("exec", SCENES, "--out", "link/../out", "--", "flag-left")));
+    g_autofree char *report = g_build_filename(folder, "real/out/launch-1/report.json", NULL);
+    cr_assert(g_file_test(report, G_FILE_TEST_EXISTS));
 }
 
 Test(exec, each_fault_is_found_at_its_line)

@@ -246,10 +246,10 @@ bool window_show(viewer *view, const view_options *options, char **error)
     bool sound = false;
     if (!start_video()) {
         g_autofree char *trace = g_build_filename(view->paths[0], "trace.json", NULL);
-        *error =
-            g_strdup_printf("there is no display to open a window on. Draw a picture with --screenshot FILE.png, or "
-                            "open %s at https://ui.perfetto.dev",
-                            view->sweep.stored ? "a run's trace.json" : trace);
+        fail(error,
+             "there is no display to open a window on. Draw a picture with --screenshot FILE.png, or "
+             "open %s at https://ui.perfetto.dev",
+             view->sweep.stored ? "a run's trace.json" : trace);
     } else if (!create_window(&shown, options)) {
         fail(error, "cannot open a window: %s", SDL_GetError());
     } else {

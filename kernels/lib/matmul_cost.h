@@ -158,7 +158,7 @@ static inline double matmul_reuse(const MatmulPlan *plan, const MatmulShare *sha
     bool is_grouped = of_b == (plan->tiling.iterateOrder == 0);
     double other_blocks = share->blocks[!of_b], other_step = of_b ? plan->tiling.stepM : plan->tiling.stepN;
     if (share->blocks[of_b] <= step) {
-        return other_blocks * matmul_turns_in_line(plan, share, of_b);
+        return other_blocks * (matmul_tiles_stand_alone(&plan->deal) ? 1 : matmul_turns_in_line(plan, share, of_b));
     }
     return is_grouped ? other_blocks : smaller(other_blocks, other_step);
 }

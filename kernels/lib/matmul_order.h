@@ -52,6 +52,12 @@ LIB_SHARED int64_t matmul_slice_count(const MatmulPlan *plan)
     return ceil_div(plan->deal.k, plan->tiling.singleCoreK);
 }
 
+// The diagonal order is MatMulV3's, where a tile loads both its operands even if the tile before left one in L1.
+LIB_SHARED bool matmul_tiles_stand_alone(const MatmulDeal *deal)
+{
+    return deal->order == MATMUL_DIAGONAL;
+}
+
 LIB_SHARED int64_t matmul_least_common_multiple(int64_t a, int64_t b)
 {
     int64_t divisor = a, rest = b;

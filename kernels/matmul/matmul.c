@@ -18,14 +18,15 @@ static __aicore__ inline Inputs inputs_of(__gm__ uint8_t *a, __gm__ uint8_t *b, 
 }
 
 // Points the object at a tile, and returns the tile's offset in C.
-static __aicore__ inline int64_t select_tile(Matmul *mm, Inputs *inputs, const MatmulTile *tile)
+static __aicore__ inline int64_t select_tile(Matmul *mm, Inputs *inputs, const MatmulDeal *deal, const MatmulTile *tile)
 {
     MatmulOffsets offsets = matmul_tile_offsets(mm->tiling, mm->config, tile);
     // An operand that is not set again can stay in L1.
-    if (offsets.a_bytes != inputs->last.a_bytes) {
+    bool sets_both = matmul_tiles_stand_alone(deal);
+    if (sets_both || offsets.a_bytes != inputs->last.a_bytes) {
         matmul_set_tensor_a(mm, inputs->a + offsets.a_bytes);
     }
-    if (offsets.b_bytes != inputs->last.b_bytes) {
+    if (sets_both || offsets.b_bytes != inputs->last.b_bytes) {
         matmul_set_tensor_b(mm, inputs->b + offsets.b_bytes);
     }
     if (inputs->bias) {
@@ -53,7 +54,8 @@ static __aicore__ inline void multiply_tiles(Inputs *inputs, __gm__ uint8_t *c, 
 
     MatmulWalk walk = matmul_walk(plan, (int32_t)asc_get_block_idx());
     for (MatmulTile tile; matmul_next_tile(&walk, &tile);) {
-        int64_t offset_bytes = select_tile(&mm, inputs, &tile) + tile.k0 / plan->tiling.singleCoreK * slice_bytes;
+        int64_t offset_bytes =
+            select_tile(&mm, inputs, &plan->deal, &tile) + tile.k0 / plan->tiling.singleCoreK * slice_bytes;
         matmul_iterate_all(&mm, c + offset_bytes, MATMUL_PLAIN);
     }
     matmul_end(&mm);
@@ -178,7 +180,7 @@ __global__ __cube__ void matmul_chain(__gm__ uint8_t *a, __gm__ uint8_t *b, __gm
 
     MatmulWalk walk = matmul_walk(plan, (int32_t)asc_get_block_idx());
     for (MatmulTile tile; matmul_next_tile(&walk, &tile);) {
-        int64_t t_offset_bytes = select_tile(&first, &inputs, &tile);
+        int64_t t_offset_bytes = select_tile(&first, &inputs, &plan->deal, &tile);
         __gm__ uint8_t *t_tile = in_l1 ? t : t + t_offset_bytes;
         while (matmul_iterate(&first)) {
             if (in_l1) {

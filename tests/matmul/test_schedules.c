@@ -169,6 +169,15 @@ Test(schedules, the_defaults_complete_matmul_v3)
     cr_assert_eq(stream_totals(stream, AICSIM_LANE_MTE1, "").count, 16 * 16 * 2);
 }
 
+// One row of four tiles, whose A is one panel.
+Test(schedules, a_diagonal_tile_loads_an_operand_that_other_orders_keep)
+{
+    const char *row = "m=128 n=1024 k=512 config=MDL cores=1 base_m=128 base_n=256 base_k=64 step_ka=8 step_kb=4";
+    g_autoptr(call_stream) diagonal = schedule_of(row, "order=diagonal"), linear = schedule_of(row, "order=linear");
+    cr_assert_eq(stream_totals(diagonal, AICSIM_LANE_MTE2, "a").count, 4);
+    cr_assert_eq(stream_totals(linear, AICSIM_LANE_MTE2, "a").count, 1);
+}
+
 Test(schedules, a_chain_keeps_its_first_product_in_l1_where_it_can)
 {
     const char *chain = "m=130 n=200 k=64 chain_side=left chain_p=40";

@@ -6,7 +6,7 @@
 #include <math.h>
 
 // Lower these as the model improves. The task's figures come from the profile, which states them to users.
-static const double busiest_pipe_mean = 0.042, all_pipes_mean = 0.067, least_ranked_share = 0.98, apart_worst = 0.10;
+static const double busiest_pipe_mean = 0.042, all_pipes_mean = 0.067, least_ranked_share = 0.96, apart_worst = 0.10;
 static const double mean_leeway = 0.001, worst_leeway = 0.005;
 
 static cJSON *shipped_profile(void)

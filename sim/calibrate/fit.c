@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MAX_SLOPE_ROUNDS = 4, MAX_TRIALS = 4, LEFT_OUT_TRIALS = 2 };
+enum { MAX_SLOPE_ROUNDS = 4, MAX_TRIALS = 4, LEFT_OUT_TRIALS = 10 };
 
 static const double long_step = 0.35, short_step = 0.05, large_effect = 0.12, least_effect = 0.002;
 static const double least_gain = 0.02, first_damping = 1;
@@ -294,14 +294,12 @@ void fit_leave_out(const fit *state, const char *workload)
     regression problem = problem_at(state, &best, weights, is_free);
     regression_fix_undetermined(&problem, is_free);
 
-    // Positions now count from the guesses, so the prior pulls towards those.
+    // A fit that started from the fitted values would remember the workload wherever it failed to move.
     g_autoptr(GArray) guessed = g_array_copy(state->constants);
     fit without = *state;
     without.constants = guessed;
     for (guint i = 0; i < guessed->len; i++) {
-        fitted_constant *constant = constant_at(&without, i);
-        best.position[i] = is_free[i] ? log(constant->after / constant->guess) : 0;
-        constant->after = constant->guess;
+        constant_at(&without, i)->after = constant_at(state, i)->guess;
     }
     evaluate(&without, &best, NULL);
     descend(&without, &best, weights, is_free, LEFT_OUT_TRIALS);

@@ -30,6 +30,6 @@ void fit_destroy(fit *state);
 bool fit_improve(fit *state);
 const fitted_constant *fit_constants(const fit *state, int *count);
 void fit_apply(const fit *state, aicsim_platform *platform);
-// Fits again without one workload, along the slopes that are known. A constant that the other workloads cannot
-// determine goes back to its guess. Gives the new constants to the platforms of that workload's rows.
+// Fits again without one workload, from the guesses and along the slopes that are known. A constant that the other
+// workloads cannot determine stays at its guess. Gives the new constants to the platforms of that workload's rows.
 void fit_leave_out(const fit *state, const char *workload);

@@ -7,7 +7,7 @@ enum { REWEIGHTINGS = 30 };
 
 static const double noise = 0.02;        // how well a measurement repeats
 static const double large_error = 0.1;   // from here on, the square of an error counts as much as the error
-static const double prior_weight = 0.04; // doubling a constant costs as much as 3% on one row
+static const double prior_weight = 0.25; // doubling a constant costs as much as 8% on one row
 
 static double slope(const regression *problem, int unknown, int row)
 {

@@ -83,6 +83,21 @@ typedef struct {
     _Alignas(8) unsigned char detail[ISA_DETAIL_BYTES];
 } isa_instruction;
 
+// The pipe whose time it takes, which the clock and the timeline must agree on.
+static inline isa_pipe isa_occupied_pipe(const isa_instruction *instruction)
+{
+    switch (instruction->kind) {
+    case ISA_DATA:
+    case ISA_SET_FLAG:
+    case ISA_WAIT_FLAG:
+    case ISA_BARRIER:
+    case ISA_CROSS_ARRIVE:
+        return instruction->pipe < ISA_PIPE_COUNT ? instruction->pipe : ISA_PIPE_S;
+    default:
+        return ISA_PIPE_S;
+    }
+}
+
 // Bytes [start, start + run_bytes) for each start = operand address + offset + sum of i[d] * stride_bytes[d].
 // Dimension 0 is the innermost. An unused dimension has a count of 1.
 typedef struct {

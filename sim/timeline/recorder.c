@@ -106,20 +106,6 @@ static uint32_t intern_call(timeline_recorder *recorder, const recorded_call *ca
     return recorder->calls->len - 1;
 }
 
-static isa_pipe lane_of(const isa_instruction *instruction)
-{
-    switch (instruction->kind) {
-    case ISA_DATA:
-    case ISA_SET_FLAG:
-    case ISA_WAIT_FLAG:
-    case ISA_BARRIER:
-    case ISA_CROSS_ARRIVE:
-        return instruction->pipe < ISA_PIPE_COUNT ? instruction->pipe : ISA_PIPE_S;
-    default:
-        return ISA_PIPE_S;
-    }
-}
-
 void recorder_issue(timeline_recorder *recorder, int core, const isa_instruction *instruction,
                     const isa_footprint *footprint)
 {
@@ -146,7 +132,7 @@ void recorder_issue(timeline_recorder *recorder, int core, const isa_instruction
     issued_instruction issued = {
         .address = call.operands[call.moving_operand].address,
         .position = AICSIM_NO_INDEX,
-        .lane = lane_of(instruction),
+        .lane = isa_occupied_pipe(instruction),
     };
     call.operands[call.moving_operand].address = 0;
     issued.call = intern_call(recorder, &call);

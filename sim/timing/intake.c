@@ -277,24 +277,10 @@ G_GNUC_NO_INLINE static void flush_scalar_cache(launch_clock *clock, clock_core 
     op->assumed = clock->constants->assumed[SCALAR_GM_CYCLES];
 }
 
-static isa_pipe pipe_of(const isa_instruction *instruction)
-{
-    switch (instruction->kind) {
-    case ISA_DATA:
-    case ISA_SET_FLAG:
-    case ISA_WAIT_FLAG:
-    case ISA_BARRIER:
-    case ISA_CROSS_ARRIVE:
-        return instruction->pipe < ISA_PIPE_COUNT ? instruction->pipe : ISA_PIPE_S;
-    default:
-        return ISA_PIPE_S;
-    }
-}
-
 void clock_push(launch_clock *clock, int core_index, const isa_instruction *instruction, const isa_footprint *footprint)
 {
     clock_core *core = &clock->cores[core_index];
-    isa_pipe pipe = pipe_of(instruction);
+    isa_pipe pipe = isa_occupied_pipe(instruction);
     uint32_t position = find_site(clock, core, instruction, pipe);
     clock_site *site = clock_site_at(clock, position);
     const isa_sync *sync = &instruction->sync;

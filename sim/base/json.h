@@ -7,10 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#ifndef AICSIM_CJSON_CLEANUP
-#define AICSIM_CJSON_CLEANUP
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
-#endif
 
 // The largest whole number that JSON readers carry exactly.
 #define JSON_MAX_INTEGER ((INT64_C(1) << 53) - 1)

@@ -53,11 +53,7 @@ Test(new, overwrites_nothing)
 }
 
 // AddressSanitizer reserves far more address space than the cap allows.
-#if UNDER_SANITIZERS
-#define CAN_CAP_MEMORY false
-#else
-#define CAN_CAP_MEMORY true
-#endif
+enum { CAN_CAP_MEMORY = !UNDER_SANITIZERS };
 
 static void assert_exits_2(const char *keys, const char *const *parts)
 {

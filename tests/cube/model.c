@@ -10,23 +10,6 @@ int ceil_div(int value, int divisor)
     return (value + divisor - 1) / divisor;
 }
 
-int bits_of(isa_type type)
-{
-    switch (type) {
-    case ISA_INT4:
-        return 4;
-    case ISA_INT8:
-    case ISA_UINT8:
-        return 8;
-    case ISA_INT32:
-    case ISA_UINT32:
-    case ISA_FLOAT:
-        return 32;
-    default:
-        return 16;
-    }
-}
-
 uint64_t element_at(const uint8_t *bytes, size_t index, int bits)
 {
     if (bits == 4) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tests/support/rig.h"
+#include "tests/support/widths.h"
 
 #include <criterion/criterion.h>
 #include <string.h>
@@ -11,7 +12,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(rig, rig_destroy)
 // From `low` to `high`, both included.
 int pick(rig *bench, int low, int high);
 int ceil_div(int value, int divisor);
-int bits_of(isa_type type);
 
 // Elements of 4 to 64 bits; of two nibbles the low one comes first.
 uint64_t element_at(const uint8_t *bytes, size_t index, int bits);

@@ -2,14 +2,10 @@
 #pragma once
 
 #include "aicsim/run.h"
+#include "sim/base/json.h"
 
-#include <cJSON.h>
 #include <glib.h>
 
-#ifndef AICSIM_CJSON_CLEANUP
-#define AICSIM_CJSON_CLEANUP
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
-#endif
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_result, aicsim_result_destroy)
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -1,7 +1,7 @@
 // The number formats, from their definitions and in long double. None of it uses the code under test.
 #pragma once
 
-#include "isa/machine.h"
+#include "tests/support/widths.h"
 
 #include <glib.h>
 #include <math.h>
@@ -11,7 +11,6 @@ typedef long double number;
 
 typedef enum { TO_EVEN, TIES_AWAY, DOWNWARD, UPWARD, TO_ZERO, TO_ODD } rounding;
 
-int bits_of(isa_type type);
 bool is_real(isa_type type);
 
 number value_of(uint64_t bits, isa_type type);

@@ -204,6 +204,26 @@ static void trap(const void *pc, const char *message)
     crash(self, site_of(self, pc), "trap", message);
 }
 
+static void report_for_library(const void *pc, const aicsim_finding *given)
+{
+    core *self = leave_kernel();
+    instruction_mark mark = {.site = site_of(self, pc), .sequence = self->issued};
+    finding_location where = locate(self, mark, given->severity == AICSIM_FATAL ? "stops here" : "is called here");
+    finding found = {.severity = given->severity == AICSIM_WARNING ? SEVERITY_WARNING : SEVERITY_ERROR,
+                     .rule = given->rule,
+                     .fix = given->fix,
+                     .locations = &where,
+                     .location_count = 1};
+    if (!finding_kind_from_name(given->kind, &found.kind)) {
+        crash(self, mark.site, "report", "the kernel reports a finding of no known kind");
+    }
+    if (given->severity == AICSIM_FATAL) {
+        report_and_stop(self, found, "%s", given->message);
+    }
+    report(self->launch, found, "%s", given->message);
+    self->in_kernel = true;
+}
+
 static aicsim_elements inspect(const void *pc, int type, uint64_t pointer, uint32_t count)
 {
     core *self = leave_kernel();
@@ -223,5 +243,6 @@ const aicsim_runtime engine_runtime = {
     .leave_function = leave_function,
     .print = print,
     .trap = trap,
+    .report = report_for_library,
     .inspect = inspect,
 };

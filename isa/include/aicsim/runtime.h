@@ -21,6 +21,14 @@ typedef enum {
     AICSIM_BUILTIN_DYNAMIC_UB_BYTES,
 } aicsim_builtin;
 
+typedef enum { AICSIM_WARNING, AICSIM_ERROR, AICSIM_FATAL } aicsim_severity;
+
+// See aicsim/report.h.
+typedef struct {
+    aicsim_severity severity;
+    const char *kind, *rule, *message, *fix;
+} aicsim_finding;
+
 typedef struct {
     const uint8_t *data; // NULL if there are none, or their memory is the other kind of core's
     uint64_t address;
@@ -43,6 +51,7 @@ typedef struct {
     void (*print)(const char *text);
     // A failed assertion or a trap. Does not return.
     void (*trap)(const void *pc, const char *message);
+    void (*report)(const void *pc, const aicsim_finding *found);
     // Drains the pipes and shows `count` elements of an isa_type, for asc_dump.
     aicsim_elements (*inspect)(const void *pc, int type, uint64_t pointer, uint32_t count);
 } aicsim_runtime;

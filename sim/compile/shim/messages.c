@@ -1,5 +1,6 @@
 // Printing, and the ways in which a kernel can give up. The __wrap_ functions stand in for the C library's.
 #include "aicsim/builtins.h"
+#include "aicsim/report.h"
 #include "sim/compile/shim/shim.h"
 
 #include <stdio.h>
@@ -52,6 +53,43 @@ __attribute__((format(printf, 2, 3))) void aicsim_assertion_failed(const char *c
     snprintf(message, sizeof message, "assertion failed: %s%s%.*s", condition, *detail ? ": " : "",
              (int)strcspn(detail, "\n"), detail);
     give_up(CALLER, message);
+}
+
+__attribute__((format(printf, 3, 0))) static void report(const void *pc, aicsim_finding found, const char *format,
+                                                         va_list values)
+{
+    char message[MESSAGE_BYTES];
+    vsnprintf(message, sizeof message, format, values);
+    found.message = message;
+    if (!aicsim_shim_runtime.report) {
+        give_up(pc, message);
+    }
+    aicsim_shim_runtime.report(pc, &found);
+}
+
+void aicsim_warn(const char *kind, const char *rule, const char *fix, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    report(CALLER, (aicsim_finding){AICSIM_WARNING, kind, rule, .fix = fix}, format, values);
+    va_end(values);
+}
+
+void aicsim_error(const char *kind, const char *rule, const char *fix, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    report(CALLER, (aicsim_finding){AICSIM_ERROR, kind, rule, .fix = fix}, format, values);
+    va_end(values);
+}
+
+void aicsim_stop(const char *kind, const char *rule, const char *fix, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    report(CALLER, (aicsim_finding){AICSIM_FATAL, kind, rule, .fix = fix}, format, values);
+    va_end(values);
+    __builtin_trap();
 }
 
 void __wrap___assert_fail(const char *condition)

@@ -1,0 +1,4 @@
+// The copies.
+#pragma once
+
+#include "ascendc/tensor.h"

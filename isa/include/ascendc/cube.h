@@ -1,0 +1,4 @@
+// The cube unit's loads, Mmad and Fixpipe.
+#pragma once
+
+#include "ascendc/tensor.h"

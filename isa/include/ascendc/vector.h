@@ -1,0 +1,4 @@
+// The vector calls.
+#pragma once
+
+#include "ascendc/tensor.h"

@@ -1,0 +1,1 @@
+suites += {'cpp-cube': cpp_support}

@@ -1,0 +1,1 @@
+suites += {'cpp-queues': cpp_support + files('test_tensors.c')}

@@ -1,0 +1,1 @@
+suites += {'cpp-vector': cpp_support}

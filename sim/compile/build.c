@@ -12,12 +12,12 @@
 #include <string.h>
 
 // Raise it when the token pass changes what it writes.
-enum { TOKEN_PASS_VERSION = 3 };
+enum { TOKEN_PASS_VERSION = 4 };
 
 // Columns would be those of the preprocessed text.
 #define COMMON_FLAGS "-fPIC -pipe -ffp-contract=off -fno-show-column"
 #define C_FLAGS "-std=gnu11 -Werror=implicit-function-declaration -Werror=int-conversion -Werror=return-type"
-#define CPP_FLAGS "-std=gnu++17"
+#define CPP_FLAGS "-std=gnu++17 -Wno-unknown-attributes"
 
 // The level is fixed because it decides how many scalar accesses there are. At this one, and with the options for each
 // compiler below, calls are neither merged nor turned into jumps, so that each keeps its own line.
@@ -47,7 +47,7 @@ enum { TOKEN_PASS_VERSION = 3 };
 
 typedef struct {
     build_kind kind;
-    bool is_cpp;
+    bool is_cpp, for_cube;
     char *path;
     char *shim;
     GStrv include_folders;
@@ -107,6 +107,8 @@ static GStrv preprocessor_arguments(const build_job *job)
     for (const char *const *define = job->defines; define && *define; define++) {
         g_strv_builder_add_many(arguments, "-D", *define, NULL);
     }
+    add_flags(arguments, job->kind == BUILD_KERNEL,
+              job->for_cube ? "-D__DAV_CUBE__ -D__DAV_C220_CUBE__" : "-D__DAV_VEC__ -D__DAV_C220_VEC__");
     if (job->kind != BUILD_HOST_STEP) {
         g_autofree char *builtins = data_path("device/aicsim/builtins.h");
         g_strv_builder_add_many(arguments, "-include", builtins, NULL);
@@ -221,7 +223,8 @@ bool build_object(const kernel_source *source, build_kind kind, compiled_object 
                     g_access(source->path, R_OK) != 0 ? g_strerror(errno) : "it is not a file");
     }
     g_auto(build_job) job = {
-        .kind = kind,
+        .kind = kind == BUILD_CUBE_KERNEL ? BUILD_KERNEL : kind,
+        .for_cube = kind == BUILD_CUBE_KERNEL,
         .is_cpp = kind == BUILD_PROGRAM || !g_str_has_suffix(source->path, ".c"),
         .path = path_tidy(source->path),
         .shim = data_path("generated/libaicsim-shim.a"),

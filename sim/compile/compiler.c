@@ -13,14 +13,12 @@
 bool compiler_find(host_compiler *compiler, char **error)
 {
     const char *command = g_getenv("AICSIM_CC");
-    command = command && *command ? command : g_getenv("CC");
-    command = command && *command ? command : "cc";
+    command = command && *command ? command : "clang-19";
     g_autofree char *program = NULL;
     struct stat status;
     if (!g_shell_parse_argv(command, NULL, &compiler->command, NULL) ||
         !(program = g_find_program_in_path(compiler->command[0])) || stat(program, &status) != 0) {
-        return fail(error, "cannot find the C compiler \"%s\": install gcc or clang, or name one in AICSIM_CC",
-                    command);
+        return fail(error, "cannot find the C compiler \"%s\": install clang 19, or name it in AICSIM_CC", command);
     }
     compiler->identity =
         g_strdup_printf("%s %s %jd %jd", command, program, (intmax_t)status.st_size, (intmax_t)status.st_mtime);

@@ -150,6 +150,7 @@ static void unwind_inlined(Dwarf_Die *scope, uint64_t address, Dwarf_Files *file
         g_array_append_val(frames, *frame);
         frame->path = dwarf_filesrc(files, number_of(&child, DW_AT_call_file), NULL, NULL);
         frame->line = (int)number_of(&child, DW_AT_call_line);
+        frame->column = (int)number_of(&child, DW_AT_call_column);
     }
 }
 
@@ -166,6 +167,7 @@ void debug_info_frames(debug_info *info, uint64_t address, GArray *frames)
         Dwarf_Line *line = dwarf_getsrc_die(&unit, address);
         source_frame frame = {.path = dwarf_linesrc(line, NULL, NULL)};
         dwarf_lineno(line, &frame.line);
+        dwarf_linecol(line, &frame.column);
         unwind_inlined(&function->die, address, files, &frame, frames);
         frame.function = name_of(&function->die);
         g_array_append_val(frames, frame);

@@ -9,6 +9,8 @@ enum { MOST_PARAMETERS = 256 };
 
 typedef struct {
     kernel_entry entry;
+    void *cube_function;
+    const aicsim_runtime *runtime;
     ffi_cif interface;
     ffi_type *types[MOST_PARAMETERS];
     kernel_parameter parameters[MOST_PARAMETERS];
@@ -124,6 +126,14 @@ const kernel_entry *kernel_find_entry(kernel_module *module, const char *name, c
         fail_within(error, "%s: ", module->path);
         return NULL;
     }
+    if (declared->cube_ratio) {
+        if (!module_load_cube_build(module, error) || (function = find_function(module->cube_build, name, error)) < 0) {
+            return NULL;
+        }
+        module = module->cube_build;
+        prepared->cube_function = (void *)(module->start + debug_info_function_address(module->debug, function));
+        prepared->runtime = kernel_symbol(module, "aicsim_shim_runtime");
+    }
     return prepare_parameters(module, function, prepared, error) ? &prepared->entry : NULL;
 }
 
@@ -145,5 +155,7 @@ void kernel_invoke(const kernel_entry *entry, const uint64_t *arguments)
     for (int i = 0; i < entry->parameter_count; i++) {
         values[i] = (void *)&arguments[i];
     }
-    ffi_call(&prepared->interface, FFI_FN(entry->function), NULL, values);
+    bool on_cube = prepared->cube_function && prepared->runtime->builtin(AICSIM_BUILTIN_IS_CUBE_CORE);
+    void *function = on_cube ? prepared->cube_function : entry->function;
+    ffi_call(&prepared->interface, FFI_FN(function), NULL, values);
 }

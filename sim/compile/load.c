@@ -49,6 +49,7 @@ static kernel_module *load_module(const kernel_source *source, build_kind kind, 
     *module = (kernel_module){
         .path = g_strdup(source->path),
         .base_folder = path_tidy(source->base_folder ? source->base_folder : "."),
+        .source = {.defines = (const char *const *)g_strdupv((char **)source->defines)},
         .compiler = g_steal_pointer(&compiled.compiler),
         .entries = g_ptr_array_new_with_free_func(g_free),
         .strings = g_string_chunk_new(STRING_CHUNK_BYTES),
@@ -75,6 +76,16 @@ kernel_module *kernel_load(const kernel_source *source, const aicsim_runtime *ru
     return load_module(source, BUILD_KERNEL, runtime, error);
 }
 
+bool module_load_cube_build(kernel_module *module, char **error)
+{
+    kernel_source source = {module->path, module->base_folder, module->source.defines};
+    if (!module->cube_build) {
+        module->cube_build =
+            load_module(&source, BUILD_CUBE_KERNEL, dlsym(module->handle, "aicsim_shim_runtime"), error);
+    }
+    return module->cube_build;
+}
+
 kernel_module *program_load(const kernel_source *source, char **error)
 {
     return load_module(source, BUILD_PROGRAM, &(aicsim_runtime){0}, error);
@@ -96,6 +107,8 @@ void kernel_unload(kernel_module *module)
         debug_info_close(module->debug);
         dlclose(module->handle);
     }
+    kernel_unload(module->cube_build);
+    g_strfreev((char **)module->source.defines);
     close(module->file);
     g_ptr_array_unref(module->entries);
     g_string_chunk_free(module->strings);
@@ -112,7 +125,8 @@ const char *kernel_compiler(const kernel_module *module)
 
 bool kernel_contains_pc(const kernel_module *module, const void *pc)
 {
-    return (uintptr_t)pc >= module->start && (uintptr_t)pc < module->end;
+    return ((uintptr_t)pc >= module->start && (uintptr_t)pc < module->end) ||
+           (module->cube_build && kernel_contains_pc(module->cube_build, pc));
 }
 
 // The rest of the path, or NULL if it is not in the folder.
@@ -131,6 +145,9 @@ static const char *within_data(const char *path, const char *name)
 void kernel_resolve_pc(void *context, const void *pc, GArray *frames)
 {
     kernel_module *module = context;
+    if (module->cube_build && kernel_contains_pc(module->cube_build, pc)) {
+        module = module->cube_build;
+    }
     if (!kernel_contains_pc(module, pc)) {
         return;
     }
@@ -140,9 +157,11 @@ void kernel_resolve_pc(void *context, const void *pc, GArray *frames)
     for (guint i = 0; i < found->len; i++) {
         source_frame frame = g_array_index(found, source_frame, i);
         g_autofree char *path = frame.path ? path_tidy(frame.path) : NULL;
-        if (!path || within_data(path, "device") || within_data(path, "generated") || within(path, "/usr/include")) {
+        if (!path || within(path, "/usr/include")) {
             continue;
         }
+        frame.in_header = within_data(path, "device") || within_data(path, "generated");
+        frame.in_tensor_api = within_data(path, "device/ascendc");
         // The body of a program's entry is a lambda: see aicsim/launch.h.
         if (i + 1 < found->len &&
             g_str_has_prefix(g_array_index(found, source_frame, i + 1).function, "aicsim_run_body")) {

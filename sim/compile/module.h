@@ -5,6 +5,8 @@
 
 struct kernel_module {
     char *path, *base_folder, *compiler;
+    kernel_source source;
+    kernel_module *cube_build;
     int file;
     void *handle;
     uintptr_t start, end;
@@ -14,3 +16,5 @@ struct kernel_module {
     const char *launched; // in a whole program: the name of the latest launch's entry
     GStringChunk *strings;
 };
+
+bool module_load_cube_build(kernel_module *module, char **error);

@@ -96,7 +96,7 @@ static bool read_entry(device_pass *pass, int global, char **error)
     if (pass->entries) {
         g_string_append_printf(pass->entries, "%s}, ", row->str);
     } else {
-        token_replace(list, body, "{ aicsim_launch(%s}, [=]() mutable __attribute__((always_inline)) {", row->str);
+        token_replace(list, body, "{ aicsim_launch(%s}, [=]() __attribute__((always_inline)) mutable {", row->str);
         token_replace(list, list->tokens[body].partner, "}); }");
     }
     return true;
@@ -141,6 +141,9 @@ static bool rewrite(device_pass *pass, char **error)
         } else if (is_kind(list, i)) {
             bool has_ratio = token_is(list, i, "__mix__") && token_is(list, i + 1, "(");
             tokens_erase(list, i, has_ratio ? token_after(list, i + 1) : i + 1);
+        } else if (token_is(list, i, "[") && token_is(list, list->tokens[i].partner - 1, "aicore") &&
+                   (token_is(list, i + 1, "host") || token_is(list, i + 2, "]"))) {
+            tokens_erase(list, i, token_after(list, i));
         } else if (!pass->is_cpp) {
             give_config_its_default(list, i);
             drop_linkage(list, i);

@@ -11,6 +11,8 @@ typedef struct {
     bool resolved;
     int frame_count;
     source_frame *frames;
+    const char *call;
+    bool in_tensor_api;
 } site_entry;
 
 struct site_table {
@@ -121,27 +123,57 @@ static const char *keep(site_table *sites, const char *text)
 // A runaway recursion makes a chain of sites as deep as the stack.
 enum { MAX_FRAMES = 24 };
 
-const source_frame *sites_frames(site_table *sites, uint32_t site, int *frame_count)
+static void note_call(site_table *sites, site_entry *entry, const source_frame *frame)
+{
+    bool is_operator = g_str_has_prefix(frame->function, "operator");
+    g_autofree char *name = g_strndup(frame->function, strcspn(frame->function, is_operator ? "" : "<"));
+    entry->call = g_str_has_prefix(name, "aicsim_") ? NULL : keep(sites, name);
+    entry->in_tensor_api = frame->in_tensor_api;
+}
+
+static site_entry *resolve(site_table *sites, uint32_t site)
 {
     site_entry *entry = entry_of(sites, site);
-    if (!entry->resolved) {
-        GArray *frames = g_array_new(false, false, sizeof(source_frame));
-        for (uint32_t at = site; at != SITE_NONE && frames->len < MAX_FRAMES; at = sites_caller(sites, at)) {
-            guint first = frames->len;
-            sites->resolver(sites->resolver_context, entry_of(sites, at)->pc, frames);
-            for (guint i = first; i < frames->len; i++) {
-                source_frame *frame = &g_array_index(frames, source_frame, i);
-                frame->path = keep(sites, frame->path);
-                frame->file = keep(sites, frame->file);
-                frame->function = keep(sites, frame->function);
+    if (entry->resolved) {
+        return entry;
+    }
+    GArray *frames = g_array_new(false, false, sizeof(source_frame));
+    for (uint32_t at = site; at != SITE_NONE && frames->len < MAX_FRAMES; at = sites_caller(sites, at)) {
+        g_autoptr(GArray) found = g_array_new(false, false, sizeof(source_frame));
+        sites->resolver(sites->resolver_context, entry_of(sites, at)->pc, found);
+        for (guint i = 0; i < found->len; i++) {
+            source_frame frame = g_array_index(found, source_frame, i);
+            frame.path = keep(sites, frame.path);
+            frame.file = keep(sites, frame.file);
+            frame.function = keep(sites, frame.function);
+            if (!frame.in_header) {
+                g_array_append_val(frames, frame);
+            } else if (frames->len == 0) {
+                note_call(sites, entry, &frame);
             }
         }
-        entry->resolved = true;
-        entry->frame_count = (int)frames->len;
-        entry->frames = (source_frame *)g_array_free(frames, false);
     }
+    entry->resolved = true;
+    entry->frame_count = (int)frames->len;
+    entry->frames = (source_frame *)g_array_free(frames, false);
+    return entry;
+}
+
+const source_frame *sites_frames(site_table *sites, uint32_t site, int *frame_count)
+{
+    const site_entry *entry = resolve(sites, site);
     *frame_count = entry->frame_count;
     return entry->frames;
+}
+
+const char *sites_call(site_table *sites, uint32_t site)
+{
+    return resolve(sites, site)->call;
+}
+
+bool sites_in_tensor_api(site_table *sites, uint32_t site)
+{
+    return resolve(sites, site)->in_tensor_api;
 }
 
 const source_frame *sites_user_frame(site_table *sites, uint32_t site)

@@ -13,10 +13,14 @@ typedef struct {
     const char *file;     // as shown: relative to the case's folder or to the bundled kernels
     const char *function; //
     int line;
-    bool in_library; // in kernels/lib, so the caller's line is the one that the user can change
+    bool in_library; // in kernels/lib or a header library, so the caller's line is the one that the user can change
+    int column;      // of the called name, from 1. It is too far right after a macro, and too far left after a comment
+    // Only between a resolver and the table: the frame lies in the kernel-facing headers, and in those of the tensor
+    // API.
+    bool in_header, in_tensor_api;
 } source_frame;
 
-// Appends the source_frames of a return address, innermost first, without those inside the kernel-facing headers.
+// Appends the source_frames of a return address, innermost first.
 // The strings need to last only until the next call.
 typedef void (*site_resolver)(void *context, const void *pc, GArray *frames);
 
@@ -29,9 +33,12 @@ uint32_t sites_intern(site_table *sites, uint32_t caller_site, const void *pc);
 uint32_t sites_caller(const site_table *sites, uint32_t site);
 uint32_t sites_count(const site_table *sites); // every site is below this
 
-// Innermost first. Valid as long as the table. None for SITE_NONE.
+// Innermost first, without those inside the kernel-facing headers. Valid as long as the table. None for SITE_NONE.
 const source_frame *sites_frames(site_table *sites, uint32_t site, int *frame_count);
-// The innermost frame outside kernels/lib, or NULL.
+// The function of the kernel-facing headers that the kernel called, such as "DataCopy" or "GetValue", or NULL.
+const char *sites_call(site_table *sites, uint32_t site);
+bool sites_in_tensor_api(site_table *sites, uint32_t site); // whether that function belongs to it
+// The innermost frame outside any library, or NULL.
 const source_frame *sites_user_frame(site_table *sites, uint32_t site);
 // One number for all the sites with the same frames, which the compiler makes when it unrolls or duplicates code.
 uint32_t sites_canonical(site_table *sites, uint32_t site);

@@ -27,6 +27,11 @@ static void end_line(const void *pc)
         for (int i = probe.depth; i-- > 0;) {
             kernel_resolve_pc(probe.module, probe.callers[i], frames);
         }
+        for (guint i = frames->len; i-- > 0;) {
+            if (g_array_index(frames, source_frame, i).in_header) {
+                g_array_remove_index(frames, i);
+            }
+        }
         for (guint i = 0; i < frames->len; i++) {
             const source_frame *frame = &g_array_index(frames, source_frame, i);
             g_string_append_printf(probe.log, " %c %s:%d %s%s", i ? '<' : '@', frame->file, frame->line,

@@ -13,7 +13,7 @@ static void set_up(void)
     folder = scratch_folder();
     g_autofree char *compiler = write_file(folder, "counting-cc",
                                            "#!/bin/sh\ncase $* in *-shared*) echo >>\"${0%/*}/runs\";; esac\n"
-                                           "exec cc \"$@\"\n");
+                                           "exec clang-19 \"$@\"\n");
     g_chmod(compiler, 0700);
     g_autofree char *command = g_shell_quote(compiler);
     g_setenv("AICSIM_CC", command, TRUE);

@@ -23,7 +23,6 @@ static void expect_errors(const char *name)
     expect_error(name, "__ubuf__ float g[n];", "must be a constant");
     expect_error(name, "uint32_t counts[4]; asc_get_vms4_sr(counts);", "must be (uint16_t[])");
     expect_error(name, "__ubuf__ half *lists[4]; asc_mrgsort4(f, lists, 1, 1, 1, 0, 0, 0, 3);", "(dst, src) must be");
-    expect_error(name, "#ifdef __DAV_VEC__\n#endif", "test with `if ASCEND_IS_AIC`");
     expect_error(name, "int i = ;", "error: expected");
 }
 
@@ -36,15 +35,6 @@ Test(errors, in_cpp)
 {
     expect_errors("k.asc");
     expect_error("k.asc", "AscendC::TPipe pipe;", "belongs to the C++ tensor API");
-}
-
-Test(errors, with_clang)
-{
-    if (!probe_use_compiler("clang-19")) {
-        cr_skip_test("clang-19 is not installed");
-    }
-    expect_errors("k.c");
-    expect_errors("k.asc");
 }
 
 Test(errors, a_missing_compiler_is_named)
@@ -92,13 +82,6 @@ Test(errors, one_slip_is_not_buried_in_what_follows_from_it)
     for (char **line = lines; *line; line++) {
         cr_assert(!strstr(*line, "error: ") || !g_strv_contains((const char *const *)line + 1, *line), "%s", error);
     }
-}
-
-Test(errors, a_cause_is_given_once)
-{
-    g_autofree char *error = probe_error("k.c", "#ifdef __DAV_C220_VEC__\n#endif\n");
-    assert_contains(error, "ASCEND_IS_AIC");
-    cr_assert_eq(strstr(error, "ASCEND_IS_AIC"), g_strrstr(error, "ASCEND_IS_AIC"), "%s", error);
 }
 
 Test(errors, the_first_line_is_shown_without_its_byte_order_mark)

@@ -5,7 +5,7 @@
 
 static void expect_log(const char *const *names, const char *text, const char *wanted)
 {
-    for (const char *const *compiler = WORDS("cc", "clang-19"); *compiler; compiler++) {
+    for (const char *const *compiler = WORDS("clang-19"); *compiler; compiler++) {
         for (const char *const *name = names; *name && probe_use_compiler(*compiler); name++) {
             g_autofree char *log = probe_log(*name, text);
             cr_expect_str_eq(log, wanted, "%s with %s gives:\n%s", *name, *compiler, log);

@@ -8,12 +8,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifndef __FLT16_MAX__
-#error "half needs gcc 12 or clang 15 or later: name such a compiler in AICSIM_CC"
-#endif
-
 #define __AICSIM__ 1
 #define __NPU_ARCH__ 2201
+#define __CCE_AICORE__ 220
+#define __NPU_DEVICE__ 1
 
 // The token pass reads these words and takes them out. For editors and linters they are empty.
 #ifndef __AICSIM_TOKEN_PASS__
@@ -34,6 +32,12 @@
 #define __host__
 #define __host_aicore__
 #define __schedmode__(mode)
+#define __forceinline__ inline __attribute__((always_inline))
+#define __BLOCK_LOCAL__
+#define __kfc_workspace__
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
 #define GM_ADDR __gm__ uint8_t *
 
 #ifdef __cplusplus
@@ -66,20 +70,31 @@ void *aicsim_dynamic_array(const char *name);
 __attribute__((error("the length of an on-chip array must be a constant"))) void aicsim_array_of_varying_length(void);
 AICSIM_END_C
 
+// The tensor API says with these which kind of core a call is for, so that a bare __global__ gets that kind.
+#define aicsim_needs_vector_core() ((void)0)
+#define aicsim_needs_cube_core() ((void)0)
+
+#if defined(__DAV_CUBE__)
+#define ASCEND_IS_AIC (true)
+#elif defined(__DAV_VEC__)
+#define ASCEND_IS_AIC (false)
+#else
 #define ASCEND_IS_AIC (aicsim_on_cube_core())
-#define ASCEND_IS_AIV (!aicsim_on_cube_core())
+#endif
+#define ASCEND_IS_AIV (!ASCEND_IS_AIC)
 #define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 #define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
-
-// One build here serves both kinds of core. Left undefined, these would drop the code that they guard without a word.
-#pragma GCC poison __DAV_CUBE__ __DAV_VEC__ __DAV_C220_CUBE__ __DAV_C220_VEC__ SPLIT_CORE_CUBE SPLIT_CORE_VEC
 
 #ifdef __cplusplus
 namespace AscendC
 {
 constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 }
+#if defined(__DAV_CUBE__) || defined(__DAV_VEC__)
+constexpr int32_t g_coreType = ASCEND_IS_AIC ? AscendC::AIC : AscendC::AIV;
+#else
 #define g_coreType (aicsim_on_cube_core() ? AscendC::AIC : AscendC::AIV)
+#endif
 #endif
 
 typedef _Float16 half;

@@ -2,16 +2,17 @@
 
 static const struct {
     const char *name;
+    unsigned number; // in pipe_t
     isa_core_kind cores;
 } pipes[] = {
-    [ISA_PIPE_S] = {"PIPE_S", ISA_ANY_CORE},
-    [ISA_PIPE_V] = {"PIPE_V", ISA_AIV},
-    [ISA_PIPE_M] = {"PIPE_M", ISA_AIC},
-    [ISA_PIPE_MTE1] = {"PIPE_MTE1", ISA_AIC},
-    [ISA_PIPE_MTE2] = {"PIPE_MTE2", ISA_ANY_CORE},
-    [ISA_PIPE_MTE3] = {"PIPE_MTE3", ISA_ANY_CORE},
-    [ISA_PIPE_FIX] = {"PIPE_FIX", ISA_AIC},
-    [ISA_PIPE_ALL] = {"PIPE_ALL", ISA_ANY_CORE},
+    [ISA_PIPE_S] = {"PIPE_S", 0, ISA_ANY_CORE},
+    [ISA_PIPE_V] = {"PIPE_V", 1, ISA_AIV},
+    [ISA_PIPE_M] = {"PIPE_M", 2, ISA_AIC},
+    [ISA_PIPE_MTE1] = {"PIPE_MTE1", 3, ISA_AIC},
+    [ISA_PIPE_MTE2] = {"PIPE_MTE2", 4, ISA_ANY_CORE},
+    [ISA_PIPE_MTE3] = {"PIPE_MTE3", 5, ISA_ANY_CORE},
+    [ISA_PIPE_FIX] = {"PIPE_FIX", 10, ISA_AIC},
+    [ISA_PIPE_ALL] = {"PIPE_ALL", 6, ISA_ANY_CORE},
 };
 
 static const struct {
@@ -28,6 +29,22 @@ static const struct {
 const char *isa_pipe_name(isa_pipe pipe)
 {
     return pipes[pipe].name;
+}
+
+unsigned isa_pipe_number(isa_pipe pipe)
+{
+    return pipes[pipe].number;
+}
+
+bool isa_pipe_from_number(uint64_t number, isa_pipe *pipe)
+{
+    for (isa_pipe candidate = 0; candidate <= ISA_PIPE_ALL; candidate++) {
+        if (pipes[candidate].number == number) {
+            *pipe = candidate;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool isa_core_has_pipe(isa_core_kind kind, isa_pipe pipe)

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// The values are those of `pipe_t` in the kernel-facing header.
+// Stored timelines hold these values. A kernel's `pipe_t` has the vendor's: see `isa_pipe_number`.
 typedef enum {
     ISA_PIPE_S,
     ISA_PIPE_V,
@@ -18,7 +18,6 @@ typedef enum {
     ISA_PIPE_ALL = ISA_PIPE_COUNT,
 } isa_pipe;
 
-// The values are those of `aicsim_memory` in `aicsim/kernel.h`.
 typedef enum { ISA_GM, ISA_UB, ISA_L1, ISA_L0A, ISA_L0B, ISA_L0C, ISA_BT, ISA_FB, ISA_MEMORY_COUNT } isa_memory;
 
 typedef enum {
@@ -70,4 +69,7 @@ const char *isa_pipe_name(isa_pipe pipe);       // "PIPE_MTE2"
 const char *isa_memory_name(isa_memory memory); // "L0A"
 const char *isa_type_name(isa_type type);       // as a kernel spells it: "bfloat16_t"
 unsigned isa_type_bits(isa_type type);          // 8 for void
+unsigned isa_pipe_number(isa_pipe pipe);
+// False if the machine has no pipe of that number.
+bool isa_pipe_from_number(uint64_t number, isa_pipe *pipe);
 bool isa_core_has_pipe(isa_core_kind kind, isa_pipe pipe);

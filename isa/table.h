@@ -63,6 +63,30 @@ typedef struct {
 
 enum { ISA_MAX_ARGUMENTS = 20 };
 
+// A kernel names a call in one word, which is a positive `int`.
+typedef struct {
+    unsigned form_number;
+    isa_type_pair types;
+    bool is_sync_twin;
+} isa_call_code;
+
+enum { ISA_CODE_SOURCE_SHIFT = 16, ISA_CODE_TARGET_SHIFT = 23, ISA_CODE_SYNC_SHIFT = 30, ISA_CODE_TYPE_MASK = 0x7f };
+_Static_assert((int)ISA_TYPE_COUNT <= (int)ISA_CODE_TYPE_MASK, "the types outgrew the call code");
+
+static inline uint32_t isa_call_code_join(isa_call_code code)
+{
+    return code.form_number | (uint32_t)code.types.source << ISA_CODE_SOURCE_SHIFT |
+           (uint32_t)code.types.target << ISA_CODE_TARGET_SHIFT | (uint32_t)code.is_sync_twin << ISA_CODE_SYNC_SHIFT;
+}
+
+static inline isa_call_code isa_call_code_split(uint32_t word)
+{
+    return (isa_call_code){.form_number = (uint16_t)word,
+                           .types = {word >> ISA_CODE_SOURCE_SHIFT & ISA_CODE_TYPE_MASK,
+                                     word >> ISA_CODE_TARGET_SHIFT & ISA_CODE_TYPE_MASK},
+                           .is_sync_twin = word >> ISA_CODE_SYNC_SHIFT & 1};
+}
+
 typedef enum {
     ISA_BAD_RANGE,
     ISA_BAD_ALIGNMENT,

@@ -1,6 +1,7 @@
 // The copies out of L0C: their rows and operand rules.
 #include "isa/cube/write_out.h"
 
+#include "isa/cube/quant_modes.h"
 #include "isa/numbers.h"
 
 #include <inttypes.h>
@@ -8,29 +9,7 @@
 
 enum { N_SIZE = 2, M_SIZE, TARGET_STRIDE, SOURCE_STRIDE, UNIT_FLAG, QUANT_MODE, RELU, CHANNEL_SPLIT, TO_ND };
 
-typedef struct {
-    const char *name;
-    cube_narrowing narrowing;
-    isa_type source, target; // ISA_VOID: any source, and the same target; ISA_INT8: either sign
-    bool per_column;
-} quant_mode;
-
-// In the order of QuantMode_t.
-static const quant_mode quant_modes[] = {
-    {"NoQuant", CUBE_KEEP, ISA_VOID, ISA_VOID, false},
-    {"F322F16", CUBE_CAST_TO_HALF, ISA_FLOAT, ISA_HALF, false},
-    {"F322BF16", CUBE_CAST_TO_BFLOAT16, ISA_FLOAT, ISA_BFLOAT16, false},
-    {"DEQF16", CUBE_SCALE_TO_HALF, ISA_INT32, ISA_HALF, false},
-    {"VDEQF16", CUBE_SCALE_TO_HALF, ISA_INT32, ISA_HALF, true},
-    {"QF322B8_PRE", CUBE_SCALE_TO_BYTE, ISA_FLOAT, ISA_INT8, false},
-    {"VQF322B8_PRE", CUBE_SCALE_TO_BYTE, ISA_FLOAT, ISA_INT8, true},
-    {"REQ8", CUBE_SCALE_TO_BYTE, ISA_INT32, ISA_INT8, false},
-    {"VREQ8", CUBE_SCALE_TO_BYTE, ISA_INT32, ISA_INT8, true},
-};
-
-enum { QUANT_MODE_COUNT = sizeof quant_modes / sizeof quant_modes[0] };
-
-static bool suits(const quant_mode *mode, const isa_call *call)
+static bool suits(const cube_quant_mode *mode, const isa_call *call)
 {
     if (mode->source == ISA_VOID) {
         return call->source_type == call->target_type;
@@ -39,11 +18,11 @@ static bool suits(const quant_mode *mode, const isa_call *call)
            mode->target == (call->target_type == ISA_UINT8 ? ISA_INT8 : call->target_type);
 }
 
-static bool refuse_mode(const quant_mode *mode, isa_call *call)
+static bool refuse_mode(const cube_quant_mode *mode, isa_call *call)
 {
     const char *source = isa_type_name(call->source_type);
     const char *target = call->target_type == ISA_VOID ? isa_type_name(ISA_INT4) : isa_type_name(call->target_type);
-    for (const quant_mode *other = quant_modes; other < quant_modes + QUANT_MODE_COUNT; other++) {
+    for (const cube_quant_mode *other = cube_quant_modes; other->name; other++) {
         if (suits(other, call)) {
             return isa_refuse(call, ISA_BAD_RANGE,
                               "quant_pre is %s, which does not take %s to %s; %s does. The unit goes by the mode, not "
@@ -56,8 +35,12 @@ static bool refuse_mode(const quant_mode *mode, isa_call *call)
 
 static bool take_conversion(cube_write_out *out, isa_instruction *instruction, isa_call *call)
 {
-    const quant_mode *mode = &quant_modes[call->arguments[QUANT_MODE]];
+    const cube_quant_mode *mode = cube_quant_mode_of(call->arguments[QUANT_MODE]);
     const isa_cube_registers *cube = &call->registers->cube;
+    if (!mode) {
+        return isa_refuse(call, ISA_BAD_RANGE, "quant_pre is %" PRIu64 ", which is no QuantMode_t of this architecture",
+                          call->arguments[QUANT_MODE]);
+    }
     if (!suits(mode, call)) {
         return refuse_mode(mode, call);
     }
@@ -77,7 +60,7 @@ static bool take_conversion(cube_write_out *out, isa_instruction *instruction, i
         out->scale = cube->fixpipe_scale;
         instruction->reads_state |= ISA_STATE_FIXPIPE_SCALE;
         float factor = isa_float_from_bits(cube_scale_factor_bits(out->scale));
-        if (factor != 0 && !isnormal(factor)) {
+        if (mode->narrowing != CUBE_SHIFT_TO_INT16 && factor != 0 && !isnormal(factor)) {
             return isa_refuse(call, ISA_BAD_RANGE,
                               "the scale from asc_set_l0c_copy_prequant is %g; infinity, NaN and subnormals are "
                               "not allowed",
@@ -175,7 +158,7 @@ static bool decode(isa_instruction *instruction, isa_call *call)
      ISA_LIMITED(stride_, 32, 1, UINT32_MAX),                                                                          \
      ISA_UINT("src_stride", 16),                                                                                       \
      ISA_LIMITED("unit_flag_mode", 8, 0, 3),                                                                           \
-     ISA_LIMITED("quant_pre", 64, 0, QUANT_MODE_COUNT - 1),                                                            \
+     ISA_UINT("quant_pre", 64),                                                                                        \
      ISA_UINT("relu_pre", 8),                                                                                          \
      ISA_BOOL(split_),                                                                                                 \
      ISA_BOOL(to_nd_),                                                                                                 \

@@ -10,6 +10,7 @@ isa_sources += files(
   'load_transposed.c',
   'mmad.c',
   'nd2nz.c',
+  'quant_modes.c',
   'setters.c',
   'transpose.c',
   'write_out.c',

@@ -8,7 +8,7 @@ enum { FLOAT_INFINITY = 0x7f800000, HALF_INFINITY = 0x7c00, BFLOAT16_INFINITY = 
 // The fields of the scale words of a vector's columns.
 typedef struct {
     floats factor;
-    integers shift, largest_input;
+    integers shift, narrows_first;
     integers offset, smallest_output;
 } column_scales;
 
@@ -20,10 +20,9 @@ CUBE_INLINE column_scales unpack_scales(const uint64_t *scales)
         low[lane] = cube_scale_factor_bits(scales[lane]);
         high[lane] = (int32_t)(scales[lane] >> 32);
     }
-    integers narrows_first = (high >> 4 & 1) != 0;
     return (column_scales){.factor = (floats)low,
-                           .shift = ((high & 15) + 1) & narrows_first,
-                           .largest_input = (~narrows_first & INT32_MAX) | INT16_MAX,
+                           .shift = (high & 15) + 1,
+                           .narrows_first = (high >> 4 & 1) != 0,
                            .offset = (high >> 5 & 255) - (high >> 5 & 256),
                            .smallest_output = (high >> 14 & 1) * INT8_MIN};
 }
@@ -44,12 +43,19 @@ CUBE_INLINE words rectify(words sums, bool integer_sums)
     return sums & (words)((integers)sums > (integer_sums ? 0 : INT32_MIN + FLOAT_INFINITY));
 }
 
+CUBE_INLINE integers shift_and_saturate(integers sums, const column_scales *columns)
+{
+    const integers zero = {0};
+    return clamp(sums >> columns->shift, zero + INT16_MIN, zero + INT16_MAX);
+}
+
 CUBE_INLINE floats apply_scales(words sums, const column_scales *columns, bool integer_sums)
 {
     if (!integer_sums) {
         return (floats)sums * columns->factor;
     }
-    integers narrowed = clamp((integers)sums >> columns->shift, ~columns->largest_input, columns->largest_input);
+    integers narrowed =
+        (integers)choose(columns->narrows_first, (words)shift_and_saturate((integers)sums, columns), sums);
     return __builtin_convertvector(narrowed, floats) * columns->factor;
 }
 
@@ -99,6 +105,10 @@ CUBE_INLINE void convert(cube_conversion how, const column_scales *columns, uint
         break;
     case CUBE_SCALE_TO_BYTE:
         store_bytes(row + column, apply_scales(sums, columns, how.integer_sums), columns);
+        break;
+    case CUBE_SHIFT_TO_INT16:
+        store_16_bits(row + 2 * column,
+                      __builtin_convertvector(shift_and_saturate((integers)sums, columns), narrow_words), 0, false);
         break;
     }
 }

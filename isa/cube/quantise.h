@@ -10,6 +10,7 @@ typedef enum {
     CUBE_CAST_TO_BFLOAT16,
     CUBE_SCALE_TO_HALF,
     CUBE_SCALE_TO_BYTE,
+    CUBE_SHIFT_TO_INT16,
 } cube_narrowing;
 
 typedef struct {

@@ -2,17 +2,14 @@
 //
 //     generate-calls c      macros that pick an overload by the count and the types of the arguments
 //     generate-calls c++    function templates with the same bodies
-#include "aicsim/dispatch.h"
-#include "aicsim/runtime.h"
+//     generate-calls enums  the enumerations that every kernel sees
+#include "isa/header/enums.h"
 #include "isa/header/selection.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { MOST_PRINTED_VALUES = 24 };
-
-_Static_assert((int)AICSIM_AS_BOOL == (int)ISA_TYPE_COUNT && AICSIM_TYPE((half)0) == ISA_HALF, "isa_type has changed");
-_Static_assert((int)PIPE_ALL == (int)ISA_PIPE_ALL, "isa_pipe has changed");
 
 static const overload *overload_at(const overload_set *set, guint index)
 {
@@ -54,12 +51,11 @@ static void write_type_of_argument(const isa_parameter *parameter, int position)
 static char *number_type(const isa_parameter *parameter)
 {
     if (parameter->kind != ISA_VALUE) {
-        return g_strdup_printf("%d", parameter->field_bits == 1 ? AICSIM_AS_BOOL : ISA_UINT64);
+        return g_strdup_printf("%d", parameter->field_bits == 1 ? ISA_TYPE_COUNT : ISA_UINT64);
     }
     if (parameter_is_generic(parameter)) {
-        int shift = __builtin_ctz(parameter->type == ISA_SOURCE_TYPE ? AICSIM_CALL_CODE(0, 1, 0, 0)
-                                                                     : AICSIM_CALL_CODE(0, 0, 1, 0));
-        return g_strdup_printf("aicsim_code>>%d&15", shift);
+        int shift = parameter->type == ISA_SOURCE_TYPE ? ISA_CODE_SOURCE_SHIFT : ISA_CODE_TARGET_SHIFT;
+        return g_strdup_printf("aicsim_code>>%d&%d", shift, ISA_CODE_TYPE_MASK);
     }
     return g_strdup_printf("%d", parameter->type);
 }
@@ -209,8 +205,9 @@ static void write_templates(const call_name *name)
     }
     // The catch-all must lose to a conversion, which only an ellipsis does, but that ties with a call of no arguments.
     bool may_be_empty = g_array_index(name->sets, overload_set, 0).length == 0;
-    printf("template<int aicsim_generated=0,class...T>int %s(%s){static_assert(aicsim_generated,\"%s", name->name,
-           may_be_empty ? "T..." : "...", AICSIM_WRONG_ARGUMENTS);
+    printf("template<int aicsim_generated=0,class...T>int %s(%s){static_assert(aicsim_generated,"
+           "AICSIM_WRONG_ARGUMENTS\"",
+           name->name, may_be_empty ? "T..." : "...");
     write_usage(name);
     printf("\");return 0;}\n");
 }
@@ -224,11 +221,9 @@ static void write_printables(void)
     }
 }
 
-int main(int argc, char **argv)
+static void write_calls(bool as_templates)
 {
-    bool as_templates = argc > 1 && g_str_equal(argv[1], "c++");
     g_autoptr(GArray) names = overloads_by_name();
-    printf("// Generated from the instruction table. Kernels include c_api/asc_simd.h.\n// NOLINTBEGIN\n");
     for (guint i = 0; i < names->len; i++) {
         const call_name *name = &g_array_index(names, call_name, i);
         for (guint set = 0; set < name->sets->len; set++) {
@@ -238,6 +233,17 @@ int main(int argc, char **argv)
     }
     if (!as_templates) {
         write_printables();
+    }
+}
+
+int main(int argc, char **argv)
+{
+    const char *part = argc > 1 ? argv[1] : "c";
+    printf("// Generated from the instruction table. Kernels do not include it themselves.\n// NOLINTBEGIN\n");
+    if (g_str_equal(part, "enums")) {
+        enums_write_header();
+    } else {
+        write_calls(g_str_equal(part, "c++"));
     }
     printf("// NOLINTEND\n");
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -4,6 +4,7 @@ generated_install_dir = get_option('libdir') / 'aicsim-data/generated'
 overload_sources = files('overloads.c')
 generate_calls = executable(
   'generate-calls',
+  'enums.c',
   'generate.c',
   'selection.c',
   overload_sources,
@@ -22,10 +23,15 @@ coverage_generator = executable(
 )
 
 calls_headers = []
-foreach language, name : {'c': 'aicsim_calls.h', 'c++': 'aicsim_templates.h'}
+generated_headers = {
+  'c': 'aicsim_calls.h',
+  'c++': 'aicsim_templates.h',
+  'enums': 'aicsim_enums.h',
+}
+foreach part, name : generated_headers
   calls_headers += custom_target(
     output: name,
-    command: [generate_calls, language],
+    command: [generate_calls, part],
     capture: true,
     install: true,
     install_dir: generated_install_dir,

@@ -1,7 +1,5 @@
 #include "isa/header/selection.h"
 
-#include "aicsim/runtime.h"
-
 typedef struct {
     char *condition;
     int rank; // arms are tried from the highest down
@@ -86,7 +84,7 @@ char *selection_expression(const overload_set *set, bool is_sync_twin, uint32_t 
     *tested_positions = 0;
     for (guint i = 0; i < set->overloads->len; i++) {
         const overload *choice = &g_array_index(set->overloads, overload, i);
-        uint32_t code = AICSIM_CALL_CODE(choice->form_number, choice->types.source, choice->types.target, is_sync_twin);
+        uint32_t code = isa_call_code_join((isa_call_code){choice->form_number, choice->types, is_sync_twin});
         add_arms(arms, set, choice, code, tested_positions);
     }
     g_array_sort(arms, by_falling_rank);

@@ -4,7 +4,7 @@
 
 #include "isa/header/overloads.h"
 
-// A constant expression: the chosen overload's AICSIM_CALL_CODE, or -1. Sets the bit of each argument that it tests.
+// A constant expression: the chosen overload's call code, or -1. Sets the bit of each argument that it tests.
 char *selection_expression(const overload_set *set, bool is_sync_twin, uint32_t *tested_positions);
 
 // The types that the set takes, for a compile error: "(dst, src) must be (half*, float*) or (float*, float*)".

@@ -8,6 +8,12 @@ static const char *core_name(const isa_call *call)
     return call->registers->core.kind == ISA_AIC ? "cube" : "vector";
 }
 
+static bool take_pipe(isa_call *call, int position, isa_pipe *pipe)
+{
+    return isa_pipe_from_number(call->arguments[position], pipe) ||
+           isa_refuse(call, ISA_BAD_RANGE, "no pipe has the number %" PRIu64, call->arguments[position]);
+}
+
 static bool check_pipe(isa_call *call, isa_pipe pipe, isa_problem problem)
 {
     return isa_core_has_pipe(call->registers->core.kind, pipe) ||
@@ -45,9 +51,13 @@ static void make_event(isa_instruction *instruction, isa_kind kind, isa_pipe sou
 
 static bool decode_event(isa_instruction *instruction, isa_call *call)
 {
-    const uint64_t *arguments = call->arguments;
-    make_event(instruction, *(const isa_kind *)instruction->form->variant, arguments[0], arguments[1], arguments[2]);
-    return check_event(call, arguments[0], arguments[1], arguments[2]);
+    isa_pipe source = ISA_PIPE_S;
+    isa_pipe target = ISA_PIPE_S;
+    if (!take_pipe(call, 0, &source) || !take_pipe(call, 1, &target)) {
+        return false;
+    }
+    make_event(instruction, *(const isa_kind *)instruction->form->variant, source, target, call->arguments[2]);
+    return check_event(call, source, target, call->arguments[2]);
 }
 
 static bool decode_barrier_all(isa_instruction *instruction, isa_call *call)
@@ -59,7 +69,10 @@ static bool decode_barrier_all(isa_instruction *instruction, isa_call *call)
 
 static bool decode_barrier(isa_instruction *instruction, isa_call *call)
 {
-    isa_pipe pipe = call->arguments[0];
+    isa_pipe pipe = ISA_PIPE_S;
+    if (!take_pipe(call, 0, &pipe)) {
+        return false;
+    }
     if (pipe == ISA_PIPE_ALL) {
         return decode_barrier_all(instruction, call);
     }
@@ -109,7 +122,10 @@ static bool take_cross_core_id(isa_instruction *instruction, isa_call *call)
 
 static bool decode_arrive(isa_instruction *instruction, isa_call *call)
 {
-    isa_pipe pipe = call->arguments[0];
+    isa_pipe pipe = ISA_PIPE_S;
+    if (!take_pipe(call, 0, &pipe)) {
+        return false;
+    }
     if (pipe == ISA_PIPE_ALL) {
         return isa_refuse(call, ISA_BAD_FLAG, "an arrival follows one pipe, not PIPE_ALL");
     }
@@ -126,7 +142,7 @@ static bool decode_cross_wait(isa_instruction *instruction, isa_call *call)
     return take_cross_core_id(instruction, call);
 }
 
-#define PIPE(name_) {.name = (name_), .kind = ISA_FIELD, .field_bits = 32, .max = ISA_PIPE_ALL, .c_type = "pipe_t"}
+#define PIPE(name_) {.name = (name_), .kind = ISA_FIELD, .field_bits = 32, .max = UINT32_MAX, .c_type = "pipe_t"}
 
 // Ids arrive whole, since a bad one is a `flag` finding.
 static const isa_parameter event[] = {PIPE("pipe"), PIPE("tpipe"), ISA_UINT("id", 64), ISA_END};

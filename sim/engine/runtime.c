@@ -81,9 +81,10 @@ static void decode_and_issue(core *self, const isa_form *form, uint64_t *argumen
 static uint64_t call(const void *pc, uint32_t code, va_list list)
 {
     core *self = leave_kernel();
-    table_row *row = &self->launch->rows[code & 0xffff];
+    isa_call_code chosen = isa_call_code_split(code);
+    table_row *row = &self->launch->rows[chosen.form_number];
     if (!row->form) {
-        row->form = isa_form_at(code & 0xffff);
+        row->form = isa_form_at(chosen.form_number);
         row->parameter_count = isa_parameter_count(row->form);
     }
     uint64_t arguments[ISA_MAX_ARGUMENTS];
@@ -95,9 +96,9 @@ static uint64_t call(const void *pc, uint32_t code, va_list list)
         read_clock(self, site);
     }
     self->current.site = site;
-    self->call.source_type = code >> 16 & 0xf;
-    self->call.target_type = code >> 20 & 0xf;
-    self->call.ends_with_barrier = code >> 24 & 1;
+    self->call.source_type = chosen.types.source;
+    self->call.target_type = chosen.types.target;
+    self->call.ends_with_barrier = chosen.is_sync_twin;
     decode_and_issue(self, row->form, arguments);
     if (self->call.ends_with_barrier) {
         self->current =

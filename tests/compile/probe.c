@@ -53,10 +53,12 @@ static void log_address(uint64_t address)
 
 static uint64_t on_call(const void *pc, uint32_t code, va_list arguments)
 {
-    const isa_form *form = isa_form_at((uint16_t)code);
-    g_string_append_printf(probe.log, "%s%s", form->name, code >> 24 ? "_sync" : "");
+    isa_call_code chosen = isa_call_code_split(code);
+    const isa_form *form = isa_form_at(chosen.form_number);
+    g_string_append_printf(probe.log, "%s%s", form->name, chosen.is_sync_twin ? "_sync" : "");
     if (form->types) {
-        g_string_append_printf(probe.log, " %s>%s", isa_type_name(code >> 16 & 15), isa_type_name(code >> 20 & 15));
+        g_string_append_printf(probe.log, " %s>%s", isa_type_name(chosen.types.source),
+                               isa_type_name(chosen.types.target));
     }
     for (const isa_parameter *parameter = form->parameters; parameter->kind != ISA_PARAMETER_END; parameter++) {
         uint64_t word = va_arg(arguments, uint64_t);

@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-enum { NO_QUANT, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8, VQF322B8, REQ8, VREQ8 };
+// CANN's numbers.
+enum { NO_QUANT, F322F16, VREQ8 = 8, REQ8, VDEQF16, DEQF16, VSHIFT, SHIFT, F322BF16 = 16, VQF322B8 = 23, QF322B8 };
 typedef enum { NZ, ND, SPLIT } layout;
 
 typedef struct {
@@ -21,6 +22,7 @@ static const overload overloads[] = {
     {ISA_FLOAT, ISA_UINT8, VQF322B8, ISA_GM},    {ISA_FLOAT, ISA_INT8, VQF322B8, ISA_L1},
     {ISA_INT32, ISA_INT8, REQ8, ISA_GM},         {ISA_INT32, ISA_INT8, VREQ8, ISA_GM},
     {ISA_INT32, ISA_INT8, REQ8, ISA_L1},         {ISA_INT32, ISA_UINT8, VREQ8, ISA_L1},
+    {ISA_INT32, ISA_INT16, SHIFT, ISA_GM},       {ISA_INT32, ISA_INT16, VSHIFT, ISA_L1},
 };
 
 static uint16_t bfloat16_of(float value)
@@ -49,6 +51,9 @@ static uint32_t model_element(overload how, uint32_t sum, uint64_t scale, bool r
     }
     if (how.source == ISA_INT32) {
         double shifted = floor(ldexp((int32_t)sum, -1 - (int)(scale >> 32 & 15)));
+        if (how.target == ISA_INT16) {
+            return (uint16_t)(int)CLAMP(shifted, -32768, 32767);
+        }
         value = scale >> 36 & 1 ? (float)CLAMP(shifted, -32768, 32767) : (float)(int32_t)sum;
     }
     value *= float_of((uint32_t)scale >> 13 << 13);
@@ -92,7 +97,7 @@ static void check(rig *bench, overload how, layout shape)
     int stride = (shape == ND ? n : m * width * size / 32) + pick(bench, 0, 5), matrix_stride = m * stride + 3;
     int from = 64 * pick(bench, 0, 20), to = pick(bench, 0, 20) * (shape == ND ? 1 : 32), table = pick(bench, 0, 8);
     bool relu = pick(bench, 0, 1), saturates = pick(bench, 0, 1);
-    bool per_column = how.mode == VDEQF16 || how.mode == VQF322B8 || how.mode == VREQ8;
+    bool per_column = how.mode == VDEQF16 || how.mode == VQF322B8 || how.mode == VREQ8 || how.mode == VSHIFT;
     uint64_t scale = random_scale(bench);
     bench->registers.ctrl = (uint64_t)!saturates << 48;
     ACCEPT(bench, "asc_set_l0c_copy_params", ISA_VOID, ISA_VOID, shape == ND ? matrices : 7, 20, matrix_stride);
@@ -182,7 +187,7 @@ Test(fixpipe, keeps_its_rules)
     REFUSE(bench, ISA_BAD_OVERLAP, "rows", gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 32, 16, 16, 16, 0, 0, 0, 0, 1);
     REFUSE(bench, ISA_BAD_OVERLAP, "32 bytes", gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 32, 16, 16, 16, 0, 0, 0, 0, 0);
     REFUSE(bench, ISA_BAD_ALIGNMENT, "NZ", gm, ISA_FLOAT, ISA_FLOAT, 4, 0, 16, 16, 32, 16, 0, 0, 0, 0, 0);
-    REFUSE(bench, ISA_UNSUPPORTED, "int16_t", gm, ISA_INT32, ISA_INT16, 0, 0, 16, 16, 16, 16, 0, 0, 0, 0, 1);
+    REFUSE(bench, ISA_BAD_RANGE, "SHIFTS322S16 does", gm, ISA_INT32, ISA_INT16, 0, 0, 16, 16, 16, 16, 0, 0, 0, 0, 1);
     REFUSE(bench, ISA_UNSUPPORTED, "int4b_t", l1, ISA_INT32, ISA_VOID, 0, 0, 64, 16, 16, 16, 0, REQ8, 0, 0, 0);
     ACCEPT(bench, "asc_set_l0c2gm_lrelu_alpha", ISA_FLOAT, ISA_FLOAT, bits_of_float(0.1F));
     REFUSE(bench, ISA_UNSUPPORTED, "relu_pre", gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 16, 16, 16, 16, 0, 0, 2, 0, 1);

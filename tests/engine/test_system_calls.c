@@ -108,11 +108,10 @@ Test(registers, init_ends_atomics_on_a_vector_core_only)
 
 Test(sync, a_vector_core_has_a_flag_for_each_pair_of_its_four_pipes)
 {
-    const bool has[ISA_PIPE_COUNT + 1] = {
-        [ISA_PIPE_S] = true, [ISA_PIPE_V] = true, [ISA_PIPE_MTE2] = true, [ISA_PIPE_MTE3] = true};
+    const bool has[16] = {[ISA_PIPE_S] = true, [ISA_PIPE_V] = true, [ISA_PIPE_MTE2] = true, [ISA_PIPE_MTE3] = true};
     rig *bench = rig_create(ISA_AIV, 6);
-    for (uint64_t source = 0; source <= ISA_PIPE_ALL; source++) {
-        for (uint64_t target = 0; target <= ISA_PIPE_ALL; target++) {
+    for (uint64_t source = 0; source < G_N_ELEMENTS(has); source++) {
+        for (uint64_t target = 0; target < G_N_ELEMENTS(has); target++) {
             cr_assert_eq(RIG_CALL(bench, "asc_sync_notify", ISA_VOID, ISA_VOID, source, target, 7),
                          has[source] && has[target] && source != target);
         }

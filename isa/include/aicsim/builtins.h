@@ -3,6 +3,7 @@
 #define AICSIM_BUILTINS_H
 
 #include "aicsim/launch.h"
+#include "aicsim_enums.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -48,13 +49,6 @@
 #define AICSIM_END_C
 #define constexpr const
 #endif
-
-typedef enum { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL } pipe_t;
-typedef enum { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 } event_t;
-typedef enum { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ } mem_dsb_t;
-typedef enum { NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8 } QuantMode_t;
-typedef enum { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX } Order_t;
-typedef enum { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 } ub_addr8_t;
 
 AICSIM_BEGIN_C
 // Variables and not macros, because kernels often declare their own under these names.

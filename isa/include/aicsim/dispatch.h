@@ -5,29 +5,6 @@
 
 #include "aicsim/builtins.h"
 
-// Each type with its isa_type.
-#define AICSIM_TYPES(X)                                                                                                \
-    X(int4b_t, 1)                                                                                                      \
-    X(int8_t, 2)                                                                                                       \
-    X(char, 2)                                                                                                         \
-    X(uint8_t, 3)                                                                                                      \
-    X(bool, 3)                                                                                                         \
-    X(int16_t, 4)                                                                                                      \
-    X(uint16_t, 5)                                                                                                     \
-    X(int32_t, 6)                                                                                                      \
-    X(uint32_t, 7)                                                                                                     \
-    X(long, 8)                                                                                                         \
-    X(long long, 8)                                                                                                    \
-    X(unsigned long, 9)                                                                                                \
-    X(unsigned long long, 9)                                                                                           \
-    X(half, 10)                                                                                                        \
-    X(bfloat16_t, 11)                                                                                                  \
-    X(float, 12)                                                                                                       \
-    X(double, 13)
-
-// Beside the isa_types, a number can be converted to this.
-enum { AICSIM_AS_BOOL = 14 };
-
 AICSIM_BEGIN_C
 uint64_t aicsim_call(uint32_t code, ...);
 

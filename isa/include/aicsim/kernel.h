@@ -4,8 +4,6 @@
 
 #include "c_api/asc_simd.h"
 
-typedef enum { AICSIM_UB = 1, AICSIM_L1, AICSIM_L0A, AICSIM_L0B, AICSIM_L0C, AICSIM_BT, AICSIM_FB } aicsim_memory;
-
 #ifdef __AICSIM__
 
 AICSIM_BEGIN_C
@@ -25,6 +23,7 @@ AICSIM_END_C
 #define aicsim_to_float(value) aicsim_bfloat16_value((value).bits)
 
 #else
+typedef enum { AICSIM_UB, AICSIM_L1, AICSIM_L0A, AICSIM_L0B, AICSIM_L0C, AICSIM_BT, AICSIM_FB } aicsim_memory;
 #define aicsim_scalar_cycles(cycles) ((void)0)
 #define aicsim_buffer(memory, name, offset_bytes, size_bytes) asc_get_phy_buf_addr(offset_bytes)
 #define aicsim_to_bfloat16(value) AscendC::ToBfloat16(value)

@@ -7,10 +7,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// One word names a call: its form's number, its type pair, and whether it is the `_sync` twin.
-#define AICSIM_CALL_CODE(form, source_type, target_type, sync)                                                         \
-    ((uint32_t)(form) | (uint32_t)(source_type) << 16 | (uint32_t)(target_type) << 20 | (uint32_t)(sync) << 24)
-
 // Each core's stack. The shim lets accesses this close above its own frame pass without a word to the engine.
 #define AICSIM_STACK_BYTES (1 << 20)
 

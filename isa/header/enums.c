@@ -1,0 +1,58 @@
+#include "isa/header/enums.h"
+
+#include "isa/cube/quant_modes.h"
+
+#include <stdio.h>
+
+static void write_pipes(void)
+{
+    printf("typedef enum {");
+    for (isa_pipe pipe = 0; pipe <= ISA_PIPE_ALL; pipe++) {
+        printf(" %s = %u,", isa_pipe_name(pipe), isa_pipe_number(pipe));
+    }
+    printf(" } pipe_t;\n");
+}
+
+static void write_memories(void)
+{
+    printf("typedef enum {");
+    for (isa_memory memory = ISA_GM + 1; memory < ISA_MEMORY_COUNT; memory++) {
+        printf(" AICSIM_%s = %u,", isa_memory_name(memory), memory);
+    }
+    printf(" } aicsim_memory;\n");
+}
+
+static void write_quant_modes(void)
+{
+    printf("typedef enum {");
+    for (const cube_quant_mode *mode = cube_quant_modes; mode->name; mode++) {
+        printf(" %s = %u,", mode->name, mode->number);
+    }
+    printf(" } QuantMode_t;\n");
+}
+
+static void write_types(void)
+{
+    printf("// Each type with its isa_type.\n#define AICSIM_TYPES(X)");
+    for (isa_type type = ISA_VOID + 1; type < ISA_TYPE_COUNT; type++) {
+        printf(" X(%s, %u)", isa_type_name(type), type);
+    }
+    printf(" X(char, %d) X(bool, %d) X(long long, %d) X(unsigned long long, %d)\n", ISA_INT8, ISA_UINT8, ISA_INT64,
+           ISA_UINT64);
+    printf("// Beside the isa_types, a number can be converted to this.\nenum { AICSIM_AS_BOOL = %d };\n",
+           ISA_TYPE_COUNT);
+}
+
+void enums_write_header(void)
+{
+    printf("#pragma once\n");
+    write_pipes();
+    write_memories();
+    write_quant_modes();
+    write_types();
+    printf("typedef enum { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 } "
+           "event_t;\n"
+           "typedef enum { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ } mem_dsb_t;\n"
+           "typedef enum { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX } Order_t;\n"
+           "typedef enum { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 } ub_addr8_t;\n");
+}

@@ -1,4 +1,5 @@
-// The copies.
+// DataCopy and DataCopyPad. The copies out of L0C are with Fixpipe, in cube.h.
 #pragma once
 
-#include "ascendc/tensor.h"
+#include "ascendc/copies/blocks.h"
+#include "ascendc/copies/padded.h"

@@ -1,0 +1,60 @@
+// What the copies and the cube calls share: the findings for a path or an option that arch 2201 lacks, and the bits and
+// types that their instructions take.
+#pragma once
+
+#include "ascendc/constants.h"
+#include "ascendc/tensor.h"
+
+namespace aicsim
+{
+
+using AscendC::Hardware;
+using AscendC::TPosition;
+
+// `paths` lists those that the call has.
+[[noreturn]] inline void refuse_path(TPosition from, TPosition to, const char *paths)
+{
+    aicsim_stop("range", "no-path", paths, "on arch 2201 this call has no path from %s to %s", name_of(from),
+                name_of(to));
+}
+
+[[noreturn]] inline void refuse_copy_through_matmul(TPosition from, TPosition to)
+{
+    aicsim_stop("unsupported", "copy-through-matmul",
+                "leave the data in GM, set a cross-core flag, and copy it to L1 on the cube core",
+                "a vector core cannot write L1: a copy from %s to %s is a request to the Matmul object, which is not "
+                "simulated",
+                name_of(from), name_of(to));
+}
+
+AICSIM_CALL void warn_if_set(bool is_set, const char *option)
+{
+    if (is_set) {
+        aicsim_warn("range", "option-without-effect", "leave it at its default",
+                    "%s has no effect in this call on arch 2201", option);
+    }
+}
+
+template <class T> AICSIM_CALL uint64_t raw_bits(T value)
+{
+    uint64_t bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof value);
+    return bits;
+}
+
+// An instruction that only moves elements is declared for a few types. One of the same width stands in for the others.
+template <class T> auto stand_in_for()
+{
+    if constexpr (is_one_of<T, int8_t, bfloat16_t, int32_t, float>) {
+        return T{};
+    } else if constexpr (sizeof(T) == 1) {
+        return uint8_t{};
+    } else if constexpr (sizeof(T) == 2) {
+        return half{};
+    } else {
+        return uint32_t{};
+    }
+}
+template <class T> using stand_in = decltype(stand_in_for<AscendC::PrimT<T>>());
+
+} // namespace aicsim

@@ -21,18 +21,24 @@ typedef enum {
     ISA_DATA_BARRIER, // asc_sync_data_barrier
     ISA_CROSS_ARRIVE, // on `pipe`, with sync.mode and sync.id
     ISA_CROSS_WAIT,   // holds the scalar unit until counter sync.id is positive
-    ISA_CACHE_FLUSH,  // the scalar cache: the line of operands[0], or every line if there is no operand
-    ISA_BLOCK_END,    // the kernel returned; drains every pipe like ISA_BARRIER_ALL
+    ISA_POLL, // the scalar code waits on `work.bytes` of GM at operands[0]; it has seen `signal`, unless that is 0
+    ISA_CACHE_FLUSH, // the scalar cache: the line of operands[0], or every line if there is no operand
+    ISA_BLOCK_END,   // the kernel returned; drains every pipe like ISA_BARRIER_ALL
 } isa_kind;
-
-typedef enum { ISA_CROSS_ALL_CORES, ISA_CROSS_SUB_BLOCKS, ISA_CROSS_CUBE_VECTOR } isa_cross_mode;
 
 typedef struct {
     uint8_t source, target; // isa_pipe
     uint8_t id;
-    uint8_t mode; // isa_cross_mode
-    bool implied; // part of a `_sync` twin or of asc_sync_mte2, so not a call of its own in the source
+    uint8_t mode;  // isa_cross_mode
+    bool implied;  // part of a `_sync` twin or of asc_sync_mte2, so not a call of its own in the source
+    bool inserted; // by the vendor's compiler
 } isa_sync;
+
+// The hand-overs of L0C, which are the instructions with a unit flag of 3, are numbered from 1 on each of M and FIX.
+typedef struct {
+    uint32_t number;  // its own, or 0
+    uint32_t awaited; // the other pipe's that it waits for, or 0 if its pipe has waited for that one already
+} isa_unit_handover;
 
 typedef struct {
     uint8_t *data;    // host bytes at `address`; set before the behaviour runs
@@ -69,6 +75,11 @@ typedef struct {
     bool clears_unit_flags;
     uint16_t reads_state, writes_state; // isa_state bits
     isa_sync sync;
+    // Who waits for whom. The engine works it out, and the checker and the clock follow.
+    isa_cross_route route; // of an arrival
+    isa_unit_handover unit;
+    uint32_t signal;        // the number, from 1, of a small store to GM that another core may poll for
+    bool auto_synced;       // a tensor call, for which the vendor's compiler inserts syncs
     isa_atomic_mode atomic; // on a write to GM
 
     bool makes_undefined; // it can write undefined bytes although all that it reads is defined

@@ -67,3 +67,22 @@ unsigned isa_type_bits(isa_type type)
 {
     return types[type].bits;
 }
+
+isa_cross_route isa_route_arrival(const isa_topology *topology, int sender, isa_cross_mode mode)
+{
+    const isa_core_id *cores = topology->cores;
+    isa_core_group senders = {.end = (uint16_t)topology->core_count, .kind = cores[sender].kind};
+    if (mode != ISA_CROSS_ALL_CORES) {
+        while (cores[senders.first].ai_core != cores[sender].ai_core) {
+            senders.first++;
+        }
+        while (cores[senders.end - 1].ai_core != cores[sender].ai_core) {
+            senders.end--;
+        }
+    }
+    isa_cross_route route = {senders, senders};
+    if (mode == ISA_CROSS_CUBE_VECTOR) {
+        route.receivers.kind = senders.kind == ISA_AIC ? ISA_AIV : ISA_AIC;
+    }
+    return route;
+}

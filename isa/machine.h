@@ -65,6 +65,32 @@ typedef struct {
     bool mixed;                   // declared __mix__, so it may use cross-core flags
 } isa_topology;
 
+// How many blocks run at once.
+static inline uint32_t isa_blocks_per_wave(const isa_topology *topology)
+{
+    return (uint32_t)(topology->core_count / (topology->cube_ratio + topology->vector_ratio));
+}
+
+typedef enum { ISA_CROSS_ALL_CORES, ISA_CROSS_SUB_BLOCKS, ISA_CROSS_CUBE_VECTOR } isa_cross_mode;
+
+// The cores of one kind among the positions from `first` up to `end`.
+typedef struct {
+    uint16_t first, end;
+    uint8_t kind; // isa_core_kind
+} isa_core_group;
+
+// Once each of the senders has arrived, the counter of each of the receivers goes up by one.
+typedef struct {
+    isa_core_group senders, receivers;
+} isa_cross_route;
+
+isa_cross_route isa_route_arrival(const isa_topology *topology, int sender, isa_cross_mode mode);
+
+static inline bool isa_group_has(isa_core_group group, const isa_topology *topology, int core)
+{
+    return core >= group.first && core < group.end && topology->cores[core].kind == group.kind;
+}
+
 const char *isa_pipe_name(isa_pipe pipe);       // "PIPE_MTE2"
 const char *isa_memory_name(isa_memory memory); // "L0A"
 const char *isa_type_name(isa_type type);       // as a kernel spells it: "bfloat16_t"

@@ -259,6 +259,7 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
         modes_end_block(&self->modes, &check->setup, registers);
         scalar_cache_end_block(check->cache, core);
         break;
+    case ISA_POLL:
     case ISA_SCALAR:
         if (instruction->reads_state & ISA_STATE_VECTOR_RESULT) {
             modes_read_result(&self->modes, &check->setup, &view);

@@ -25,5 +25,5 @@ char *location_part(const finding_location *location);
 static inline bool isa_kind_waits(isa_kind kind)
 {
     return kind == ISA_WAIT_FLAG || kind == ISA_BARRIER || kind == ISA_BARRIER_ALL || kind == ISA_DATA_BARRIER ||
-           kind == ISA_CROSS_WAIT || kind == ISA_BLOCK_END;
+           kind == ISA_CROSS_WAIT || kind == ISA_POLL || kind == ISA_BLOCK_END;
 }

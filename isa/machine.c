@@ -68,21 +68,29 @@ unsigned isa_type_bits(isa_type type)
     return types[type].bits;
 }
 
+isa_core_group isa_cores_beside(const isa_topology *topology, int core, isa_core_kind kinds)
+{
+    isa_core_group group = {.first = (uint16_t)topology->core_count, .kind = kinds};
+    for (int other = topology->core_count - 1; other >= 0; other--) {
+        const isa_core_id *id = &topology->cores[other];
+        if (id->ai_core == topology->cores[core].ai_core && (id->kind & kinds)) {
+            group.first = (uint16_t)other;
+            group.end = group.end ? group.end : (uint16_t)(other + 1);
+        }
+    }
+    return group;
+}
+
 isa_cross_route isa_route_arrival(const isa_topology *topology, int sender, isa_cross_mode mode)
 {
-    const isa_core_id *cores = topology->cores;
-    isa_core_group senders = {.end = (uint16_t)topology->core_count, .kind = cores[sender].kind};
-    if (mode != ISA_CROSS_ALL_CORES) {
-        while (cores[senders.first].ai_core != cores[sender].ai_core) {
-            senders.first++;
-        }
-        while (cores[senders.end - 1].ai_core != cores[sender].ai_core) {
-            senders.end--;
-        }
+    isa_core_kind kind = topology->cores[sender].kind;
+    if (mode == ISA_CROSS_ALL_CORES) {
+        isa_core_group all = {.end = (uint16_t)topology->core_count, .kind = kind};
+        return (isa_cross_route){all, all};
     }
-    isa_cross_route route = {senders, senders};
-    if (mode == ISA_CROSS_CUBE_VECTOR) {
-        route.receivers.kind = senders.kind == ISA_AIC ? ISA_AIV : ISA_AIC;
+    isa_core_group senders = isa_cores_beside(topology, sender, kind);
+    if (mode == ISA_CROSS_SUB_BLOCKS) {
+        return (isa_cross_route){senders, senders};
     }
-    return route;
+    return (isa_cross_route){senders, isa_cores_beside(topology, sender, kind == ISA_AIC ? ISA_AIV : ISA_AIC)};
 }

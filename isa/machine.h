@@ -46,6 +46,8 @@ enum {
     ISA_FRACTAL_BYTES = 512,
     ISA_EVENT_IDS = 8,
     ISA_CROSS_CORE_IDS = 16,
+    ISA_DISPATCH_COUNTER = ISA_CROSS_CORE_IDS, // no kernel's: it makes the cores of a block start together
+    ISA_CROSS_COUNTERS,
     ISA_SCALAR_LINE_BYTES = 64,
 };
 
@@ -84,11 +86,13 @@ typedef struct {
     isa_core_group senders, receivers;
 } isa_cross_route;
 
+// Those of these kinds in the same AI core.
+isa_core_group isa_cores_beside(const isa_topology *topology, int core, isa_core_kind kinds);
 isa_cross_route isa_route_arrival(const isa_topology *topology, int sender, isa_cross_mode mode);
 
 static inline bool isa_group_has(isa_core_group group, const isa_topology *topology, int core)
 {
-    return core >= group.first && core < group.end && topology->cores[core].kind == group.kind;
+    return core >= group.first && core < group.end && (topology->cores[core].kind & group.kind);
 }
 
 const char *isa_pipe_name(isa_pipe pipe);       // "PIPE_MTE2"

@@ -27,6 +27,7 @@ typedef struct {
     uint8_t memory; // isa_memory
     bool write;
     bool is_long; // a vector instruction of so many repeats that some hold it to need no barrier after it
+    bool auto_synced;
     isa_atomic_mode atomic;
 } memory_access;
 

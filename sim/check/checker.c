@@ -90,6 +90,7 @@ static inline void describe(memory_access *by, const checker *check, int core, u
     by->block = check->cores[core].block;
     by->core = (int16_t)core;
     by->lane = instruction->pipe;
+    by->auto_synced = instruction->auto_synced;
 }
 
 void checker_defer(checker *check, int core, uint64_t sequence, const isa_instruction *instruction)
@@ -127,17 +128,6 @@ static void list_touches(checker *check, const viewpoint *view, const isa_instru
             access->by.lane = LANE_FIX_READ;
         }
     }
-}
-
-static byte_range reach_in_l0c(const touch *touches, int count)
-{
-    byte_range reach = {UINT64_MAX, 0};
-    for (const touch *access = touches; access < touches + count; access++) {
-        if (access->by.memory == ISA_L0C) {
-            reach = (byte_range){MIN(reach.begin, access->box.begin), MAX(reach.end, access->box.end)};
-        }
-    }
-    return reach;
 }
 
 static void judge_touches(checker *check, checked_core *self, const viewpoint *view, const isa_instruction *instruction,
@@ -194,7 +184,7 @@ static void access_memory(checker *check, checked_core *self, const viewpoint *v
     }
     list_touches(check, view, instruction, footprint);
     if (instruction->unit_flag != 0) {
-        order_unit_flag(&self->order, view, instruction->unit_flag, reach_in_l0c(check->touches, count));
+        order_unit_flag(&self->order, view, instruction->unit);
     }
     if (instruction->reads_state & ISA_STATE_COMPARE_MASK) {
         modes_read_compare_register(&self->modes, &check->setup, view);
@@ -230,6 +220,7 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
     if ((instruction->reads_state | instruction->writes_state) != 0 && sequence >= self->order.issued) {
         modes_issue(&self->modes, &check->setup, instruction, &view.self);
     }
+    self->order.is_auto_synced |= instruction->auto_synced;
     order_start(&self->order, &view);
     switch ((isa_kind)instruction->kind) {
     case ISA_DATA:
@@ -257,7 +248,8 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
     case ISA_BLOCK_END:
         note_stores_in_flight(&check->setup, self, &view);
         modes_end_block(&self->modes, &check->setup, registers);
-        scalar_cache_end_block(check->cache, core);
+        handoffs_end_block(check->cross, core);
+        scalar_cache_end_block(check->cache, &view.self);
         break;
     case ISA_POLL:
     case ISA_SCALAR:
@@ -284,7 +276,7 @@ bool checker_last_writer(const checker *check, int tensor, uint64_t offset_bytes
         return false;
     }
     *writer = wording_place_bytes(&check->setup, &last.by, &last.box);
-    writer->what = wording_actor(&last.by);
+    writer->what = wording_actor(&check->setup, &last.by);
     return true;
 }
 

@@ -28,9 +28,11 @@ definedness *definedness_create(const checker_setup *setup)
     bytes->context = (isa_context){.simd = isa_best_simd_level(), .scratch = g_aligned_alloc(1, ISA_SCRATCH_BYTES, 64)};
     for (int tensor = 0; tensor < bytes->tensor_count; tensor++) {
         const region *buffer = &setup->regions->items[tensor];
-        shadow_init(&bytes->tensors[tensor], buffer->address, buffer->size_bytes);
-        if (!buffer->starts_defined) {
-            shadow_forget(&bytes->tensors[tensor]);
+        shadow_init(&bytes->tensors[tensor], buffer->address, region_padded_bytes(buffer));
+        shadow_forget(&bytes->tensors[tensor]);
+        if (buffer->starts_defined) {
+            byte_box contents = box_of_range(buffer->address, buffer->address + buffer->size_bytes);
+            shadow_define(&bytes->tensors[tensor], &contents);
         }
         for (unsigned i = 0; i < buffer->defined_count; i++) {
             byte_box box =

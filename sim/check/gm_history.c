@@ -53,14 +53,19 @@ static void entry_destroy(gpointer pointer)
     g_free(doomed);
 }
 
+static bool orders_blocks(const checker_setup *setup)
+{
+    return setup->topology->mixed || setup->topology->blocks <= (uint32_t)setup->topology->core_count;
+}
+
 gm_history *gm_history_create(const checker_setup *setup)
 {
     gm_history *history = g_new(gm_history, 1);
-    // Without cross-core flags, any later access is unordered with at least one of two different programs.
+    // A later access may be ordered after a program on each core, and is then unordered with one of the other two.
     *history = (gm_history){.setup = setup,
                             .tensors = g_new0(tensor_history, setup->regions->tensor_count),
                             .tensor_count = setup->regions->tensor_count,
-                            .max_accesses = 2 + (setup->topology->mixed ? setup->topology->core_count : 0),
+                            .max_accesses = 2 + (orders_blocks(setup) ? setup->topology->core_count : 0),
                             .scalar_runs = g_malloc0_n(setup->topology->core_count, sizeof *history->scalar_runs),
                             .covered = g_ptr_array_new()};
     for (int tensor = 0; tensor < history->tensor_count; tensor++) {

@@ -36,32 +36,29 @@ void handoffs_destroy(handoffs *cross)
     g_free(cross);
 }
 
-static bool arrives_with(const isa_core_id *core, const isa_core_id *sender, isa_cross_mode mode)
+void handoffs_end_block(handoffs *cross, int core)
 {
-    return core->kind == sender->kind && (mode == ISA_CROSS_ALL_CORES || core->ai_core == sender->ai_core);
-}
-
-static bool is_signalled_by(const isa_core_id *core, const isa_core_id *sender, isa_cross_mode mode)
-{
-    if (mode == ISA_CROSS_CUBE_VECTOR) {
-        return core->kind != sender->kind && core->ai_core == sender->ai_core;
+    for (counter *flag = cross->counters[core]; flag < cross->counters[core] + ISA_CROSS_CORE_IDS; flag++) {
+        flag->raise_count -= flag->wait_count;
+        flag->wait_count = 0;
+        if (flag->last_taken != NULL) {
+            token_release(&cross->tokens, g_steal_pointer(&flag->last_taken));
+        }
     }
-    return arrives_with(core, sender, mode);
 }
 
-// One token for the oldest arrival of each core of the sender's group, or NULL if one is missing.
-static token *gather_arrivals(handoffs *cross, const isa_core_id *sender, isa_cross_mode mode, int id)
+// One token for the oldest arrival of each of the senders, or NULL if one is missing.
+static token *gather_arrivals(handoffs *cross, isa_core_group senders, isa_cross_mode mode, int id)
 {
     const isa_topology *topology = cross->setup->topology;
-    for (int core = 0; core < topology->core_count; core++) {
-        if (arrives_with(&topology->cores[core], sender, mode) &&
-            cross->counters[core][id].arrivals[mode].first == NULL) {
+    for (int core = senders.first; core < senders.end; core++) {
+        if (isa_group_has(senders, topology, core) && cross->counters[core][id].arrivals[mode].first == NULL) {
             return NULL;
         }
     }
     token *joint = NULL;
-    for (int core = 0; core < topology->core_count; core++) {
-        if (!arrives_with(&topology->cores[core], sender, mode)) {
+    for (int core = senders.first; core < senders.end; core++) {
+        if (!isa_group_has(senders, topology, core)) {
             continue;
         }
         token *arrival = token_pop(&cross->counters[core][id].arrivals[mode]);
@@ -99,10 +96,13 @@ static void check_headroom(handoffs *cross, int receiver, int id, const token *j
 
 void handoffs_arrive(handoffs *cross, core_order *order, const viewpoint *view, const isa_instruction *instruction)
 {
+    if (instruction->sync.id == ISA_DISPATCH_COUNTER) {
+        return;
+    }
     const isa_topology *topology = cross->setup->topology;
-    const isa_core_id *sender = &topology->cores[view->self.core];
+    isa_core_group receivers = instruction->route.receivers;
     isa_cross_mode mode = instruction->sync.mode;
-    int id = instruction->sync.id % ISA_CROSS_CORE_IDS;
+    int id = instruction->sync.id;
 
     token *local = order_signal(order, view, syncs_find(cross->syncs, instruction, &view->self));
     token *arrival = token_create(&cross->tokens, view->remote != NULL ? view->remote : &order->remote, local->sync);
@@ -111,12 +111,12 @@ void handoffs_arrive(handoffs *cross, core_order *order, const viewpoint *view, 
     token_release(&order->tokens, local);
     token_push(&cross->counters[view->self.core][id].arrivals[mode], arrival);
 
-    token *joint = gather_arrivals(cross, sender, mode, id);
+    token *joint = gather_arrivals(cross, instruction->route.senders, mode, id);
     if (joint == NULL) {
         return;
     }
-    for (int core = 0; core < topology->core_count; core++) {
-        if (is_signalled_by(&topology->cores[core], sender, mode)) {
+    for (int core = receivers.first; core < receivers.end; core++) {
+        if (isa_group_has(receivers, topology, core)) {
             check_headroom(cross, core, id, joint, &view->self);
             token *delivered = token_create(&cross->tokens, &joint->known, joint->sync);
             delivered->sender = joint->sender;
@@ -151,7 +151,10 @@ static void report_overtaking(const handoffs *cross, const counter *flag, const 
 void handoffs_wait(handoffs *cross, core_order *order, const viewpoint *view, const isa_instruction *instruction,
                    const memory_access *last_gm_access)
 {
-    int id = instruction->sync.id % ISA_CROSS_CORE_IDS;
+    if (instruction->sync.id == ISA_DISPATCH_COUNTER) {
+        return;
+    }
+    int id = instruction->sync.id;
     counter *flag = &cross->counters[view->self.core][id];
     token *taken = token_pop(&flag->raised);
     if (taken == NULL) {

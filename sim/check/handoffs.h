@@ -8,6 +8,7 @@ typedef struct handoffs handoffs;
 handoffs *handoffs_create(const checker_setup *setup, sync_table *syncs);
 void handoffs_destroy(handoffs *cross);
 
+void handoffs_end_block(handoffs *cross, int core);
 void handoffs_arrive(handoffs *cross, core_order *order, const viewpoint *view, const isa_instruction *instruction);
 // `last_gm_access` is the core's latest.
 void handoffs_wait(handoffs *cross, core_order *order, const viewpoint *view, const isa_instruction *instruction,

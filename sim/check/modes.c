@@ -1,6 +1,7 @@
 #include "sim/check/modes.h"
 
 #include "sim/check/wording.h"
+#include "sim/diagnostics/dialect.h"
 
 typedef struct {
     isa_state state;
@@ -29,6 +30,10 @@ static void report_inherited(const checker_setup *setup, unsigned unset, const m
     if (unset & ISA_STATE_MASK) {
         unset &= ~ISA_STATE_MASK_MODE;
     }
+    // The entry that the vendor's compiler wraps round a C++ kernel sets this.
+    if (dialect_at(setup->sites, by->site) != DIALECT_C_API) {
+        unset &= ~ISA_STATE_FFTS_BASE;
+    }
     for (const setting *item = settings; item < settings + G_N_ELEMENTS(settings); item++) {
         if (!(unset & item->state) ||
             findings_repeat(setup->findings, FINDING_STATE, item->name, by->site, SITE_NONE)) {
@@ -38,7 +43,7 @@ static void report_inherited(const checker_setup *setup, unsigned unset, const m
             setup, (finding){.kind = FINDING_STATE, .severity = item->severity, .rule = item->name},
             (party[]){{by, NULL, "depends on it"}, {0}},
             g_strdup_printf("%s uses %s, which this kernel never set, so it gets what the previous kernel left",
-                            wording_actor(by), item->name),
+                            wording_actor(setup, by), item->name),
             g_strdup_printf("call %s before %s", item->setter, wording_line(setup, by->site, by->site).text));
     }
 }
@@ -53,7 +58,7 @@ static void report_clobbered(const core_modes *modes, const checker_setup *setup
                    (party[]){{by, NULL, "uses the mask"}, {&modes->mask_by, NULL, "leaves its count there"}, {0}},
                    g_strdup_printf("%s uses a stale mask: the count form of %s at %s left its count in the mask, and "
                                    "the bits of that number now pick the lanes",
-                                   wording_actor(by), wording_actor(&modes->mask_by),
+                                   wording_actor(setup, by), wording_actor(setup, &modes->mask_by),
                                    wording_line(setup, modes->mask_by.site, by->site).text),
                    g_strdup_printf("call asc_set_vector_mask %s", between));
 }
@@ -104,7 +109,7 @@ void modes_read_result(const core_modes *modes, const checker_setup *setup, cons
         setup, (finding){.kind = FINDING_RACE, .severity = SEVERITY_ERROR, .rule = "result"},
         (party[]){{&view->self, NULL, "reads the result"}, {writer, NULL, "sets it"}, {0}},
         g_strdup_printf("read after write (RAW): %s reads a result while %s on PIPE_V may still be computing it",
-                        wording_actor(&view->self), wording_actor(writer)),
+                        wording_actor(setup, &view->self), wording_actor(setup, writer)),
         g_strdup_printf("add a PIPE_V to PIPE_S flag %s", between));
 }
 
@@ -121,7 +126,7 @@ void modes_read_compare_register(const core_modes *modes, const checker_setup *s
                    (party[]){{&view->self, NULL, "reads the register"}, {writer, NULL, "sets it"}, {0}},
                    g_strdup_printf("read after write (RAW): %s reads the compare register while %s may still be "
                                    "setting it (whether a register needs a barrier is not documented)",
-                                   wording_actor(&view->self), wording_actor(writer)),
+                                   wording_actor(setup, &view->self), wording_actor(setup, writer)),
                    g_strdup_printf("add a PIPE_V barrier %s: asc_sync_pipe(PIPE_V)", between));
 }
 

@@ -191,7 +191,7 @@ static void wait_flag(core_order *order, const viewpoint *view, token_queue *fla
     if (taken == NULL) {
         return;
     }
-    if (taken->sync->leader != sync->leader) {
+    if (taken->sync != NULL && sync != NULL && taken->sync->leader != sync->leader) {
         syncs_merge(order->syncs, taken->sync, sync);
     }
     if (view->self.lane == ISA_PIPE_S) {
@@ -203,6 +203,26 @@ static void wait_flag(core_order *order, const viewpoint *view, token_queue *fla
     token_release(&order->tokens, taken);
 }
 
+// A sync that stands where the vendor's compiler would insert one is sound practice, even if something else would
+// have ordered the same work: any flag of the scalar unit, and a vector barrier beside a wait for the vector pipe.
+static void excuse_if_automatic(core_order *order, const isa_instruction *instruction, source_sync *sync)
+{
+    const isa_sync *flag = &instruction->sync;
+    uint64_t vector_end = order->work_end[ISA_PIPE_V];
+    if (instruction->kind == ISA_SET_FLAG && (flag->source == ISA_PIPE_S || flag->target == ISA_PIPE_S)) {
+        sync_keep(sync);
+        if (flag->source == ISA_PIPE_V) {
+            order->awaited_vector_end = vector_end;
+        }
+    } else if (instruction->kind == ISA_BARRIER && instruction->pipe == ISA_PIPE_V) {
+        order->vector_barrier = sync;
+        order->barred_vector_end = vector_end;
+    }
+    if (order->awaited_vector_end == vector_end && order->barred_vector_end == vector_end) {
+        sync_keep(order->vector_barrier);
+    }
+}
+
 void order_sync(core_order *order, const viewpoint *view, const isa_instruction *instruction)
 {
     const isa_sync *flag = &instruction->sync;
@@ -211,7 +231,10 @@ void order_sync(core_order *order, const viewpoint *view, const isa_instruction 
         drain_pipe(order, scalar_knowledge(order), ISA_PIPE_S, NULL);
         return;
     }
-    source_sync *sync = syncs_find(order->syncs, instruction, &view->self);
+    source_sync *sync = flag->inserted ? NULL : syncs_find(order->syncs, instruction, &view->self);
+    if (order->is_auto_synced) {
+        excuse_if_automatic(order, instruction, sync);
+    }
     if (instruction->kind == ISA_SET_FLAG) {
         token_push(&order->flags[flag->source][flag->target][flag->id], order_signal(order, view, sync));
     } else if (instruction->kind == ISA_WAIT_FLAG) {
@@ -225,25 +248,19 @@ void order_sync(core_order *order, const viewpoint *view, const isa_instruction 
     }
 }
 
-void order_unit_flag(core_order *order, const viewpoint *view, int unit_flag, byte_range l0c_bytes)
+void order_unit_flag(core_order *order, const viewpoint *view, isa_unit_handover unit)
 {
     bool fills = view->self.lane == ISA_PIPE_M;
     token_queue *awaited = fills ? &order->drained_blocks : &order->filled_blocks;
-    token_queue others = {0};
-    while (awaited->first != NULL) {
+    while (awaited->first != NULL && awaited->first->handover <= unit.awaited) {
         token *next = token_pop(awaited);
-        if (next->blocks.begin < l0c_bytes.end && l0c_bytes.begin < next->blocks.end) {
-            knowledge_join(&order->pipes[view->self.lane].known, &next->known, NULL);
-            token_release(&order->tokens, next);
-        } else {
-            token_push(&others, next);
-        }
+        knowledge_join(&order->pipes[view->self.lane].known, &next->known, NULL);
+        token_release(&order->tokens, next);
     }
-    *awaited = others;
-    if (unit_flag == 3) {
+    if (unit.number != 0) {
         token *made = start_token(order, view, NULL);
         knowledge_raise(&made->known, fills ? ISA_PIPE_M : LANE_FIX_READ, view->self.sequence + 1, NULL);
-        made->blocks = l0c_bytes;
+        made->handover = unit.number;
         token_push(fills ? &order->filled_blocks : &order->drained_blocks, made);
     }
 }

@@ -33,6 +33,11 @@ typedef struct {
     uint64_t issued, deferred_count, last_sync;
     token_queue flags[ISA_PIPE_COUNT][ISA_PIPE_COUNT][ISA_EVENT_IDS];
     token_queue filled_blocks, drained_blocks; // unit flags
+    // Once a tensor call has run: the latest vector barrier, and the pipe's `work_end` at it and at the latest V to S
+    // flag.
+    bool is_auto_synced;
+    source_sync *vector_barrier;
+    uint64_t barred_vector_end, awaited_vector_end;
 } core_order;
 
 void order_init(core_order *order, sync_table *syncs, int core_count);
@@ -45,7 +50,7 @@ void order_start(core_order *order, viewpoint *view);
 // Flags and barriers within the core.
 void order_sync(core_order *order, const viewpoint *view, const isa_instruction *instruction);
 // For an mmad or a fixpipe with a unit flag, before its accesses are judged.
-void order_unit_flag(core_order *order, const viewpoint *view, int unit_flag, byte_range l0c_bytes);
+void order_unit_flag(core_order *order, const viewpoint *view, isa_unit_handover unit);
 void order_clear_unit_flags(core_order *order);
 
 // What a flag set at this point of the pipe tells. The caller releases it to `order->tokens`.

@@ -50,6 +50,13 @@ static const char *cure_for_made(const memory_access *maker)
            "value with a right pad and asc_set_copy_pad_val";
 }
 
+static bool is_past_tensor(const checker_setup *setup, const touch *read)
+{
+    const region *buffers = setup->regions->items;
+    return read->by.memory == ISA_GM &&
+           read->box.begin >= buffers[read->by.region].address + buffers[read->by.region].size_bytes;
+}
+
 void origins_report(const origin_table *origins, const checker_setup *setup, uint8_t tag, const char *rule,
                     const touch *where, char *lead)
 {
@@ -71,12 +78,17 @@ void origins_report(const origin_table *origins, const checker_setup *setup, uin
     if (from->is_made) {
         wording_report(setup, heading, parties,
                        g_strdup_printf("%s; they come from the filler or padding that %s adds to %s at %s", lead,
-                                       wording_actor(by), wording_buffer(setup, by), line.text),
+                                       wording_actor(setup, by), wording_buffer(setup, by), line.text),
                        g_strdup(cure_for_made(by)));
+    } else if (is_past_tensor(setup, &from->source)) {
+        wording_report(setup, heading, parties,
+                       g_strdup_printf("%s; they come from %s, past its end, which %s read at %s", lead, bytes.text,
+                                       wording_actor(setup, by), line.text),
+                       g_strdup("leave those bytes out of the count, or overwrite them after the copy"));
     } else {
         wording_report(setup, heading, parties,
                        g_strdup_printf("%s; they come from %s, which nothing had written when %s %s them at %s", lead,
-                                       bytes.text, wording_actor(by), by->write ? "atomically updated" : "read",
+                                       bytes.text, wording_actor(setup, by), by->write ? "atomically updated" : "read",
                                        line.text),
                        g_strdup_printf("write or clear those bytes of %s before %s, or leave them out of the count",
                                        wording_buffer(setup, by), line.text));

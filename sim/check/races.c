@@ -4,9 +4,41 @@
 
 // One compiler drops the barrier after a long vector instruction whose exact range the next one takes up. The vendor
 // documents no such exemption.
-static bool is_disputed(const touch *later, const memory_access *earlier, const byte_box *earlier_box)
+static bool follows_long_vector(const touch *later, const memory_access *earlier, const byte_box *earlier_box)
 {
     return earlier->is_long && earlier->write && later->by.lane == ISA_PIPE_V && box_equal(&later->box, earlier_box);
+}
+
+// Between two tensor calls the vendor's compiler would insert this sync, and in the C API it would not. No page says
+// what it does between a tensor call and an intrinsic or a plain pointer.
+static bool may_be_auto_synced(const memory_access *later, const memory_access *earlier)
+{
+    if (later->auto_synced == earlier->auto_synced || !access_same_program(later, earlier)) {
+        return false;
+    }
+    const isa_form *raw = later->auto_synced ? earlier->form : later->form;
+    bool within_vector_pipe = later->lane == ISA_PIPE_V && earlier->lane == ISA_PIPE_V;
+    bool meets_scalar_unit = access_pipe(later) == ISA_PIPE_S || access_pipe(earlier) == ISA_PIPE_S;
+    return (within_vector_pipe || meets_scalar_unit) && !(raw != NULL && g_str_has_prefix(raw->name, "asc_"));
+}
+
+static race_dispute dispute_of(const touch *later, const memory_access *earlier, const byte_box *earlier_box)
+{
+    if (may_be_auto_synced(&later->by, earlier)) {
+        return DISPUTE_AUTO_SYNC;
+    }
+    return follows_long_vector(later, earlier, earlier_box) ? DISPUTE_LONG_VECTOR : DISPUTE_NONE;
+}
+
+static bool outranks(const race *offered, const race *worst)
+{
+    if ((offered->dispute == DISPUTE_NONE) != (worst->dispute == DISPUTE_NONE)) {
+        return offered->dispute == DISPUTE_NONE;
+    }
+    if (offered->earlier->stamp != worst->earlier->stamp) {
+        return offered->earlier->stamp > worst->earlier->stamp;
+    }
+    return !offered->later->by.write; // work in place is better told as a read
 }
 
 // Once an access has escaped its consumer, it races with all that waits for that consumer. That is no news.
@@ -24,19 +56,18 @@ void race_offer(race_set *races, const viewpoint *view, const touch *later, memo
     if (follows_first_racer(view, later, earlier)) {
         return;
     }
-    bool disputed = is_disputed(later, earlier, earlier_box);
+    race offered = {later, earlier, earlier_box, dispute_of(later, earlier, earlier_box)};
     uint64_t distance = later->by.sequence - earlier->sequence;
-    if (!disputed && earlier->racer_distance == 0 && distance <= UINT16_MAX &&
+    if (offered.dispute == DISPUTE_NONE && earlier->racer_distance == 0 && distance <= UINT16_MAX &&
         access_same_program(earlier, &later->by)) {
         earlier->racer_distance = (uint16_t)distance;
         earlier->racer_lane = later->by.lane;
     }
     race *worst = &races->worst[earlier->lane];
-    // An instruction that works in place is better told as a read.
-    if (!(races->lanes >> earlier->lane & 1) ||
-        (disputed != worst->disputed ? worst->disputed : earlier->stamp + !later->by.write > worst->earlier->stamp)) {
-        races->lanes |= 1U << earlier->lane;
-        *worst = (race){.later = later, .earlier = earlier, .earlier_box = earlier_box, .disputed = disputed};
+    unsigned lane_bit = 1U << earlier->lane;
+    if (!(races->lanes & lane_bit) || outranks(&offered, worst)) {
+        races->lanes |= lane_bit;
+        *worst = offered;
     }
 }
 
@@ -87,15 +118,34 @@ static char *race_fix(const checker_setup *setup, const memory_access *earlier, 
 static char *describe_side(const checker_setup *setup, const memory_access *by, const memory_access *other)
 {
     if (access_same_program(by, other)) {
-        return by->form == NULL ? g_strdup(wording_actor(by))
-                                : g_strdup_printf("%s on %s", wording_actor(by), isa_pipe_name(access_pipe(by)));
+        return by->form == NULL ? g_strdup(wording_actor(setup, by))
+                                : g_strdup_printf("%s on %s", wording_actor(setup, by), isa_pipe_name(access_pipe(by)));
     }
     label core = core_label(&setup->topology->cores[by->core]);
-    return g_strdup_printf("%s in block %u on %s", wording_actor(by), by->block, core.text);
+    return g_strdup_printf("%s in block %u on %s", wording_actor(setup, by), by->block, core.text);
+}
+
+static const char *hazard_name(const memory_access *later, const memory_access *earlier)
+{
+    if (!later->write) {
+        return "read after write (RAW)";
+    }
+    return earlier->write ? "write after write (WAW)" : "write after read (WAR)";
 }
 
 static void report(const checker_setup *setup, const race *worst)
 {
+    static const struct {
+        const char *rule, *remark;
+        finding_severity severity;
+    } disputes[] = {
+        [DISPUTE_NONE] = {"pipes", "", SEVERITY_ERROR},
+        [DISPUTE_LONG_VECTOR] = {"long-vector",
+                                 " (whether 16 or more repeats over the same range need a barrier is disputed)",
+                                 SEVERITY_WARNING},
+        [DISPUTE_AUTO_SYNC] = {"auto-sync", " (the vendor's compiler promises this sync only between tensor calls)",
+                               SEVERITY_WARNING},
+    };
     touch later = *worst->later;
     touch earlier = {*worst->earlier_box, *worst->earlier};
     bool one_program = access_same_program(&earlier.by, &later.by);
@@ -103,7 +153,7 @@ static void report(const checker_setup *setup, const race *worst)
         later = earlier;
         earlier = *worst->later;
     }
-    const char *rule = worst->disputed ? "long-vector" : one_program ? "pipes" : "cores";
+    const char *rule = one_program ? disputes[worst->dispute].rule : "cores";
     // Between cores, which of the two this run reached first is chance.
     if (findings_repeat(setup->findings, FINDING_RACE, rule, later.by.site, earlier.by.site) ||
         (!one_program && findings_repeat(setup->findings, FINDING_RACE, rule, earlier.by.site, later.by.site))) {
@@ -111,21 +161,16 @@ static void report(const checker_setup *setup, const race *worst)
     }
     byte_range shared;
     box_overlaps(&later.box, &earlier.box, &shared);
-    const char *hazard = !later.by.write    ? "read after write (RAW)"
-                         : earlier.by.write ? "write after write (WAW)"
-                                            : "write after read (WAR)";
+    const char *hazard = hazard_name(&later.by, &earlier.by);
     g_autofree char *later_side = describe_side(setup, &later.by, &earlier.by);
     g_autofree char *earlier_side = describe_side(setup, &earlier.by, &later.by);
     label bytes = wording_bytes(setup, &later.by, shared);
-    wording_report(
-        setup,
-        (finding){.kind = FINDING_RACE, .severity = worst->disputed ? SEVERITY_WARNING : SEVERITY_ERROR, .rule = rule},
-        (party[]){{&later.by, &later.box, NULL}, {&earlier.by, &earlier.box, NULL}, {0}},
-        g_strdup_printf("%s: %s %s %s while %s may still be %s them%s", hazard, later_side, wording_verb(&later.by),
-                        bytes.text, earlier_side, earlier.by.write ? "writing" : "reading",
-                        worst->disputed ? " (whether 16 or more repeats over the same range need a barrier is disputed)"
-                                        : ""),
-        race_fix(setup, &earlier.by, &later.by));
+    wording_report(setup, (finding){.kind = FINDING_RACE, .severity = disputes[worst->dispute].severity, .rule = rule},
+                   (party[]){{&later.by, &later.box, NULL}, {&earlier.by, &earlier.box, NULL}, {0}},
+                   g_strdup_printf("%s: %s %s %s while %s may still be %s them%s", hazard, later_side,
+                                   wording_verb(&later.by), bytes.text, earlier_side,
+                                   earlier.by.write ? "writing" : "reading", disputes[worst->dispute].remark),
+                   race_fix(setup, &earlier.by, &later.by));
 }
 
 // A refill that does not wait for the reader also races with the fill before. The reader did wait for that one, so the

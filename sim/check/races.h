@@ -3,11 +3,14 @@
 
 #include "sim/check/order.h"
 
+// Why the card may order the two after all.
+typedef enum { DISPUTE_NONE, DISPUTE_LONG_VECTOR, DISPUTE_AUTO_SYNC } race_dispute;
+
 typedef struct {
     const touch *later;
     memory_access *earlier;
     const byte_box *earlier_box;
-    bool disputed;
+    race_dispute dispute;
 } race;
 
 // For each lane the latest of the gravest, since ordering that one orders the rest. Only `lanes` needs clearing.

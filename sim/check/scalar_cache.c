@@ -115,7 +115,8 @@ static void report_unflushed(const scalar_cache *cache, const gm_line *line, con
     wording_report(cache->setup, heading("unflushed"),
                    (party[]){{&read->by, &read->box, NULL}, {&line->store, &stored, NULL}, {0}},
                    g_strdup_printf("%s reads %s while a scalar store to them may still be in the cache of %s",
-                                   wording_actor(&read->by), name_bytes(cache, &read->by, line, bytes).text,
+                                   wording_actor(cache->setup, &read->by),
+                                   name_bytes(cache, &read->by, line, bytes).text,
                                    core_label(&cache->setup->topology->cores[line->store.core]).text),
                    g_strdup_printf("flush the line with asc_dcci_single after %s and before the data are handed on",
                                    wording_line(cache->setup, line->store.site, read->by.site).text));
@@ -204,7 +205,7 @@ static line_copy *fetch_line(scalar_cache *cache, const viewpoint *view, int ten
         g_hash_table_add(cache->lines, line);
         const region *buffer = &cache->setup->regions->items[tensor];
         if (cache->known_lines[tensor].words == NULL) {
-            bitset_init(&cache->known_lines[tensor], buffer->size_bytes / LINE_BYTES + 1);
+            bitset_init(&cache->known_lines[tensor], region_padded_bytes(buffer) / LINE_BYTES + 1);
         }
         uint64_t number = (address - buffer->address) / LINE_BYTES;
         bitset_fill(&cache->known_lines[tensor], number, number + 1, true);
@@ -269,7 +270,7 @@ void scalar_cache_access(scalar_cache *cache, const viewpoint *view, const touch
 static void drop_copy(scalar_cache *cache, line_copy *copy, const memory_access *flush)
 {
     gm_line *line = copy->line;
-    if (flush != NULL && copy->is_dirty && access_same_program(flush, &line->store)) {
+    if (copy->is_dirty && access_same_program(flush, &line->store)) {
         line->flush = *flush;
         line->flush.lane = LANE_ISSUE;
         line->is_flushed = true;
@@ -299,30 +300,8 @@ void scalar_cache_flush(scalar_cache *cache, const memory_access *by, const isa_
     }
 }
 
-static void report_dirty(const scalar_cache *cache, const gm_line *line)
+// The vendor's compiler ends every kernel with a flush.
+void scalar_cache_end_block(scalar_cache *cache, const memory_access *end)
 {
-    const checker_setup *setup = cache->setup;
-    if (findings_repeat(setup->findings, FINDING_COHERENCE, "dirty", line->store.site, SITE_NONE)) {
-        return;
-    }
-    finding found = heading("dirty");
-    found.severity = setup->regions->items[line->store.region].is_output ? SEVERITY_ERROR : SEVERITY_WARNING;
-    byte_box stored = span_of(line, line->stored_bytes);
-    wording_report(
-        setup, found, (party[]){{&line->store, &stored, NULL}, {0}},
-        g_strdup_printf("the scalar store to %s is still in the core's cache at exit, and may never reach GM",
-                        name_bytes(cache, &line->store, line, line->stored_bytes).text),
-        g_strdup_printf("call asc_dcci_single on the line, or asc_dcci_entire_out, after %s",
-                        wording_line(setup, line->store.site, line->store.site).text));
-}
-
-void scalar_cache_end_block(scalar_cache *cache, int core)
-{
-    for (GPtrArray *held = cache->copies[core]; held->len > 0;) {
-        line_copy *copy = held->pdata[0];
-        if (copy->is_dirty && copy->line->store.core == core) {
-            report_dirty(cache, copy->line);
-        }
-        drop_copy(cache, copy, NULL);
-    }
+    scalar_cache_flush(cache, end, NULL);
 }

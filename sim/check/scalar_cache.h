@@ -13,4 +13,4 @@ void scalar_cache_destroy(scalar_cache *cache);
 void scalar_cache_access(scalar_cache *cache, const viewpoint *view, const touch *access);
 // `line` is NULL for the whole cache.
 void scalar_cache_flush(scalar_cache *cache, const memory_access *by, const isa_operand *line);
-void scalar_cache_end_block(scalar_cache *cache, int core);
+void scalar_cache_end_block(scalar_cache *cache, const memory_access *end);

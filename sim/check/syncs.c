@@ -13,6 +13,15 @@ void syncs_finish(sync_table *table)
     g_free(table->by_site);
 }
 
+// Whether the sync is one step of a larger call of the tensor API, such as DeQue or ReduceSum.
+static bool is_inside_tensor_call(site_table *sites, uint32_t site)
+{
+    static const char *const bare_syncs[] = {"SetFlag",          "WaitFlag",          "PipeBarrier",
+                                             "CrossCoreSetFlag", "CrossCoreWaitFlag", NULL};
+    const char *call = sites_call(sites, site);
+    return sites_in_tensor_api(sites, site) && (call == NULL || !g_strv_contains(bare_syncs, call));
+}
+
 source_sync *syncs_look_up(sync_table *table, const isa_instruction *instruction, const memory_access *use)
 {
     uint32_t site = instruction->site;
@@ -25,13 +34,14 @@ source_sync *syncs_look_up(sync_table *table, const isa_instruction *instruction
     uint32_t canonical = sites_canonical(table->setup->sites, site);
     for (guint i = 0; i < table->all->len; i++) {
         source_sync *sync = table->all->pdata[i];
-        if (sync->first_use.site == canonical && sync_matches(sync, instruction)) {
+        if (sites_canonical(table->setup->sites, sync->first_use.site) == canonical &&
+            sync_matches(sync, instruction)) {
             return table->by_site[site] = sync;
         }
     }
     source_sync *sync = g_new(source_sync, 1);
     *sync = (source_sync){.leader = sync, .kind = instruction->kind, .operands = instruction->sync, .first_use = *use};
-    sync->first_use.site = canonical;
+    sync->needed = is_inside_tensor_call(table->setup->sites, site);
     g_ptr_array_add(table->all, sync);
     return table->by_site[site] = sync;
 }
@@ -118,7 +128,7 @@ static void note(const sync_table *table, const source_sync *leader)
         const source_sync *sync = table->all->pdata[i];
         if (sync->leader == leader) {
             finding_location location = wording_place(&sync->first_use);
-            location.what = wording_actor(&sync->first_use);
+            location.what = wording_actor(table->setup, &sync->first_use);
             g_array_append_val(locations, location);
             in_library &= removable_frame(table, sync) == NULL;
         }

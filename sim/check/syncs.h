@@ -44,6 +44,13 @@ static inline source_sync *syncs_find(sync_table *table, const isa_instruction *
     return sync != NULL && sync_matches(sync, instruction) ? sync : syncs_look_up(table, instruction, use);
 }
 
+static inline void sync_keep(source_sync *sync)
+{
+    if (sync != NULL) {
+        sync->leader->needed = true;
+    }
+}
+
 // NULL stands for ordering that is not up for removal.
 static inline bool sync_is_in_doubt(const source_sync *sync)
 {

@@ -7,8 +7,8 @@ typedef struct token token;
 struct token {
     token *next;
     knowledge known;
-    source_sync *sync; // NULL for a unit flag
-    byte_range blocks; // of L0C, for a unit flag
+    source_sync *sync; // NULL for what the kernel's author cannot remove
+    uint32_t handover; // its number, for a unit flag
     memory_access sender;
 };
 

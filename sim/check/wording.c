@@ -30,9 +30,10 @@ finding_location wording_place_bytes(const checker_setup *setup, const memory_ac
     return location;
 }
 
-const char *wording_actor(const memory_access *by)
+const char *wording_actor(const checker_setup *setup, const memory_access *by)
 {
-    return by->form != NULL ? by->form->name : "the scalar code";
+    const char *written = written_call(setup->sites, by->site, by->form);
+    return written != NULL ? written : "the scalar code";
 }
 
 const char *wording_verb(const memory_access *by)
@@ -50,8 +51,8 @@ void wording_report(const checker_setup *setup, finding heading, const party *pa
     g_ptr_array_add(texts, message);
     g_ptr_array_add(texts, fix);
     for (const party *side = parties; side->by != NULL; side++) {
-        char *what =
-            g_strjoin(" ", wording_actor(side->by), side->deed != NULL ? side->deed : wording_verb(side->by), NULL);
+        char *what = g_strjoin(" ", wording_actor(setup, side->by),
+                               side->deed != NULL ? side->deed : wording_verb(side->by), NULL);
         g_ptr_array_add(texts, what);
         finding_location *location = &locations[heading.location_count++];
         *location = side->box != NULL ? wording_place_bytes(setup, side->by, side->box) : wording_place(side->by);

@@ -19,8 +19,8 @@ void wording_report(const checker_setup *setup, finding heading, const party *pa
 finding_location wording_place(const memory_access *by);
 // With the bytes, but with no `what`.
 finding_location wording_place_bytes(const checker_setup *setup, const memory_access *by, const byte_box *box);
-const char *wording_actor(const memory_access *by); // "asc_add", "the scalar code"
-const char *wording_verb(const memory_access *by);  // "reads"
+const char *wording_actor(const checker_setup *setup, const memory_access *by); // "asc_add", "the scalar code"
+const char *wording_verb(const memory_access *by);                              // "reads"
 const char *wording_buffer(const checker_setup *setup, const memory_access *by);
 
 label wording_bytes(const checker_setup *setup, const memory_access *by, byte_range bytes); // "bytes 0 to 31 of x"

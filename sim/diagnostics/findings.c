@@ -1,5 +1,7 @@
 #include "sim/diagnostics/findings.h"
 
+#include "sim/diagnostics/dialect.h"
+
 #include <string.h>
 
 static const char *const kind_names[FINDING_KIND_COUNT] = {
@@ -93,6 +95,17 @@ static const char *keep(finding_list *findings, const char *text)
     return text == NULL ? NULL : g_string_chunk_insert_const(findings->strings, text);
 }
 
+static const char *keep_advice(finding_list *findings, const finding *found, const char *text)
+{
+    dialect spoken = DIALECT_C_API;
+    for (int i = 0; i < found->location_count; i++) {
+        uint32_t site = found->locations[i].site;
+        spoken = MAX(spoken, site == SITE_NONE ? DIALECT_C_API : dialect_at(findings->sites, site));
+    }
+    g_autofree char *translated = dialect_translate(spoken, text);
+    return keep(findings, translated);
+}
+
 static entry *copy_entry(finding_list *findings, const finding *found, identity key)
 {
     entry *copy = g_malloc(sizeof(entry) + found->location_count * sizeof(finding_location));
@@ -100,8 +113,11 @@ static entry *copy_entry(finding_list *findings, const finding *found, identity 
     copy->identity.message = keep(findings, key.message);
     copy->finding = *found;
     copy->finding.rule = copy->identity.rule = keep(findings, found->rule);
-    copy->finding.message = keep(findings, found->message);
-    copy->finding.fix = keep(findings, found->fix);
+    // A message that names a call of the C API as a party to the fault must keep that name.
+    bool names_c_call = found->location_count > 1 || g_str_has_prefix(found->message, "asc_");
+    copy->finding.message =
+        names_c_call ? keep(findings, found->message) : keep_advice(findings, found, found->message);
+    copy->finding.fix = keep_advice(findings, found, found->fix);
     copy->finding.count = MAX(found->count, 1);
     copy->finding.locations = copy->locations;
     for (int i = 0; i < found->location_count; i++) {

@@ -34,16 +34,28 @@ label place_label(const source_frame *frame)
     return format_label("%s:%d", frame->file + (length > ROOM ? length - ROOM : 0), frame->line);
 }
 
-const char *call_name(const isa_form *form, isa_kind kind)
+const char *written_call(site_table *sites, uint32_t site, const isa_form *form)
 {
-    if (form) {
+    if (form && g_str_has_prefix(form->name, INSERTED_CALL)) {
         return form->name;
+    }
+    const char *call = sites_in_tensor_api(sites, site) ? sites_call(sites, site) : NULL;
+    return call || !form ? call : form->name;
+}
+
+const char *call_name(site_table *sites, uint32_t site, const isa_form *form, isa_kind kind)
+{
+    const char *written = written_call(sites, site, form);
+    if (written) {
+        return written;
     }
     switch (kind) {
     case ISA_SCALAR_LOAD:
         return "scalar load";
     case ISA_SCALAR_STORE:
         return "scalar store";
+    case ISA_POLL:
+        return "poll";
     case ISA_BLOCK_END:
         return "end of block";
     default:

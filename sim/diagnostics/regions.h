@@ -24,6 +24,12 @@ typedef struct {
     unsigned defined_count;
 } region;
 
+// aclrtMalloc rounds a size up to 32 bytes and adds 32, so that a copy may read the whole of a tensor's last block.
+static inline uint64_t region_padded_bytes(const region *tensor)
+{
+    return (tensor->size_bytes + ISA_BLOCK_BYTES - 1) / ISA_BLOCK_BYTES * ISA_BLOCK_BYTES + ISA_BLOCK_BYTES;
+}
+
 // An operand's `region` is a position here. GM tensors come first, in the launch's order, at ascending addresses that
 // are multiples of 512. On-chip buffers are appended as kernels declare them, once for all the cores that declare the
 // same one, so `items` may move.

@@ -1,5 +1,6 @@
 // Cross-core flags. Each core has 16 counters. When every sender of a group has arrived once more, the counter of each
 // of the group's receivers goes up by one.
+#include "sim/diagnostics/dialect.h"
 #include "sim/diagnostics/labels.h"
 #include "sim/engine/state.h"
 
@@ -7,37 +8,55 @@
 
 enum { COUNTER_LIMIT = 15 };
 
-static bool in_one_group(const core *a, const core *b, isa_cross_mode mode)
+static void warn_not_mixed(core *self)
 {
-    return a->id.kind == b->id.kind && (mode == ISA_CROSS_ALL_CORES || a->id.ai_core == b->id.ai_core);
+    bool is_cube = self->id.kind == ISA_AIC;
+    finding_location where = locate_current(self, instruction_name(self, &self->current));
+    report(self->launch,
+           (finding){FINDING_FLAG, SEVERITY_WARNING, "not-mixed", .locations = &where, .location_count = 1,
+                     .fix = is_cube ? "declare the kernel __mix__(1, 0)" : "declare the kernel __mix__(0, 1)"},
+           "%s may hang in a kernel that is not __mix__: the vendor's pages say that the card then does not carry "
+           "cross-core flags",
+           where.what);
 }
 
-bool cross_connects(const core *sender, const core *receiver, isa_cross_mode mode)
-{
-    if (mode == ISA_CROSS_CUBE_VECTOR) {
-        return sender->id.kind != receiver->id.kind && sender->id.ai_core == receiver->id.ai_core;
-    }
-    return in_one_group(sender, receiver, mode);
-}
-
-void cross_check_call(core *self, const isa_instruction *instruction)
+static void check_mode(core *self, isa_cross_mode mode)
 {
     const isa_topology *topology = self->launch->setup.topology;
-    bool arrives = instruction->kind == ISA_CROSS_ARRIVE;
-    const char *need = NULL;
-    if (!topology->mixed) {
-        need = "__mix__; __mix__(0, 1) and __mix__(1, 0) use one kind of core";
-    } else if (arrives && instruction->sync.mode == ISA_CROSS_SUB_BLOCKS && topology->vector_ratio != 2) {
-        need = "__mix__(1, 2), so that a block has two vector cores";
-    } else if (arrives && instruction->sync.mode == ISA_CROSS_CUBE_VECTOR &&
-               !(topology->cube_ratio && topology->vector_ratio)) {
-        need = "__mix__(1, 1) or __mix__(1, 2), so that a block has both kinds of core";
+    if (mode != ISA_CROSS_ALL_CORES && !(topology->cube_ratio && topology->vector_ratio)) {
+        finding_location where = locate_current(self, instruction_name(self, &self->current));
+        report_and_stop(self, (finding){FINDING_FLAG, .rule = "one-kind", .locations = &where, .location_count = 1},
+                        "%s needs a kernel that is declared __mix__(1, 1) or __mix__(1, 2), since its flag stays "
+                        "among the cube core and the vector cores of one block",
+                        where.what);
     }
-    if (need) {
-        finding_location where = locate_current(self, instruction->form->name);
-        report_and_stop(self, (finding){FINDING_FLAG, .rule = "not-mixed", .locations = &where, .location_count = 1},
-                        "%s needs a kernel that is declared %s", instruction->form->name, need);
+    // The vendor's own C++ samples call SyncAll in __vector__ kernels, whatever its pages say.
+    if (!topology->mixed && dialect_at(self->launch->setup.sites, self->current.site) == DIALECT_C_API) {
+        warn_not_mixed(self);
     }
+}
+
+void cross_route(core *self, isa_instruction *arrival)
+{
+    const isa_topology *topology = self->launch->setup.topology;
+    check_mode(self, arrival->sync.mode);
+    arrival->route = isa_route_arrival(topology, self->position, arrival->sync.mode);
+    // The blocks of a later wave cannot arrive until these have ended, so the flag is never raised.
+    if (arrival->sync.mode == ISA_CROSS_ALL_CORES && topology->blocks > isa_blocks_per_wave(topology)) {
+        arrival->route.receivers = (isa_core_group){0};
+    }
+}
+
+void cross_await_block(core *self)
+{
+    static const isa_parameter no_parameters[] = {ISA_END};
+    static const isa_form dispatch = {"next block", "DISPATCH", .parameters = no_parameters};
+    isa_core_group block = isa_cores_beside(self->launch->setup.topology, self->position, ISA_ANY_CORE);
+    self->current = (isa_instruction){
+        .form = &dispatch, .kind = ISA_CROSS_ARRIVE, .sync.id = ISA_DISPATCH_COUNTER, .route = {block, block}};
+    pipes_issue(self, &self->current);
+    self->current.kind = ISA_CROSS_WAIT;
+    pipes_issue(self, &self->current);
 }
 
 static void raise_counter(core *self, core *receiver, const isa_instruction *instruction)
@@ -71,19 +90,23 @@ void cross_arrive(core *self, const isa_instruction *instruction, uint64_t seque
 {
     int id = instruction->sync.id;
     isa_cross_mode mode = instruction->sync.mode;
-    core *begin = self->launch->cores;
-    core *end = begin + self->launch->setup.topology->core_count;
+    const isa_topology *topology = self->launch->setup.topology;
+    isa_cross_route route = instruction->route;
+    core *cores = self->launch->cores;
     self->cross[id].arrivals[mode]++;
     self->cross[id].last_arrival = mark_of(instruction, sequence);
-    for (const core *other = begin; other < end; other++) {
-        if (in_one_group(self, other, mode) && other->cross[id].arrivals[mode] == other->cross[id].rounds[mode]) {
+    for (int sender = route.senders.first; sender < route.senders.end; sender++) {
+        const cross_flag *sent = &cores[sender].cross[id];
+        if (isa_group_has(route.senders, topology, sender) && sent->arrivals[mode] == sent->rounds[mode]) {
             return;
         }
     }
-    for (core *other = begin; other < end; other++) {
-        other->cross[id].rounds[mode] += in_one_group(self, other, mode);
-        if (cross_connects(self, other, mode)) {
-            raise_counter(self, other, instruction);
+    for (int sender = route.senders.first; sender < route.senders.end; sender++) {
+        cores[sender].cross[id].rounds[mode] += isa_group_has(route.senders, topology, sender);
+    }
+    for (int receiver = route.receivers.first; receiver < route.receivers.end; receiver++) {
+        if (isa_group_has(route.receivers, topology, receiver)) {
+            raise_counter(self, &cores[receiver], instruction);
         }
     }
 }

@@ -97,8 +97,8 @@ static void explain_unit_flag(const core *self, const isa_instruction *instructi
 {
     bool is_mmad = instruction->pipe == ISA_PIPE_M;
     wait->is_cause = self->queues[is_mmad ? ISA_PIPE_FIX : ISA_PIPE_M].count == 0;
-    wait->text = g_strdup_printf("%s waits for the unit flags of its part of L0C to go %s", instruction->form->name,
-                                 is_mmad ? "down" : "up");
+    wait->text = g_strdup_printf("%s waits for the unit flags of its part of L0C to go %s",
+                                 instruction_name(self, instruction), is_mmad ? "down" : "up");
     wait->fix = g_strdup(is_mmad ? "read the earlier result out, all of it, with a fixpipe whose unit_flag is 3"
                                  : "give unit_flag 3 to the last mmad of the K loop, and read only what it wrote");
 }
@@ -143,14 +143,58 @@ static char *name_likely_arrival(const core *self, uint32_t wait_site)
     return NULL;
 }
 
+static bool reaches(const core *sender, const core *receiver, isa_cross_mode mode)
+{
+    const isa_topology *topology = sender->launch->setup.topology;
+    return isa_group_has(isa_route_arrival(topology, sender->position, mode).receivers, topology, receiver->position);
+}
+
+static bool has_arrivals(const core *self, int id, isa_cross_mode mode)
+{
+    const engine *launch = self->launch;
+    for (const core *sender = launch->cores; sender < launch->cores + launch->setup.topology->core_count; sender++) {
+        if (sender->cross[id].arrivals[mode] > 0 && reaches(sender, self, mode)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A wait has no mode on the card, and some calls name none. The arrivals at its id tell which one is meant.
+static isa_sync with_likely_mode(const core *self, isa_sync wait)
+{
+    for (int mode = 0; mode < CROSS_MODE_COUNT && !has_arrivals(self, wait.id, wait.mode); mode++) {
+        if (has_arrivals(self, wait.id, mode)) {
+            wait.mode = (uint8_t)mode;
+        }
+    }
+    return wait;
+}
+
+static void explain_later_wave(const core *self, stuck_wait *wait)
+{
+    const isa_topology *topology = self->launch->setup.topology;
+    uint32_t at_once = isa_blocks_per_wave(topology);
+    wait->is_cause = true;
+    wait->text = g_strdup_printf("%s waits for all %u blocks, but the chip runs %u at once, and the rest start only "
+                                 "when these have ended",
+                                 instruction_name(self, &self->current), topology->blocks, at_once);
+    wait->fix = g_strdup_printf("launch at most %u blocks", at_once);
+}
+
 static void explain_cross_wait(const core *self, const isa_sync *sync, stuck_wait *wait)
 {
     const engine *launch = self->launch;
+    const isa_topology *topology = launch->setup.topology;
+    if (sync->mode == ISA_CROSS_ALL_CORES && topology->blocks > isa_blocks_per_wave(topology)) {
+        explain_later_wave(self, wait);
+        return;
+    }
     g_autoptr(GPtrArray) absent = g_ptr_array_new();
     int sender_count = 0;
     for (const core *sender = launch->cores; sender < launch->cores + launch->setup.topology->core_count; sender++) {
         const cross_flag *sent = &sender->cross[sync->id];
-        if (!cross_connects(sender, self, sync->mode)) {
+        if (!reaches(sender, self, sync->mode)) {
             continue;
         }
         sender_count++;
@@ -164,7 +208,7 @@ static void explain_cross_wait(const core *self, const isa_sync *sync, stuck_wai
     const cross_flag *flag = &self->cross[sync->id];
     wait->text = g_strdup_printf("%s waits for cross-core flag %d: wait %" PRIu64 ", raised %" PRIu64
                                  " times so far; %d of the %d cores that must arrive have, and it lacks %s",
-                                 self->current.form->name, sync->id, flag->taken + 1, flag->raised,
+                                 instruction_name(self, &self->current), sync->id, flag->taken + 1, flag->raised,
                                  sender_count - (int)absent->len, sender_count, names);
     const char *advice = sync->mode == ISA_CROSS_ALL_CORES
                              ? "every launched core of this kind must arrive, even one that has no work"
@@ -186,7 +230,8 @@ static void add_wait(GArray *waits, const core *self, const isa_instruction *ins
     if (instruction->kind == ISA_WAIT_FLAG) {
         explain_event_wait(self, &instruction->sync, &wait);
     } else if (instruction->kind == ISA_CROSS_WAIT) {
-        explain_cross_wait(self, &instruction->sync, &wait);
+        isa_sync sync = with_likely_mode(self, instruction->sync);
+        explain_cross_wait(self, &sync, &wait);
     } else {
         explain_unit_flag(self, instruction, &wait);
     }
@@ -210,7 +255,7 @@ static void describe_pipe(GString *text, const core *self, isa_pipe pipe, uint32
         mark = mark_of(&held_at(self, pipe, 0)->instruction, 0);
     } else {
         g_string_append_printf(text, "%s%s", mark.form ? "is idle after " : "has had no work",
-                               mark.form ? mark.form->name : "");
+                               mark.form ? call_name(self->launch->setup.sites, mark.site, mark.form, ISA_DATA) : "");
     }
     if (mark.site != SITE_NONE) {
         g_string_append_printf(text, " (%s)", line_label(self->launch->setup.sites, mark.site, headline_site).text);
@@ -257,7 +302,8 @@ static int collect_waits(const engine *launch, GArray *waits)
             }
         }
         const isa_instruction *current = &self->current;
-        bool is_wait = current->kind == ISA_WAIT_FLAG || current->kind == ISA_CROSS_WAIT;
+        bool is_wait = current->kind == ISA_WAIT_FLAG ||
+                       (current->kind == ISA_CROSS_WAIT && current->sync.id != ISA_DISPATCH_COUNTER);
         if (self->state != CORE_RUNNING && is_wait && current->pipe == ISA_PIPE_S) {
             add_wait(waits, self, current, self->issued - 1);
         }

@@ -33,7 +33,8 @@ typedef struct {
     uint64_t memory_bytes[ISA_MEMORY_COUNT];
     uint64_t dynamic_ub_bytes;
     bool keeps_inf_nan;
-    int queue_depth; // instructions that a pipe holds before the scalar unit stalls
+    bool inserts_syncs; // as the vendor's compiler does for the tensor API
+    int queue_depth;    // instructions that a pipe holds before the scalar unit stalls
     global_memory *memory;
     region_table *regions; // empty; the engine fills it, and the caller frees `items`
     GStringChunk *names;   // keeps the regions' names

@@ -19,11 +19,13 @@ finding_location locate_current(const core *self, const char *what)
     return locate(self, mark_of(&self->current, self->issued), what);
 }
 
-const char *instruction_name(const isa_instruction *instruction)
+const char *instruction_name(const core *self, const isa_instruction *instruction)
 {
-    return instruction->form                       ? instruction->form->name
-           : instruction->kind == ISA_SCALAR_STORE ? "a scalar store"
-                                                   : "a scalar load";
+    const char *written = written_call(self->launch->setup.sites, instruction->site, instruction->form);
+    if (written) {
+        return written;
+    }
+    return instruction->kind == ISA_SCALAR_STORE ? "a scalar store" : "a scalar load";
 }
 
 G_GNUC_PRINTF(3, 0) static void add(engine *launch, finding found, const char *format, va_list arguments)
@@ -59,11 +61,11 @@ static label name_misaligned_operand(const core *self)
     for (const isa_operand *operand = call->operands + call->operand_count; operand-- > call->operands;) {
         const region *buffer = operand->region < 0 ? NULL : region_at(self->launch, operand->region);
         if (buffer && !buffer->unnamed && operand->address % buffers_alignment_bytes(operand->memory) != 0) {
-            return format_label("%s is given byte %" PRId64 " of %s", call->form->name,
+            return format_label("%s is given byte %" PRId64 " of %s", instruction_name(self, call),
                                 (int64_t)(operand->address - buffer->address), buffer->name);
         }
     }
-    return format_label("%s", call->form->name);
+    return format_label("%s", instruction_name(self, call));
 }
 
 void complain(isa_call *call, isa_problem problem, bool is_error, const char *message)
@@ -85,7 +87,7 @@ void complain(isa_call *call, isa_problem problem, bool is_error, const char *me
     };
     core *self = (core *)call;
     engine *launch = self->launch;
-    const char *name = self->current.form->name;
+    const char *name = instruction_name(self, &self->current);
     label what = problem == ISA_BAD_ALIGNMENT && is_error ? name_misaligned_operand(self) : format_label("%s", name);
     finding_location where = locate_current(self, what.text);
     report(launch,

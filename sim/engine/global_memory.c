@@ -3,6 +3,7 @@
 #include "sim/engine/address_space.h"
 
 #include <glib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 struct global_memory {
@@ -19,11 +20,6 @@ enum { WIDE_GAP_COUNT = 1024, DEVICE_ALIGNMENT_BYTES = 512 };
 static uint64_t round_up(uint64_t value, uint64_t multiple)
 {
     return (value + multiple - 1) / multiple * multiple;
-}
-
-static uint64_t mapped_bytes(uint64_t size_bytes)
-{
-    return MAX(size_bytes, 1);
 }
 
 static void destroy_allocation(void *item)
@@ -53,11 +49,13 @@ void gm_destroy(global_memory *memory)
 gm_allocation *gm_allocate(global_memory *memory, const char *name, uint64_t size_bytes)
 {
     uint64_t gap_bytes = memory->allocations->len < WIDE_GAP_COUNT ? WIDE_GAP_BYTES : NARROW_GAP_BYTES;
+    uint64_t padded_bytes = region_padded_bytes(&(region){.size_bytes = size_bytes});
     uint8_t *data = address_space_claim(round_up(memory->next_pointer, gap_bytes) + gap_bytes, gap_bytes,
-                                        ADDRESS_SPACE_LOCAL_BEGIN - WIDE_GAP_BYTES, mapped_bytes(size_bytes));
+                                        ADDRESS_SPACE_LOCAL_BEGIN - WIDE_GAP_BYTES, padded_bytes);
     if (!data) {
         return NULL;
     }
+    memset(data + size_bytes, POISON_BYTE, padded_bytes - size_bytes);
     madvise(data, size_bytes, MADV_HUGEPAGE);
     gm_allocation *allocation = g_new(gm_allocation, 1);
     *allocation = (gm_allocation){.region = {.name = g_strdup(name),
@@ -67,8 +65,8 @@ gm_allocation *gm_allocate(global_memory *memory, const char *name, uint64_t siz
                                              .cores = ISA_ANY_CORE,
                                              .element_bytes = 1},
                                   .data = data};
-    memory->next_pointer = (uintptr_t)data + mapped_bytes(size_bytes);
-    memory->next_address += round_up(mapped_bytes(size_bytes), DEVICE_ALIGNMENT_BYTES);
+    memory->next_pointer = (uintptr_t)data + padded_bytes;
+    memory->next_address += round_up(MAX(size_bytes, 1), DEVICE_ALIGNMENT_BYTES);
     g_ptr_array_add(memory->allocations, allocation);
     return allocation;
 }
@@ -76,7 +74,7 @@ gm_allocation *gm_allocate(global_memory *memory, const char *name, uint64_t siz
 void gm_free(gm_allocation *allocation)
 {
     if (!allocation->freed) {
-        munmap(allocation->data, mapped_bytes(allocation->region.size_bytes));
+        munmap(allocation->data, region_padded_bytes(&allocation->region));
         allocation->freed = true;
     }
 }

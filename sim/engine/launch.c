@@ -21,11 +21,8 @@ bool engine_place_blocks(isa_topology *topology, int cube_cores, int vector_core
     if (topology->blocks < 1 || topology->blocks > MAX_BLOCKS) {
         return fail(error, "a launch has 1 to %d blocks, not %u", MAX_BLOCKS, topology->blocks);
     }
-    if (places == 0 || (topology->mixed && topology->blocks > (uint32_t)places)) {
-        return fail(error,
-                    "the chip runs %d blocks of a __mix__(%d, %d) kernel at once, and such a launch cannot have more; "
-                    "it has %u blocks",
-                    places, cubes, vectors, topology->blocks);
+    if (places == 0) {
+        return fail(error, "the chip has too few cores for a block of %d cube and %d vector cores", cubes, vectors);
     }
     places = MIN(places, (int)topology->blocks);
     isa_core_id *cores = g_new(isa_core_id, places * (cubes + vectors));
@@ -69,10 +66,13 @@ static void run_blocks(void)
     core *self = running_core;
     const engine_setup *setup = &self->launch->setup;
     const isa_topology *topology = setup->topology;
-    uint32_t places = (uint32_t)(topology->core_count / (topology->cube_ratio + topology->vector_ratio));
+    uint32_t places = isa_blocks_per_wave(topology);
     for (uint32_t block = (uint32_t)self->id.ai_core; block < topology->blocks; block += places) {
         if (self->issued >= self->batch_end) {
             core_pause(self);
+        }
+        if (block >= places && topology->cube_ratio && topology->vector_ratio) {
+            cross_await_block(self);
         }
         self->block = block;
         begin_block(self);
@@ -128,7 +128,7 @@ static bool create_core(engine *launch, int position)
                             .issue_first = issue_first};
     self->buffers = g_array_new(false, false, sizeof(placed_buffer));
     self->windows = g_array_new(false, false, sizeof(int));
-    self->unit_flags = g_malloc0(launch->setup.memory_bytes[ISA_L0C] / ISA_FRACTAL_BYTES + 1);
+    self->unit_flags = g_new0(unit_flag, launch->setup.memory_bytes[ISA_L0C] / ISA_FRACTAL_BYTES + 1);
     self->thread = fiber_create(AICSIM_STACK_BYTES + ENGINE_STACK_BYTES, run_blocks);
     return self->thread != NULL;
 }
@@ -149,6 +149,19 @@ static void list_tensors(engine *launch)
         }
     }
     regions->tensor_count = regions->count;
+}
+
+static void warn_of_waves(engine *launch)
+{
+    const isa_topology *topology = launch->setup.topology;
+    uint32_t at_once = isa_blocks_per_wave(topology);
+    if (topology->mixed && topology->blocks > at_once) {
+        g_autofree char *fix = g_strdup_printf("launch at most %u blocks, and loop over the rest of the work", at_once);
+        report(launch, (finding){FINDING_CAPACITY, SEVERITY_WARNING, "waves", .fix = fix},
+               "the chip runs %u blocks of a __mix__(%d, %d) kernel at once, and the vendor's pages allow no more; "
+               "these %u run in waves, so a sync among all cores would hang",
+               at_once, topology->cube_ratio, topology->vector_ratio, topology->blocks);
+    }
 }
 
 engine *engine_create(const engine_setup *setup, char **error)
@@ -174,6 +187,7 @@ engine *engine_create(const engine_setup *setup, char **error)
         engine_destroy(launch);
         return NULL;
     }
+    warn_of_waves(launch);
     watchdog_start(launch);
     return launch;
 }
@@ -193,6 +207,7 @@ void engine_destroy(engine *launch)
         g_array_unref(self->buffers);
         g_array_unref(self->windows);
         g_free(self->unit_flags);
+        auto_sync_destroy(self->inserter);
         g_free(self->skipped_ub);
         for (int pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
             g_free(self->queues[pipe].items);
@@ -222,7 +237,10 @@ engine_step engine_run_core(engine *launch, int position)
             watchdog_report(self);
         }
     }
-    return launch->stopped ? ENGINE_STOPPED : self->state >= CORE_STUCK ? ENGINE_CORE_DONE : ENGINE_PAUSED;
+    if (launch->stopped) {
+        return ENGINE_STOPPED;
+    }
+    return self->state >= CORE_STUCK ? ENGINE_CORE_DONE : ENGINE_PAUSED;
 }
 
 engine_outcome engine_finish(engine *launch)

@@ -1,5 +1,6 @@
 library_sources += files(
   'address_space.c',
+  'auto_sync.c',
   'buffers.c',
   'cross_core.c',
   'deadlock.c',

@@ -6,7 +6,7 @@
 
 static bool refuse_pointer(core *self, isa_memory wanted, const char *actual)
 {
-    finding_location where = locate_current(self, self->current.form->name);
+    finding_location where = locate_current(self, instruction_name(self, &self->current));
     report(self->launch,
            (finding){FINDING_BOUNDS, SEVERITY_ERROR, "wrong-memory", .locations = &where, .location_count = 1,
                      .ends_run = true},
@@ -23,7 +23,7 @@ static bool refuse_region(core *self, isa_memory wanted, const region *actual)
 static bool resolve_global(core *self, const gm_allocation *allocation, uint64_t pointer, isa_operand *operand)
 {
     if (allocation->freed) {
-        finding_location where = locate_current(self, instruction_name(&self->current));
+        finding_location where = locate_current(self, instruction_name(self, &self->current));
         report(self->launch,
                (finding){FINDING_BOUNDS, SEVERITY_ERROR, "freed", .locations = &where, .location_count = 1,
                          .ends_run = true},
@@ -97,7 +97,7 @@ _Noreturn static void report_bounds(core *self, const isa_instruction *instructi
         }
     }
     char what[80];
-    g_snprintf(what, sizeof what, "%s %s", instruction_name(instruction), writes ? "writes" : "reads");
+    g_snprintf(what, sizeof what, "%s %s", instruction_name(self, instruction), writes ? "writes" : "reads");
     label declared = format_label("%s is declared here", buffer->name);
     finding_location places[] = {
         locate(self, mark_of(instruction, sequence), what),
@@ -123,7 +123,7 @@ _Noreturn static void report_bounds(core *self, const isa_instruction *instructi
 _Noreturn static void report_idle_address(core *self, const isa_instruction *instruction, uint64_t sequence,
                                           const isa_operand *operand)
 {
-    finding_location where = locate(self, mark_of(instruction, sequence), instruction_name(instruction));
+    finding_location where = locate(self, mark_of(instruction, sequence), instruction_name(self, instruction));
     report_and_stop(self,
                     (finding){FINDING_BOUNDS, .rule = "address", .locations = &where, .location_count = 1,
                               .fix = "skip the call when it has nothing to do"},
@@ -140,6 +140,13 @@ static bool loads_float_mask(const isa_instruction *instruction, uint64_t begin,
     enum { FLOAT_MASK_BYTES = 8 };
     return (instruction->writes_state & ISA_STATE_COMPARE_MASK) && instruction->operand_count == 1 &&
            begin < size_bytes && size_bytes - begin >= FLOAT_MASK_BYTES;
+}
+
+// A copy may read the padding behind a tensor, which is undefined.
+static uint64_t reach_bytes(const isa_instruction *instruction, const isa_box *box, const region *buffer)
+{
+    bool copies_from_gm = buffer->memory == ISA_GM && instruction->kind == ISA_DATA && !box->write;
+    return copies_from_gm ? region_padded_bytes(buffer) : buffer->size_bytes;
 }
 
 void operands_check(core *self, isa_instruction *instruction, uint64_t sequence, const isa_footprint *footprint)
@@ -159,7 +166,8 @@ void operands_check(core *self, isa_instruction *instruction, uint64_t sequence,
         const region *buffer = region_at(launch, operand->region);
         uint64_t begin = operand->address - buffer->address + box->offset_bytes;
         uint64_t length_bytes = isa_box_end(box) - box->offset_bytes;
-        if ((begin > buffer->size_bytes || length_bytes > buffer->size_bytes - begin) &&
+        uint64_t limit_bytes = reach_bytes(instruction, box, buffer);
+        if ((begin > limit_bytes || length_bytes > limit_bytes - begin) &&
             !loads_float_mask(instruction, begin, buffer->size_bytes)) {
             report_bounds(self, instruction, sequence, box->operand, footprint);
         }

@@ -185,8 +185,14 @@ void pipes_issue(core *self, isa_instruction *instruction)
     isa_footprint *footprint = trace(instruction, launch->footprint);
     if (footprint) {
         operands_check(self, instruction, self->issued, footprint);
-    } else if (instruction->kind == ISA_CROSS_ARRIVE || instruction->kind == ISA_CROSS_WAIT) {
-        cross_check_call(self, instruction);
+    } else if (instruction->kind == ISA_CROSS_ARRIVE && instruction->sync.id != ISA_DISPATCH_COUNTER) {
+        cross_route(self, instruction);
+    }
+    if (instruction->unit_flag) {
+        unit_flags_pair(self, instruction, footprint);
+    }
+    if (launch->setup.inserts_syncs && self->id.kind == ISA_AIV) {
+        auto_sync_before(self, instruction, footprint);
     }
     uint64_t sequence = self->issued++;
     launch->instructions++;

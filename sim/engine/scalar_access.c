@@ -37,7 +37,7 @@ static void start_record(core *self, const void *pc, size_t size_bytes, bool is_
 // Caught before it happens, since a wild store could land in the simulator's own memory.
 _Noreturn static void report_wild_pointer(core *self, uint64_t pointer)
 {
-    finding_location where = locate_current(self, instruction_name(&self->current));
+    finding_location where = locate_current(self, instruction_name(self, &self->current));
     report_and_stop(self, (finding){FINDING_CRASH, .rule = "wild-pointer", .locations = &where, .location_count = 1},
                     "%s through %s", where.what,
                     pointer < PAGE_BYTES ? "a null pointer"
@@ -47,7 +47,7 @@ _Noreturn static void report_wild_pointer(core *self, uint64_t pointer)
 static void check_reach(core *self, isa_memory memory)
 {
     if (memory != ISA_UB || self->id.kind != ISA_AIV) {
-        finding_location where = locate_current(self, instruction_name(&self->current));
+        finding_location where = locate_current(self, instruction_name(self, &self->current));
         report_and_stop(self,
                         (finding){FINDING_UNSUPPORTED, .rule = "scalar-reach", .locations = &where, .location_count = 1,
                                   .fix = "move the bytes with a copy"},
@@ -60,7 +60,7 @@ static void check_alignment(core *self, const isa_operand *operand, size_t align
 {
     unsigned excess_bytes = operand->address & (alignment_bytes - 1);
     if (excess_bytes) {
-        finding_location where = locate_current(self, instruction_name(&self->current));
+        finding_location where = locate_current(self, instruction_name(self, &self->current));
         report_and_stop(self,
                         (finding){FINDING_ALIGNMENT, .rule = "scalar", .locations = &where, .location_count = 1,
                                   .fix = "keep each element at a multiple of its size, or move its bytes one by one"},

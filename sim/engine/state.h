@@ -50,6 +50,18 @@ typedef struct {
     uint64_t pointer;
 } placed_buffer;
 
+typedef struct {
+    uint32_t turned_by; // the number of the hand-over that last raised or lowered it
+    bool is_up;
+} unit_flag;
+
+typedef struct {
+    uint32_t issued, done; // of its hand-overs
+    uint32_t awaited;      // the latest of the other pipe's that it has waited for
+} unit_pipe;
+
+typedef struct auto_sync auto_sync;
+
 typedef enum { CORE_RUNNING, CORE_CROSS_WAITING, CORE_STUCK, CORE_DONE } core_state;
 
 typedef struct {
@@ -76,9 +88,11 @@ typedef struct {
     pipe_queue queues[ISA_PIPE_COUNT];
     int held_count;
     event_flag flags[ISA_PIPE_COUNT][ISA_PIPE_COUNT][ISA_EVENT_IDS];
-    cross_flag cross[ISA_CROSS_CORE_IDS];
-    uint8_t *unit_flags; // one for each 512 bytes of L0C
+    cross_flag cross[ISA_CROSS_COUNTERS];
+    unit_flag *unit_flags;   // one for each 512 bytes of L0C
+    unit_pipe unit_pipes[2]; // M, then FIX
     instruction_mark last_unit_flag;
+    auto_sync *inserter; // NULL until a tensor call needs it
 } core;
 
 typedef struct {
@@ -161,18 +175,26 @@ _Noreturn void launch_stop_for_values(core *self);
 void pipes_issue(core *self, isa_instruction *instruction);
 void pipes_end_block(core *self);
 
+// auto_sync.c
+// Issues the syncs that the vendor's compiler would put ahead of this instruction of a vector core.
+void auto_sync_before(core *self, isa_instruction *instruction, const isa_footprint *footprint);
+void auto_sync_destroy(auto_sync *inserter);
+
 // unit_flags.c
+// Numbers the instruction, and finds the hand-over that it waits for as far as that is known when it is issued.
+void unit_flags_pair(core *self, isa_instruction *instruction, const isa_footprint *footprint);
 bool unit_flags_allow(const core *self, const isa_instruction *instruction, const isa_footprint *footprint);
-void unit_flags_update(core *self, const isa_instruction *instruction, const isa_footprint *footprint);
+void unit_flags_update(core *self, isa_instruction *instruction, const isa_footprint *footprint);
 void unit_flags_clear(core *self);
 void unit_flags_end_block(core *self);
 
 // cross_core.c
-void cross_check_call(core *self, const isa_instruction *instruction);
+// Ends the launch if it lacks the cores of the arrival's mode.
+void cross_route(core *self, isa_instruction *arrival);
+// A card starts a block only when all the cores that it needs are free.
+void cross_await_block(core *self);
 void cross_arrive(core *self, const isa_instruction *instruction, uint64_t sequence);
 void cross_wait(core *self, const isa_instruction *instruction);
-// Whether the arrivals of `sender` in a mode go to the counters of `receiver`.
-bool cross_connects(const core *sender, const core *receiver, isa_cross_mode mode);
 void cross_report_leftovers(engine *launch);
 
 // deadlock.c
@@ -218,7 +240,8 @@ void scalar_note_skipped(core *self, const isa_instruction *instruction, const i
 // faults.c
 finding_location locate(const core *self, instruction_mark mark, const char *what);
 finding_location locate_current(const core *self, const char *what);
-const char *instruction_name(const isa_instruction *instruction);
+// As the kernel's author wrote it.
+const char *instruction_name(const core *self, const isa_instruction *instruction);
 // Takes the finding's text from the format.
 void report(engine *launch, finding found, const char *format, ...) G_GNUC_PRINTF(3, 4);
 // The same, as an error that ends the launch.

@@ -6,39 +6,93 @@
 
 enum { TURNS_OVER = 3 };
 
-// Returns false as soon as a flag in the instruction's part of L0C is `refused`. Otherwise sets them all to `written`,
-// unless that is negative.
-static bool visit(uint8_t *flags, const isa_instruction *instruction, const isa_footprint *footprint, int refused,
-                  int written)
+typedef struct {
+    uint64_t first, end;
+} flag_range;
+
+// The runs of a box that lie in L0C.
+static uint32_t run_count(const isa_instruction *instruction, const isa_box *box)
 {
+    return instruction->operands[box->operand].memory == ISA_L0C ? box->count[0] * box->count[1] * box->count[2] : 0;
+}
+
+static flag_range flags_of_run(const isa_instruction *instruction, const isa_box *box, uint32_t run)
+{
+    uint64_t start = instruction->operands[box->operand].address + box->offset_bytes;
+    for (int d = 0; d < 3; d++) {
+        start += run % box->count[d] * box->stride_bytes[d];
+        run /= box->count[d];
+    }
+    return (flag_range){start / ISA_FRACTAL_BYTES, (start + box->run_bytes - 1) / ISA_FRACTAL_BYTES + 1};
+}
+
+typedef struct {
+    bool is_ready;
+    uint32_t awaited; // the latest hand-over among those that made them so
+} flag_survey;
+
+static flag_survey survey_flags(const core *self, const isa_instruction *instruction, const isa_footprint *footprint)
+{
+    bool needs_up = instruction->pipe == ISA_PIPE_FIX;
+    uint32_t awaited = 0;
     for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
-        const isa_operand *operand = &instruction->operands[box->operand];
-        uint32_t run_count = operand->memory == ISA_L0C ? box->count[0] * box->count[1] * box->count[2] : 0;
-        for (uint32_t run = 0; run < run_count; run++) {
-            uint64_t start = operand->address + box->offset_bytes + run % box->count[0] * box->stride_bytes[0] +
-                             run / box->count[0] % box->count[1] * box->stride_bytes[1] +
-                             run / box->count[0] / box->count[1] * box->stride_bytes[2];
-            uint64_t first = start / ISA_FRACTAL_BYTES;
-            uint64_t count = (start + box->run_bytes - 1) / ISA_FRACTAL_BYTES - first + 1;
-            if (written >= 0) {
-                memset(flags + first, written, count);
-            } else if (memchr(flags + first, refused, count)) {
-                return false;
+        for (uint32_t run = 0; run < run_count(instruction, box); run++) {
+            flag_range range = flags_of_run(instruction, box, run);
+            for (const unit_flag *flag = self->unit_flags + range.first; flag < self->unit_flags + range.end; flag++) {
+                if (flag->is_up != needs_up) {
+                    return (flag_survey){0};
+                }
+                awaited = MAX(awaited, flag->turned_by);
             }
         }
     }
-    return true;
+    return (flag_survey){true, awaited};
+}
+
+static void turn_flags(core *self, const isa_instruction *instruction, const isa_footprint *footprint)
+{
+    unit_flag turned = {instruction->unit.number, .is_up = instruction->pipe == ISA_PIPE_M};
+    for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
+        for (uint32_t run = 0; run < run_count(instruction, box); run++) {
+            flag_range range = flags_of_run(instruction, box, run);
+            for (uint64_t flag = range.first; flag < range.end; flag++) {
+                self->unit_flags[flag] = turned;
+            }
+        }
+    }
+}
+
+void unit_flags_pair(core *self, isa_instruction *instruction, const isa_footprint *footprint)
+{
+    bool is_fixpipe = instruction->pipe == ISA_PIPE_FIX;
+    unit_pipe *own = &self->unit_pipes[is_fixpipe];
+    const unit_pipe *other = &self->unit_pipes[!is_fixpipe];
+    instruction->unit.number = instruction->unit_flag == TURNS_OVER ? ++own->issued : 0;
+    if (own->awaited == other->issued) {
+        return;
+    }
+    flag_survey flags = survey_flags(self, instruction, footprint);
+    // If it has to be held, that lasts at least until the other pipe's next hand-over.
+    uint32_t awaited = flags.is_ready ? flags.awaited : MIN(other->done + 1, other->issued);
+    if (awaited > own->awaited) {
+        instruction->unit.awaited = own->awaited = awaited;
+    }
 }
 
 bool unit_flags_allow(const core *self, const isa_instruction *instruction, const isa_footprint *footprint)
 {
-    return visit(self->unit_flags, instruction, footprint, instruction->pipe == ISA_PIPE_M, -1);
+    return survey_flags(self, instruction, footprint).is_ready;
 }
 
-void unit_flags_update(core *self, const isa_instruction *instruction, const isa_footprint *footprint)
+void unit_flags_update(core *self, isa_instruction *instruction, const isa_footprint *footprint)
 {
+    // One that was held learns only now which hand-over has released it.
+    if (self->queues[instruction->pipe].count > 0) {
+        instruction->unit.awaited = survey_flags(self, instruction, footprint).awaited;
+    }
     if (instruction->unit_flag == TURNS_OVER) {
-        visit(self->unit_flags, instruction, footprint, 0, instruction->pipe == ISA_PIPE_M);
+        turn_flags(self, instruction, footprint);
+        self->unit_pipes[instruction->pipe == ISA_PIPE_FIX].done++;
     }
 }
 
@@ -49,13 +103,16 @@ static size_t flag_count(const core *self)
 
 void unit_flags_clear(core *self)
 {
-    memset(self->unit_flags, 0, flag_count(self));
+    memset(self->unit_flags, 0, flag_count(self) * sizeof(unit_flag));
 }
 
 void unit_flags_end_block(core *self)
 {
-    const uint8_t *raised = memchr(self->unit_flags, 1, flag_count(self));
-    if (!raised) {
+    size_t raised = 0;
+    while (raised < flag_count(self) && !self->unit_flags[raised].is_up) {
+        raised++;
+    }
+    if (raised == flag_count(self)) {
         return;
     }
     finding_location where = locate(self, self->last_unit_flag, "is the last call with a unit flag");
@@ -63,7 +120,7 @@ void unit_flags_end_block(core *self)
            (finding){FINDING_FLAG, SEVERITY_WARNING, "unit-flag-left-set", .locations = &where, .location_count = 1,
                      .fix = "let a fixpipe with unit_flag 3 read all that the mmad wrote, or clear the flags with "
                             "asc_set_l0c2gm_config(0, 0, true)"},
-           "unit flags are still up at exit, from L0C byte %td on, and would hang the next kernel's mmad",
-           (raised - self->unit_flags) * ISA_FRACTAL_BYTES);
+           "unit flags are still up at exit, from L0C byte %zu on, and would hang the next kernel's mmad",
+           raised * ISA_FRACTAL_BYTES);
     unit_flags_clear(self);
 }

@@ -29,7 +29,7 @@ void watchdog_start(engine *launch)
     watch->next_poll_us = g_get_monotonic_time() + POLL_INTERVAL_US;
     for (int position = 0; position < launch->setup.regions->tensor_count; position++) {
         const region *tensor = region_at(launch, position);
-        launch->tensors[position].reached = g_malloc0(tensor->size_bytes / PAGE_BYTES + 1);
+        launch->tensors[position].reached = g_malloc0(region_padded_bytes(tensor) / PAGE_BYTES + 1);
         watch->output_bytes += tensor->is_output ? tensor->size_bytes : 0;
     }
 }

@@ -60,7 +60,8 @@ static cJSON *append_line(cJSON *list, const explanation *explained, const line_
 {
     cJSON *object = json_append_object(list);
     add_places(object, explained->result, line->frame, line->library_frame);
-    cJSON_AddStringToObject(object, "call", call_name(line->main->form, line->main->kind));
+    cJSON_AddStringToObject(object, "call",
+                            call_name(explained->result->sites, line->main->site, line->main->form, line->main->kind));
     cJSON_AddStringToObject(object, "pipe", isa_pipe_name(line->pipe->pipe));
     return object;
 }

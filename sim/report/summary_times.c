@@ -170,7 +170,7 @@ static void put_critical_lines(page *out, const explanation *explained)
         page_put(out, PLAIN, "%3.0f%% %-4s %s  ", 100 * share, aicsim_lane_name((aicsim_lane)line->pipe->pipe),
                  place_label(line->frame).text);
         const char *source = line->frame ? sites_line_text(explained->result->sites, line->frame) : "";
-        const char *call = call_name(line->main->form, line->main->kind);
+        const char *call = call_name(explained->result->sites, line->main->site, line->main->form, line->main->kind);
         g_autofree char *through_library = g_strdup_printf("%s at %s", call, place_label(line->library_frame).text);
         page_put_clipped(out, DIM, line->library_frame ? through_library : *source ? source : call);
     }

@@ -118,7 +118,10 @@ static bool drops_sync(void *context, int core, const isa_instruction *instructi
 static clock_feed_status feed(void *context, int core)
 {
     engine_step step = engine_run_core(((running_launch *)context)->cores, core);
-    return step == ENGINE_PAUSED ? FEED_MORE : step == ENGINE_CORE_DONE ? FEED_DONE : FEED_STOP;
+    if (step == ENGINE_STOPPED) {
+        return FEED_STOP;
+    }
+    return step == ENGINE_PAUSED ? FEED_MORE : FEED_DONE;
 }
 
 static void list_capacities(const chip_hardware *chip, uint64_t memory_bytes[ISA_MEMORY_COUNT])
@@ -155,6 +158,7 @@ static engine *create_engine(running_launch *launch, device *card, char **error)
         .topology = &result->topology,
         .dynamic_ub_bytes = launch->request->dynamic_ub_bytes,
         .keeps_inf_nan = card->chip.keeps_inf_nan,
+        .inserts_syncs = !(options->flags & AICSIM_NO_AUTO_SYNC),
         .queue_depth = timing_model_queue_depth(card->model),
         .memory = card->memory,
         .regions = &result->regions,

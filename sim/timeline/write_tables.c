@@ -181,7 +181,7 @@ static const char *mnemonic_of(const recorded_call *call)
 {
     static const char *const by_kind[ISA_BLOCK_END + 1] = {
         [ISA_SCALAR_LOAD] = "LD", [ISA_SCALAR_STORE] = "ST", [ISA_SET_FLAG] = "SET_FLAG", [ISA_WAIT_FLAG] = "WAIT_FLAG",
-        [ISA_BARRIER] = "BAR",    [ISA_BARRIER_ALL] = "BAR", [ISA_BLOCK_END] = "END",
+        [ISA_BARRIER] = "BAR",    [ISA_BARRIER_ALL] = "BAR", [ISA_BLOCK_END] = "END",     [ISA_POLL] = "POLL",
     };
     if (by_kind[call->kind]) {
         return by_kind[call->kind];
@@ -194,7 +194,7 @@ static void add_calls(writer *out, cJSON *list)
     for (guint i = 0; i < out->recorder->calls->len; i++) {
         const recorded_call *call = out->recorder->calls->pdata[i];
         cJSON *object = json_append_object(list);
-        cJSON_AddStringToObject(object, "name", call_name(call->form, call->kind));
+        cJSON_AddStringToObject(object, "name", call_name(out->context->sites, call->site, call->form, call->kind));
         cJSON_AddStringToObject(object, "mnemonic", mnemonic_of(call));
         cJSON_AddNumberToObject(object, "role", role_of(call->kind));
         add_site(out, object, call->site);

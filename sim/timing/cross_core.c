@@ -1,42 +1,35 @@
 // Arrivals are counted for each sender. Once every sender of a group has one, the receivers' counters rise.
 #include "sim/timing/state.h"
 
-static bool sends_with(const clock_core *core, const clock_core *sender, isa_cross_mode mode)
+static void wake(launch_clock *clock, clock_core *core)
 {
-    return core->id.kind == sender->id.kind && (mode == ISA_CROSS_ALL_CORES || core->id.ai_core == sender->id.ai_core);
-}
-
-static bool receives_from(const clock_core *core, const clock_core *sender, isa_cross_mode mode)
-{
-    if (mode == ISA_CROSS_CUBE_VECTOR) {
-        return core->id.kind != sender->id.kind && core->id.ai_core == sender->id.ai_core;
+    if (!core->is_woken) {
+        core->is_woken = true;
+        g_ptr_array_add(clock->woken, core);
     }
-    return sends_with(core, sender, mode);
 }
 
-void cross_core_arrive(launch_clock *clock, clock_core *sender, unsigned flag, moment when)
+void cross_core_arrive(launch_clock *clock, clock_core *sender, const clock_op *arrival, moment when)
 {
-    isa_cross_mode mode = flag / ISA_CROSS_CORE_IDS;
-    clock_core *end = clock->cores + clock->core_count;
-    moments_push(clock, &sender->arrivals[flag], when);
-    for (const clock_core *core = clock->cores; core < end; core++) {
-        if (sends_with(core, sender, mode) && fifo_length(&core->arrivals[flag]) == 0) {
+    const isa_topology *topology = clock->setup.topology;
+    isa_core_group senders = arrival->route.senders;
+    isa_core_group receivers = arrival->route.receivers;
+    moments_push(clock, &sender->arrivals[arrival->flag], when);
+    for (int core = senders.first; core < senders.end; core++) {
+        if (isa_group_has(senders, topology, core) && fifo_length(&clock->cores[core].arrivals[arrival->flag]) == 0) {
             return;
         }
     }
     moment last = {.cycles = -1};
-    for (clock_core *core = clock->cores; core < end; core++) {
-        if (sends_with(core, sender, mode)) {
-            last = moment_later(last, moments_pop(&core->arrivals[flag]));
+    for (int core = senders.first; core < senders.end; core++) {
+        if (isa_group_has(senders, topology, core)) {
+            last = moment_later(last, moments_pop(&clock->cores[core].arrivals[arrival->flag]));
         }
     }
-    for (clock_core *core = clock->cores; core < end; core++) {
-        if (receives_from(core, sender, mode)) {
-            moments_push(clock, &core->counters[flag % ISA_CROSS_CORE_IDS], last);
-            if (!core->is_woken) {
-                core->is_woken = true;
-                g_ptr_array_add(clock->woken, core);
-            }
+    for (int core = receivers.first; core < receivers.end; core++) {
+        if (isa_group_has(receivers, topology, core)) {
+            moments_push(clock, &clock->cores[core].counters[arrival->flag % ISA_CROSS_COUNTERS], last);
+            wake(clock, &clock->cores[core]);
         }
     }
 }

@@ -166,45 +166,17 @@ static void price_on_chip(launch_clock *clock, clock_core *core, clock_site *sit
     }
 }
 
-static unit_range l0c_range(const isa_instruction *instruction, const isa_footprint *footprint)
-{
-    unit_range range = {.begin = UINT64_MAX};
-    for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
-        const isa_operand *operand = &instruction->operands[box->operand];
-        if (operand->memory == ISA_L0C) {
-            range.begin = MIN(range.begin, operand->address + box->offset_bytes);
-            range.end = MAX(range.end, operand->address + isa_box_end(box));
-        }
-    }
-    return range;
-}
-
-// An instruction waits for the latest one of the other pipe that handed over any of its part of L0C.
-static void pair_unit_flags(clock_core *core, const isa_instruction *instruction, const isa_footprint *footprint,
-                            clock_op *op)
+static void take_unit_handover(clock_core *core, const isa_instruction *instruction, clock_op *op)
 {
     if (core->units == NULL) {
         core->units = g_new0(unit_side, 2);
     }
     bool is_fixpipe = instruction->pipe == ISA_PIPE_FIX;
-    unit_side *own = &core->units[is_fixpipe];
-    const unit_side *other = &core->units[!is_fixpipe];
-    // Its pipe runs in order, so what an earlier instruction waited for is past.
-    if (instruction->unit_flag == 2 && own->awaited == other->pushed) {
-        return;
-    }
-    unit_range range = l0c_range(instruction, footprint);
-    for (const unit_range *handed = other->ranges; handed < other->ranges + UNIT_RANGES; handed++) {
-        if (handed->begin < range.end && range.begin < handed->end) {
-            op->unit_wait = MAX(op->unit_wait, handed->number);
-        }
-    }
-    own->awaited = MAX(own->awaited, op->unit_wait);
-    if (instruction->unit_flag == 3) {
-        op->hands_over_unit = true;
-        range.number = ++own->pushed;
-        own->ranges[range.number % UNIT_RANGES] = range;
-    }
+    // One from so long ago is over, and its times are no longer kept.
+    bool is_forgotten = instruction->unit.awaited + UNIT_HISTORY / 2 < core->units[!is_fixpipe].pushed;
+    op->unit_wait = is_forgotten ? 0 : instruction->unit.awaited;
+    op->hands_over_unit = instruction->unit.number != 0;
+    core->units[is_fixpipe].pushed += op->hands_over_unit;
 }
 
 G_GNUC_NO_INLINE static void price_data(launch_clock *clock, clock_core *core, clock_site *site,
@@ -220,7 +192,7 @@ G_GNUC_NO_INLINE static void price_data(launch_clock *clock, clock_core *core, c
         price_on_chip(clock, core, site, instruction, op);
     }
     if (instruction->unit_flag >= 2) {
-        pair_unit_flags(core, instruction, footprint, op);
+        take_unit_handover(core, instruction, op);
     }
     core_totals *totals = core->totals;
     totals->pipes[pipe].instructions++;
@@ -308,7 +280,8 @@ void clock_push(launch_clock *clock, int core_index, const isa_instruction *inst
         break;
     case ISA_CROSS_ARRIVE:
     case ISA_CROSS_WAIT:
-        op->flag = sync->mode * ISA_CROSS_CORE_IDS + sync->id % ISA_CROSS_CORE_IDS;
+        op->flag = sync->mode * ISA_CROSS_COUNTERS + sync->id % ISA_CROSS_COUNTERS;
+        op->route = instruction->route;
         break;
     case ISA_SCALAR_LOAD:
     case ISA_SCALAR_STORE:

@@ -97,7 +97,7 @@ l2_tensor *l2_open_tensor(l2_cache *cache, const region *tensor)
             return known;
         }
     }
-    l2_line *lines = g_new0(l2_line, tensor->size_bytes / L2_LINE_BYTES + 1);
+    l2_line *lines = g_new0(l2_line, region_padded_bytes(tensor) / L2_LINE_BYTES + 1);
     l2_tensor *opened = g_new(l2_tensor, 1);
     *opened = (l2_tensor){tensor->address, tensor->size_bytes, lines, tensor->bypasses_l2};
     g_ptr_array_add(cache->tensors, opened);

@@ -65,7 +65,7 @@ G_ALWAYS_INLINE static inline void signal_others(launch_clock *clock, clock_core
     if (op->kind == ISA_SET_FLAG) {
         moments_push(clock, &core->flags[op->flag], raised);
     } else {
-        cross_core_arrive(clock, core, op->flag, raised);
+        cross_core_arrive(clock, core, op, raised);
     }
 }
 
@@ -260,7 +260,7 @@ static bool scalar_release(clock_core *core, const clock_op *op, moment *release
         signals = &core->flags[op->flag];
         break;
     case ISA_CROSS_WAIT:
-        signals = &core->counters[op->flag % ISA_CROSS_CORE_IDS];
+        signals = &core->counters[op->flag % ISA_CROSS_COUNTERS];
         break;
     default:
         return true;

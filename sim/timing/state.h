@@ -19,7 +19,6 @@ struct timing_model {
 enum {
     FLAG_COUNT = ISA_PIPE_COUNT * ISA_PIPE_COUNT * ISA_EVENT_IDS,
     CROSS_MODES = 3,
-    UNIT_RANGES = 8,
     UNIT_HISTORY = 64,
     SCALAR_CACHE_LINES = 512,
 };
@@ -31,25 +30,19 @@ typedef struct {
     uint32_t tag;
     uint32_t site;              // a position in the clock's sites
     uint32_t unit_wait;         // the unit-flag hand-over of the other pipe that it waits for, counted from 1; 0: none
-    uint16_t flag;              // within the core; or mode * ISA_CROSS_CORE_IDS + id
+    uint16_t flag;              // within the core; or mode * ISA_CROSS_COUNTERS + id
     uint16_t span_count;        // in its pipe's `spans`: it reaches GM
     uint8_t kind;               // isa_kind
     uint8_t access;             // l2_access
     uint8_t port_rate, latency; // timing_constant
+    isa_cross_route route;
     bool hands_over_unit;
     bool assumed;
 } clock_op;
 
-typedef struct {
-    uint64_t begin, end; // in L0C
-    uint32_t number;
-} unit_range;
-
 // One side of the unit flag: the mmads that fill L0C for fixpipe, or the fixpipes that free it again.
 typedef struct {
-    unit_range ranges[UNIT_RANGES]; // of the latest that were pushed
-    uint32_t pushed, timed;
-    uint32_t awaited; // the latest of the other side's that one of these waits for
+    uint32_t pushed, timed; // of its hand-overs
     moment starts[UNIT_HISTORY], ends[UNIT_HISTORY];
 } unit_side;
 
@@ -77,8 +70,8 @@ typedef struct {
 
     // Queues of moments.
     fifo flags[FLAG_COUNT];
-    fifo arrivals[CROSS_MODES * ISA_CROSS_CORE_IDS];
-    fifo counters[ISA_CROSS_CORE_IDS];
+    fifo arrivals[CROSS_MODES * ISA_CROSS_COUNTERS];
+    fifo counters[ISA_CROSS_COUNTERS];
 
     request_window window;
     int ai_core;                                          // where it is on the chip
@@ -167,7 +160,7 @@ void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe name);
 void core_report_stuck(launch_clock *clock, clock_core *core, double end_cycles);
 
 // cross_core.c
-void cross_core_arrive(launch_clock *clock, clock_core *sender, unsigned flag, moment when);
+void cross_core_arrive(launch_clock *clock, clock_core *sender, const clock_op *arrival, moment when);
 
 // tally.c
 void tally_close_busy(launch_clock *clock, clock_core *core, isa_pipe name);

@@ -49,6 +49,9 @@ static isa_instruction instruction_of(stream_run *run, int index)
                             .pipe = step->pipe,
                             .sync = step->operands,
                             .behaviour = &behaviour};
+    if (step->kind == ISA_CROSS_ARRIVE) {
+        made.route = isa_route_arrival(&run->topology, core_of(run, step->program), step->operands.mode);
+    }
     made.atomic.op = step->is_atomic ? ISA_ATOMIC_ADD : ISA_ATOMIC_NONE;
     run->footprint.box_count = 0;
     for (int i = 0; !step->is_muted && i < step->access_count; i++) {
@@ -136,9 +139,12 @@ static void describe_cores(isa_topology *topology, isa_core_id *cores, stream_la
 {
     static const int core_counts[] = {
         [ONE_CORE] = 1, [FOUR_BLOCKS_ON_TWO_CORES] = 2, [ONE_MIXED_BLOCK] = 3, [TWO_MIXED_BLOCKS] = 6};
+    static const uint32_t block_counts[] = {
+        [ONE_CORE] = 1, [FOUR_BLOCKS_ON_TWO_CORES] = 4, [ONE_MIXED_BLOCK] = 1, [TWO_MIXED_BLOCKS] = 2};
     topology->cores = cores;
     topology->mixed = launch >= ONE_MIXED_BLOCK;
     topology->core_count = core_counts[launch];
+    topology->blocks = block_counts[launch];
     for (int core = 0; core < topology->core_count; core++) {
         bool is_cube = topology->mixed && core % 3 == 0;
         cores[core] = (isa_core_id){.kind = is_cube ? ISA_AIC : ISA_AIV, .number = core, .ai_core = core / 3};

@@ -44,16 +44,16 @@ static cJSON *run_silencing(int fault, const char *kind, const char *file, int l
 
 Test(control, a_silenced_error_passes_and_is_counted)
 {
-    g_autoptr(cJSON) report = run_silencing(FAULT_dirty_at_exit, "coherence", "faults.c", 0, "");
+    g_autoptr(cJSON) report = run_silencing(FAULT_stale_line, "coherence", "faults.c", 0, "");
     assert_clean(report);
     cr_assert_eq(json_number_at(report, "silenced_findings"), 1);
 }
 
 Test(control, kind_file_and_line_must_all_match)
 {
-    g_autoptr(cJSON) other_kind = run_silencing(FAULT_dirty_at_exit, "race", "faults.c", 0, "");
-    g_autoptr(cJSON) other_file = run_silencing(FAULT_dirty_at_exit, "coherence", "aults.c", 0, "");
-    g_autoptr(cJSON) other_line = run_silencing(FAULT_dirty_at_exit, "coherence", "faults.c", 1, "");
+    g_autoptr(cJSON) other_kind = run_silencing(FAULT_stale_line, "race", "faults.c", 0, "");
+    g_autoptr(cJSON) other_file = run_silencing(FAULT_stale_line, "coherence", "aults.c", 0, "");
+    g_autoptr(cJSON) other_line = run_silencing(FAULT_stale_line, "coherence", "faults.c", 1, "");
     cr_assert_str_eq(json_text_at(other_kind, "status"), "fault");
     cr_assert_str_eq(json_text_at(other_file, "status"), "fault");
     cr_assert_str_eq(json_text_at(other_line, "status"), "fault");
@@ -68,8 +68,8 @@ Test(control, what_ends_the_launch_cannot_be_silenced)
 
 Test(control, a_silence_needs_a_known_kind_and_a_reason)
 {
-    g_autoptr(cJSON) misspelt = run_with(FAULT_dirty_at_exit, "'silence': [{'kind': 'rase', 'why': 'a test'}],");
-    g_autoptr(cJSON) unexplained = run_with(FAULT_dirty_at_exit, "'silence': [{'kind': 'race'}],");
+    g_autoptr(cJSON) misspelt = run_with(FAULT_stale_line, "'silence': [{'kind': 'rase', 'why': 'a test'}],");
+    g_autoptr(cJSON) unexplained = run_with(FAULT_stale_line, "'silence': [{'kind': 'race'}],");
     assert_contains(json_text_at(misspelt, "message"), "rase");
     assert_contains(json_text_at(unexplained, "message"), "\"why\" is missing");
 }

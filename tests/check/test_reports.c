@@ -104,7 +104,7 @@ REPORT(22_cores_share_a_block, 2, "fp32", 64, 64, "coherence", "note", "differen
 REPORT(23_inherited_mask, 1, "fp32", 64, 64, "state", "warning", "the vector mask, which this kernel never set",
        "asc_init", 1)
 REPORT(25_store_never_flushed, 4, "fp32", 8, 32, "coherence", "error", "may still be in the cache of aiv(0)",
-       "asc_dcci_single after line 11", 2, .followers = 1)
+       "asc_dcci_single after line 11", 2)
 
 Test(reports, 24_cores_share_a_line)
 {

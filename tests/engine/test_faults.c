@@ -6,8 +6,8 @@
 
 Test(bounds, a_tensor_ends_where_its_shape_does)
 {
-    assert_fault("__vector__", 1, "__ubuf__ int32_t a[512];\nasc_copy_gm2ub(a, x + 8, 1024);", "bounds", 2,
-                 "32 bytes past its end");
+    assert_fault("__vector__", 1, "__ubuf__ int32_t a[512];\nasc_copy_gm2ub(a, x + 16, 1024);", "bounds", 2,
+                 "64 bytes past its end");
     assert_fault("__vector__", 1, "y[-1] = 0;", "bounds", 1, "4 bytes before its start");
 }
 

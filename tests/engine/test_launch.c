@@ -26,14 +26,6 @@ Test(launch, a_mixed_block_has_one_cube_and_two_vector_cores)
     }
 }
 
-Test(launch, a_mixed_launch_cannot_have_more_blocks_than_cores)
-{
-    g_autoptr(aicsim_result) result = run_body("__mix__(1, 2)", 25, "", 0);
-    cr_assert_eq(aicsim_result_status(result), AICSIM_INVALID);
-    assert_contains(aicsim_result_message(result), "24 blocks");
-    assert_contains(aicsim_result_message(result), "case.json");
-}
-
 // The store is issued first, but its wait holds it until the load's flag is set.
 Test(launch, an_instruction_behind_a_wait_takes_effect_after_the_set)
 {

@@ -143,10 +143,12 @@ static clock_feed_status feed(void *context, int core)
         if (line->box.run_bytes != 0) {
             isa_footprint_add(&footprint, line->box);
         }
-        if (line->instruction.unit_flag != 0) {
-            isa_footprint_add_rows(&footprint, 1, false, 0, 1024, 1, 0);
+        isa_instruction instruction = line->instruction;
+        if (instruction.kind == ISA_CROSS_ARRIVE) {
+            const isa_topology topology = {.cores = s->cores, .core_count = s->core_count};
+            instruction.route = isa_route_arrival(&topology, core, instruction.sync.mode);
         }
-        clock_push(s->clock, core, &line->instruction, &footprint);
+        clock_push(s->clock, core, &instruction, &footprint);
     }
     return s->fed[core] < total ? FEED_MORE : FEED_DONE;
 }

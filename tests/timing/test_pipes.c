@@ -124,10 +124,11 @@ Test(pipes, a_second_block_starts_after_the_first_has_drained)
     assert_cycles(s->totals->assumed_critical_cycles, K("block_restart_us") * 1850);
 }
 
-static void add_flagged_mmad(script *s, int unit_flag)
+static void add_flagged_mmad(script *s, int unit_flag, isa_unit_handover unit)
 {
     isa_instruction *mmad = &compute(s, ISA_PIPE_M, "mmad_16bit", 512)->instruction;
     mmad->unit_flag = unit_flag;
+    mmad->unit = unit;
     mmad->operand_count = 2;
     mmad->operands[1] = (isa_operand){.memory = ISA_L0C, .writes = true};
 }
@@ -136,10 +137,12 @@ Test(pipes, the_unit_flag_overlaps_fixpipe_with_the_mmads_on_either_side)
 {
     g_autoptr(script) s = script_create(1, 0);
     set_constant(s, "cube_requests", 1000);
-    add_flagged_mmad(s, 2);
-    add_flagged_mmad(s, 3);
-    store(s, ISA_L0C, CACHED, 1 << 18)->instruction.unit_flag = 3;
-    add_flagged_mmad(s, 2);
+    add_flagged_mmad(s, 2, (isa_unit_handover){0});
+    add_flagged_mmad(s, 3, (isa_unit_handover){.number = 1});
+    isa_instruction *fixpipe = &store(s, ISA_L0C, CACHED, 1 << 18)->instruction;
+    fixpipe->unit_flag = 3;
+    fixpipe->unit = (isa_unit_handover){.number = 1, .awaited = 1};
+    add_flagged_mmad(s, 2, (isa_unit_handover){.awaited = 1});
     script_run(s);
     assert_cycles(event_at(s, 0, 2)->start_cycles, event_at(s, 0, 1)->start_cycles);
     double drained = event_at(s, 0, 1)->start_cycles + (1 << 18) / K("fixpipe_bytes_per_cycle");

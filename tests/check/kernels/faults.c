@@ -193,11 +193,6 @@ static __aicore__ inline void stale_line(Setting at)
     at.ones[9] = at.y[1]; // [1]
 }
 
-static __aicore__ inline void dirty_at_exit(Setting at)
-{
-    at.y[0] = 1; // [1]
-}
-
 static __aicore__ inline void copy_into_dirty_line(Setting at)
 {
     at.y[0] = 1; // [1]

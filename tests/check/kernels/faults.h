@@ -22,7 +22,6 @@
     FAULT(left_atomic, "state", "warning", "stores to GM are left atomic")                                             \
     FAULT(left_masked, "state", "note", "the vector mask is left changed")                                             \
     FAULT(stale_line, "coherence", "error", "may read old values")                                                     \
-    FAULT(dirty_at_exit, "coherence", "error", "still in the core's cache at exit")                                    \
     FAULT(copy_into_dirty_line, "coherence", "error", "the scalar code and a copy write to one 64-byte cache line")    \
     FAULT(needless_flag, "needless-sync", "note", "this PIPE_V to PIPE_MTE2 flag ordered nothing")                     \
     FAULT(needless_twin, "needless-sync", "note", "this barrier at the end of asc_copy_gm2ub_sync ordered nothing")    \

@@ -1,10 +1,20 @@
 // The basic API of Ascend C for arch 2201: the tensor API. See docs/tensor-api.md.
 #pragma once
 
-#include "ascendc/constants.h"
+#include "ascendc/allocator.h"
+#include "ascendc/atomics.h"
+#include "ascendc/caches.h"
+#include "ascendc/control.h"
 #include "ascendc/copies.h"
 #include "ascendc/cube.h"
+#include "ascendc/debug.h"
+#include "ascendc/fill_global.h"
+#include "ascendc/pipe.h"
 #include "ascendc/polling.h"
+#include "ascendc/scalar.h"
+#include "ascendc/spill.h"
+#include "ascendc/sync.h"
 #include "ascendc/system.h"
-#include "ascendc/tensor.h"
+#include "ascendc/tensor_list.h"
+#include "ascendc/type_codes.h"
 #include "ascendc/vector.h"

@@ -212,12 +212,12 @@ static GPtrArray *read_lines(const char *path)
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) read = text_read_lines(path);
     for (char **line = read; *line; line++) {
-        g_ptr_array_add(lines, g_strdup(g_strchug(*line)));
+        g_ptr_array_add(lines, g_strdup(*line));
     }
     return lines;
 }
 
-const char *sites_line_text(site_table *sites, const source_frame *frame)
+const char *sites_whole_line(site_table *sites, const source_frame *frame)
 {
     GPtrArray *lines = g_hash_table_lookup(sites->lines_by_path, frame->path);
     if (!lines) {
@@ -225,4 +225,13 @@ const char *sites_line_text(site_table *sites, const source_frame *frame)
         g_hash_table_insert(sites->lines_by_path, g_strdup(frame->path), lines);
     }
     return frame->line >= 1 && (guint)frame->line <= lines->len ? lines->pdata[frame->line - 1] : "";
+}
+
+const char *sites_line_text(site_table *sites, const source_frame *frame)
+{
+    const char *line = sites_whole_line(sites, frame);
+    while (g_ascii_isspace(*line)) {
+        line++;
+    }
+    return line;
 }

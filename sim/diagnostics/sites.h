@@ -44,3 +44,4 @@ const source_frame *sites_user_frame(site_table *sites, uint32_t site);
 uint32_t sites_canonical(site_table *sites, uint32_t site);
 // The text of a frame's line, without its indentation; "" if the file cannot be read.
 const char *sites_line_text(site_table *sites, const source_frame *frame);
+const char *sites_whole_line(site_table *sites, const source_frame *frame); // with its indentation

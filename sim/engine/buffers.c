@@ -1,4 +1,5 @@
 // Named on-chip buffers: qualified arrays, which are packed in the order that they are declared, and aicsim_buffer.
+#include "sim/diagnostics/variable_names.h"
 #include "sim/engine/state.h"
 
 #include <inttypes.h>
@@ -95,6 +96,8 @@ uint64_t buffers_place_array(core *self, uint32_t site, const void *declaration,
 uint64_t buffers_name(core *self, uint32_t site, isa_memory memory, const char *name, uint64_t offset_bytes,
                       uint64_t size_bytes)
 {
+    g_autofree char *variable = name ? NULL : variable_name_at(self->launch->setup.sites, site);
+    name = name ? name : variable;
     if (memory <= ISA_GM || memory >= ISA_MEMORY_COUNT || !name) {
         finding_location where =
             locate(self, (instruction_mark){.site = site, .sequence = self->issued}, "aicsim_buffer");

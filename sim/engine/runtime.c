@@ -152,6 +152,32 @@ static void scalar_cycles(const void *pc, uint32_t cycles)
     self->in_kernel = true;
 }
 
+static void note_slot(const void *pc, aicsim_slot_step step, uint64_t pointer, bool is_timed)
+{
+    (void)step, (void)pointer;
+    if (is_timed) {
+        scalar_cycles(pc, 33);
+    }
+}
+
+static void trap(const void *pc, const char *message);
+
+static void note_misuse(const void *pc, aicsim_queue_misuse misuse, uint64_t pointer)
+{
+    (void)misuse, (void)pointer;
+    trap(pc, "a queue is misused");
+}
+
+static void set_l2_bypass(const void *gm_pointer, bool bypasses)
+{
+    core *self = leave_kernel();
+    const gm_allocation *allocation = gm_find(self->launch->setup.memory, (uintptr_t)gm_pointer);
+    if (allocation && !allocation->freed) {
+        self->launch->setup.regions->items[allocation->position].bypasses_l2 = bypasses;
+    }
+    self->in_kernel = true;
+}
+
 // Constructors of a kernel's library, and a program's host code, run outside any launch.
 static void access_memory(const void *pc, const void *address, size_t size_bytes, int is_write, size_t alignment_bytes)
 {
@@ -239,6 +265,9 @@ const aicsim_runtime engine_runtime = {
     .array = array,
     .buffer = buffer,
     .scalar_cycles = scalar_cycles,
+    .note_slot = note_slot,
+    .note_misuse = note_misuse,
+    .set_l2_bypass = set_l2_bypass,
     .access = access_memory,
     .enter_function = enter_function,
     .leave_function = leave_function,

@@ -3,7 +3,10 @@
 #ifndef AICSIM_RUNTIME_H
 #define AICSIM_RUNTIME_H
 
+#include "aicsim/slot_steps.h"
+
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -38,6 +41,7 @@ typedef struct {
     uint64_t (*builtin)(aicsim_builtin which);
     // A qualified array, placed once for each `declaration` (any unique address) and block. `memory` is an isa_memory.
     void *(*array)(const void *pc, const void *declaration, int memory, const char *name, uint64_t size_bytes);
+    // The tensor API gives no name: that comes from the source.
     void *(*buffer)(const void *pc, int memory, const char *name, uint64_t offset_bytes, uint64_t size_bytes);
     void (*scalar_cycles)(const void *pc, uint32_t cycles);
     // Called before a plain C access happens. The alignment is that of the C type, or 1 for a run of bytes.
@@ -50,6 +54,9 @@ typedef struct {
     void (*report)(const void *pc, const aicsim_finding *found);
     // Drains the pipes and shows `count` elements of an isa_type, for asc_dump.
     aicsim_elements (*inspect)(const void *pc, int type, uint64_t pointer, uint32_t count);
+    void (*note_slot)(const void *pc, aicsim_slot_step step, uint64_t pointer, bool is_timed);
+    void (*note_misuse)(const void *pc, aicsim_queue_misuse misuse, uint64_t pointer);
+    void (*set_l2_bypass)(const void *gm_pointer, bool bypasses);
 } aicsim_runtime;
 
 #endif

@@ -1,7 +1,7 @@
-// The kernel's type, and what a core knows of itself.
+// The kernel's type, and what a core knows of itself and of its workspace.
 #pragma once
 
-#include "ascendc/base.h"
+#include "ascendc/constants.h"
 
 enum KernelMetaType : uint8_t {
     KERNEL_TYPE_AIV_ONLY,
@@ -17,48 +17,114 @@ AICSIM_INLINE void KERNEL_TASK_TYPE_DEFAULT(KernelMetaType)
 {
 }
 
+namespace aicsim
+{
+__BLOCK_LOCAL__ inline GM_ADDR system_workspace;
+}
+
+AICSIM_CALL GM_ADDR GetSysWorkSpacePtr()
+{
+    return aicsim::system_workspace;
+}
+
+AICSIM_CALL void SetSysWorkSpacePtr(GM_ADDR workspace)
+{
+    aicsim::system_workspace = workspace;
+}
+
 namespace AscendC
 {
 
-template <class... T> AICSIM_INLINE void printf(const char *format, T... values)
+using ::GetSysWorkSpacePtr, ::SetSysWorkSpacePtr;
+
+AICSIM_CALL void SetSysWorkspaceForce(GM_ADDR workspace)
 {
-    ::printf(format, aicsim_printable(values)...);
+    SetSysWorkSpacePtr(workspace);
 }
 
-template <class... T> AICSIM_INLINE void PRINTF(const char *format, T... values)
+// The first call wins.
+AICSIM_CALL void SetSysWorkspace(GM_ADDR workspace)
 {
-    AscendC::printf(format, values...);
+    if (!GetSysWorkSpacePtr()) {
+        SetSysWorkSpacePtr(workspace);
+    }
 }
 
-AICSIM_INLINE int64_t GetSubBlockIdx()
+// A card looks only at the system workspace, which the vendor's wrapper of the entry sets to the workspace argument.
+AICSIM_CALL GM_ADDR GetUserWorkspace(GM_ADDR workspace)
+{
+    SetSysWorkspace(workspace);
+    return GetSysWorkSpacePtr() + RESERVED_WORKSPACE;
+}
+
+AICSIM_CALL int64_t GetSubBlockIdx()
 {
     return asc_get_sub_block_id();
 }
 
-AICSIM_INLINE int64_t GetSubBlockNum()
+AICSIM_CALL int64_t GetSubBlockNum()
 {
     return asc_get_sub_block_num();
 }
 
+AICSIM_CALL int64_t GetTaskRatio()
+{
+    return GetSubBlockNum();
+}
+
+AICSIM_CALL int64_t GetTaskRation()
+{
+    return GetTaskRatio();
+}
+
 // Unlike asc_get_block_idx, it tells the two vector cores of a block apart.
-AICSIM_INLINE int64_t GetBlockIdx()
+AICSIM_CALL int64_t GetBlockIdx()
 {
     return asc_get_block_idx() * GetSubBlockNum() + GetSubBlockIdx();
 }
 
-AICSIM_INLINE int64_t GetBlockNum()
+AICSIM_CALL int64_t GetBlockNum()
 {
     return asc_get_block_num();
 }
 
-AICSIM_INLINE float ToFloat(bfloat16_t value)
+AICSIM_CALL constexpr int16_t GetDataBlockSizeInBytes()
 {
-    return value;
+    return ONE_BLK_SIZE;
 }
 
-AICSIM_INLINE bfloat16_t ToBfloat16(float value)
+AICSIM_CALL int64_t GetSystemCycle()
 {
-    return value;
+    return asc_get_system_cycle();
+}
+
+AICSIM_CALL int64_t GetProgramCounter()
+{
+    return asc_get_program_counter();
+}
+
+AICSIM_CALL void GetArchVersion(uint32_t &coreVersion)
+{
+    asc_get_arch_ver(coreVersion);
+}
+
+AICSIM_CALL void InitSocState()
+{
+    asc_init();
+    if ASCEND_IS_AIC {
+        asc_set_atomic_none();
+        asc_set_l13d_size(0);
+        asc_set_l13d_padding(uint64_t{0});
+    }
+}
+
+enum class EngineType : int32_t { AIC = 1, AIV = 2 };
+
+template <EngineType engine, auto funPtr, class... Args> AICSIM_CALL void Async(Args... args)
+{
+    if ((engine == EngineType::AIC) == ASCEND_IS_AIC) {
+        funPtr(args...);
+    }
 }
 
 } // namespace AscendC

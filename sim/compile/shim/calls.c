@@ -1,4 +1,4 @@
-#include "aicsim/kernel.h"
+#include "aicsim/queue.h"
 #include "sim/compile/shim/shim.h"
 
 __attribute__((visibility("default"))) aicsim_runtime aicsim_shim_runtime;
@@ -38,4 +38,19 @@ void *aicsim_buffer(aicsim_memory memory, const char *name, uint64_t offset_byte
 void aicsim_scalar_cycles(uint32_t cycles)
 {
     aicsim_shim_runtime.scalar_cycles(CALLER, cycles);
+}
+
+void aicsim_note_slot(aicsim_slot_step step, uint64_t pointer, bool is_timed)
+{
+    aicsim_shim_runtime.note_slot(CALLER, step, pointer, is_timed);
+}
+
+void aicsim_note_misuse(aicsim_queue_misuse misuse, uint64_t pointer)
+{
+    aicsim_shim_runtime.note_misuse(CALLER, misuse, pointer);
+}
+
+void aicsim_set_l2_bypass(const void *gm_pointer, bool bypasses)
+{
+    aicsim_shim_runtime.set_l2_bypass(gm_pointer, bypasses);
 }

@@ -9,17 +9,52 @@
 // On the stack, because the kernel can be stopped at any point.
 enum { PRINT_BYTES = 32 * 1024, MESSAGE_BYTES = 1024 };
 
-__attribute__((format(printf, 1, 2))) int __wrap_printf(const char *format, ...)
+__attribute__((format(printf, 1, 0))) static int print(const char *format, va_list values)
 {
     char text[PRINT_BYTES];
-    va_list values;
-    va_start(values, format);
     int length = vsnprintf(text, sizeof text, format, values);
-    va_end(values);
     if (aicsim_shim_runtime.print) {
         aicsim_shim_runtime.print(text);
     }
     return length;
+}
+
+__attribute__((format(printf, 1, 2))) int __wrap_printf(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    int length = print(format, values);
+    va_end(values);
+    return length;
+}
+
+// Gives every integer conversion the length `ll`, in place of its own.
+static void widen_format(const char *format, char *wide, size_t size_bytes)
+{
+    const char *last = wide + size_bytes - sizeof "lld";
+    bool in_conversion = false;
+    for (; *format && wide <= last; format++) {
+        if (in_conversion && strchr("hljzt", *format)) {
+            continue;
+        }
+        if (in_conversion && strchr("diouxX", *format)) {
+            *wide++ = 'l';
+            *wide++ = 'l';
+        }
+        *wide++ = *format;
+        in_conversion = in_conversion ? strchr("-+ #.*0123456789", *format) != NULL : *format == '%';
+    }
+    *wide = '\0';
+}
+
+__attribute__((format(printf, 1, 2))) void aicsim_print_wide(const char *format, ...)
+{
+    char wide[PRINT_BYTES];
+    widen_format(format, wide, sizeof wide);
+    va_list values;
+    va_start(values, format);
+    print(wide, values);
+    va_end(values);
 }
 
 int __wrap_puts(const char *text)

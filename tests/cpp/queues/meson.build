@@ -1,1 +1,1 @@
-suites += {'cpp-queues': cpp_support + files('test_tensors.c')}
+suites += {'cpp-queues': cpp_support + files('test_queues.c', 'test_tensors.c')}

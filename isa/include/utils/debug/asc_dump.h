@@ -7,6 +7,9 @@
 AICSIM_BEGIN_C
 // `type` is an isa_type.
 void aicsim_dump(int type, const volatile void *input, uint32_t desc, uint32_t dump_size);
+// The same in nested brackets, if there are any dimensions.
+void aicsim_dump_in_shape(int type, const volatile void *input, uint32_t desc, uint32_t dump_size,
+                          const uint32_t *shape, int dimension_count);
 AICSIM_END_C
 
 #if defined(ASCENDC_DUMP) && ASCENDC_DUMP == 0

@@ -177,13 +177,13 @@ AICSIM_CALL void MulAddDst(const LocalTensor<T> &dst, const LocalTensor<U> &src0
 }
 
 template <class T, class U>
-AICSIM_CALL void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const PrimT<U> &scalarValue, int64_t count)
+AICSIM_CALL void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const U &scalarValue, int64_t count)
 {
     aicsim::vector::add_multiple::by_count(count, dst, src, scalarValue);
 }
 
 template <class T, class U, bool isSetMask = true>
-AICSIM_CALL void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const PrimT<U> &scalarValue,
+AICSIM_CALL void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const U &scalarValue,
                       aicsim::lane_mask mask, int64_t repeatTime, const UnaryRepeatParams &repeatParams)
 {
     aicsim::vector::add_multiple::by_repeat<isSetMask>(mask, repeatTime, repeatParams, dst, src, scalarValue);

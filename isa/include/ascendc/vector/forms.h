@@ -5,14 +5,27 @@
 #include "ascendc/tensor.h"
 #include "ascendc/vector/masks.h"
 
+namespace aicsim
+{
+
+// Fields of the vendor's structs that no chip reads.
+struct reserved_fields {
+    uint32_t blockNumber = AscendC::DEFAULT_BLK_NUM;
+    bool repeatStrideMode = false, strideSizeMode = false;
+};
+struct reserved_source_fields : reserved_fields {
+    uint8_t src0BlkStride = 1, src1BlkStride = 1, src0RepStride = 8, src1RepStride = 8;
+};
+
+} // namespace aicsim
+
 namespace AscendC
 {
 
-struct UnaryRepeatParams {
-    uint32_t blockNumber = DEFAULT_BLK_NUM; // reserved
+struct UnaryRepeatParams : aicsim::reserved_fields {
     uint16_t dstBlkStride = DEFAULT_BLK_STRIDE, srcBlkStride = DEFAULT_BLK_STRIDE;
     uint8_t dstRepStride = DEFAULT_REPEAT_STRIDE, srcRepStride = DEFAULT_REPEAT_STRIDE;
-    bool repeatStrideMode = false, strideSizeMode = false, halfBlock = false; // reserved
+    bool halfBlock = false; // reserved
 
     constexpr UnaryRepeatParams() = default;
     constexpr UnaryRepeatParams(uint16_t dstBlk, uint16_t srcBlk, uint8_t dstRep, uint8_t srcRep, bool half = false)
@@ -21,12 +34,10 @@ struct UnaryRepeatParams {
     }
 };
 
-struct BinaryRepeatParams {
-    uint32_t blockNumber = DEFAULT_BLK_NUM; // reserved
+struct BinaryRepeatParams : aicsim::reserved_fields {
     uint8_t dstBlkStride = DEFAULT_BLK_STRIDE, src0BlkStride = DEFAULT_BLK_STRIDE, src1BlkStride = DEFAULT_BLK_STRIDE;
     uint8_t dstRepStride = DEFAULT_REPEAT_STRIDE, src0RepStride = DEFAULT_REPEAT_STRIDE,
             src1RepStride = DEFAULT_REPEAT_STRIDE;
-    bool repeatStrideMode = false, strideSizeMode = false; // reserved
 
     constexpr BinaryRepeatParams() = default;
     constexpr BinaryRepeatParams(uint8_t dstBlk, uint8_t src0Blk, uint8_t src1Blk, uint8_t dstRep, uint8_t src0Rep,

@@ -17,7 +17,7 @@ struct CopyRepeatParams {
     }
 };
 
-struct GatherRepeatParams {
+struct GatherRepeatParams : aicsim::reserved_source_fields {
     uint8_t dstBlkStride = DEFAULT_BLK_STRIDE;
     uint16_t dstRepStride = DEFAULT_REPEAT_STRIDE;
 

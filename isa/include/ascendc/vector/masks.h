@@ -50,6 +50,8 @@ struct lane_mask {
 namespace AscendC
 {
 
+constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {};
+
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
 
 AICSIM_CALL void SetMaskCount()

@@ -21,6 +21,9 @@ static int64_t value_on_card(const isa_parameter *field, uint64_t value)
 
 static bool refuse_field(isa_call *call, const isa_parameter *field, uint64_t value)
 {
+    if (field->max == 0) {
+        return isa_refuse(call, ISA_UNSUPPORTED, "the vendor does not say what %s does; pass 0", field->name);
+    }
     int64_t used = value_on_card(field, value);
     if (used != (int64_t)value) {
         return isa_refuse(call, ISA_BAD_RANGE,
@@ -68,19 +71,29 @@ bool isa_decode(const isa_form *form, uint64_t *arguments, isa_call *call, isa_i
     instruction->kind = form->pipe == ISA_PIPE_S ? ISA_SCALAR : ISA_DATA;
     call->arguments = arguments;
     call->returned = 0;
+    if (form->unpacking) {
+        uint64_t passed[ISA_MAX_ARGUMENTS];
+        memcpy(passed, arguments, isa_parameter_count(form) * sizeof passed[0]);
+        form->unpacking->unpack(passed, arguments);
+    }
 
-    for (const isa_parameter *parameter = form->parameters; parameter->kind != ISA_PARAMETER_END;
+    uint64_t *kept = arguments;
+    for (const isa_parameter *parameter = isa_decoded_parameters(form); parameter->kind != ISA_PARAMETER_END;
          parameter++, arguments++) {
         if (parameter->kind == ISA_FIELD) {
             if (parameter->field_bits == 1) {
                 *arguments = *arguments != 0;
-            } else if (!field_fits(parameter, *arguments)) {
+            }
+            if (!field_fits(parameter, *arguments)) {
                 return refuse_field(call, parameter, *arguments);
             }
         } else if (parameter->kind == ISA_POINTER || parameter->kind == ISA_OFFSET) {
             if (!add_operand(call, parameter, *arguments, instruction)) {
                 return false;
             }
+        }
+        if (!parameter->dropped) {
+            *kept++ = *arguments;
         }
     }
     call->parameter_name = "an address";

@@ -8,6 +8,16 @@
 
 typedef struct isa_form isa_form;
 typedef struct isa_behaviour isa_behaviour;
+typedef struct isa_call isa_call;
+
+typedef enum {
+    ISA_BAD_RANGE,
+    ISA_BAD_ALIGNMENT,
+    ISA_BAD_OVERLAP, // operands of one instruction overlap in a way that the unit forbids
+    ISA_BAD_FLAG,
+    ISA_UNSUPPORTED,
+    ISA_TRAPPED,
+} isa_problem;
 
 typedef enum {
     ISA_DATA,         // runs on `pipe`, with operands, work and a behaviour
@@ -84,6 +94,9 @@ typedef struct {
 
     bool makes_undefined; // it can write undefined bytes although all that it reads is defined
     bool needs_values;    // its footprint, or its returned value, depends on data
+    bool picks_by_values; // which of its sources an element comes from, and so its tag, depends on data
+    bool is_estimate;     // its results have only 8 good bits
+    bool bypasses_cache;  // a scalar access that goes straight to GM
     bool chains_safely; // needs no barrier after an instruction of its pipe that wrote the same destination (big mmad)
     const isa_behaviour *behaviour;
     isa_work work;
@@ -198,8 +211,13 @@ isa_simd_level isa_best_simd_level(void);
 typedef struct {
     uint8_t *tags[ISA_MAX_OPERANDS]; // laid out as each operand's `data`; valid over the footprint
     uint8_t own_tag;                 // for the undefined bytes that this instruction makes
-    bool lacks_values;               // so the context's compare register says nothing
+    bool lacks_values;               // so the context's compare register and the operands' `data` say nothing
 } isa_shadow;
+
+typedef struct {
+    isa_problem problem;
+    const char *message; // NULL if nothing is wrong
+} isa_fault;
 
 struct isa_behaviour {
     // Appends to an empty footprint. It reads `data` only if the instruction `needs_values`, and then only after the
@@ -211,4 +229,8 @@ struct isa_behaviour {
     void (*execute)(const isa_instruction *instruction, const isa_context *context);
     // Sets the tags of every byte written. Not called when all that is read is defined, unless `makes_undefined`.
     void (*propagate)(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context);
+    // Optional: the rules that only the operands' `data` can break. Called before `execute`.
+    isa_fault (*judge_values)(const isa_instruction *instruction, const isa_footprint *footprint);
+    // In place of the rest, for a call that is a scalar load or store. `bytes` are those of its operand, up to date.
+    void (*access)(const isa_instruction *instruction, isa_call *call, uint8_t *bytes);
 };

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static const isa_family *const *const folders[] = {isa_system_families, isa_vector_families, isa_cube_families};
 enum { FOLDER_COUNT = sizeof folders / sizeof folders[0], MESSAGE_BYTES = 400 };
@@ -37,6 +38,11 @@ int isa_parameter_count(const isa_form *form)
         count++;
     }
     return count;
+}
+
+bool isa_is_intrinsic(const isa_form *form)
+{
+    return strncmp(form->name, "asc_", strlen("asc_")) != 0;
 }
 
 __attribute__((format(printf, 4, 0))) static void complain(isa_call *call, isa_problem problem, bool is_error,

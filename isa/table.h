@@ -1,5 +1,5 @@
 // The instruction table: one row for each form of a call. The kernel-facing header, the decoder, the coverage page and
-// the names in reports all come from it.
+// the names in reports all come from it. A row is a call of the C API, or one of the compiler's intrinsics.
 #pragma once
 
 #include "isa/instruction.h"
@@ -24,6 +24,7 @@ typedef struct {
     uint8_t type;
     uint8_t memory;           // isa_memory
     bool reads, writes;       // decoding may narrow these in the operand
+    bool dropped;             // a field that the decoder does not get, so the later arguments move up
     uint16_t alignment_bytes; // checked before decoding; 0 leaves it to the decoder
     uint8_t field_bits;       // the width of the vendor's C type, which decides what the card would use
     int64_t min;
@@ -51,6 +52,14 @@ typedef struct {
 // Any value other than 0 arrives as 1.
 #define ISA_BOOL(name_) {.name = (name_), .kind = ISA_FIELD, .field_bits = 1, .max = 1, .c_type = "bool"}
 #define ISA_NUMBER(name_, type_) {.name = (name_), .kind = ISA_VALUE, .type = (type_)}
+#define ISA_ENUM(name_, c_type_, max_)                                                                                 \
+    {.name = (name_), .kind = ISA_FIELD, .field_bits = 32, .max = (max_), .c_type = (c_type_)}
+// A field that changes nothing on this architecture.
+#define ISA_UNUSED(name_, bits_)                                                                                       \
+    {.name = (name_), .kind = ISA_FIELD, .field_bits = (bits_), .max = UINT64_MAX, .dropped = true}
+// A switch whose effect the vendor does not give, so that it is unsupported unless it is off.
+#define ISA_OFF(name_) {.name = (name_), .kind = ISA_FIELD, .field_bits = 1, .c_type = "bool", .dropped = true}
+#define ISA_ADDRESS(name_) {.name = (name_), .kind = ISA_HOST_POINTER}
 #define ISA_END {.kind = ISA_PARAMETER_END}
 
 // Lists of these end with a source of ISA_TYPE_COUNT.
@@ -60,6 +69,7 @@ typedef struct {
 
 #define ISA_SAME(type_) {(type_), (type_)}
 #define ISA_TYPES_END {ISA_TYPE_COUNT, ISA_TYPE_COUNT}
+#define ISA_ONLY(source_, target_) ((const isa_type_pair[]){{(source_), (target_)}, ISA_TYPES_END})
 
 enum { ISA_MAX_ARGUMENTS = 20 };
 
@@ -87,16 +97,7 @@ static inline isa_call_code isa_call_code_split(uint32_t word)
                            .is_sync_twin = word >> ISA_CODE_SYNC_SHIFT & 1};
 }
 
-typedef enum {
-    ISA_BAD_RANGE,
-    ISA_BAD_ALIGNMENT,
-    ISA_BAD_OVERLAP, // operands of one instruction overlap in a way that the unit forbids
-    ISA_BAD_FLAG,
-    ISA_UNSUPPORTED,
-} isa_problem;
-
 // One call on its way to becoming an instruction.
-typedef struct isa_call isa_call;
 struct isa_call {
     const uint64_t *arguments; // in the order of the form's parameters, with every field within its limits
     isa_type source_type, target_type;
@@ -118,16 +119,29 @@ struct isa_call {
 bool isa_refuse(isa_call *call, isa_problem problem, const char *format, ...) __attribute__((format(printf, 3, 4)));
 void isa_warn(isa_call *call, isa_problem problem, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
+// For an intrinsic whose arguments are packed into words, or come in another order than its decoder takes them.
+typedef struct {
+    const isa_parameter *parameters; // the decoder's
+    void (*unpack)(const uint64_t *passed, uint64_t *arguments);
+} isa_unpacking;
+
+static inline uint64_t isa_bits(uint64_t word, unsigned lowest, unsigned count)
+{
+    return word >> lowest & ((UINT64_C(1) << count) - 1);
+}
+
 struct isa_form {
     const char *name;     // "asc_add"; forms of one name differ in their count of parameters or in their types
     const char *mnemonic; // for timelines: "VADD"
     const isa_parameter *parameters;
+    const isa_unpacking *unpacking; // or NULL
     // NULL if no parameter takes its type from a pair. Where two forms of one name and length both accept a call, the
     // one with types wins.
     const isa_type_pair *types;
-    uint8_t returns; // isa_type
-    uint8_t pipe;    // isa_pipe
-    uint8_t cores;   // isa_core_kind
+    const char *returned_pointer; // the C type of a value that is a pointer
+    uint8_t returns;              // isa_type
+    uint8_t pipe;                 // isa_pipe
+    uint8_t cores;                // isa_core_kind
     bool has_sync_twin;
     bool reads_results;      // it hands a value computed by a pipe to the scalar code
     bool reads_clock;        // the engine brings `system_ticks` and `program_counter` up to date first
@@ -156,7 +170,15 @@ extern const isa_family *const isa_cube_families[];
 size_t isa_form_count(void);
 const isa_form *isa_form_at(size_t number);
 int isa_parameter_count(const isa_form *form);
+// An intrinsic needs no header, and its declaration cuts each argument to the width of its field.
+bool isa_is_intrinsic(const isa_form *form);
+
+// The parameters as the decoder gets them. Their pointers are the operands.
+static inline const isa_parameter *isa_decoded_parameters(const isa_form *form)
+{
+    return form->unpacking ? form->unpacking->parameters : form->parameters;
+}
 
 // Checks each field's limits and each pointer's alignment, then runs the form's decoder. False after a complaint.
-// It sets `call->arguments`, and leaves the instruction's `site` alone.
+// `arguments` has room for ISA_MAX_ARGUMENTS. It sets `call->arguments`, and leaves the instruction's `site` alone.
 bool isa_decode(const isa_form *form, uint64_t *arguments, isa_call *call, isa_instruction *instruction);

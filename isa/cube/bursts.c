@@ -34,7 +34,8 @@ static void move(const isa_instruction *instruction, uint8_t *target, const uint
     const cube_bursts *bursts = (const void *)instruction->detail;
     for (uint32_t burst = 0; burst < bursts->count && bursts->run_bytes > 0; burst++) {
         uint8_t *to = target + burst * bursts->target_stride_bytes;
-        const uint8_t *from = source + bursts->source_offset_bytes + burst * bursts->source_stride_bytes;
+        uint32_t source_burst = bursts->reverses ? bursts->count - 1 - burst : burst;
+        const uint8_t *from = source + bursts->source_offset_bytes + source_burst * bursts->source_stride_bytes;
         if (bursts->source_piece_bytes) {
             for (size_t piece = 0; piece < bursts->run_bytes / bursts->source_piece_bytes; piece++) {
                 convert_piece(bursts, to + piece * bursts->target_piece_bytes,

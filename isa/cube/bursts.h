@@ -11,6 +11,7 @@ typedef struct {
     // If not 0, each piece of the source becomes a piece of the target: cut short, padded, or widened from half.
     uint8_t source_piece_bytes, target_piece_bytes;
     bool widens_half;
+    bool reverses; // the first run of the target is the last of the source
     uint32_t padding;
 } cube_bursts;
 

@@ -1,4 +1,4 @@
-// Copies that keep the order of their bytes: bursts into and out of L1, and plain loads of fractals.
+// Copies in bursts, into and out of L1.
 #include "isa/cube/bursts.h"
 
 #include <inttypes.h>
@@ -90,19 +90,17 @@ static bool decode_l0c(isa_instruction *instruction, isa_call *call)
     return decode_bursts(instruction, call);
 }
 
-static bool decode_fractals(isa_instruction *instruction, isa_call *call)
+// In the order of pad_t.
+static const burst_path gm_paths[] = {
+    {ISA_BLOCK_BYTES, 0, 0, NULL},  {ISA_BLOCK_BYTES, 1, 32, NULL}, {ISA_BLOCK_BYTES, 1, 16, NULL},
+    {ISA_BLOCK_BYTES, 2, 16, NULL}, {ISA_BLOCK_BYTES, 4, 16, NULL}, {ISA_BLOCK_BYTES, 8, 16, NULL},
+    {ISA_BLOCK_BYTES, 32, 4, NULL}, {ISA_BLOCK_BYTES, 32, 8, NULL}, {ISA_BLOCK_BYTES, 32, 16, NULL},
+};
+
+static bool decode_with_pad_mode(isa_instruction *instruction, isa_call *call)
 {
-    const uint64_t *arguments = call->arguments;
-    cube_issue_bursts(instruction, &(cube_bursts){.source_offset_bytes = arguments[2] * ISA_FRACTAL_BYTES,
-                                                  .count = arguments[3],
-                                                  .run_bytes = ISA_FRACTAL_BYTES,
-                                                  .source_stride_bytes = arguments[4] * ISA_FRACTAL_BYTES,
-                                                  .target_stride_bytes = (arguments[5] + 1) * ISA_FRACTAL_BYTES});
-    if (instruction->operands[CUBE_SOURCE].memory == ISA_L1) {
-        instruction->work.rate = cube_load_rate(instruction->operands[CUBE_TARGET].memory);
-        instruction->work.steps = arguments[3];
-    }
-    return true;
+    enum { PAD_MODE = 6 };
+    return issue(instruction, call, &gm_paths[call->arguments[PAD_MODE]], fields_from(call->arguments + 2));
 }
 
 static bool decode_image(isa_instruction *instruction, isa_call *call)
@@ -113,9 +111,10 @@ static bool decode_image(isa_instruction *instruction, isa_call *call)
                       "vendor does not say what the call reads without them");
 }
 
-#define BURSTS(source_gap_, target_gap_)                                                                               \
+#define BURST_FIELDS(source_gap_, target_gap_)                                                                         \
     ISA_LIMITED("n_burst", 16, 0, MAX_BURSTS), ISA_UINT("len_burst", 16), ISA_UINT(source_gap_, 16),                   \
-        ISA_UINT(target_gap_, 16), ISA_END
+        ISA_UINT(target_gap_, 16)
+#define BURSTS(source_gap_, target_gap_) BURST_FIELDS(source_gap_, target_gap_), ISA_END
 // The call divides the size by 32 into a 16-bit length.
 #define SIZE ISA_LIMITED("size", 32, 0, (UINT16_MAX + 1) * ISA_BLOCK_BYTES - 1), ISA_END
 #define FROM_L1 ISA_IN("src", ISA_L1, ISA_VOID, ISA_BLOCK_BYTES)
@@ -135,20 +134,10 @@ static const isa_parameter l1_to_l0c[] = {ISA_OUT("dst", ISA_L0C, ISA_TARGET_TYP
                                           ISA_IN("src", ISA_L1, ISA_SOURCE_TYPE, ISA_BLOCK_BYTES),
                                           BURSTS("src_gap", "dst_gap")};
 
-#define FRACTALS(target_, source_, index_)                                                                             \
-    {ISA_OUT("dst", target_, ISA_TARGET_TYPE, (target_) == ISA_L1 ? ISA_BLOCK_BYTES : ISA_FRACTAL_BYTES),              \
-     ISA_IN("src", source_, ISA_SOURCE_TYPE, (source_) == ISA_L1 ? ISA_BLOCK_BYTES : 1),                               \
-     ISA_UINT(index_, 16),                                                                                             \
-     ISA_UINT("repeat", 8),                                                                                            \
-     ISA_UINT("src_stride", 16),                                                                                       \
-     ISA_UINT("dst_gap", 16),                                                                                          \
-     ISA_END}
-
-static const isa_parameter gm_to_l1_fractals[] = FRACTALS(ISA_L1, ISA_GM, "base_idx");
-static const isa_parameter gm_to_l0a[] = FRACTALS(ISA_L0A, ISA_GM, "base_idx");
-static const isa_parameter gm_to_l0b[] = FRACTALS(ISA_L0B, ISA_GM, "base_idx");
-static const isa_parameter l1_to_l0a[] = FRACTALS(ISA_L0A, ISA_L1, "start_index");
-static const isa_parameter l1_to_l0b[] = FRACTALS(ISA_L0B, ISA_L1, "start_index");
+static const isa_parameter raw_gm_to_l1[] = {GM_TO_L1, CUBE_STREAM, BURST_FIELDS("src_gap", "dst_gap"),
+                                             ISA_ENUM("pad_mode", "pad_t", 8), ISA_END};
+static const isa_parameter raw_l1_to_gm[] = {ISA_OUT("dst", ISA_GM, ISA_VOID, 1), FROM_L1, CUBE_STREAM,
+                                             BURSTS("src_gap", "dst_gap")};
 
 static const isa_parameter image[] = {
     ISA_OUT("dst", ISA_L1, ISA_TARGET_TYPE, ISA_BLOCK_BYTES),
@@ -170,7 +159,6 @@ static const isa_type_pair l0c_types[] = {
     ISA_SAME(ISA_FLOAT),    ISA_SAME(ISA_INT32), ISA_SAME(ISA_UINT32),  ISA_TYPES_END,
 };
 
-static const burst_path gm_path = {.unit_bytes = ISA_BLOCK_BYTES};
 static const burst_path l0c_path = {.unit_bytes = ISA_BLOCK_BYTES, .rate = "load_l0c"};
 static const burst_path bias_path = {.unit_bytes = BIAS_UNIT_BYTES, .rate = "load_bias"};
 static const burst_path scale_path = {.unit_bytes = CUBE_SCALE_TABLE_UNIT_BYTES, .rate = "load_scales"};
@@ -187,32 +175,31 @@ static const burst_path scale_path = {.unit_bytes = CUBE_SCALE_TABLE_UNIT_BYTES,
 #define GM_TO_L1_FORMS(name_, path_)                                                                                   \
     BURST_FORM(name_, "MOV_OUT_TO_L1", ISA_PIPE_MTE2, gm_to_l1, decode_bursts, path_),                                 \
         CUBE_FORM(name_, "MOV_OUT_TO_L1", ISA_PIPE_MTE2, gm_to_l1_size, NULL, decode_size, path_)
-#define PIECES(source_bytes_, target_bytes_) (&(const burst_path){ISA_BLOCK_BYTES, source_bytes_, target_bytes_, NULL})
 
 static const isa_form forms[] = {
-    GM_TO_L1_FORMS("asc_copy_gm2l1", &gm_path),
-    GM_TO_L1_FORMS("asc_copy_gm2l1_pad1", PIECES(1, 32)),
-    GM_TO_L1_FORMS("asc_copy_gm2l1_pad2", PIECES(1, 16)),
-    GM_TO_L1_FORMS("asc_copy_gm2l1_pad3", PIECES(2, 16)),
-    GM_TO_L1_FORMS("asc_copy_gm2l1_pad4", PIECES(4, 16)),
-    GM_TO_L1_FORMS("asc_copy_gm2l1_pad5", PIECES(8, 16)),
-    GM_TO_L1_FORMS("asc_copy_gm2l1_pad6", PIECES(32, 4)),
-    GM_TO_L1_FORMS("asc_copy_gm2l1_pad7", PIECES(32, 8)),
-    GM_TO_L1_FORMS("asc_copy_gm2l1_pad8", PIECES(32, 16)),
-    CUBE_FORM("asc_copy_l12gm", "MOV_L1_TO_OUT", ISA_PIPE_MTE3, l1_to_gm, NULL, decode_bursts, &gm_path),
+    GM_TO_L1_FORMS("asc_copy_gm2l1", &gm_paths[0]),
+    GM_TO_L1_FORMS("asc_copy_gm2l1_pad1", &gm_paths[1]),
+    GM_TO_L1_FORMS("asc_copy_gm2l1_pad2", &gm_paths[2]),
+    GM_TO_L1_FORMS("asc_copy_gm2l1_pad3", &gm_paths[3]),
+    GM_TO_L1_FORMS("asc_copy_gm2l1_pad4", &gm_paths[4]),
+    GM_TO_L1_FORMS("asc_copy_gm2l1_pad5", &gm_paths[5]),
+    GM_TO_L1_FORMS("asc_copy_gm2l1_pad6", &gm_paths[6]),
+    GM_TO_L1_FORMS("asc_copy_gm2l1_pad7", &gm_paths[7]),
+    GM_TO_L1_FORMS("asc_copy_gm2l1_pad8", &gm_paths[8]),
+    CUBE_FORM("asc_copy_l12gm", "MOV_L1_TO_OUT", ISA_PIPE_MTE3, l1_to_gm, NULL, decode_bursts, &gm_paths[0]),
     BURST_FORM("asc_copy_l12bt", "MOV_L1_TO_BT", ISA_PIPE_MTE1, l1_to_bt, decode_bias, &bias_path),
     CUBE_FORM("asc_copy_l12bt", "MOV_L1_TO_BT", ISA_PIPE_MTE1, l1_to_bt_size, NULL, decode_size, &bias_path),
     BURST_FORM("asc_copy_l12fb", "MOV_L1_TO_FB", ISA_PIPE_FIX, l1_to_fb, decode_bursts, &scale_path),
     CUBE_FORM("asc_copy_l12fb", "MOV_L1_TO_FB", ISA_PIPE_FIX, l1_to_fb_size, NULL, decode_size, &scale_path),
-    CUBE_FORM("asc_copy_l12l0c", "MOV_L1_TO_L0C", ISA_PIPE_MTE1, l1_to_l0c, l0c_types, decode_l0c, &l0c_path),
+    CUBE_FORMS("asc_copy_l12l0c", "copy_matrix_cbuf_to_cc", "MOV_L1_TO_L0C", ISA_PIPE_MTE1, l1_to_l0c, l0c_types,
+               decode_l0c, &l0c_path),
 
-    CUBE_FORM("asc_copy_gm2l1", "LOAD_2D", ISA_PIPE_MTE2, gm_to_l1_fractals, cube_byte_fractal_types, decode_fractals,
-              NULL),
-    CUBE_FORM("asc_copy_gm2l0a", "LOAD_2D", ISA_PIPE_MTE2, gm_to_l0a, cube_fractal_types, decode_fractals, NULL),
-    CUBE_FORM("asc_copy_gm2l0b", "LOAD_2D", ISA_PIPE_MTE2, gm_to_l0b, cube_fractal_types, decode_fractals, NULL),
-    CUBE_FORM("asc_copy_l12l0a", "LOAD_2D", ISA_PIPE_MTE1, l1_to_l0a, cube_fractal_types, decode_fractals, NULL),
-    CUBE_FORM("asc_copy_l12l0b", "LOAD_2D", ISA_PIPE_MTE1, l1_to_l0b, cube_fractal_types, decode_fractals, NULL),
     CUBE_FORM("asc_load_image_to_cbuf", "LOAD_IMAGE", ISA_PIPE_MTE2, image, image_types, decode_image, NULL),
+
+    BURST_FORM("copy_gm_to_cbuf", "MOV_OUT_TO_L1", ISA_PIPE_MTE2, raw_gm_to_l1, decode_with_pad_mode, NULL),
+    BURST_FORM("copy_cbuf_to_gm", "MOV_L1_TO_OUT", ISA_PIPE_MTE3, raw_l1_to_gm, decode_bursts, &gm_paths[0]),
+    BURST_FORM("copy_cbuf_to_bt", "MOV_L1_TO_BT", ISA_PIPE_MTE1, l1_to_bt, decode_bias, &bias_path),
+    BURST_FORM("copy_cbuf_to_fbuf", "MOV_L1_TO_FB", ISA_PIPE_FIX, l1_to_fb, decode_bursts, &scale_path),
 };
 
 const isa_family cube_burst_family = ISA_FAMILY(forms);

@@ -18,8 +18,9 @@ enum {
 // The operands of every copy and load.
 enum { CUBE_TARGET, CUBE_SOURCE };
 
-extern const isa_family cube_burst_family, cube_fill_family, cube_nd2nz_family, cube_transposing_family,
-    cube_load3d_family, cube_sparse_load_family, cube_mmad_family, cube_fixpipe_family, cube_setter_family;
+extern const isa_family cube_burst_family, cube_load2d_family, cube_fill_family, cube_nd2nz_family,
+    cube_transposing_family, cube_load3d_family, cube_sparse_load_family, cube_mmad_family, cube_fixpipe_family,
+    cube_setter_family;
 
 // The element types of fractal loads, with and without int4.
 extern const isa_type_pair cube_fractal_types[], cube_byte_fractal_types[];
@@ -35,6 +36,20 @@ extern const isa_type_pair cube_fractal_types[], cube_byte_fractal_types[];
      .has_sync_twin = true,                                                                                            \
      .decode = (decode_),                                                                                              \
      .variant = (variant_)}
+// The rest of the arguments are further fields of the row.
+#define CUBE_INTRINSIC(name_, mnemonic_, pipe_, parameters_, types_, ...)                                              \
+    {.name = (name_),                                                                                                  \
+     .mnemonic = (mnemonic_),                                                                                          \
+     .parameters = (parameters_),                                                                                      \
+     .types = (types_),                                                                                                \
+     .pipe = (pipe_),                                                                                                  \
+     .cores = ISA_AIC,                                                                                                 \
+     __VA_ARGS__}
+// A call and its intrinsic, where they take the same arguments.
+#define CUBE_FORMS(name_, intrinsic_, mnemonic_, pipe_, parameters_, types_, decode_, variant_)                        \
+    CUBE_FORM(name_, mnemonic_, pipe_, parameters_, types_, decode_, variant_),                                        \
+        CUBE_INTRINSIC(intrinsic_, mnemonic_, pipe_, parameters_, types_, .decode = (decode_), .variant = (variant_))
+#define CUBE_STREAM ISA_UNUSED("sid", 8)
 #define CUBE_CONFIG(c_type_) {.name = "config", .kind = ISA_CONFIG, .c_type = (c_type_)}
 
 static inline uint32_t cube_ceil_div(uint32_t value, uint32_t divisor)
@@ -80,6 +95,16 @@ static inline const char *cube_load_rate(isa_memory target)
     return target == ISA_L0A ? "load_l0a" : "load_l0b";
 }
 
+// A matrix that an instruction writes: runs of bytes, in rows and columns.
+typedef struct {
+    int64_t run_bytes;
+    int64_t rows, row_step_bytes;
+    int64_t columns, column_step_bytes;
+} cube_grid;
+
+// Whether any two of `count` such matrices, `step_bytes` apart, share a byte.
+bool cube_matrices_overlap(cube_grid grid, int64_t count, int64_t step_bytes);
+
 // Adds an operand that the call reads but does not name, and returns its position.
 static inline int cube_add_source(isa_instruction *instruction, isa_memory memory, uint64_t address, isa_type type)
 {
@@ -91,7 +116,7 @@ static inline int cube_add_source(isa_instruction *instruction, isa_memory memor
 // Makes a write to GM follow the core's atomic mode.
 static inline void cube_take_atomic_mode(isa_instruction *instruction, const isa_call *call)
 {
-    instruction->atomic = call->registers->atomic;
+    instruction->atomic = isa_atomic_mode_of(call->registers);
     instruction->reads_state |= ISA_STATE_ATOMIC;
 }
 

@@ -45,7 +45,7 @@ static bool decode(isa_instruction *instruction, isa_call *call)
     uint32_t unit_bytes = in_l1 ? ISA_BLOCK_BYTES : ISA_FRACTAL_BYTES;
 
     *(fill *)(void *)instruction->detail =
-        (fill){.pattern = call->source_type == ISA_UINT32 ? (uint32_t)value : cube_pattern_of_16_bits(value),
+        (fill){.pattern = isa_type_bits(call->source_type) == 32 ? (uint32_t)value : cube_pattern_of_16_bits(value),
                .count = count,
                .run_bytes = units * unit_bytes,
                .stride_bytes = (units + gap_units) * unit_bytes};
@@ -72,10 +72,31 @@ static const isa_type_pair types[] = {
     {ISA_UINT32, ISA_BFLOAT16}, {ISA_HALF, ISA_BFLOAT16}, ISA_SAME(ISA_BFLOAT16),   ISA_TYPES_END,
 };
 
+// The intrinsics take the value last.
+static void swap_fields(const uint64_t *passed, uint64_t *arguments)
+{
+    arguments[1] = passed[2];
+    arguments[2] = passed[1];
+}
+
+static const isa_parameter raw[] = {ISA_OUT("dst", ISA_L1, ISA_VOID, 0), ISA_UINT("config", 64),
+                                    ISA_NUMBER("value", ISA_SOURCE_TYPE), ISA_END};
+// An `int` would convert to half as readily as to uint32_t, so it has an overload of its own.
+static const isa_type_pair raw_types[] = {
+    {ISA_UINT32, ISA_VOID}, {ISA_INT32, ISA_VOID}, {ISA_HALF, ISA_VOID}, ISA_TYPES_END};
+
+#define INTRINSIC(name_, pipe_, parameters_, types_)                                                                   \
+    CUBE_INTRINSIC(name_, "SET_2D", pipe_, raw, types_,                                                                \
+                   .unpacking = (&(const isa_unpacking){parameters_, swap_fields}), .decode = decode)
+#define FILLS(name_, intrinsic_, pipe_, parameters_)                                                                   \
+    CUBE_FORM(name_, "SET_2D", pipe_, parameters_, types, decode, NULL),                                               \
+        INTRINSIC(intrinsic_, pipe_, parameters_, raw_types),                                                          \
+        INTRINSIC(intrinsic_ "_bf16", pipe_, parameters_, ISA_ONLY(ISA_BFLOAT16, ISA_BFLOAT16))
+
 static const isa_form forms[] = {
-    CUBE_FORM("asc_fill_l1", "SET_2D", ISA_PIPE_MTE2, l1, types, decode, NULL),
-    CUBE_FORM("asc_fill_l0a", "SET_2D", ISA_PIPE_MTE1, l0a, types, decode, NULL),
-    CUBE_FORM("asc_fill_l0b", "SET_2D", ISA_PIPE_MTE1, l0b, types, decode, NULL),
+    FILLS("asc_fill_l1", "create_cbuf_matrix", ISA_PIPE_MTE2, l1),
+    FILLS("asc_fill_l0a", "create_ca_matrix", ISA_PIPE_MTE1, l0a),
+    FILLS("asc_fill_l0b", "create_cb_matrix", ISA_PIPE_MTE1, l0b),
 };
 
 const isa_family cube_fill_family = ISA_FAMILY(forms);

@@ -5,9 +5,10 @@
 #include "isa/numbers.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum { N_SIZE = 2, M_SIZE, TARGET_STRIDE, SOURCE_STRIDE, UNIT_FLAG, QUANT_MODE, RELU, CHANNEL_SPLIT, TO_ND };
+
+typedef enum { NO_RELU, PLAIN_RELU, LEAKY_RELU, RELU_PER_COLUMN } activation;
 
 static bool suits(const cube_quant_mode *mode, const isa_call *call)
 {
@@ -33,6 +34,32 @@ static bool refuse_mode(const cube_quant_mode *mode, isa_call *call)
     return isa_refuse(call, ISA_UNSUPPORTED, "the vendor documents no quant_pre that takes %s to %s", source, target);
 }
 
+static bool multiplies(cube_narrowing narrowing)
+{
+    return narrowing == CUBE_SCALE_TO_HALF || narrowing == CUBE_SCALE_TO_BYTE;
+}
+
+static bool take_activation(cube_write_out *out, isa_instruction *instruction, isa_call *call)
+{
+    enum { SLOPE_TABLE_UNIT_BYTES = 64 };
+    const isa_cube_registers *cube = &call->registers->cube;
+    activation chosen = call->arguments[RELU];
+    out->conversion.relu = chosen == PLAIN_RELU;
+    out->conversion.leaks = chosen == LEAKY_RELU || chosen == RELU_PER_COLUMN;
+    if (out->conversion.leaks && out->conversion.integer_sums && !multiplies(out->conversion.narrowing)) {
+        return isa_refuse(call, ISA_UNSUPPORTED,
+                          "the vendor does not say how relu_pre %d rounds integers that are not scaled", (int)chosen);
+    }
+    if (chosen == LEAKY_RELU) {
+        out->slope = cube->leaky_slope_bits;
+        instruction->reads_state |= ISA_STATE_LEAKY_SLOPE;
+    } else if (chosen == RELU_PER_COLUMN) {
+        out->slope_operand = cube_add_source(instruction, ISA_FB, cube->relu_table * SLOPE_TABLE_UNIT_BYTES, ISA_FLOAT);
+        instruction->reads_state |= ISA_STATE_FIXPIPE_CONFIG;
+    }
+    return true;
+}
+
 static bool take_conversion(cube_write_out *out, isa_instruction *instruction, isa_call *call)
 {
     const cube_quant_mode *mode = cube_quant_mode_of(call->arguments[QUANT_MODE]);
@@ -44,30 +71,25 @@ static bool take_conversion(cube_write_out *out, isa_instruction *instruction, i
     if (!suits(mode, call)) {
         return refuse_mode(mode, call);
     }
-    if (call->arguments[RELU] > 1) {
-        return isa_refuse(call, ISA_UNSUPPORTED, "relu_pre is %u, and the vendor documents only 0 (off) and 1 (ReLU)",
-                          (unsigned)call->arguments[RELU]);
-    }
     out->conversion = (cube_conversion){.narrowing = mode->narrowing,
                                         .integer_sums = call->source_type == ISA_INT32,
-                                        .relu = call->arguments[RELU],
                                         .saturates = !(call->registers->ctrl >> ISA_CTRL_KEEP_INF_NAN & 1)};
     if (mode->per_column) {
-        out->scale_per_column = true;
+        out->scale_operand =
+            cube_add_source(instruction, ISA_FB, cube->scale_table * CUBE_SCALE_TABLE_UNIT_BYTES, ISA_UINT64);
         instruction->reads_state |= ISA_STATE_FIXPIPE_CONFIG;
-        cube_add_source(instruction, ISA_FB, cube->scale_table * CUBE_SCALE_TABLE_UNIT_BYTES, ISA_UINT64);
+        if (multiplies(mode->narrowing)) {
+            instruction->behaviour = &cube_scaled_write_out_behaviour;
+        }
     } else if (mode->narrowing >= CUBE_SCALE_TO_HALF) {
         out->scale = cube->fixpipe_scale;
         instruction->reads_state |= ISA_STATE_FIXPIPE_SCALE;
-        float factor = isa_float_from_bits(cube_scale_factor_bits(out->scale));
-        if (mode->narrowing != CUBE_SHIFT_TO_INT16 && factor != 0 && !isnormal(factor)) {
-            return isa_refuse(call, ISA_BAD_RANGE,
-                              "the scale from asc_set_l0c_copy_prequant is %g; infinity, NaN and subnormals are "
-                              "not allowed",
-                              factor);
+        if (multiplies(mode->narrowing) && !cube_scale_is_allowed(out->scale)) {
+            return isa_refuse(call, ISA_BAD_RANGE, "the scale is %g; infinity, NaN and subnormals are not allowed",
+                              isa_float_from_bits(cube_scale_factor_bits(out->scale)));
         }
     }
-    return true;
+    return take_activation(out, instruction, call);
 }
 
 static bool take_rows(cube_write_out *out, isa_instruction *instruction, isa_call *call)
@@ -90,6 +112,13 @@ static bool take_rows(cube_write_out *out, isa_instruction *instruction, isa_cal
     out->source_matrix_bytes = cube->nd_source_stride * CUBE_SUM_FRACTAL_BYTES;
     out->target_matrix_bytes = cube->nd_target_stride * out->element_bytes;
     out->target_step_bytes = stride * out->element_bytes;
+    cube_grid matrix = {(int64_t)out->n * out->element_bytes, out->m, (int64_t)out->target_step_bytes, 1, 0};
+    if (call->registers->atomic.op == ISA_ATOMIC_NONE &&
+        cube_matrices_overlap(matrix, out->matrices, out->target_matrix_bytes)) {
+        return isa_refuse(call, ISA_BAD_OVERLAP,
+                          "the %u matrices overwrite each other with a dst_nd_stride of %u elements", out->matrices,
+                          cube->nd_target_stride);
+    }
     instruction->reads_state |= ISA_STATE_FIXPIPE_ND;
     instruction->work.converts_layout = true;
     return true;
@@ -134,8 +163,9 @@ static bool decode(isa_instruction *instruction, isa_call *call)
     if (!to_gm && (arguments[TO_ND] || arguments[CHANNEL_SPLIT])) {
         return isa_refuse(call, ISA_BAD_RANGE, "the path to L1 has neither NZ to ND nor channel split");
     }
-    if (arguments[CHANNEL_SPLIT] && (call->target_type != ISA_FLOAT || arguments[TO_ND] || arguments[UNIT_FLAG])) {
-        return isa_refuse(call, ISA_BAD_RANGE, "channel split needs float output, no NZ to ND and no unit flag");
+    // The page rules out a unit flag too, but the vendor's Matmul uses both.
+    if (arguments[CHANNEL_SPLIT] && (call->target_type != ISA_FLOAT || arguments[TO_ND])) {
+        return isa_refuse(call, ISA_BAD_RANGE, "channel split needs float output, and no NZ to ND");
     }
     if (!cube_take_unit_flag(instruction, call, arguments[UNIT_FLAG]) || !take_conversion(out, instruction, call) ||
         !(arguments[TO_ND] ? take_rows(out, instruction, call) : take_bands(out, instruction, call))) {
@@ -150,23 +180,37 @@ static bool decode(isa_instruction *instruction, isa_call *call)
     return true;
 }
 
-#define PARAMETERS(memory_, alignment_, stride_, split_, to_nd_)                                                       \
-    {ISA_OUT("dst", memory_, ISA_TARGET_TYPE, alignment_),                                                             \
-     ISA_IN("src", ISA_L0C, ISA_SOURCE_TYPE, CUBE_SUM_ROW_BYTES),                                                      \
-     ISA_LIMITED("n_size", 16, 0, 4095),                                                                               \
-     ISA_UINT("m_size", 16),                                                                                           \
-     ISA_LIMITED(stride_, 32, 1, UINT32_MAX),                                                                          \
-     ISA_UINT("src_stride", 16),                                                                                       \
-     ISA_LIMITED("unit_flag_mode", 8, 0, 3),                                                                           \
-     ISA_UINT("quant_pre", 64),                                                                                        \
-     ISA_UINT("relu_pre", 8),                                                                                          \
-     ISA_BOOL(split_),                                                                                                 \
-     ISA_BOOL(to_nd_),                                                                                                 \
-     ISA_END}
+static void unpack(const uint64_t *passed, uint64_t *arguments)
+{
+    uint64_t xm = passed[2];
+    uint64_t xt = passed[3];
+    arguments[N_SIZE] = isa_bits(xm, 4, 12);
+    arguments[M_SIZE] = isa_bits(xm, 16, 16);
+    arguments[TARGET_STRIDE] = isa_bits(xm, 32, 32);
+    arguments[SOURCE_STRIDE] = isa_bits(xt, 0, 16);
+    arguments[UNIT_FLAG] = isa_bits(xt, 32, 2);
+    arguments[QUANT_MODE] = isa_bits(xt, 34, 5);
+    arguments[RELU] = isa_bits(xt, 39, 3);
+    arguments[CHANNEL_SPLIT] = isa_bits(xt, 42, 1);
+    arguments[TO_ND] = isa_bits(xt, 43, 1);
+}
 
-static const isa_parameter gm[] = PARAMETERS(ISA_GM, 1, "dst_stride_dst_d", "channel_split", "nz2nd_en");
-static const isa_parameter l1[] =
-    PARAMETERS(ISA_L1, ISA_BLOCK_BYTES, "dst_stride", "enable_channel_split", "enable_nz2nd");
+#define POINTERS(memory_, alignment_)                                                                                  \
+    ISA_OUT("dst", memory_, ISA_TARGET_TYPE, alignment_), ISA_IN("src", ISA_L0C, ISA_SOURCE_TYPE, CUBE_SUM_ROW_BYTES)
+#define FIELDS(stride_, split_, to_nd_)                                                                                \
+    ISA_LIMITED("n_size", 16, 0, 4095), ISA_UINT("m_size", 16), ISA_LIMITED(stride_, 32, 1, UINT32_MAX),               \
+        ISA_UINT("src_stride", 16), ISA_LIMITED("unit_flag_mode", 8, 0, 3), ISA_UINT("quant_pre", 64),                 \
+        ISA_LIMITED("relu_pre", 8, 0, RELU_PER_COLUMN), ISA_BOOL(split_), ISA_BOOL(to_nd_)
+#define GM_FIELDS FIELDS("dst_stride_dst_d", "channel_split", "nz2nd_en")
+#define L1_FIELDS FIELDS("dst_stride", "enable_channel_split", "enable_nz2nd")
+
+static const isa_parameter gm[] = {POINTERS(ISA_GM, 1), GM_FIELDS, ISA_END};
+static const isa_parameter l1[] = {POINTERS(ISA_L1, ISA_BLOCK_BYTES), L1_FIELDS, ISA_END};
+static const isa_parameter raw_gm[] = {POINTERS(ISA_GM, 1), CUBE_STREAM, GM_FIELDS, ISA_END};
+static const isa_parameter raw_l1[] = {POINTERS(ISA_L1, ISA_BLOCK_BYTES), CUBE_STREAM, L1_FIELDS, ISA_END};
+static const isa_parameter packed[] = {POINTERS(ISA_GM, 1), ISA_UINT("xm", 64), ISA_UINT("xt", 64), ISA_END};
+static const isa_unpacking gm_words = {gm, unpack};
+static const isa_unpacking l1_words = {l1, unpack};
 
 static const isa_type_pair gm_types[] = {
     {ISA_FLOAT, ISA_HALF},  {ISA_FLOAT, ISA_BFLOAT16}, {ISA_FLOAT, ISA_INT8},
@@ -182,9 +226,27 @@ static const isa_type_pair l1_types[] = {
     ISA_TYPES_END,
 };
 
+// The intrinsics also take each 8-bit target that the C API leaves out.
+static const isa_type_pair raw_gm_types[] = {
+    {ISA_FLOAT, ISA_HALF},  {ISA_FLOAT, ISA_BFLOAT16}, {ISA_FLOAT, ISA_INT8},  {ISA_FLOAT, ISA_UINT8},
+    ISA_SAME(ISA_FLOAT),    {ISA_INT32, ISA_HALF},     {ISA_INT32, ISA_INT16}, {ISA_INT32, ISA_INT8},
+    {ISA_INT32, ISA_UINT8}, ISA_SAME(ISA_INT32),       ISA_TYPES_END,
+};
+static const isa_type_pair raw_l1_types[] = {
+    {ISA_FLOAT, ISA_HALF},  {ISA_FLOAT, ISA_BFLOAT16}, {ISA_FLOAT, ISA_INT8},
+    {ISA_FLOAT, ISA_UINT8}, {ISA_INT32, ISA_HALF},     {ISA_INT32, ISA_INT16},
+    {ISA_INT32, ISA_INT8},  {ISA_INT32, ISA_UINT8},    ISA_TYPES_END,
+};
+
 static const isa_form forms[] = {
     CUBE_FORM("asc_copy_l0c2gm", "FIX_L0C_TO_DST", ISA_PIPE_FIX, gm, gm_types, decode, NULL),
     CUBE_FORM("asc_copy_l0c2l1", "FIX_L0C_TO_L1", ISA_PIPE_FIX, l1, l1_types, decode, NULL),
+    CUBE_INTRINSIC("copy_matrix_cc_to_gm", "FIX_L0C_TO_DST", ISA_PIPE_FIX, raw_gm, raw_gm_types, .decode = decode),
+    CUBE_INTRINSIC("copy_matrix_cc_to_gm", "FIX_L0C_TO_DST", ISA_PIPE_FIX, packed, raw_gm_types, .decode = decode,
+                   .unpacking = &gm_words),
+    CUBE_INTRINSIC("copy_matrix_cc_to_cbuf", "FIX_L0C_TO_L1", ISA_PIPE_FIX, raw_l1, raw_l1_types, .decode = decode),
+    CUBE_INTRINSIC("copy_matrix_cc_to_cbuf", "FIX_L0C_TO_L1", ISA_PIPE_FIX, packed, raw_l1_types, .decode = decode,
+                   .unpacking = &l1_words),
 };
 
 const isa_family cube_fixpipe_family = ISA_FAMILY(forms);

@@ -36,11 +36,12 @@ static bool take_filter(cube_im2col *load, isa_call *call)
     load->matrix_rows = load->output_width * ((uint32_t)(padded_height - reach_height) / load->stride_height + 1);
     load->plain = cube_im2col_taps(load) == 1 && load->stride_width == 1 && load->stride_height == 1 &&
                   padded_width == map->width && padded_height == map->height;
-    if (!load->plain && map->height != map->width) {
+    if (!load->plain && map->height != map->width &&
+        call->registers->cube.map_is_from_c_api[call->arguments[RIGHT_MAP]]) {
         isa_warn(call, ISA_BAD_RANGE,
-                 "asc_l13d_fmatrix_config holds the height where the vendor's C++ API writes the width, so a card may "
-                 "swap %u and %u; this run goes by the fields' names",
-                 map->height, map->width);
+                 "the card takes l1_height of asc_l13d_fmatrix_config for the width and l1_width for the height, so "
+                 "this map is %u wide and %u high; set_fmatrix takes the same word without this warning",
+                 map->width, map->height);
     }
     return true;
 }
@@ -124,7 +125,7 @@ static void take_cost(const cube_im2col *load, isa_instruction *instruction)
     work->bytes = cube_im2col_written_bytes(load);
     work->steps = (work->bytes + ISA_FRACTAL_BYTES - 1) / ISA_FRACTAL_BYTES;
     work->rate = cube_load_rate(target);
-    // A plain matrix may be described as one row or as one column: see the warning in take_filter.
+    // A plain matrix may be described as one row or as one column.
     if (load->plain && (load->map.height == 1 || load->map.width == 1)) {
         return;
     }
@@ -211,6 +212,10 @@ static const isa_type_pair l0b_types[] = {ISA_SAME(ISA_HALF),   ISA_SAME(ISA_BFL
 static const isa_form forms[] = {
     CUBE_FORM("asc_copy_l12l0a", "LOAD_3D", ISA_PIPE_MTE1, l0a, cube_fractal_types, decode, NULL),
     CUBE_FORM("asc_copy_l12l0b", "LOAD_3D", ISA_PIPE_MTE1, l0b, l0b_types, decode, NULL),
+    CUBE_INTRINSIC("img2colv2_cbuf_to_ca", "LOAD_3D", ISA_PIPE_MTE1, l0a, cube_byte_fractal_types, .decode = decode),
+    CUBE_INTRINSIC("img2colv2_cbuf_to_ca_s4", "LOAD_3D", ISA_PIPE_MTE1, l0a, ISA_ONLY(ISA_INT4, ISA_INT4),
+                   .decode = decode),
+    CUBE_INTRINSIC("img2colv2_cbuf_to_cb", "LOAD_3D", ISA_PIPE_MTE1, l0b, l0b_types, .decode = decode),
 };
 
 const isa_family cube_load3d_family = ISA_FAMILY(forms);

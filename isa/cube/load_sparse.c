@@ -63,8 +63,23 @@ static const isa_parameter parameters[] = {
     ISA_END,
 };
 
+// The intrinsic takes both addresses in L1 as one pointer.
+static void unpack_sources(const uint64_t *passed, uint64_t *arguments)
+{
+    arguments[CUBE_SOURCE] = isa_bits(passed[1], 0, 32);
+    arguments[INDICES] = isa_bits(passed[1], 32, 32);
+    arguments[3] = passed[2];
+    arguments[4] = passed[3];
+}
+
+static const isa_parameter packed[] = {ISA_OUT("dst", ISA_L0B, ISA_INT8, 0), ISA_ADDRESS("src"),
+                                       ISA_UINT("start_index", 16), ISA_UINT("repeat", 8), ISA_END};
+static const isa_unpacking sources = {parameters, unpack_sources};
+
 static const isa_form forms[] = {
     CUBE_FORM("asc_copy_l12l0b_sparse", "LOAD_2D_SPARSE", ISA_PIPE_MTE1, parameters, NULL, decode, NULL),
+    CUBE_INTRINSIC("load_cbuf_to_cb_sp", "LOAD_2D_SPARSE", ISA_PIPE_MTE1, packed, NULL, .decode = decode,
+                   .unpacking = &sources),
 };
 
 const isa_family cube_sparse_load_family = ISA_FAMILY(forms);

@@ -1,9 +1,10 @@
-// The loads from L1 that transpose a square in each repeat: one fractal of 16-bit elements, or two of the others.
+#include "isa/cube/load_transposed.h"
+
 #include "isa/cube/transpose.h"
 
 typedef struct {
     int64_t source_offset_bytes, source_step_bytes;
-    uint32_t target_step_bytes, second_fractal_bytes;
+    uint32_t target_step_bytes, fractal_step_bytes;
     uint32_t repeats, element_bytes, fractals;
 } squares;
 
@@ -17,27 +18,44 @@ static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
                            load->fractals * ISA_FRACTAL_BYTES, load->repeats,
                            back_bytes ? back_bytes : load->source_step_bytes);
     isa_box target = {.operand = CUBE_TARGET, .write = true, .run_bytes = ISA_FRACTAL_BYTES, .count = {1, 1, 1}};
-    int by_repeat = load->target_step_bytes > load->second_fractal_bytes;
+    int by_repeat = load->target_step_bytes > load->fractal_step_bytes;
     target.count[by_repeat] = load->repeats;
     target.stride_bytes[by_repeat] = load->target_step_bytes;
     target.count[!by_repeat] = load->fractals;
-    target.stride_bytes[!by_repeat] = load->second_fractal_bytes;
+    target.stride_bytes[!by_repeat] = load->fractal_step_bytes;
     isa_footprint_add(boxes, target);
 }
 
-static void move(const squares *load, uint8_t *target, const uint8_t *source)
+// A byte of the target has an element from each of two rows of the source, and so the larger of their tags.
+static void transpose_int4(const squares *load, uint8_t *target, const uint8_t *source, bool of_tags)
+{
+    for (size_t row = 0; row < 2 * ISA_BLOCK_BYTES; row++) {
+        uint8_t *line = target + row / CUBE_SIDE * load->fractal_step_bytes + row % CUBE_SIDE * ISA_BLOCK_BYTES;
+        unsigned shift = row % 2 * 4;
+        for (size_t byte = 0; byte < ISA_BLOCK_BYTES; byte++) {
+            const uint8_t *even = source + 2 * byte * ISA_BLOCK_BYTES + row / 2;
+            const uint8_t *odd = even + ISA_BLOCK_BYTES;
+            line[byte] =
+                of_tags ? cube_largest_tag(even, 1, *odd) : (*even >> shift & 0xf) | (*odd >> shift & 0xf) << 4;
+        }
+    }
+}
+
+static void move(const squares *load, uint8_t *target, const uint8_t *source, bool of_tags)
 {
     for (int64_t repeat = 0; repeat < load->repeats; repeat++) {
         const uint8_t *from = source + (load->source_offset_bytes + repeat * load->source_step_bytes);
         uint8_t *to = target + repeat * load->target_step_bytes;
-        if (load->element_bytes == 1) {
-            cube_transpose(to, to + load->second_fractal_bytes, from, 1);
+        if (load->element_bytes == 0) {
+            transpose_int4(load, to, from, of_tags);
+        } else if (load->element_bytes == 1) {
+            cube_transpose(to, to + load->fractal_step_bytes, from, 1);
         } else if (load->element_bytes == 2) {
             cube_transpose(to, to + HALF_FRACTAL_BYTES, from, 2);
         } else {
             // Two fractals side by side are four squares of 8 x 8.
             for (size_t square = 0; square < 4; square++) {
-                uint8_t *upper = to + square % 2 * load->second_fractal_bytes + square / 2 * HALF_FRACTAL_BYTES;
+                uint8_t *upper = to + square % 2 * load->fractal_step_bytes + square / 2 * HALF_FRACTAL_BYTES;
                 cube_transpose(upper, upper + HALF_FRACTAL_BYTES / 2, from + square * HALF_FRACTAL_BYTES, 4);
             }
         }
@@ -48,46 +66,65 @@ static void execute(const isa_instruction *instruction, const isa_context *conte
 {
     (void)context;
     move((const void *)instruction->detail, instruction->operands[CUBE_TARGET].data,
-         instruction->operands[CUBE_SOURCE].data);
+         instruction->operands[CUBE_SOURCE].data, false);
 }
 
 static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
 {
     (void)context;
-    move((const void *)instruction->detail, shadow->tags[CUBE_TARGET], shadow->tags[CUBE_SOURCE]);
+    move((const void *)instruction->detail, shadow->tags[CUBE_TARGET], shadow->tags[CUBE_SOURCE], true);
 }
 
-static bool decode(isa_instruction *instruction, isa_call *call)
+static uint32_t fractals_in_square(isa_type type)
+{
+    if (type == ISA_INT4) {
+        return 4;
+    }
+    return isa_type_bits(type) == 16 ? 1 : 2;
+}
+
+bool cube_issue_squares(isa_instruction *instruction, isa_call *call, cube_square_fields fields)
 {
     static const isa_behaviour behaviour = {.footprint = footprint, .execute = execute, .propagate = propagate};
-    enum { INDEX = 2, REPEAT, SOURCE_STRIDE, TARGET_GAP, DECREMENT, FRACTAL_GAP };
-    const uint64_t *arguments = call->arguments;
     squares *load = (void *)instruction->detail;
-    load->repeats = arguments[REPEAT];
+    load->repeats = fields.repeats;
     load->element_bytes = isa_type_bits(call->source_type) / 8;
-    load->fractals = load->element_bytes == 2 ? 1 : 2;
+    load->fractals = fractals_in_square(call->source_type);
     int64_t square_bytes = load->fractals * ISA_FRACTAL_BYTES;
-    load->source_offset_bytes = (int64_t)arguments[INDEX] * square_bytes;
-    load->source_step_bytes = (int64_t)arguments[SOURCE_STRIDE] * (arguments[DECREMENT] ? -square_bytes : square_bytes);
-    load->target_step_bytes = (arguments[TARGET_GAP] + 1) * ISA_FRACTAL_BYTES;
-    load->second_fractal_bytes = (arguments[FRACTAL_GAP] + 1) * ISA_FRACTAL_BYTES;
+    load->source_offset_bytes = (int64_t)fields.first * square_bytes;
+    load->source_step_bytes = (int64_t)fields.source_stride * (fields.steps_back ? -square_bytes : square_bytes);
+    load->target_step_bytes = (fields.target_gap + 1) * ISA_FRACTAL_BYTES;
+    load->fractal_step_bytes = (fields.fractal_gap + 1) * ISA_FRACTAL_BYTES;
 
     if (load->repeats > 0 && load->source_offset_bytes + (load->repeats - 1) * load->source_step_bytes < 0) {
         return isa_refuse(call, ISA_BAD_RANGE, "%u repeats step back from square %u, by %u each, to before square 0",
-                          load->repeats, (unsigned)arguments[INDEX], (unsigned)arguments[SOURCE_STRIDE]);
+                          load->repeats, (unsigned)fields.first, (unsigned)fields.source_stride);
     }
-    if (load->fractals == 2 && load->second_fractal_bytes % load->target_step_bytes == 0 &&
-        load->second_fractal_bytes / load->target_step_bytes < load->repeats) {
+    cube_grid square = {ISA_FRACTAL_BYTES, load->fractals, load->fractal_step_bytes, 1, 0};
+    if (cube_matrices_overlap(square, load->repeats, load->target_step_bytes)) {
         return isa_refuse(call, ISA_BAD_OVERLAP,
-                          "each repeat writes two fractals, and with a dst_gap of %u and a dst_frac_gap of %u a later "
-                          "repeat overwrites the second",
-                          (unsigned)arguments[TARGET_GAP], (unsigned)arguments[FRACTAL_GAP]);
+                          "each repeat writes %u fractals, and with a dst_gap of %u and a dst_frac_gap of %u a later "
+                          "repeat overwrites one",
+                          load->fractals, (unsigned)fields.target_gap, (unsigned)fields.fractal_gap);
     }
     instruction->behaviour = &behaviour;
     instruction->work.rate = cube_load_rate(instruction->operands[CUBE_TARGET].memory);
     instruction->work.steps = load->repeats * load->fractals;
     instruction->work.bytes = instruction->work.steps * ISA_FRACTAL_BYTES;
     return true;
+}
+
+static bool decode(isa_instruction *instruction, isa_call *call)
+{
+    enum { INDEX = 2, REPEAT, SOURCE_STRIDE, TARGET_GAP, DECREMENT, FRACTAL_GAP };
+    const uint64_t *arguments = call->arguments;
+    return cube_issue_squares(instruction, call,
+                              (cube_square_fields){.first = arguments[INDEX],
+                                                   .repeats = arguments[REPEAT],
+                                                   .source_stride = arguments[SOURCE_STRIDE],
+                                                   .target_gap = arguments[TARGET_GAP],
+                                                   .fractal_gap = arguments[FRACTAL_GAP],
+                                                   .steps_back = arguments[DECREMENT]});
 }
 
 #define PARAMETERS(memory_)                                                                                            \
@@ -105,8 +142,12 @@ static const isa_parameter l0a[] = PARAMETERS(ISA_L0A);
 static const isa_parameter l0b[] = PARAMETERS(ISA_L0B);
 
 static const isa_form forms[] = {
-    CUBE_FORM("asc_copy_l12l0a_trans", "LOAD_2D_TRANSPOSE", ISA_PIPE_MTE1, l0a, cube_byte_fractal_types, decode, NULL),
-    CUBE_FORM("asc_copy_l12l0b_trans", "LOAD_2D_TRANSPOSE", ISA_PIPE_MTE1, l0b, cube_byte_fractal_types, decode, NULL),
+    CUBE_FORMS("asc_copy_l12l0a_trans", "load_cbuf_to_ca_transpose", "LOAD_2D_TRANSPOSE", ISA_PIPE_MTE1, l0a,
+               cube_byte_fractal_types, decode, NULL),
+    CUBE_FORMS("asc_copy_l12l0b_trans", "load_cbuf_to_cb_transpose", "LOAD_2D_TRANSPOSE", ISA_PIPE_MTE1, l0b,
+               cube_byte_fractal_types, decode, NULL),
+    CUBE_INTRINSIC("load_cbuf_to_cb_transpose_s4", "LOAD_2D_TRANSPOSE", ISA_PIPE_MTE1, l0b,
+                   ISA_ONLY(ISA_INT4, ISA_INT4), .decode = decode),
 };
 
 const isa_family cube_transposing_family = ISA_FAMILY(forms);

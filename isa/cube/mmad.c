@@ -104,7 +104,7 @@ static void propagate(const isa_instruction *instruction, const isa_shadow *shad
 }
 
 typedef struct {
-    uint64_t unit_flag;
+    uint64_t unit_flag, bias_address;
     bool k_aligned, from_bias, from_zero, sparse;
 } options;
 
@@ -159,7 +159,12 @@ static bool issue(isa_instruction *instruction, isa_call *call, options chosen)
     }
     lay_out(product, chosen.k_aligned && product->type == ISA_FLOAT);
     if (product->start == CUBE_FROM_BIAS) {
-        cube_add_source(instruction, ISA_BT, 0, call->target_type);
+        if (chosen.bias_address % CUBE_SUM_ROW_BYTES != 0) {
+            return isa_refuse(call, ISA_BAD_ALIGNMENT,
+                              "the bias is at byte %u of its table, which is not a multiple of %d",
+                              (unsigned)chosen.bias_address, CUBE_SUM_ROW_BYTES);
+        }
+        cube_add_source(instruction, ISA_BT, chosen.bias_address, call->target_type);
     }
     instruction->operands[CUBE_C].reads = product->start == CUBE_FROM_C;
     instruction->behaviour = &behaviour;
@@ -181,6 +186,51 @@ static bool decode(isa_instruction *instruction, isa_call *call)
                  (options){.unit_flag = flags[0], .k_aligned = flags[1], .from_bias = flags[2], .from_zero = flags[3]});
 }
 
+// The arguments of every intrinsic, once they are unpacked.
+enum { M = 3, K, N, UNIT, ALIGNED, FROM_BIAS, FROM_ZERO, BIAS_ADDRESS, UNKNOWN_BITS };
+
+static bool decode_with_bias(isa_instruction *instruction, isa_call *call)
+{
+    const uint64_t *arguments = call->arguments;
+    return issue(instruction, call,
+                 (options){.unit_flag = arguments[UNIT],
+                           .k_aligned = arguments[ALIGNED],
+                           .from_bias = arguments[FROM_BIAS],
+                           .from_zero = arguments[FROM_ZERO],
+                           .bias_address = arguments[BIAS_ADDRESS]});
+}
+
+// A kernel may put the bias's address in the upper half of c. A host pointer has much more than that up there.
+static void unpack_target(const uint64_t *passed, uint64_t *arguments)
+{
+    enum { MOST_BIAS_ADDRESS = 4095 };
+    bool has_bias = passed[CUBE_C] >> 32 <= MOST_BIAS_ADDRESS;
+    arguments[CUBE_C] = has_bias ? isa_bits(passed[CUBE_C], 0, 32) : passed[CUBE_C];
+    arguments[BIAS_ADDRESS] = has_bias ? passed[CUBE_C] >> 32 : 0;
+    arguments[UNKNOWN_BITS] = 0;
+}
+
+static void unpack_bias_first(const uint64_t *passed, uint64_t *arguments)
+{
+    memcpy(&arguments[M], &passed[M + 1], (BIAS_ADDRESS - M) * sizeof passed[0]);
+    arguments[BIAS_ADDRESS] = passed[M];
+    arguments[UNKNOWN_BITS] = 0;
+}
+
+static void unpack_word(const uint64_t *passed, uint64_t *arguments)
+{
+    uint64_t config = passed[M];
+    unpack_target(passed, arguments);
+    arguments[M] = isa_bits(config, 0, 12);
+    arguments[K] = isa_bits(config, 12, 12);
+    arguments[N] = isa_bits(config, 24, 12);
+    arguments[UNIT] = isa_bits(config, 55, 2);
+    arguments[ALIGNED] = false;
+    arguments[FROM_BIAS] = isa_bits(config, 62, 1);
+    arguments[FROM_ZERO] = isa_bits(config, 63, 1);
+    arguments[UNKNOWN_BITS] = isa_bits(config, 36, 19) | isa_bits(config, 57, 5);
+}
+
 static bool decode_with_offsets(isa_instruction *instruction, isa_call *call)
 {
     const uint64_t *flags = call->arguments + 8;
@@ -198,7 +248,7 @@ static bool decode_sparse(isa_instruction *instruction, isa_call *call)
                  (options){.unit_flag = flags[0], .from_bias = flags[1], .from_zero = flags[2], .sparse = true});
 }
 
-#define MATRICES(c_, a_, b_, m_, k_, n_)                                                                               \
+#define OPERANDS(c_, a_, b_)                                                                                           \
     {.name = (c_),                                                                                                     \
      .kind = ISA_POINTER,                                                                                              \
      .memory = ISA_L0C,                                                                                                \
@@ -207,19 +257,36 @@ static bool decode_sparse(isa_instruction *instruction, isa_call *call)
      .writes = true,                                                                                                   \
      .alignment_bytes = CUBE_SUM_FRACTAL_BYTES},                                                                       \
         ISA_IN(a_, ISA_L0A, ISA_SOURCE_TYPE, ISA_FRACTAL_BYTES),                                                       \
-        ISA_IN(b_, ISA_L0B, ISA_SOURCE_TYPE, ISA_FRACTAL_BYTES), ISA_LIMITED(m_, 16, 0, MAX_SIZE),                     \
-        ISA_LIMITED(k_, 16, 0, MAX_SIZE), ISA_LIMITED(n_, 16, 0, MAX_SIZE)
-#define DENSE_MATRICES MATRICES("c_matrix", "a_matrix", "b_matrix", "left_height", "n_dim", "right_width")
+        ISA_IN(b_, ISA_L0B, ISA_SOURCE_TYPE, ISA_FRACTAL_BYTES)
+#define SIZES(m_, k_, n_)                                                                                              \
+    ISA_LIMITED(m_, 16, 0, MAX_SIZE), ISA_LIMITED(k_, 16, 0, MAX_SIZE), ISA_LIMITED(n_, 16, 0, MAX_SIZE)
+#define DENSE_MATRICES OPERANDS("c_matrix", "a_matrix", "b_matrix"), SIZES("left_height", "n_dim", "right_width")
+#define MATRICES OPERANDS("c", "a", "b"), SIZES("m", "k", "n")
 #define UNIT_FLAG ISA_LIMITED("unit_flag", 8, 0, 3)
-#define START ISA_BOOL("c_matrix_source"), ISA_BOOL("c_matrix_init_val"), ISA_END
+#define START ISA_BOOL("c_matrix_source"), ISA_BOOL("c_matrix_init_val")
+#define OPTIONS UNIT_FLAG, ISA_BOOL("k_direction_align"), START
 
-static const isa_parameter plain[] = {DENSE_MATRICES, UNIT_FLAG, ISA_BOOL("k_direction_align"), START};
+static const isa_parameter plain[] = {DENSE_MATRICES, OPTIONS, ISA_END};
 static const isa_parameter with_offsets[] = {
-    DENSE_MATRICES, ISA_UINT("feat_offset", 8),    ISA_UINT("smask_offset", 8),
-    UNIT_FLAG,      ISA_BOOL("k_direction_align"), ISA_BOOL("is_weight_offset"),
+    DENSE_MATRICES,
+    ISA_UINT("feat_offset", 8),
+    ISA_UINT("smask_offset", 8),
+    UNIT_FLAG,
+    ISA_BOOL("k_direction_align"),
+    ISA_BOOL("is_weight_offset"),
     START,
+    ISA_END,
 };
-static const isa_parameter sparse[] = {MATRICES("c", "a", "b", "m", "k", "n"), UNIT_FLAG, START};
+static const isa_parameter sparse[] = {MATRICES, UNIT_FLAG, START, ISA_END};
+static const isa_parameter with_bias[] = {OPERANDS("c", "a", "b"), ISA_UINT("bias", 32), SIZES("m", "k", "n"), OPTIONS,
+                                          ISA_END};
+static const isa_parameter packed[] = {OPERANDS("c", "a", "b"), ISA_UINT("config", 64), ISA_END};
+static const isa_parameter unpacked[] = {MATRICES, OPTIONS, ISA_UINT("bias", 32), ISA_OFF("any other bit of config"),
+                                         ISA_END};
+
+static const isa_unpacking bias_in_target = {unpacked, unpack_target};
+static const isa_unpacking bias_first = {unpacked, unpack_bias_first};
+static const isa_unpacking config_word = {unpacked, unpack_word};
 
 static const isa_type_pair types[] = {
     {ISA_HALF, ISA_FLOAT}, {ISA_BFLOAT16, ISA_FLOAT}, ISA_SAME(ISA_FLOAT), {ISA_INT8, ISA_INT32}, ISA_TYPES_END,
@@ -227,12 +294,20 @@ static const isa_type_pair types[] = {
 static const isa_type_pair int4_types[] = {{ISA_INT4, ISA_INT32}, ISA_TYPES_END};
 static const isa_type_pair sparse_types[] = {{ISA_INT8, ISA_INT32}, ISA_TYPES_END};
 
+#define INTRINSIC(name_, parameters_, types_, unpacking_)                                                              \
+    CUBE_INTRINSIC(name_, "MMAD", ISA_PIPE_M, parameters_, types_, .decode = decode_with_bias,                         \
+                   .unpacking = &(unpacking_))
+
 static const isa_form forms[] = {
     CUBE_FORM("asc_mmad", "MMAD", ISA_PIPE_M, plain, types, decode, NULL),
-    CUBE_FORM("asc_mmad", "MMAD", ISA_PIPE_M, with_offsets, types, decode_with_offsets, NULL),
+    CUBE_FORMS("asc_mmad", "mad", "MMAD", ISA_PIPE_M, with_offsets, types, decode_with_offsets, NULL),
     CUBE_FORM("asc_mmad_s4", "MMAD", ISA_PIPE_M, plain, int4_types, decode, NULL),
-    CUBE_FORM("asc_mmad_s4", "MMAD", ISA_PIPE_M, with_offsets, int4_types, decode_with_offsets, NULL),
-    CUBE_FORM("asc_mmad_sparse", "MMAD_SPARSE", ISA_PIPE_M, sparse, sparse_types, decode_sparse, NULL),
+    CUBE_FORMS("asc_mmad_s4", "mad_s4", "MMAD", ISA_PIPE_M, with_offsets, int4_types, decode_with_offsets, NULL),
+    CUBE_FORMS("asc_mmad_sparse", "mad_sp", "MMAD_SPARSE", ISA_PIPE_M, sparse, sparse_types, decode_sparse, NULL),
+    INTRINSIC("mad", plain, types, bias_in_target),
+    INTRINSIC("mad", with_bias, types, bias_first),
+    INTRINSIC("mad", packed, types, config_word),
+    INTRINSIC("mad_s4", plain, int4_types, bias_in_target),
 };
 
 const isa_family cube_mmad_family = ISA_FAMILY(forms);

@@ -90,6 +90,14 @@ static bool blocks_collide(uint32_t rows, uint32_t row_step, uint32_t columns, u
     return column_step < rows * common && row_step < columns * common;
 }
 
+// The pages start these strides at 1, but a stride is never used where there is one row or one column, and the vendor's
+// own libraries then pass 0.
+static bool check_stride(isa_call *call, const char *name, uint32_t stride_bytes, uint32_t steps, const char *between)
+{
+    return stride_bytes > 0 || steps <= 1 ||
+           isa_refuse(call, ISA_BAD_RANGE, "%s is 0, but with %u %s it is at least 1", name, steps, between);
+}
+
 static bool decode(isa_instruction *instruction, isa_call *call)
 {
     static const isa_behaviour behaviour = {.footprint = footprint, .execute = execute, .propagate = propagate};
@@ -106,11 +114,23 @@ static bool decode(isa_instruction *instruction, isa_call *call)
                     .target_row_bytes = arguments[TARGET_ROW] * ISA_BLOCK_BYTES,
                     .target_column_bytes = arguments[TARGET_COLUMN] * ISA_BLOCK_BYTES};
     uint32_t columns = cube_ceil_div(copy->row_bytes, ISA_BLOCK_BYTES);
-    if (copy->matrices > 0 && blocks_collide(copy->rows, arguments[TARGET_ROW], columns, arguments[TARGET_COLUMN])) {
+    if (!check_stride(call, "src_d_value", copy->source_row_bytes, copy->rows, "rows") ||
+        !check_stride(call, "dst_nz_n_stride", copy->target_row_bytes, copy->rows, "rows") ||
+        !check_stride(call, "dst_nz_c0_stride", copy->target_column_bytes, columns, "blocks in a row")) {
+        return false;
+    }
+    if (copy->matrices > 0 && copy->rows > 1 && columns > 1 &&
+        blocks_collide(copy->rows, arguments[TARGET_ROW], columns, arguments[TARGET_COLUMN])) {
         return isa_refuse(call, ISA_BAD_OVERLAP,
                           "%u rows of %u blocks overwrite each other with a dst_nz_c0_stride of %u and a "
                           "dst_nz_n_stride of %u; the first is usually the rows rounded up to 16, the second 1",
                           copy->rows, columns, (unsigned)arguments[TARGET_COLUMN], (unsigned)arguments[TARGET_ROW]);
+    }
+    cube_grid matrix = {ISA_BLOCK_BYTES, copy->rows, copy->target_row_bytes, columns, copy->target_column_bytes};
+    if (cube_matrices_overlap(matrix, copy->matrices, copy->target_matrix_bytes)) {
+        return isa_refuse(call, ISA_BAD_OVERLAP,
+                          "the %u matrices overwrite each other with a dst_nz_matrix_stride of %u elements",
+                          copy->matrices, (unsigned)arguments[TARGET_MATRIX]);
     }
     instruction->behaviour = &behaviour;
     instruction->work.bytes = (uint64_t)copy->matrices * copy->rows * copy->row_bytes;
@@ -118,27 +138,30 @@ static bool decode(isa_instruction *instruction, isa_call *call)
     return true;
 }
 
-static const isa_parameter parameters[] = {
-    ISA_OUT("dst", ISA_L1, ISA_TARGET_TYPE, ISA_BLOCK_BYTES),
-    ISA_IN("src", ISA_GM, ISA_SOURCE_TYPE, 1),
-    ISA_LIMITED("nd_num", 16, 0, 4095),
-    ISA_LIMITED("n_value", 16, 0, 16384),
-    ISA_UINT("d_value", 16),
-    ISA_UINT("src_nd_matrix_stride", 16),
-    ISA_LIMITED("src_d_value", 16, 1, UINT16_MAX),
-    ISA_LIMITED("dst_nz_c0_stride", 16, 1, 16384),
-    ISA_LIMITED("dst_nz_n_stride", 16, 1, 16384),
-    ISA_UINT("dst_nz_matrix_stride", 16),
-    ISA_END,
-};
+#define POINTERS(type_) ISA_OUT("dst", ISA_L1, type_, ISA_BLOCK_BYTES), ISA_IN("src", ISA_GM, type_, 1)
+#define FIELDS                                                                                                         \
+    ISA_LIMITED("nd_num", 16, 0, 4095), ISA_LIMITED("n_value", 16, 0, 16384), ISA_UINT("d_value", 16),                 \
+        ISA_UINT("src_nd_matrix_stride", 16), ISA_UINT("src_d_value", 16),                                             \
+        ISA_LIMITED("dst_nz_c0_stride", 16, 0, 16384), ISA_LIMITED("dst_nz_n_stride", 16, 0, 16384),                   \
+        ISA_UINT("dst_nz_matrix_stride", 16)
+
+static const isa_parameter parameters[] = {POINTERS(ISA_SOURCE_TYPE), FIELDS, ISA_END};
+static const isa_parameter raw[] = {POINTERS(ISA_VOID), CUBE_STREAM, FIELDS, ISA_END};
 
 static const isa_type_pair types[] = {
     ISA_SAME(ISA_INT8),  ISA_SAME(ISA_UINT8), ISA_SAME(ISA_BFLOAT16), ISA_SAME(ISA_HALF), ISA_SAME(ISA_INT16),
     ISA_SAME(ISA_FLOAT), ISA_SAME(ISA_INT32), ISA_SAME(ISA_UINT32),   ISA_TYPES_END,
 };
 
+#define INTRINSIC(suffix_, type_)                                                                                      \
+    CUBE_INTRINSIC("copy_gm_to_cbuf_multi_nd2nz_" suffix_, "MOV_OUT_TO_L1_MULTI_ND2NZ", ISA_PIPE_MTE2, raw,            \
+                   ISA_ONLY(type_, type_), .decode = decode)
+
 static const isa_form forms[] = {
     CUBE_FORM("asc_copy_gm2l1_nd2nz", "MOV_OUT_TO_L1_MULTI_ND2NZ", ISA_PIPE_MTE2, parameters, types, decode, NULL),
+    INTRINSIC("b8", ISA_UINT8),
+    INTRINSIC("b16", ISA_UINT16),
+    INTRINSIC("b32s", ISA_UINT32),
 };
 
 const isa_family cube_nd2nz_family = ISA_FAMILY(forms);

@@ -7,7 +7,7 @@ enum { FLOAT_INFINITY = 0x7f800000, HALF_INFINITY = 0x7c00, BFLOAT16_INFINITY = 
 
 // The fields of the scale words of a vector's columns.
 typedef struct {
-    floats factor;
+    floats factor, slope;
     integers shift, narrows_first;
     integers offset, smallest_output;
 } column_scales;
@@ -49,14 +49,16 @@ CUBE_INLINE integers shift_and_saturate(integers sums, const column_scales *colu
     return clamp(sums >> columns->shift, zero + INT16_MIN, zero + INT16_MAX);
 }
 
-CUBE_INLINE floats apply_scales(words sums, const column_scales *columns, bool integer_sums)
+CUBE_INLINE floats apply_scales(cube_conversion how, words sums, const column_scales *columns)
 {
-    if (!integer_sums) {
-        return (floats)sums * columns->factor;
+    floats factor =
+        how.leaks ? (floats)choose((integers)sums < 0, (words)columns->slope, (words)columns->factor) : columns->factor;
+    if (!how.integer_sums) {
+        return (floats)sums * factor;
     }
     integers narrowed =
         (integers)choose(columns->narrows_first, (words)shift_and_saturate((integers)sums, columns), sums);
-    return __builtin_convertvector(narrowed, floats) * columns->factor;
+    return __builtin_convertvector(narrowed, floats) * factor;
 }
 
 CUBE_INLINE narrow_words narrow_to_bfloat16(words bits)
@@ -90,6 +92,9 @@ CUBE_INLINE void store_bytes(uint8_t *target, floats values, const column_scales
 CUBE_INLINE void convert(cube_conversion how, const column_scales *columns, uint8_t *row, size_t column, words sums)
 {
     sums = how.relu ? rectify(sums, how.integer_sums) : sums;
+    if (how.leaks && how.narrowing < CUBE_SCALE_TO_HALF) {
+        sums = choose((floats)sums < 0, (words)((floats)sums * columns->slope), sums);
+    }
     switch (how.narrowing) {
     case CUBE_KEEP:
         store_words(row + 4 * column, sums);
@@ -101,10 +106,10 @@ CUBE_INLINE void convert(cube_conversion how, const column_scales *columns, uint
         store_16_bits(row + 2 * column, narrow_to_bfloat16(sums), BFLOAT16_INFINITY, how.saturates);
         break;
     case CUBE_SCALE_TO_HALF:
-        store_16_bits(row + 2 * column, narrow_to_halves(apply_scales(sums, columns, true)), HALF_INFINITY, true);
+        store_16_bits(row + 2 * column, narrow_to_halves(apply_scales(how, sums, columns)), HALF_INFINITY, true);
         break;
     case CUBE_SCALE_TO_BYTE:
-        store_bytes(row + column, apply_scales(sums, columns, how.integer_sums), columns);
+        store_bytes(row + column, apply_scales(how, sums, columns), columns);
         break;
     case CUBE_SHIFT_TO_INT16:
         store_16_bits(row + 2 * column,
@@ -113,15 +118,17 @@ CUBE_INLINE void convert(cube_conversion how, const column_scales *columns, uint
     }
 }
 
-void CUBE_AT_THIS_LEVEL(cube_convert)(const cube_conversion *conversion, const uint64_t scales[CUBE_SIDE],
-                                      uint8_t *target, size_t target_step_bytes, const uint8_t *sums, size_t rows)
+void CUBE_AT_THIS_LEVEL(cube_convert)(const cube_conversion *conversion, const cube_columns *factors, uint8_t *target,
+                                      size_t target_step_bytes, const uint8_t *sums, size_t rows)
 {
     cube_conversion how = *conversion;
     for (size_t column = 0; column < CUBE_SIDE; column += LANES) {
         column_scales columns = {0};
         if (how.narrowing >= CUBE_SCALE_TO_HALF) {
-            columns = unpack_scales(scales + column);
+            columns = unpack_scales(factors->scales + column);
         }
+        columns.slope =
+            (floats)(load_words((const uint8_t *)(factors->slopes + column)) & cube_scale_factor_bits(UINT32_MAX));
         for (size_t row = 0; row < rows; row++) {
             convert(how, &columns, target + row * target_step_bytes, column,
                     load_words(sums + row * CUBE_SUM_ROW_BYTES + column * CUBE_SUM_BYTES));

@@ -29,8 +29,11 @@ static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
         return;
     }
     add_source(instruction, boxes);
-    if (out->scale_per_column) {
-        isa_footprint_add_rows(boxes, CUBE_SCALES, false, 0, out->n * sizeof out->scale, 1, 0);
+    if (out->slope_operand) {
+        isa_footprint_add_rows(boxes, out->slope_operand, false, 0, out->n * sizeof out->slope, 1, 0);
+    }
+    if (out->scale_operand) {
+        isa_footprint_add_rows(boxes, out->scale_operand, false, 0, out->n * sizeof out->scale, 1, 0);
     }
     if (out->band_columns == 0) {
         isa_footprint_add(boxes, (isa_box){.operand = CUBE_TARGET,
@@ -52,17 +55,18 @@ static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
 typedef struct {
     const cube_write_out *out;
     uint8_t *target;
-    const uint8_t *sums, *scales;
+    const uint8_t *sums, *scales, *slopes;
     isa_atomic_mode atomic;
     cube_converter *convert;
 } pass;
 
-static void convert_tags(const pass *tags, const uint64_t scales[CUBE_SIDE], uint8_t *target, size_t target_step_bytes,
+static void convert_tags(const pass *tags, const cube_columns *factors, uint8_t *target, size_t target_step_bytes,
                          const uint8_t *sums, size_t rows)
 {
     size_t element_bytes = tags->out->element_bytes;
     for (size_t lane = 0; lane < CUBE_SIDE; lane++) {
-        uint8_t scale_tag = cube_largest_tag((const uint8_t *)&scales[lane], sizeof scales[lane], 0);
+        uint8_t scale_tag = cube_largest_tag((const uint8_t *)&factors->scales[lane], sizeof factors->scales[lane], 0);
+        scale_tag = cube_largest_tag((const uint8_t *)&factors->slopes[lane], sizeof factors->slopes[lane], scale_tag);
         for (size_t row = 0; row < rows; row++) {
             uint8_t tag =
                 cube_largest_tag(sums + row * CUBE_SUM_ROW_BYTES + lane * CUBE_SUM_BYTES, CUBE_SUM_BYTES, scale_tag);
@@ -78,9 +82,10 @@ static void convert_tags(const pass *tags, const uint64_t scales[CUBE_SIDE], uin
 static void stage(const pass *moving, uint8_t *staged, size_t staged_row_bytes, const uint8_t *sums, size_t rows)
 {
     const cube_write_out *out = moving->out;
-    uint64_t scales[CUBE_SIDE];
+    cube_columns factors;
     for (int lane = 0; lane < CUBE_SIDE; lane++) {
-        scales[lane] = moving->convert ? out->scale : 0;
+        factors.scales[lane] = moving->convert ? out->scale : 0;
+        factors.slopes[lane] = moving->convert ? out->slope : 0;
     }
     for (size_t first = 0; first < out->n; first += CUBE_SIDE) {
         size_t columns = cube_min(CUBE_SIDE, out->n - first);
@@ -93,14 +98,17 @@ static void stage(const pass *moving, uint8_t *staged, size_t staged_row_bytes, 
             }
             band = padded;
         }
-        if (out->scale_per_column) {
-            memcpy(scales, moving->scales + first * sizeof scales[0], columns * sizeof scales[0]);
+        if (out->scale_operand) {
+            memcpy(factors.scales, moving->scales + first * sizeof out->scale, columns * sizeof out->scale);
+        }
+        if (out->slope_operand) {
+            memcpy(factors.slopes, moving->slopes + first * sizeof out->slope, columns * sizeof out->slope);
         }
         uint8_t *target = staged + first * out->element_bytes;
         if (moving->convert) {
-            moving->convert(&out->conversion, scales, target, staged_row_bytes, band, rows);
+            moving->convert(&out->conversion, &factors, target, staged_row_bytes, band, rows);
         } else {
-            convert_tags(moving, scales, target, staged_row_bytes, band, rows);
+            convert_tags(moving, &factors, target, staged_row_bytes, band, rows);
         }
     }
 }
@@ -144,7 +152,8 @@ static void execute(const isa_instruction *instruction, const isa_context *conte
     move(&(pass){.out = out,
                  .target = instruction->operands[CUBE_TARGET].data,
                  .sums = instruction->operands[CUBE_SOURCE].data,
-                 .scales = out->scale_per_column ? instruction->operands[CUBE_SCALES].data : NULL,
+                 .scales = instruction->operands[out->scale_operand].data,
+                 .slopes = instruction->operands[out->slope_operand].data,
                  .atomic = instruction->atomic,
                  .convert = CUBE_AT_LEVEL(cube_convert, context->simd)},
          context->scratch);
@@ -156,8 +165,26 @@ static void propagate(const isa_instruction *instruction, const isa_shadow *shad
     move(&(pass){.out = out,
                  .target = shadow->tags[CUBE_TARGET],
                  .sums = shadow->tags[CUBE_SOURCE],
-                 .scales = out->scale_per_column ? shadow->tags[CUBE_SCALES] : NULL},
+                 .scales = shadow->tags[out->scale_operand],
+                 .slopes = shadow->tags[out->slope_operand]},
          context->scratch);
 }
 
+static isa_fault judge_scales(const isa_instruction *instruction, const isa_footprint *boxes)
+{
+    const cube_write_out *out = (const void *)instruction->detail;
+    for (size_t column = 0; column < out->n && boxes->box_count > 0; column++) {
+        uint64_t scale;
+        memcpy(&scale, instruction->operands[out->scale_operand].data + column * sizeof scale, sizeof scale);
+        if (!cube_scale_is_allowed(scale)) {
+            return (isa_fault){
+                ISA_BAD_RANGE,
+                "a column's scale in the fixpipe buffer is infinity, NaN or subnormal, and none of these is allowed"};
+        }
+    }
+    return (isa_fault){0};
+}
+
+const isa_behaviour cube_scaled_write_out_behaviour = {
+    .footprint = footprint, .execute = execute, .propagate = propagate, .judge_values = judge_scales};
 const isa_behaviour cube_write_out_behaviour = {.footprint = footprint, .execute = execute, .propagate = propagate};

@@ -3,11 +3,10 @@
 
 #include "isa/cube/quantise.h"
 
-enum { CUBE_SCALES = CUBE_SOURCE + 1 };
-
 typedef struct {
-    uint64_t scale; // unless each column has its own, in the third operand
-    bool scale_per_column;
+    uint64_t scale;
+    uint32_t slope;
+    uint8_t scale_operand, slope_operand; // where each column has its own; otherwise 0
     cube_conversion conversion;
     uint32_t m, n, matrices;
     uint32_t source_band_bytes, source_matrix_bytes;
@@ -17,4 +16,5 @@ typedef struct {
     uint64_t target_step_bytes; // from one row, or one band, to the next
 } cube_write_out;
 
-extern const isa_behaviour cube_write_out_behaviour;
+// The second also judges the scales of the columns.
+extern const isa_behaviour cube_write_out_behaviour, cube_scaled_write_out_behaviour;

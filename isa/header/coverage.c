@@ -14,7 +14,7 @@ typedef struct {
     GRand *random;
     isa_registers registers; // kept from call to call, so that the setters prepare the calls that need them
     GPtrArray *origins;
-    bool is_unsupported, is_guessed; // in some draw for this call
+    bool is_unsupported, is_guessed, is_trap; // in some draw for this call
 } survey;
 
 static void add_once(GPtrArray *texts, const char *text)
@@ -27,6 +27,7 @@ static void add_once(GPtrArray *texts, const char *text)
 static void complain(isa_call *call, isa_problem problem, bool is_error, G_GNUC_UNUSED const char *message)
 {
     survey *self = (survey *)call;
+    self->is_trap |= problem == ISA_TRAPPED;
     *(is_error ? &self->is_unsupported : &self->is_guessed) |= problem == ISA_UNSUPPORTED;
 }
 
@@ -68,6 +69,16 @@ static void note_origin(survey *self, const char *constant)
     add_once(self->origins, origin);
 }
 
+// A packed word with few bits set, so that each of its fields is often small.
+static uint64_t draw_word(survey *self)
+{
+    uint64_t word = 0;
+    for (int bit = 0; bit < 64; bit++) {
+        word |= (uint64_t)(g_rand_int_range(self->random, 0, 6) == 0) << bit;
+    }
+    return word;
+}
+
 static uint64_t draw_argument(survey *self, const isa_parameter *parameter, int position, uint64_t *host_words)
 {
     static const int64_t usual[] = {0, 0, 0, 1, 1, 1, 1, 2, 3, 4, 8, 16, 16, 32, 64};
@@ -79,6 +90,9 @@ static uint64_t draw_argument(survey *self, const isa_parameter *parameter, int 
     case ISA_HOST_POINTER:
         return (uintptr_t)host_words;
     case ISA_FIELD:
+        if (parameter->field_bits == 64 && g_rand_boolean(self->random)) {
+            return draw_word(self) & parameter->max;
+        }
         return MIN((uint64_t)MAX(value, parameter->min), parameter->max);
     case ISA_CONFIG:
         return UINT64_C(0x100010) | (uint64_t)value << 16;
@@ -124,7 +138,7 @@ static void print_row(survey *self, const call_name *name)
     g_autoptr(GPtrArray) origins = self->origins = g_ptr_array_new_with_free_func(g_free);
     unsigned cores = 0;
     bool has_twin = false;
-    self->is_unsupported = self->is_guessed = false;
+    self->is_unsupported = self->is_guessed = self->is_trap = false;
     for (guint set = 0; set < name->sets->len; set++) {
         const GArray *overloads = g_array_index(name->sets, overload_set, set).overloads;
         for (guint i = 0; i < overloads->len; i++) {
@@ -141,7 +155,7 @@ static void print_row(survey *self, const call_name *name)
             try_overload(self, choice);
         }
     }
-    if (origins->len == 0 && !self->is_unsupported) {
+    if (origins->len == 0 && !self->is_unsupported && !self->is_trap) {
         g_printerr("no drawn arguments suit %s\n", name->name);
         exit(EXIT_FAILURE);
     }
@@ -159,6 +173,18 @@ static void print_row(survey *self, const call_name *name)
     print_cell(types);
     print_cell(origins);
     printf("\n");
+}
+
+static void print_table(survey *self, bool of_intrinsics)
+{
+    printf("| Call | Core | Pipe | Types | Cost |\n|---|---|---|---|---|\n");
+    g_autoptr(GArray) names = overloads_by_name(of_intrinsics);
+    for (guint i = 0; i < names->len; i++) {
+        const call_name *name = &g_array_index(names, call_name, i);
+        if (!name->is_sync_twin && !g_str_has_prefix(name->name, "aicsim_")) {
+            print_row(self, name);
+        }
+    }
 }
 
 int main(int argc, char **argv)
@@ -184,14 +210,14 @@ int main(int argc, char **argv)
            "that is\n"
            "  the memory model, and for a call of the scalar unit the cost of issuing it.\n"
            "- [The vector unit](vector-unit.md) and [the cube unit](cube-unit.md) say what is unsupported or draws a "
-           "warning.\n\n"
-           "| Call | Core | Pipe | Types | Cost |\n|---|---|---|---|---|\n");
-    g_autoptr(GArray) names = overloads_by_name();
-    for (guint i = 0; i < names->len; i++) {
-        if (!g_array_index(names, call_name, i).is_sync_twin) {
-            print_row(&self, &g_array_index(names, call_name, i));
-        }
-    }
+           "warning.\n\n");
+    print_table(&self, false);
+    printf(
+        "\n## Intrinsics\n\n"
+        "The vendor's compiler knows these without a header, and so does aicsim. They run the same instructions as "
+        "the\ncalls above. They cut each argument to its declared type, where a call of the C API reports a value "
+        "that does not fit.\nA kernel may still have a function or a variable of its own with one of these names.\n\n");
+    print_table(&self, true);
     cJSON_Delete(profile);
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -28,7 +28,8 @@ static void write_quant_modes(void)
     for (const cube_quant_mode *mode = cube_quant_modes; mode->name; mode++) {
         printf(" %s = %u,", mode->name, mode->number);
     }
-    printf(" } QuantMode_t;\n");
+    // These are of arch 3510, but libraries name them for every architecture.
+    printf(" QF322F32_PRE = 15, QF322F16_PRE = 32, QF322BF16_PRE = 34 } QuantMode_t;\n");
 }
 
 static void write_types(void)

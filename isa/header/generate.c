@@ -1,9 +1,11 @@
 // Writes the calls of the kernel-facing header from the instruction table.
 //
-//     generate-calls c      macros that pick an overload by the count and the types of the arguments
-//     generate-calls c++    function templates with the same bodies
-//     generate-calls enums  the enumerations that every kernel sees
+//     generate-calls c           macros that pick an overload by the count and the types of the arguments
+//     generate-calls c++         function templates with the same bodies
+//     generate-calls enums       the enumerations that every kernel sees
+//     generate-calls intrinsics  the compiler's intrinsics, for both languages
 #include "isa/header/enums.h"
+#include "isa/header/intrinsics.h"
 #include "isa/header/selection.h"
 
 #include <stdio.h>
@@ -223,7 +225,7 @@ static void write_printables(void)
 
 static void write_calls(bool as_templates)
 {
-    g_autoptr(GArray) names = overloads_by_name();
+    g_autoptr(GArray) names = overloads_by_name(false);
     for (guint i = 0; i < names->len; i++) {
         const call_name *name = &g_array_index(names, call_name, i);
         for (guint set = 0; set < name->sets->len; set++) {
@@ -242,6 +244,8 @@ int main(int argc, char **argv)
     printf("// Generated from the instruction table. Kernels do not include it themselves.\n// NOLINTBEGIN\n");
     if (g_str_equal(part, "enums")) {
         enums_write_header();
+    } else if (g_str_equal(part, "intrinsics")) {
+        intrinsics_write_header();
     } else {
         write_calls(g_str_equal(part, "c++"));
     }

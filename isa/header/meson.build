@@ -6,6 +6,7 @@ generate_calls = executable(
   'generate-calls',
   'enums.c',
   'generate.c',
+  'intrinsics.c',
   'selection.c',
   overload_sources,
   include_directories: project_includes,
@@ -27,6 +28,7 @@ generated_headers = {
   'c': 'aicsim_calls.h',
   'c++': 'aicsim_templates.h',
   'enums': 'aicsim_enums.h',
+  'intrinsics': 'aicsim_intrinsics.h',
 }
 foreach part, name : generated_headers
   calls_headers += custom_target(

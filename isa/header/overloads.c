@@ -49,11 +49,14 @@ static void add_form(GArray *names, unsigned number, bool is_sync_twin)
     }
 }
 
-GArray *overloads_by_name(void)
+GArray *overloads_by_name(bool of_intrinsics)
 {
     GArray *names = g_array_new(FALSE, FALSE, sizeof(call_name));
     g_array_set_clear_func(names, clear_name);
     for (unsigned number = 0, count = isa_form_count(); number < count; number++) {
+        if (isa_is_intrinsic(isa_form_at(number)) != of_intrinsics) {
+            continue;
+        }
         add_form(names, number, false);
         if (isa_form_at(number)->has_sync_twin) {
             add_form(names, number, true);

@@ -52,23 +52,23 @@ static bool decode(isa_instruction *instruction, isa_call *call)
     return true;
 }
 
-#define BITS(name_, mnemonic_, parameters_, returns_, compute_)                                                        \
-    SYSTEM_CALL(name_, mnemonic_, ISA_ANY_CORE, parameters_, .returns = (returns_), .decode = decode,                  \
-                .variant = &(const bit_operation){compute_})
+#define BITS(name_, intrinsic_, mnemonic_, parameters_, returns_, compute_)                                            \
+    SYSTEM_CALLS(name_, intrinsic_, mnemonic_, ISA_ANY_CORE, parameters_, .returns = (returns_), .decode = decode,     \
+                 .variant = &(const bit_operation){compute_})
 
 static const isa_parameter value[] = {ISA_UINT("value", 64), ISA_END};
 static const isa_parameter value_in[] = {ISA_UINT("value_in", 64), ISA_END};
 static const isa_parameter indexed[] = {ISA_UINT("bits", 64), ISA_LIMITED("idx", 64, 0, 63), ISA_END};
 
 static const isa_form forms[] = {
-    BITS("asc_clz", "CLZ", value_in, ISA_INT64, leading_zeros),
-    BITS("asc_ffs", "SFF1", value, ISA_INT64, first_one),
-    BITS("asc_ffz", "SFF0", value, ISA_INT64, first_zero),
-    BITS("asc_popc", "BCNT1", value, ISA_INT64, count_ones),
-    BITS("asc_zero_bits_cnt", "BCNT0", value, ISA_INT64, count_zeros),
-    BITS("asc_sflbits", "SFLBITS", value, ISA_INT64, leading_sign_bits),
-    BITS("asc_set_nthbit", "SBITSET1", indexed, ISA_UINT64, set_bit),
-    BITS("asc_clear_nthbit", "SBITSET0", indexed, ISA_UINT64, clear_bit),
+    BITS("asc_clz", "clz", "CLZ", value_in, ISA_INT64, leading_zeros),
+    BITS("asc_ffs", "sff1", "SFF1", value, ISA_INT64, first_one),
+    BITS("asc_ffz", "sff0", "SFF0", value, ISA_INT64, first_zero),
+    BITS("asc_popc", "bcnt1", "BCNT1", value, ISA_INT64, count_ones),
+    BITS("asc_zero_bits_cnt", "bcnt0", "BCNT0", value, ISA_INT64, count_zeros),
+    BITS("asc_sflbits", "sflbits", "SFLBITS", value, ISA_INT64, leading_sign_bits),
+    BITS("asc_set_nthbit", "sbitset1", "SBITSET1", indexed, ISA_UINT64, set_bit),
+    BITS("asc_clear_nthbit", "sbitset0", "SBITSET0", indexed, ISA_UINT64, clear_bit),
 };
 
 const isa_family isa_bit_family = ISA_FAMILY(forms);

@@ -1,1 +1,10 @@
-isa_sources += files('atomic_modes.c', 'bits.c', 'cache.c', 'families.c', 'sync.c', 'variables.c')
+isa_sources += files(
+  'atomic_modes.c',
+  'bits.c',
+  'cache.c',
+  'families.c',
+  'sync.c',
+  'uncached.c',
+  'unpublished.c',
+  'variables.c',
+)

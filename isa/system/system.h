@@ -3,7 +3,8 @@
 
 #include "isa/table.h"
 
-extern const isa_family isa_sync_family, isa_variable_family, isa_atomic_mode_family, isa_cache_family, isa_bit_family;
+extern const isa_family isa_sync_family, isa_variable_family, isa_atomic_mode_family, isa_cache_family, isa_bit_family,
+    isa_uncached_family, isa_unpublished_family;
 
 #define SYSTEM_PARAMETERS(...) ((const isa_parameter[]){__VA_ARGS__, ISA_END})
 #define SYSTEM_NO_PARAMETERS ((const isa_parameter[]){ISA_END})
@@ -15,3 +16,5 @@ extern const isa_family isa_sync_family, isa_variable_family, isa_atomic_mode_fa
      .cores = (cores_),                                                                                                \
      .parameters = (parameters_),                                                                                      \
      __VA_ARGS__}
+// A call of the C API and its intrinsic, where they take the same arguments.
+#define SYSTEM_CALLS(name_, intrinsic_, ...) SYSTEM_CALL(name_, __VA_ARGS__), SYSTEM_CALL(intrinsic_, __VA_ARGS__)

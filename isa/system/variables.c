@@ -60,21 +60,35 @@ static bool initialise(isa_instruction *instruction, isa_call *call)
     return true;
 }
 
-// The run goes on with a zero, which the warning owns up to.
-static bool get_unknown(isa_instruction *instruction, isa_call *call)
+static bool set_system_workspace(isa_instruction *instruction, isa_call *call)
 {
-    isa_warn(call, ISA_UNSUPPORTED, "%s, so it reads as 0 here", (const char *)instruction->form->variant);
+    (void)instruction;
+    call->registers->system_workspace = call->arguments[0];
     return true;
 }
 
-static bool get_arch_version(isa_instruction *instruction, isa_call *call)
+static bool get_unknown(isa_instruction *instruction, isa_call *call)
 {
-    memset((void *)(uintptr_t)call->arguments[0], 0, sizeof(uint32_t));
-    return get_unknown(instruction, call);
+    return isa_refuse(call, ISA_UNSUPPORTED, "%s", (const char *)instruction->form->variant);
+}
+
+static bool trap(isa_instruction *instruction, isa_call *call)
+{
+    (void)instruction;
+    return isa_refuse(call, ISA_TRAPPED, "the kernel stops itself here");
+}
+
+static bool only_issue(isa_instruction *instruction, isa_call *call)
+{
+    (void)instruction;
+    (void)call;
+    return true;
 }
 
 #define GETTER(name_, ...)                                                                                             \
     SYSTEM_CALL(name_, "MOV_XD_SPR", ISA_ANY_CORE, SYSTEM_NO_PARAMETERS, .returns = ISA_INT64, __VA_ARGS__)
+#define GETTERS(name_, intrinsic_, ...) GETTER(name_, __VA_ARGS__), GETTER(intrinsic_, __VA_ARGS__)
+#define IDLE(name_, parameters_) SYSTEM_CALL(name_, "NOP", ISA_ANY_CORE, parameters_, .decode = only_issue)
 #define REGISTER(field_)                                                                                               \
     .decode = get_register, .variant = &(const size_t)                                                                 \
     {                                                                                                                  \
@@ -87,29 +101,50 @@ static const isa_parameter config[] = {ISA_UINT("config", 64), ISA_END};
 static const isa_parameter sync_address[] = {ISA_LIMITED("config", 64, 0, (UINT64_C(1) << 48) - 1), ISA_END};
 static const isa_parameter version[] = {{.name = "core_version", .kind = ISA_RESULT, .type = ISA_UINT32}, ISA_END};
 
+// Exceptions of the units are not simulated, so only a mask that enables none is accepted.
+static const isa_parameter no_exceptions[] = {{.name = "a mask of exceptions", .kind = ISA_FIELD, .field_bits = 64},
+                                              ISA_END};
+static const isa_parameter signal_marks[] = {ISA_UNUSED("block", 32), ISA_UNUSED("id", 32),
+                                             ISA_UNUSED("is_aiv_only", 1), ISA_END};
+static const isa_parameter barrier_marks[] = {ISA_UNUSED("cores", 32), ISA_UNUSED("is_aiv_only", 1), ISA_END};
+
 static const isa_form forms[] = {
-    GETTER("asc_get_block_idx", REGISTER(block_index)),
-    GETTER("asc_get_block_num", REGISTER(block_count)),
-    GETTER("asc_get_sub_block_id", .decode = get_sub_block_id),
-    GETTER("asc_get_sub_block_num", REGISTER(sub_block_count)),
-    GETTER("asc_get_core_id", .decode = get_core_id),
-    GETTER("asc_get_ctrl", REGISTER(ctrl)),
-    GETTER("asc_get_ffts_base_addr", REGISTER(ffts_base_address)),
-    GETTER("asc_get_system_cycle", REGISTER(system_ticks), .reads_clock = true),
-    GETTER("asc_get_program_counter", REGISTER(program_counter), .reads_clock = true),
+    GETTERS("asc_get_block_idx", "get_block_idx", REGISTER(block_index)),
+    GETTERS("asc_get_block_num", "get_block_num", REGISTER(block_count)),
+    GETTERS("asc_get_sub_block_id", "get_subblockid", .decode = get_sub_block_id),
+    GETTERS("asc_get_sub_block_num", "get_subblockdim", REGISTER(sub_block_count)),
+    GETTERS("asc_get_core_id", "get_coreid", .decode = get_core_id),
+    GETTERS("asc_get_ctrl", "get_ctrl", REGISTER(ctrl)),
+    GETTERS("asc_get_ffts_base_addr", "get_ffts_base_addr", REGISTER(ffts_base_address)),
+    GETTERS("asc_get_system_cycle", "get_sys_cnt", REGISTER(system_ticks), .reads_clock = true),
+    GETTERS("asc_get_program_counter", "get_pc", REGISTER(program_counter), .reads_clock = true),
     GETTER("asc_get_phy_stack_base", .decode = get_unknown, .variant = undocumented),
     GETTER("asc_get_sys_virtual_base", .decode = get_unknown, .variant = undocumented),
     GETTER("asc_get_smmu_tag_version", .decode = get_unknown, .variant = undocumented),
-    GETTER("asc_get_status", .decode = get_unknown, .variant = unmodelled),
-    SYSTEM_CALL("asc_get_overflow_status", "MOV_XD_SPR", ISA_ANY_CORE, SYSTEM_NO_PARAMETERS, .returns = ISA_UINT64,
-                .decode = get_unknown, .variant = unmodelled),
-    SYSTEM_CALL("asc_get_arch_ver", "MOV_XD_SPR", ISA_ANY_CORE, version, .decode = get_arch_version,
+    GETTERS("asc_get_status", "get_status", .decode = get_unknown, .variant = unmodelled),
+    SYSTEM_CALLS("asc_get_overflow_status", "get_overflow_status", "MOV_XD_SPR", ISA_ANY_CORE, SYSTEM_NO_PARAMETERS,
+                 .returns = ISA_UINT64, .decode = get_unknown, .variant = undocumented),
+    SYSTEM_CALL("asc_get_arch_ver", "MOV_XD_SPR", ISA_ANY_CORE, version, .decode = get_unknown,
                 .variant = undocumented),
-    SYSTEM_CALL("asc_get_phy_buf_addr", "MOV_XD_IMM", ISA_ANY_CORE, SYSTEM_PARAMETERS(ISA_UINT("offset", 64)),
-                .returns = ISA_UINT64, .decode = get_buffer_address),
-    SYSTEM_CALL("asc_set_ctrl", "MOV_SPR_XN", ISA_ANY_CORE, config, .decode = set_ctrl),
-    SYSTEM_CALL("asc_set_ffts_base_addr", "MOV_SPR_XN", ISA_ANY_CORE, sync_address, .decode = set_ffts_base_address),
+    SYSTEM_CALLS("asc_get_phy_buf_addr", "get_imm", "MOV_XD_IMM", ISA_ANY_CORE,
+                 SYSTEM_PARAMETERS(ISA_UINT("offset", 64)), .returns = ISA_UINT64, .decode = get_buffer_address),
+    SYSTEM_CALLS("asc_set_ctrl", "set_ctrl", "MOV_SPR_XN", ISA_ANY_CORE, config, .decode = set_ctrl),
+    SYSTEM_CALLS("asc_set_ffts_base_addr", "set_ffts_base_addr", "MOV_SPR_XN", ISA_ANY_CORE, sync_address,
+                 .decode = set_ffts_base_address),
     SYSTEM_CALL("asc_init", "MOV_SPR_XN", ISA_ANY_CORE, SYSTEM_NO_PARAMETERS, .decode = initialise),
+    GETTER("get_arch_ver", .decode = get_unknown, .variant = undocumented),
+    GETTER("__get_kfc_workspace_addr", .returned_pointer = "uint8_t*", REGISTER(system_workspace)),
+    SYSTEM_CALL("__set_kfc_workspace_addr", "MOV_SPR_XN", ISA_ANY_CORE, SYSTEM_PARAMETERS(ISA_ADDRESS("workspace")),
+                .decode = set_system_workspace),
+    SYSTEM_CALL("trap", "TRAP", ISA_ANY_CORE, SYSTEM_NO_PARAMETERS, .decode = trap),
+    IDLE("set_data_exp_0", no_exceptions),
+    IDLE("set_data_exp_1", no_exceptions),
+    IDLE("set_data_exp_2", no_exceptions),
+    IDLE("set_data_exp_3", no_exceptions),
+    // Marks for the vendor's tools.
+    IDLE("__ib_set_stub", signal_marks),
+    IDLE("__ib_wait_stub", signal_marks),
+    IDLE("__sync_all_stub", barrier_marks),
 };
 
 const isa_family isa_variable_family = ISA_FAMILY(forms);

@@ -7,9 +7,10 @@ static const isa_type_pair signed_integers[] = {ISA_SAME(ISA_INT16), ISA_SAME(IS
 static const isa_type_pair relu_types[] = {ISA_SAME(ISA_HALF), ISA_SAME(ISA_FLOAT), ISA_SAME(ISA_INT32), ISA_TYPES_END};
 static const isa_type_pair accumulating_types[] = {
     ISA_SAME(ISA_HALF), ISA_SAME(ISA_FLOAT), {ISA_HALF, ISA_FLOAT}, ISA_TYPES_END};
-static const isa_type_pair sum_relu_types[] = {ISA_SAME(ISA_HALF),   ISA_SAME(ISA_FLOAT),   ISA_SAME(ISA_INT16),
-                                               {ISA_HALF, ISA_INT8}, {ISA_FLOAT, ISA_HALF}, {ISA_INT16, ISA_INT8},
+static const isa_type_pair sum_relu_types[] = {ISA_SAME(ISA_HALF), ISA_SAME(ISA_FLOAT), ISA_SAME(ISA_INT16),
                                                ISA_TYPES_END};
+static const isa_type_pair float_to_half[] = {{ISA_FLOAT, ISA_HALF}, ISA_TYPES_END};
+static const isa_type_pair int16_to_int8[] = {{ISA_INT16, ISA_INT8}, ISA_TYPES_END};
 static const isa_type_pair half_to_int8[] = {{ISA_HALF, ISA_INT8}, ISA_TYPES_END};
 static const isa_type_pair half_to_uint8[] = {{ISA_HALF, ISA_UINT8}, ISA_TYPES_END};
 
@@ -28,45 +29,83 @@ static const isa_parameter fill_by_repeat[] = {UB_TARGET("dst"),
                                                ISA_UINT("dst_repeat_stride", 16),
                                                ISA_END};
 
+// The intrinsics whose arguments are not those of a repeat form.
+#define BINARY_FIELDS UB_TARGET("dst"), UB_SOURCE("src0"), UB_SOURCE("src1"), TWO_SOURCE_FIELDS
+#define STRIDE_MODES ISA_OFF("repeat_stride_mode"), ISA_OFF("stride_size_mode")
+
+static const isa_parameter narrowing[] = {BINARY_FIELDS, ISA_OFF("h"), ISA_END};
+static const isa_parameter binary_with_modes[] = {BINARY_FIELDS, STRIDE_MODES, ISA_END};
+static const isa_parameter scalar_with_modes[] = {
+    UB_TARGET("dst"),     UB_SOURCE("src"), ISA_NUMBER("value", ISA_SOURCE_TYPE),
+    ONE_SOURCE_FIELDS(8), STRIDE_MODES,     ISA_END};
+static const isa_parameter shift_with_choice[] = {SHIFT_OPERANDS("value"), ONE_SOURCE_FIELDS(16), ISA_BOOL("round"),
+                                                  ISA_END};
+static const isa_parameter fill_with_source_strides[] = {
+    UB_TARGET("dst"),
+    ISA_NUMBER("src", ISA_SOURCE_TYPE),
+    REPEAT_FIELD,
+    ISA_UINT("dst_block_stride", 16),
+    ISA_UNUSED("src_block_stride", 16),
+    ISA_UINT("dst_repeat_stride", 16),
+    ISA_UNUSED("src_repeat_stride", 16),
+    ISA_END,
+};
+
+static const vector_cost vector_division_cost = {"vector_div_fp16", "vector_div_fp32"};
+static const vector_cost vector_transcendental_cost = {"vector_exp_fp16", "vector_exp_fp32"};
+static const vector_cost vector_fma_cost = {"vector_fma", "vector_fma"};
+static const vector_cost vector_mul_add_cost = {"vector_mul_add", "vector_mul_add"};
+
+static bool decode_shift_with_choice(isa_instruction *instruction, isa_call *call)
+{
+    enum { ROUNDS = 8 };
+    return vector_decode_variant(instruction, call,
+                                 ELEMENTWISE(SHIFT_RIGHT, basic, .rounds_shift = call->arguments[ROUNDS]));
+}
+
+#define CALLS(name_, intrinsic_, mnemonic_, shape_, types_, ...)                                                       \
+    VECTOR_CALLS(name_, intrinsic_, mnemonic_, shape_, types_, vector_decode_elementwise, ELEMENTWISE(__VA_ARGS__))
+#define API_ONLY(name_, mnemonic_, shape_, types_, ...)                                                                \
+    VECTOR_ROWS(name_, mnemonic_, shape_, types_, vector_decode_elementwise, ELEMENTWISE(__VA_ARGS__))
+#define INTRINSIC(name_, mnemonic_, parameters_, types_, ...)                                                          \
+    VECTOR_ROW(name_, mnemonic_, parameters_, types_, false, vector_decode_elementwise, ELEMENTWISE(__VA_ARGS__))
+#define NARROWING(name_, intrinsic_, mnemonic_, types_, op_)                                                           \
+    API_ONLY(name_, mnemonic_, vector_binary, types_, op_, basic),                                                     \
+        INTRINSIC(intrinsic_, mnemonic_, narrowing, types_, op_, basic)
+
 static const isa_form forms[] = {
-    ELEMENTWISE_ROWS("asc_add", "VADD", vector_binary, numbers, VECTOR_ADD),
-    ELEMENTWISE_ROWS("asc_sub", "VSUB", vector_binary, numbers, VECTOR_SUB),
-    ELEMENTWISE_ROWS("asc_mul", "VMUL", vector_binary, numbers, VECTOR_MUL),
-    ELEMENTWISE_ROWS("asc_div", "VDIV", vector_binary, vector_real_types, VECTOR_DIV),
-    ELEMENTWISE_ROWS("asc_max", "VMAX", vector_binary, numbers, VECTOR_MAX),
-    ELEMENTWISE_ROWS("asc_min", "VMIN", vector_binary, numbers, VECTOR_MIN),
-    ELEMENTWISE_ROWS("asc_add_relu", "VADDRELU", vector_binary, sum_relu_types, VECTOR_ADD_RELU),
-    ELEMENTWISE_ROWS("asc_sub_relu", "VSUBRELU", vector_binary, sum_relu_types, VECTOR_SUB_RELU),
-    ELEMENTWISE_ROWS("asc_mul_cast_half2int8", "VMULCONV", vector_binary, half_to_int8, VECTOR_MUL),
-    ELEMENTWISE_ROWS("asc_mul_cast_half2uint8", "VMULCONV", vector_binary, half_to_uint8, VECTOR_MUL),
-    ELEMENTWISE_ROWS("asc_fma", "VMLA", vector_binary, accumulating_types, VECTOR_FMA),
-    ELEMENTWISE_ROWS("asc_mul_add", "VMADD", vector_binary, vector_real_types, VECTOR_MUL_ADD),
-    ELEMENTWISE_ROWS("asc_mul_add_relu", "VMADDRELU", vector_binary, vector_real_types, VECTOR_MUL_ADD_RELU),
+#define OPERATION(name_, kind_, call_, intrinsic_, mnemonic_, shape_, types_, cost_, reals_, integers_, unbounded_)    \
+    CALLS(call_, intrinsic_, mnemonic_, shape_, types_, name_, cost_),
+#include "isa/vector/operations.def"
+#undef OPERATION
 
-    ELEMENTWISE_ROWS("asc_add_scalar", "VADDS", vector_scalar, numbers, VECTOR_ADD),
-    ELEMENTWISE_ROWS("asc_sub_scalar", "VADDS", vector_scalar, numbers, VECTOR_ADD, .negates_scalar = true),
-    ELEMENTWISE_ROWS("asc_mul_scalar", "VMULS", vector_scalar, numbers, VECTOR_MUL),
-    ELEMENTWISE_ROWS("asc_max_scalar", "VMAXS", vector_scalar, numbers, VECTOR_MAX),
-    ELEMENTWISE_ROWS("asc_min_scalar", "VMINS", vector_scalar, numbers, VECTOR_MIN),
-    ELEMENTWISE_ROWS("asc_leakyrelu", "VLRELU", vector_scalar, vector_real_types, VECTOR_LEAKY_RELU),
-    ELEMENTWISE_ROWS("asc_axpy", "VAXPY", vector_scalar, accumulating_types, VECTOR_FMA),
+    CALLS("asc_add_scalar", "vadds", "VADDS", vector_scalar, numbers, ADD, basic),
+    CALLS("asc_mul_scalar", "vmuls", "VMULS", vector_scalar, numbers, MUL, basic),
+    CALLS("asc_max_scalar", "vmaxs", "VMAXS", vector_scalar, numbers, MAX, basic),
+    CALLS("asc_min_scalar", "vmins", "VMINS", vector_scalar, numbers, MIN, basic),
+    CALLS("asc_axpy", "vaxpy", "VAXPY", vector_scalar, accumulating_types, FMA, basic),
+    API_ONLY("asc_sub_scalar", "VADDS", vector_scalar, numbers, ADD, basic, .negates_scalar = true),
 
-    ELEMENTWISE_ROWS("asc_abs", "VABS", vector_unary, vector_real_types, VECTOR_ABS),
-    ELEMENTWISE_ROWS("asc_relu", "VRELU", vector_unary, relu_types, VECTOR_RELU),
-    ELEMENTWISE_ROWS("asc_exp", "VEXP", vector_unary, vector_real_types, VECTOR_EXP),
-    ELEMENTWISE_ROWS("asc_log", "VLN", vector_unary, vector_real_types, VECTOR_LOG),
-    ELEMENTWISE_ROWS("asc_sqrt", "VSQRT", vector_unary, vector_real_types, VECTOR_SQRT),
-    ELEMENTWISE_ROWS("asc_rsqrt", "VRSQRT", vector_unary, vector_real_types, VECTOR_RSQRT),
-    ELEMENTWISE_ROWS("asc_rcp", "VREC", vector_unary, vector_real_types, VECTOR_RECIPROCAL),
+    CALLS("asc_mul_cast_half2int8", "vmulconv_f162s8", "VMULCONV", vector_binary, half_to_int8, MUL, basic),
+    CALLS("asc_mul_cast_half2uint8", "vmulconv_f162u8", "VMULCONV", vector_binary, half_to_uint8, MUL, basic),
+    NARROWING("asc_add_relu", "vaddreluconv_f162s8", "VADDRELU", half_to_int8, ADD_RELU),
+    NARROWING("asc_add_relu", "vaddreluconv_f322f16", "VADDRELU", float_to_half, ADD_RELU),
+    NARROWING("asc_add_relu", "vaddreluconv_s162s8", "VADDRELU", int16_to_int8, ADD_RELU),
+    NARROWING("asc_sub_relu", "vsubreluconv_f162s8", "VSUBRELU", half_to_int8, SUB_RELU),
+    NARROWING("asc_sub_relu", "vsubreluconv_f322f16", "VSUBRELU", float_to_half, SUB_RELU),
+    NARROWING("asc_sub_relu", "vsubreluconv_s162s8", "VSUBRELU", int16_to_int8, SUB_RELU),
 
-    ELEMENTWISE_ROWS("asc_and", "VAND", vector_binary, vector_16_bit_types, VECTOR_AND),
-    ELEMENTWISE_ROWS("asc_or", "VOR", vector_binary, vector_16_bit_types, VECTOR_OR),
-    ELEMENTWISE_ROWS("asc_not", "VNOT", vector_unary, vector_16_bit_types, VECTOR_NOT),
-    ELEMENTWISE_ROWS("asc_shiftleft", "VSHL", left_shift, vector_integer_types, VECTOR_SHIFT_LEFT),
-    ELEMENTWISE_ROWS("asc_shiftright", "VSHR", right_shift, vector_integer_types, VECTOR_SHIFT_RIGHT),
-    ELEMENTWISE_ROWS("asc_shiftright_round", "VSHR", right_shift, signed_integers, VECTOR_SHIFT_RIGHT_ROUND),
+    API_ONLY("asc_shiftright_round", "VSHR", right_shift, signed_integers, SHIFT_RIGHT, basic, .rounds_shift = true),
+    VECTOR_ROW("vshr", "VSHR", shift_with_choice, vector_integer_types, false, decode_shift_with_choice, NULL),
 
-    ELEMENTWISE_ROWS("asc_duplicate", "VECTOR_DUP", fill, vector_storable_types, VECTOR_FILL),
+    API_ONLY("asc_duplicate", "VECTOR_DUP", fill, vector_storable_types, FILL, basic),
+    INTRINSIC("vector_dup", "VECTOR_DUP", fill_with_source_strides, vector_storable_types, FILL, basic),
+
+    INTRINSIC("vmaxs", "VMAXS", scalar_with_modes, numbers, MAX, basic),
+    INTRINSIC("vmins", "VMINS", scalar_with_modes, numbers, MIN, basic),
+    INTRINSIC("vmla", "VMLA", binary_with_modes, accumulating_types, FMA, fma),
+    INTRINSIC("vmulconv_f162s8", "VMULCONV", binary_with_modes, half_to_int8, MUL, basic),
+    INTRINSIC("vmulconv_f162u8", "VMULCONV", binary_with_modes, half_to_uint8, MUL, basic),
 };
 
 const isa_family vector_arithmetic_family = ISA_FAMILY(forms);

@@ -216,7 +216,7 @@ static bool get_kept_count(isa_instruction *instruction, isa_call *call)
 static const isa_parameter compact_by_repeat[] = {
     UB_TARGET("dst"),
     UB_SOURCE("src0"),
-    HOST_POINTER("src1"),
+    ISA_ADDRESS("src1"),
     ISA_UINT("repeat", 16),
     ISA_UINT("src0_block_stride", 8),
     ISA_LIMITED("pattern_mode", 8, 0, 7),
@@ -227,7 +227,7 @@ static const isa_parameter compact_by_repeat[] = {
 static const isa_parameter squeeze[] = {
     UB_TARGET("dst"),
     UB_SOURCE("src0"),
-    HOST_POINTER("src1"),
+    ISA_ADDRESS("src1"),
     REPEAT_FIELD,
     ISA_UINT("dst_block_stride", 8),
     ISA_UINT("src0_block_stride", 8),
@@ -243,6 +243,8 @@ static const isa_form forms[] = {
     VECTOR_ROW("asc_reduce", "VREDUCEV2", compact_by_repeat, vector_unsigned_types, false, decode_repeats, NULL),
     VECTOR_ROW("asc_squeeze", "VREDUCE", squeeze, vector_unsigned_types, false, decode_squeeze, NULL),
     VECTOR_GETTER("asc_get_rsvd_count", "GET_RSVD_CNT", vector_no_parameters, NULL, ISA_INT64, get_kept_count),
+    VECTOR_ROW("vreducev2", "VREDUCEV2", compact_by_repeat, vector_storable_types, false, decode_repeats, NULL),
+    VECTOR_GETTER("get_rsvd_cnt", "GET_RSVD_CNT", vector_no_parameters, NULL, ISA_INT64, get_kept_count),
 };
 
 const isa_family vector_compaction_family = ISA_FAMILY(forms);

@@ -1,4 +1,4 @@
-// Compares, the compare register, and select.
+// Compares, and the compare register.
 #include "isa/vector/formula.h"
 
 // A relation is the set of outcomes for which it holds. A NaN has none, so even "not equal" is false for it.
@@ -186,56 +186,6 @@ static bool decode_register_move(isa_instruction *instruction, isa_call *call)
     return true;
 }
 
-typedef struct {
-    const vector_walk *walk;
-    const uint8_t *choices;     // NULL when moving tags in a run without values
-    const uint8_t *choice_tags; // only when moving tags
-} selection;
-
-// On tags too it takes only the chosen source, since select is how a kernel discards lanes of garbage.
-static void select_kernel(const void *argument, uint8_t *target, const uint8_t *a, const uint8_t *b, size_t lanes)
-{
-    const selection *by = argument;
-    unsigned bits = by->walk->streams[0].element_bits;
-    for (size_t i = 0; i < lanes; i++) {
-        size_t lane = i & (by->walk->lanes - 1);
-        uint8_t tag = by->choice_tags ? by->choice_tags[lane] : 0;
-        // With no choices to go by, one defined source is enough.
-        bool takes_a = by->choices ? by->choices[lane] : vector_element(a, i, bits) == 0;
-        vector_set_element(target, i, bits, tag ? tag * 0x01010101U : vector_element(takes_a ? a : b, i, bits));
-    }
-}
-
-static void execute_select(const isa_instruction *instruction, const isa_context *context)
-{
-    uint8_t *data[ISA_MAX_OPERANDS];
-    selection by = {DETAIL(vector_walk, instruction), context->results->compare_mask, NULL};
-    vector_map(by.walk, vector_operand_data(instruction, data), false, select_kernel, &by);
-}
-
-static void propagate_select(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
-{
-    selection by = {DETAIL(vector_walk, instruction), shadow->lacks_values ? NULL : context->results->compare_mask,
-                    context->results->compare_tags};
-    vector_map(by.walk, shadow->tags, false, select_kernel, &by);
-}
-
-static const isa_behaviour select_behaviour = {
-    .footprint = vector_footprint, .execute = execute_select, .propagate = propagate_select};
-
-static bool decode_select(isa_instruction *instruction, isa_call *call)
-{
-    vector_walk *walk = DETAIL(vector_walk, instruction);
-    unsigned bits = isa_type_bits(call->source_type);
-    vector_walk_regular(walk, instruction, call, instruction->operand_count, bits, bits);
-    vector_count_work(walk, instruction, "vector_basic", 0);
-    instruction->reads_state |= ISA_STATE_COMPARE_MASK;
-    instruction->makes_undefined = true;
-    instruction->behaviour = &select_behaviour;
-    return vector_check_overlap(walk, instruction, call, 1, VECTOR_SAME_LANES) &&
-           vector_check_overlap(walk, instruction, call, 2, VECTOR_SAME_LANES);
-}
-
 static const isa_parameter two_to_register[] = {UB_SOURCE("src0"), UB_SOURCE("src1"), TWO_SOURCE_FIELDS, ISA_END};
 static const isa_parameter register_store[] = {ISA_OUT("dst", ISA_UB, ISA_VOID, REGISTER_BYTES), ISA_END};
 static const isa_parameter register_load[] = {ISA_IN("sel_mask", ISA_UB, ISA_VOID, REGISTER_BYTES), ISA_END};
@@ -245,22 +195,25 @@ static const isa_type_pair equality_types[] = {
     {ISA_HALF, ISA_UINT8}, {ISA_FLOAT, ISA_UINT8}, {ISA_INT32, ISA_UINT8}, ISA_TYPES_END};
 
 #define RELATION(outcomes_) (&(const uint8_t){outcomes_})
-#define COMPARE_ROWS(name_, types_, outcomes_)                                                                         \
-    VECTOR_ROW(name_, "VCMP", two_to_register, vector_real_types, true, decode_to_register, RELATION(outcomes_)),      \
-        VECTOR_ROW(name_, "VCMPV", vector_binary_by_repeat, types_, true, decode_to_memory, RELATION(outcomes_)),      \
-        VECTOR_ROW(name_ "_scalar", "VCMPVS", vector_scalar_by_repeat, types_, true, decode_to_memory,                 \
-                   RELATION(outcomes_))
+#define COMPARE_ROWS(relation_, types_, outcomes_)                                                                     \
+    VECTOR_PAIR("asc_" relation_, "vcmp_" relation_, "VCMP", two_to_register, vector_real_types, decode_to_register,   \
+                RELATION(outcomes_)),                                                                                  \
+        VECTOR_PAIR("asc_" relation_, "vcmpv_" relation_, "VCMPV", vector_binary_by_repeat, types_, decode_to_memory,  \
+                    RELATION(outcomes_)),                                                                              \
+        VECTOR_PAIR("asc_" relation_ "_scalar", "vcmpvs_" relation_, "VCMPVS", vector_scalar_by_repeat, types_,        \
+                    decode_to_memory, RELATION(outcomes_))
 
 static const isa_form forms[] = {
-    COMPARE_ROWS("asc_eq", equality_types, EQUAL),
-    COMPARE_ROWS("asc_ne", ordered_types, LESS | GREATER),
-    COMPARE_ROWS("asc_lt", ordered_types, LESS),
-    COMPARE_ROWS("asc_le", ordered_types, LESS | EQUAL),
-    COMPARE_ROWS("asc_gt", ordered_types, GREATER),
-    COMPARE_ROWS("asc_ge", ordered_types, GREATER | EQUAL),
+    COMPARE_ROWS("eq", equality_types, EQUAL),
+    COMPARE_ROWS("ne", ordered_types, LESS | GREATER),
+    COMPARE_ROWS("lt", ordered_types, LESS),
+    COMPARE_ROWS("le", ordered_types, LESS | EQUAL),
+    COMPARE_ROWS("gt", ordered_types, GREATER),
+    COMPARE_ROWS("ge", ordered_types, GREATER | EQUAL),
     VECTOR_ROW("asc_get_cmp_mask", "GET_CMPMASK", register_store, NULL, false, decode_register_move, NULL),
     VECTOR_ROW("asc_set_cmp_mask", "SET_CMPMASK", register_load, NULL, false, decode_register_move, NULL),
-    VECTOR_ROWS("asc_select", "VSEL", vector_binary, vector_real_types, decode_select, NULL),
+    VECTOR_ROW("get_cmpmask", "GET_CMPMASK", register_store, NULL, false, decode_register_move, NULL),
+    VECTOR_ROW("set_cmpmask", "SET_CMPMASK", register_load, NULL, false, decode_register_move, NULL),
 };
 
 const isa_family vector_compare_family = ISA_FAMILY(forms);

@@ -107,7 +107,7 @@ static bool finish(isa_instruction *instruction, isa_call *call, copy_detail cop
     instruction->behaviour = &behaviour;
     instruction->work.bytes = copy.bursts * copy.burst_bytes;
     if (instruction->pipe == ISA_PIPE_MTE3) {
-        instruction->atomic = call->registers->atomic;
+        instruction->atomic = isa_atomic_mode_of(call->registers);
         instruction->reads_state |= ISA_STATE_ATOMIC;
     } else if (instruction->pipe == ISA_PIPE_V) {
         instruction->work.rate = "ub_copy";
@@ -243,6 +243,16 @@ static const isa_parameter unaligned_store_by_size[] = {STORE(ISA_SOURCE_TYPE), 
 static const isa_parameter unaligned_store_by_bursts[] = {STORE(ISA_SOURCE_TYPE), UNALIGNED_FIELDS, ISA_END};
 static const isa_parameter pad_value[] = {ISA_NUMBER("pad_value", ISA_SOURCE_TYPE), ISA_END};
 
+// The intrinsics take a stream id, and have the size of an element in their names.
+#define STREAM ISA_UNUSED("sid", 8)
+
+static const isa_parameter raw_load[] = {LOAD(ISA_VOID), STREAM, BLOCK_FIELDS, ISA_END};
+static const isa_parameter raw_store[] = {STORE(ISA_VOID), STREAM, BLOCK_FIELDS, ISA_END};
+static const isa_parameter raw_move[] = {MOVE, STREAM, BLOCK_FIELDS, ISA_END};
+static const isa_parameter raw_unaligned_load[] = {LOAD(ISA_VOID), STREAM, UNALIGNED_FIELDS, ISA_END};
+static const isa_parameter raw_unaligned_store[] = {STORE(ISA_VOID), STREAM, UNALIGNED_FIELDS, ISA_END};
+static const isa_parameter raw_pad_value[] = {ISA_UINT("pad_value", 64), ISA_END};
+
 #define UP_TO_32_BITS                                                                                                  \
     ISA_SAME(ISA_INT8), ISA_SAME(ISA_UINT8), ISA_SAME(ISA_INT16), ISA_SAME(ISA_UINT16), ISA_SAME(ISA_HALF),            \
         ISA_SAME(ISA_BFLOAT16), ISA_SAME(ISA_INT32), ISA_SAME(ISA_UINT32), ISA_SAME(ISA_FLOAT)
@@ -264,6 +274,12 @@ static const isa_type_pair store_types[] = {UP_TO_32_BITS, ISA_SAME(ISA_INT64), 
     COPY_ROW(name_, mnemonic_, pipe_, shape_##_by_size, types_, decode_, true),                                        \
         COPY_ROW(name_, mnemonic_, pipe_, shape_##_by_bursts, types_, decode_, false)
 
+#define UNALIGNED_INTRINSICS(suffix_, type_)                                                                           \
+    COPY_ROW("copy_gm_to_ubuf_align_" suffix_, "MOV_OUT_TO_UB_ALIGN", ISA_PIPE_MTE2, raw_unaligned_load,               \
+             ISA_ONLY(type_, type_), decode_unaligned_load, false),                                                    \
+        COPY_ROW("copy_ubuf_to_gm_align_" suffix_, "MOV_UB_TO_OUT_ALIGN", ISA_PIPE_MTE3, raw_unaligned_store,          \
+                 ISA_ONLY(type_, type_), decode_unaligned_store, false)
+
 static const isa_form forms[] = {
     COPY_ROWS("asc_copy_gm2ub", "MOV_OUT_TO_UB", ISA_PIPE_MTE2, load, NULL, decode_blocks),
     COPY_ROWS("asc_copy_ub2gm", "MOV_UB_TO_OUT", ISA_PIPE_MTE3, store, NULL, decode_blocks),
@@ -273,6 +289,14 @@ static const isa_form forms[] = {
     COPY_ROWS("asc_copy_ub2gm_align", "MOV_UB_TO_OUT_ALIGN", ISA_PIPE_MTE3, unaligned_store, store_types,
               decode_unaligned_store),
     VECTOR_SETTER("asc_set_copy_pad_val", "SET_PAD_VAL", pad_value, load_types, set_pad_value),
+
+    COPY_ROW("copy_gm_to_ubuf", "MOV_OUT_TO_UB", ISA_PIPE_MTE2, raw_load, NULL, decode_blocks, false),
+    COPY_ROW("copy_ubuf_to_gm", "MOV_UB_TO_OUT", ISA_PIPE_MTE3, raw_store, NULL, decode_blocks, false),
+    COPY_ROW("copy_ubuf_to_ubuf", "MOV_UB_TO_UB", ISA_PIPE_V, raw_move, NULL, decode_blocks, false),
+    UNALIGNED_INTRINSICS("b8", ISA_UINT8),
+    UNALIGNED_INTRINSICS("b16", ISA_UINT16),
+    UNALIGNED_INTRINSICS("b32", ISA_UINT32),
+    VECTOR_SETTER("set_mov_pad_val", "SET_PAD_VAL", raw_pad_value, ISA_ONLY(ISA_UINT64, ISA_UINT64), set_pad_value),
 };
 
 const isa_family vector_copy_family = ISA_FAMILY(forms);

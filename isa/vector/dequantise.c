@@ -103,7 +103,7 @@ static bool check_scale_kind(isa_call *call, vector_deq_kind needed)
         [VECTOR_DEQ_TABLE] = "asc_set_deq_scale(tmp, scale_arr, offset_arr, sign_mode_arr)",
     };
     const isa_vector_registers *registers = &call->registers->vector;
-    if (registers->deq_kind != needed) {
+    if (registers->deq_kind != needed && registers->deq_kind != VECTOR_DEQ_RAW) {
         return isa_refuse(call, ISA_BAD_RANGE, "it needs its scale from %s, which %s", setters[needed],
                           registers->deq_kind == VECTOR_DEQ_UNSET ? "was not called" : "was not the last form called");
     }
@@ -121,7 +121,8 @@ static bool decode(isa_instruction *instruction, isa_call *call)
     dequantise_detail *detail = DETAIL(dequantise_detail, instruction);
     vector_walk *walk = &detail->walk;
     bool to_half = call->target_type == ISA_HALF;
-    if (!check_scale_kind(call, to_half ? VECTOR_DEQ_HALF : variant->uses_table ? VECTOR_DEQ_TABLE : VECTOR_DEQ_WORD)) {
+    vector_deq_kind for_bytes = variant->uses_table ? VECTOR_DEQ_TABLE : VECTOR_DEQ_WORD;
+    if (!check_scale_kind(call, to_half ? VECTOR_DEQ_HALF : for_bytes)) {
         return false;
     }
     detail->scale_word = call->registers->vector.deq_scale;
@@ -137,8 +138,8 @@ static bool decode(isa_instruction *instruction, isa_call *call)
     instruction->reads_state |= ISA_STATE_DEQ_SCALE;
     instruction->behaviour = &behaviour;
     return vector_check_overlap(walk, instruction, call, 1, VECTOR_SAME_REPEAT) &&
-           (!variant->uses_table ||
-            vector_add_source(instruction, call, "the scale table", detail->scale_word, ISA_BLOCK_BYTES));
+           (!variant->uses_table || vector_add_source(instruction, call, "the scale table",
+                                                      detail->scale_word * ISA_BLOCK_BYTES, ISA_BLOCK_BYTES));
 }
 
 static bool set_register(isa_instruction *instruction, isa_call *call, vector_deq_kind kind, uint64_t word)
@@ -159,6 +160,11 @@ static bool set_half_scale(isa_instruction *instruction, isa_call *call)
     return set_register(instruction, call, VECTOR_DEQ_HALF, (uint16_t)call->arguments[0]);
 }
 
+static bool set_raw_scale(isa_instruction *instruction, isa_call *call)
+{
+    return set_register(instruction, call, VECTOR_DEQ_RAW, call->arguments[0]);
+}
+
 static bool set_scale_word(isa_instruction *instruction, isa_call *call)
 {
     const uint64_t *arguments = call->arguments;
@@ -166,53 +172,28 @@ static bool set_scale_word(isa_instruction *instruction, isa_call *call)
                         (uint32_t)arguments[0] | (uint64_t)offset_and_sign(arguments[1], arguments[2]) << OFFSET_SHIFT);
 }
 
-typedef struct {
-    uint32_t scales[TABLE_ENTRIES];
-    uint16_t offsets_and_signs[TABLE_ENTRIES];
-} table_detail;
-
-FITS_DETAIL(table_detail);
-
-static void table_footprint(const isa_instruction *instruction, isa_footprint *footprint)
+static void write_table(const isa_instruction *instruction, isa_call *call, uint8_t *bytes)
 {
     (void)instruction;
-    isa_footprint_add_rows(footprint, 0, true, 0, TABLE_BYTES, 1, 0);
-}
-
-static void write_table(const isa_instruction *instruction, const isa_context *context)
-{
-    (void)context;
-    const table_detail *table = DETAIL(table_detail, instruction);
+    enum { SCALES = 1, OFFSETS, SIGNS };
+    const uint64_t *arrays = call->arguments;
     for (size_t i = 0; i < TABLE_ENTRIES; i++) {
-        vector_set_element(instruction->operands[0].data, i, 64,
-                           table->scales[i] | (uint64_t)table->offsets_and_signs[i] << OFFSET_SHIFT);
+        uint64_t high = offset_and_sign(vector_element(vector_host_pointer(arrays[OFFSETS]), i, 16),
+                                        vector_element(vector_host_pointer(arrays[SIGNS]), i, 8));
+        vector_set_element(bytes, i, 64,
+                           vector_element(vector_host_pointer(arrays[SCALES]), i, 32) | high << OFFSET_SHIFT);
     }
 }
-
-static void define_table(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
-{
-    (void)instruction;
-    (void)context;
-    memset(shadow->tags[0], 0, TABLE_BYTES);
-}
-
-static const isa_behaviour table_behaviour = {
-    .footprint = table_footprint, .execute = write_table, .propagate = define_table};
 
 // The vendor's wrapper fills the table with plain stores of the scalar unit.
 static bool set_scale_table(isa_instruction *instruction, isa_call *call)
 {
+    static const isa_behaviour table_behaviour = {.access = write_table};
     const uint64_t *arguments = call->arguments;
-    table_detail *table = DETAIL(table_detail, instruction);
-    memcpy(table->scales, vector_host_pointer(arguments[1]), sizeof table->scales);
-    for (size_t i = 0; i < TABLE_ENTRIES; i++) {
-        table->offsets_and_signs[i] = offset_and_sign(vector_element(vector_host_pointer(arguments[2]), i, 16),
-                                                      vector_element(vector_host_pointer(arguments[3]), i, 8));
-    }
     instruction->kind = ISA_SCALAR_STORE;
     instruction->behaviour = &table_behaviour;
     instruction->work.bytes = TABLE_BYTES;
-    return set_register(instruction, call, VECTOR_DEQ_TABLE, arguments[0]);
+    return set_register(instruction, call, VECTOR_DEQ_TABLE, arguments[0] / ISA_BLOCK_BYTES);
 }
 
 static const isa_parameter half_scale[] = {ISA_NUMBER("scale", ISA_HALF), ISA_END};
@@ -222,22 +203,28 @@ static const isa_parameter scale_table[] = {ISA_OUT("tmp", ISA_UB, ISA_UINT64, I
                                             HOST_ARRAY("scale_arr", ISA_FLOAT), HOST_ARRAY("offset_arr", ISA_INT16),
                                             HOST_ARRAY("sign_mode_arr", ISA_UINT8), ISA_END};
 
+static const isa_parameter raw_scale[] = {ISA_NUMBER("config", ISA_SOURCE_TYPE), ISA_END};
+
+// Each integer type has an overload, since any of them would convert to half as readily as to uint64_t.
+static const isa_type_pair raw_types[] = {ISA_SAME(ISA_UINT64), ISA_SAME(ISA_INT64), ISA_SAME(ISA_UINT32),
+                                          ISA_SAME(ISA_INT32),  ISA_SAME(ISA_HALF),  ISA_TYPES_END};
 static const isa_type_pair half_types[] = {{ISA_INT32, ISA_HALF}, ISA_TYPES_END};
 static const isa_type_pair byte_types[] = {{ISA_INT16, ISA_INT8}, {ISA_INT16, ISA_UINT8}, ISA_TYPES_END};
 
-#define DEQUANTISE_ROWS(name_, mnemonic_, types_, uses_table_, fills_high_half_)                                       \
-    VECTOR_ROWS(name_, mnemonic_, vector_short_unary, types_, decode,                                                  \
-                (&(const dequantisation){uses_table_, fills_high_half_}))
+#define DEQUANTISE_ROWS(name_, intrinsic_, mnemonic_, types_, uses_table_, fills_high_half_)                           \
+    VECTOR_CALLS(name_, intrinsic_, mnemonic_, vector_short_unary, types_, decode,                                     \
+                 (&(const dequantisation){uses_table_, fills_high_half_}))
 
 static const isa_form forms[] = {
-    DEQUANTISE_ROWS("asc_deq_int322half", "VCONV_DEQ", half_types, false, false),
-    DEQUANTISE_ROWS("asc_deq_int162b8_l", "VCONV_DEQ", byte_types, false, false),
-    DEQUANTISE_ROWS("asc_deq_int162b8_h", "VCONV_DEQ", byte_types, false, true),
-    DEQUANTISE_ROWS("asc_vdeq_int162b8_l", "VCONV_VDEQ", byte_types, true, false),
-    DEQUANTISE_ROWS("asc_vdeq_int162b8_h", "VCONV_VDEQ", byte_types, true, true),
+    DEQUANTISE_ROWS("asc_deq_int322half", "vconv_deq", "VCONV_DEQ", half_types, false, false),
+    DEQUANTISE_ROWS("asc_deq_int162b8_l", "vconv_deqs162b8l", "VCONV_DEQ", byte_types, false, false),
+    DEQUANTISE_ROWS("asc_deq_int162b8_h", "vconv_deqs162b8h", "VCONV_DEQ", byte_types, false, true),
+    DEQUANTISE_ROWS("asc_vdeq_int162b8_l", "vconv_vdeqs162b8l", "VCONV_VDEQ", byte_types, true, false),
+    DEQUANTISE_ROWS("asc_vdeq_int162b8_h", "vconv_vdeqs162b8h", "VCONV_VDEQ", byte_types, true, true),
     VECTOR_SETTER("asc_set_deq_scale", "SET_DEQSCALE", half_scale, NULL, set_half_scale),
     VECTOR_SETTER("asc_set_deq_scale", "SET_DEQSCALE", scale_word, NULL, set_scale_word),
     VECTOR_SETTER("asc_set_deq_scale", "SET_DEQSCALE", scale_table, NULL, set_scale_table),
+    VECTOR_SETTER("set_deqscale", "SET_DEQSCALE", raw_scale, raw_types, set_raw_scale),
 };
 
 const isa_family vector_dequantise_family = ISA_FAMILY(forms);

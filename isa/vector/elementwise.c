@@ -9,19 +9,46 @@ typedef struct {
 
 FITS_DETAIL(elementwise_detail);
 
-static bool is_sum(vector_op op)
+const vector_cost vector_basic_cost = {"vector_basic", "vector_basic"};
+
+typedef enum {
+    PLAIN,
+    ACCUMULATING, // its second source may be what an earlier repeat wrote, and integers may saturate
+    MULTIPLY_ADD, // it reads its target
+    ESTIMATE,
+    SHIFT,
+    MOVE,
+} operation_kind;
+
+static const operation_kind kinds[] = {
+#define OPERATION(name_, kind_, ...) [VECTOR_##name_] = (kind_),
+#include "isa/vector/operations.def"
+#undef OPERATION
+    [VECTOR_COPY] = MOVE,
+    [VECTOR_FILL] = MOVE,
+    [VECTOR_CONVERT] = MOVE,
+};
+
+static int64_t larger(int64_t x, int64_t y)
 {
-    return op == VECTOR_ADD || op == VECTOR_SUB || op == VECTOR_ADD_RELU || op == VECTOR_SUB_RELU;
+    return x > y ? x : y;
 }
 
-static bool is_multiply_add(vector_op op)
+static int64_t unbounded_result(vector_op op, int64_t x, int64_t y)
 {
-    return op == VECTOR_FMA || op == VECTOR_MUL_ADD || op == VECTOR_MUL_ADD_RELU;
-}
-
-static bool is_shift(vector_op op)
-{
-    return op == VECTOR_SHIFT_LEFT || op == VECTOR_SHIFT_RIGHT || op == VECTOR_SHIFT_RIGHT_ROUND;
+    switch (op) {
+#define NONE (__builtin_trap(), x)
+#define OPERATION(name_, kind_, call_, intrinsic_, mnemonic_, shape_, types_, cost_, reals_, integers_, unbounded_)    \
+    case VECTOR_##name_:                                                                                               \
+        return unbounded_;
+#include "isa/vector/operations.def"
+#undef OPERATION
+    case VECTOR_COPY:
+    case VECTOR_FILL:
+    case VECTOR_CONVERT:
+        break;
+    }
+    return x;
 }
 
 static void saturating_kernel(const void *argument, uint8_t *target, const uint8_t *a, const uint8_t *b, size_t lanes)
@@ -31,10 +58,7 @@ static void saturating_kernel(const void *argument, uint8_t *target, const uint8
     for (size_t i = 0; i < lanes; i++) {
         int64_t x = isa_integer_value(vector_element(a, i, bits), f->source);
         int64_t y = isa_integer_value(b ? vector_element(b, i, bits) : f->scalar, f->source);
-        int64_t result = f->op == VECTOR_MUL ? x * y : f->op == VECTOR_ADD || f->op == VECTOR_ADD_RELU ? x + y : x - y;
-        if (result < 0 && (f->op == VECTOR_ADD_RELU || f->op == VECTOR_SUB_RELU)) {
-            result = 0;
-        }
+        int64_t result = unbounded_result(f->op, x, y);
         vector_set_element(target, i, isa_type_bits(f->target), isa_clamp_integer(result, f->target));
     }
 }
@@ -55,7 +79,7 @@ static vector_kernel *kernel_for(const vector_formula *f, const vector_loops *lo
         return loops->reals;
     }
     bool saturates = f->saturates_integers || f->source != f->target;
-    return saturates && (is_sum(f->op) || f->op == VECTOR_MUL) ? saturating_kernel : loops->integers;
+    return saturates && kinds[f->op] == ACCUMULATING ? saturating_kernel : loops->integers;
 }
 
 static void execute(const isa_instruction *instruction, const isa_context *context)
@@ -78,28 +102,12 @@ static void propagate(const isa_instruction *instruction, const isa_shadow *shad
 
 static const isa_behaviour behaviour = {.footprint = vector_footprint, .execute = execute, .propagate = propagate};
 
-static const char *rate_of(const vector_formula *f, bool has_scalar)
+static unsigned flops_per_lane(operation_kind kind)
 {
-    switch (f->op) {
-    case VECTOR_EXP:
-    case VECTOR_LOG:
-    case VECTOR_SQRT:
-        return f->source == ISA_HALF ? "vector_exp_fp16" : "vector_exp_fp32";
-    case VECTOR_DIV:
-        return f->source == ISA_HALF ? "vector_div_fp16" : "vector_div_fp32";
-    case VECTOR_FMA:
-        return has_scalar ? "vector_basic" : "vector_fma";
-    case VECTOR_MUL_ADD:
-    case VECTOR_MUL_ADD_RELU:
-        return "vector_mul_add";
-    default:
-        return "vector_basic";
+    if (kind == MOVE) {
+        return 0;
     }
-}
-
-static unsigned flops_per_lane(vector_op op)
-{
-    return is_multiply_add(op) ? 2 : op != VECTOR_COPY && op != VECTOR_FILL && op != VECTOR_CONVERT;
+    return kind == MULTIPLY_ADD ? 2 : 1;
 }
 
 // asc_sub_scalar adds 0 - value, worked out in float whatever the type, so a large int32_t loses its low bits.
@@ -114,7 +122,7 @@ static uint64_t negated_through_float(uint64_t bits, isa_type type)
 static bool take_scalar(vector_formula *f, const vector_elementwise *variant, isa_call *call, uint64_t bits)
 {
     f->scalar = variant->negates_scalar ? negated_through_float(bits, f->source) : bits;
-    if (is_shift(f->op) && bits > isa_type_bits(f->source)) {
+    if (kinds[f->op] == SHIFT && bits > isa_type_bits(f->source)) {
         return isa_refuse(call, ISA_BAD_RANGE, "a shift by %" PRIu64 " is more than the %u bits of %s", bits,
                           isa_type_bits(f->source), isa_type_name(f->source));
     }
@@ -136,9 +144,9 @@ static vector_sharing sharing_of(const elementwise_detail *detail, int stream)
     const vector_formula *f = &detail->formula;
     const vector_stream *streams = detail->walk.streams;
     if (streams[0].element_bits != streams[stream].element_bits) {
-        return f->op == VECTOR_FMA ? VECTOR_APART : VECTOR_SAME_REPEAT;
+        return kinds[f->op] == MULTIPLY_ADD ? VECTOR_APART : VECTOR_SAME_REPEAT;
     }
-    bool accumulates = is_sum(f->op) || f->op == VECTOR_MUL || f->op == VECTOR_MAX || f->op == VECTOR_MIN;
+    bool accumulates = kinds[f->op] == ACCUMULATING;
     bool stands_still = streams[0].repeat_stride_bytes == 0 || streams[stream].repeat_stride_bytes == 0;
     return stream == 2 && accumulates && f->source != ISA_INT16 && stands_still ? VECTOR_FEEDS_BACK : VECTOR_SAME_LANES;
 }
@@ -154,32 +162,39 @@ static void drop_missing_barrier(const vector_formula *f, isa_call *call)
     }
 }
 
-bool vector_decode_elementwise(isa_instruction *instruction, isa_call *call)
+bool vector_decode_variant(isa_instruction *instruction, isa_call *call, const vector_elementwise *variant)
 {
-    const vector_elementwise *variant = instruction->form->variant;
     elementwise_detail *detail = DETAIL(elementwise_detail, instruction);
     vector_formula *f = &detail->formula;
     *f = vector_formula_of(call, variant->op);
     f->rounding = variant->rounding;
+    f->rounds_shift = variant->rounds_shift;
     drop_missing_barrier(f, call);
 
     int field = instruction->operand_count;
-    bool has_scalar = instruction->form->parameters[field].kind == ISA_VALUE || is_shift(f->op);
+    bool has_scalar = instruction->form->parameters[field].kind == ISA_VALUE || kinds[f->op] == SHIFT;
     if (has_scalar && !take_scalar(f, variant, call, call->arguments[field++])) {
         return false;
     }
     instruction->behaviour = &behaviour;
-    instruction->operands[0].reads = is_multiply_add(f->op);
+    instruction->operands[0].reads = kinds[f->op] == MULTIPLY_ADD;
+    instruction->is_estimate = kinds[f->op] == ESTIMATE;
     vector_walk_regular(&detail->walk, instruction, call, field, isa_type_bits(f->target), isa_type_bits(f->source));
     if ((f->source == ISA_INT4 || f->target == ISA_INT4) && !has_whole_int4_pairs(&detail->walk)) {
         return isa_refuse(call, ISA_BAD_RANGE,
                           "int4b_t elements go in pairs: a count must be even, and a mask must treat both alike");
     }
-    vector_count_work(&detail->walk, instruction, rate_of(f, has_scalar), flops_per_lane(f->op));
+    const char *rate = f->source == ISA_HALF ? variant->cost->half_rate : variant->cost->rate;
+    vector_count_work(&detail->walk, instruction, rate, flops_per_lane(kinds[f->op]));
     for (int stream = 1; stream < detail->walk.stream_count; stream++) {
         if (!vector_check_overlap(&detail->walk, instruction, call, stream, sharing_of(detail, stream))) {
             return false;
         }
     }
     return true;
+}
+
+bool vector_decode_elementwise(isa_instruction *instruction, isa_call *call)
+{
+    return vector_decode_variant(instruction, call, instruction->form->variant);
 }

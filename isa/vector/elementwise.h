@@ -3,14 +3,24 @@
 
 #include "isa/vector/formula.h"
 
+// The profile's rates, for a source of half and for the other types.
 typedef struct {
+    const char *half_rate, *rate;
+} vector_cost;
+
+extern const vector_cost vector_basic_cost;
+
+typedef struct {
+    const vector_cost *cost;
     uint8_t op;       // vector_op
     uint8_t rounding; // isa_rounding
+    bool rounds_shift;
     bool negates_scalar;
 } vector_elementwise;
 
-#define ELEMENTWISE_ROWS(name_, mnemonic_, shape_, types_, ...)                                                        \
-    VECTOR_ROWS(name_, mnemonic_, shape_, types_, vector_decode_elementwise,                                           \
-                (&(const vector_elementwise){.op = __VA_ARGS__}))
+#define ELEMENTWISE(op_, cost_, ...)                                                                                   \
+    (&(const vector_elementwise){.op = VECTOR_##op_, .cost = &vector_##cost_##_cost, __VA_ARGS__})
 
 bool vector_decode_elementwise(isa_instruction *instruction, isa_call *call);
+// For a call that chooses its variant by an argument.
+bool vector_decode_variant(isa_instruction *instruction, isa_call *call, const vector_elementwise *variant);

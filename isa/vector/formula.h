@@ -4,33 +4,11 @@
 #include "isa/numbers.h"
 #include "isa/vector/walk.h"
 
-// `a` is the first source, `b` the second or the scalar, and `d` the old target.
 typedef enum {
-    VECTOR_ADD,
-    VECTOR_SUB,
-    VECTOR_MUL,
-    VECTOR_DIV,
-    VECTOR_MAX,
-    VECTOR_MIN,
-    VECTOR_ADD_RELU,
-    VECTOR_SUB_RELU,
-    VECTOR_LEAKY_RELU,
-    VECTOR_FMA,          // a * b + d
-    VECTOR_MUL_ADD,      // a * d + b
-    VECTOR_MUL_ADD_RELU, //
-    VECTOR_ABS,
-    VECTOR_RELU,
-    VECTOR_EXP,
-    VECTOR_LOG,
-    VECTOR_SQRT,
-    VECTOR_RSQRT,
-    VECTOR_RECIPROCAL,
-    VECTOR_AND,
-    VECTOR_OR,
-    VECTOR_NOT,
-    VECTOR_SHIFT_LEFT,
-    VECTOR_SHIFT_RIGHT,
-    VECTOR_SHIFT_RIGHT_ROUND,
+#define OPERATION(name_, ...) VECTOR_##name_,
+#include "isa/vector/operations.def"
+#undef OPERATION
+    // These compute nothing between loading a lane as the source's type and storing it as the target's.
     VECTOR_COPY,
     VECTOR_FILL,
     VECTOR_CONVERT,
@@ -41,6 +19,7 @@ typedef struct {
     uint8_t op;              // vector_op
     uint8_t source, target;  // isa_type
     uint8_t rounding;        // isa_rounding, of a conversion
+    bool rounds_shift;       // a right shift adds the last bit that it drops
     bool saturates_reals;    // CTRL[48] is clear
     bool saturates_integers; // CTRL[53] for arithmetic, CTRL[59] for a conversion
 } vector_formula;
@@ -62,6 +41,10 @@ typedef struct {
 extern const vector_loops vector_portable_loops, vector_avx2_loops, vector_avx512_loops;
 
 const vector_loops *vector_loops_at(isa_simd_level level);
+
+// The card's estimates of 1 / x and 1 / sqrt(x), which have 8 bits.
+float vector_estimate_inverse(float x);
+float vector_estimate_inverse_root(float x);
 
 // One element at a time, for every conversion in every mode.
 vector_kernel vector_convert_exactly;

@@ -149,10 +149,51 @@ static void gather_footprint(const isa_instruction *instruction, isa_footprint *
     }
 }
 
+static void mark_elements(element_map *map, const isa_box *box, uint64_t address)
+{
+    for (uint64_t run = 0; run < (uint64_t)box->count[0] * box->count[1]; run++) {
+        uint64_t start = address + box->offset_bytes + run % box->count[0] * box->stride_bytes[0] +
+                         run / box->count[0] * box->stride_bytes[1];
+        for (uint64_t at = start; at < start + box->run_bytes; at += SMALLEST_ELEMENT_BYTES) {
+            uint64_t element = at / SMALLEST_ELEMENT_BYTES;
+            map->words[element / 64] |= UINT64_C(1) << element % 64;
+        }
+    }
+}
+
+static isa_fault judge_offsets(const isa_instruction *instruction, const isa_footprint *footprint)
+{
+    const isa_operand *operands = instruction->operands;
+    if (!vector_share_array(&operands[TARGET], &operands[TABLE])) {
+        return (isa_fault){0};
+    }
+    element_map written = {0};
+    for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
+        if (box->write) {
+            mark_elements(&written, box, operands[TARGET].address);
+        }
+    }
+    const vector_walk *walk = DETAIL(vector_walk, instruction);
+    for (uint64_t i = 0; i < (uint64_t)walk->repeats * walk->lanes + walk->tail_lanes; i++) {
+        if (!is_live(walk, i)) {
+            continue;
+        }
+        uint64_t address = operands[TABLE].address + aligned_offset(operands[OFFSETS].data, i, element_bytes_of(walk));
+        uint64_t element = address / SMALLEST_ELEMENT_BYTES;
+        if (written.words[element / 64] >> element % 64 & 1) {
+            return (isa_fault){
+                ISA_BAD_OVERLAP,
+                "dst overlaps the part of src that the offsets pick, and this call cannot work in place"};
+        }
+    }
+    return (isa_fault){0};
+}
+
 static const isa_behaviour gather_behaviour = {.footprint = gather_footprint,
                                                .index_footprint = vector_footprint,
                                                .execute = execute_gather,
-                                               .propagate = propagate_gather};
+                                               .propagate = propagate_gather,
+                                               .judge_values = judge_offsets};
 
 static bool finish_gather(isa_instruction *instruction, isa_call *call, vector_walk *walk, const char *rate)
 {
@@ -232,6 +273,21 @@ static bool decode_broadcast(isa_instruction *instruction, isa_call *call)
     return vector_check_overlap(walk, instruction, call, 1, VECTOR_APART);
 }
 
+// The intrinsics take the offsets first, and the table's address as an integer.
+static void swap_sources(const uint64_t *passed, uint64_t *arguments)
+{
+    arguments[TABLE] = passed[2];
+    arguments[OFFSETS] = passed[1];
+}
+
+static void unpack_gather(const uint64_t *passed, uint64_t *arguments)
+{
+    arguments[TABLE] = isa_bits(passed[2], 0, 32);
+    arguments[OFFSETS] = passed[1];
+    arguments[3] = isa_bits(passed[2], 32, 8);
+    arguments[4] = isa_bits(passed[2], 56, 8);
+}
+
 #define GATHER_OPERANDS UB_TARGET("dst"), UB_SOURCE("src"), ISA_IN("src_offset", ISA_UB, ISA_UINT32, ISA_BLOCK_BYTES)
 
 static const isa_parameter gather_by_count[] = {GATHER_OPERANDS, COUNT_FIELD, ISA_END};
@@ -243,11 +299,28 @@ static const isa_parameter broadcast[] = {
     UB_TARGET("dst"), UB_SOURCE("src"), ISA_UINT("dst_block_stride", 16), ISA_UINT("dst_repeat_stride", 16),
     REPEAT_FIELD,     ISA_END};
 
+#define OFFSETS_FIRST UB_TARGET("dst"), ISA_IN("src_offset", ISA_UB, ISA_UINT32, ISA_BLOCK_BYTES), ISA_UINT("src", 64)
+
+static const isa_parameter raw_gather[] = {OFFSETS_FIRST, ISA_UINT("dst_repeat_stride", 16), REPEAT_FIELD, ISA_END};
+static const isa_parameter packed_gather[] = {OFFSETS_FIRST, ISA_END};
+static const isa_parameter raw_block_gather[] = {OFFSETS_FIRST, ISA_UINT("dst_repeat_stride", 16),
+                                                 ISA_UINT("dst_block_stride", 8), REPEAT_FIELD, ISA_END};
+static const isa_unpacking swapped_gather = {gather_by_repeat, swap_sources};
+static const isa_unpacking gather_word = {gather_by_repeat, unpack_gather};
+static const isa_unpacking swapped_block_gather = {block_gather, swap_sources};
+
 static const isa_form forms[] = {
     VECTOR_ROW("asc_brcb", "VBRCB", broadcast, vector_unsigned_types, true, decode_broadcast, NULL),
     VECTOR_ROWS("asc_gather", "VGATHER", gather, vector_storable_types, decode_gather, NULL),
     VECTOR_ROW("asc_gather_datablock", "VGATHERB", block_gather, vector_unsigned_types, true, decode_block_gather,
                NULL),
+    VECTOR_INTRINSIC("vbrcb", "VBRCB", broadcast, vector_storable_types, .decode = decode_broadcast),
+    VECTOR_INTRINSIC("vgather", "VGATHER", raw_gather, vector_storable_types, .decode = decode_gather,
+                     .unpacking = &swapped_gather),
+    VECTOR_INTRINSIC("vgather", "VGATHER", packed_gather, vector_storable_types, .decode = decode_gather,
+                     .unpacking = &gather_word),
+    VECTOR_INTRINSIC("vgatherb", "VGATHERB", raw_block_gather, vector_unsigned_types, .decode = decode_block_gather,
+                     .unpacking = &swapped_block_gather),
 };
 
 const isa_family vector_gather_family = ISA_FAMILY(forms);

@@ -82,50 +82,35 @@ SIMD_INLINE simd_reals relu(simd_reals x)
     return (simd_reals)((simd_words)x & ~(x <= 0.0F));
 }
 
+static simd_reals each_lane(float (*function)(float), simd_reals x)
+{
+    for (int lane = 0; lane < SIMD_LANES; lane++) {
+        x[lane] = function(x[lane]);
+    }
+    return x;
+}
+
+// The words of operations.def.
+#define NONE (__builtin_trap(), a)
+#define HELD(x_) held_as(target, x_, saturates)
+#define OLD_TARGET load(target, old)
+#define WRAPPING(a_, sign_, b_) (simd_words)((simd_bits)(a_)sign_(simd_bits)(b_))
+
 SIMD_INLINE simd_reals real_result(vector_op op, isa_type target, bool saturates, simd_reals a, simd_reals b,
                                    const uint8_t *old)
 {
     switch (op) {
-    case VECTOR_ADD:
-        return a + b;
-    case VECTOR_SUB:
-        return a - b;
-    case VECTOR_MUL:
-        return a * b;
-    case VECTOR_DIV:
-        return a / b;
-    case VECTOR_MAX:
-    case VECTOR_MIN:
-        return extreme(op == VECTOR_MAX, a, b);
-    case VECTOR_ADD_RELU:
-        return relu(a + b);
-    case VECTOR_SUB_RELU:
-        return relu(a - b);
-    case VECTOR_LEAKY_RELU:
-        return simd_pick((simd_words)a < 0, a * b, a);
-    case VECTOR_FMA:
-        return held_as(target, a * b, saturates) + load(target, old);
-    case VECTOR_MUL_ADD:
-        return held_as(target, a * load(target, old), saturates) + b;
-    case VECTOR_MUL_ADD_RELU:
-        return relu(held_as(target, a * load(target, old), saturates) + b);
-    case VECTOR_ABS:
-        return (simd_reals)((simd_words)a & INT32_MAX);
-    case VECTOR_RELU:
-        return relu(a);
-    case VECTOR_EXP:
-        return simd_exp(a);
-    case VECTOR_LOG:
-        return simd_log(a);
-    case VECTOR_SQRT:
-        return simd_sqrt(a);
-    case VECTOR_RSQRT:
-        return 1.0F / simd_sqrt(a);
-    case VECTOR_RECIPROCAL:
-        return 1.0F / a;
-    default:
-        return a;
+#define OPERATION(name_, kind_, call_, intrinsic_, mnemonic_, shape_, types_, cost_, reals_, integers_, unbounded_)    \
+    case VECTOR_##name_:                                                                                               \
+        return reals_;
+#include "isa/vector/operations.def"
+#undef OPERATION
+    case VECTOR_COPY:
+    case VECTOR_FILL:
+    case VECTOR_CONVERT:
+        break;
     }
+    return a;
 }
 
 // Whole host vectors. A step of 0 bytes repeats a source: that is how a scalar comes.
@@ -209,57 +194,48 @@ static void real_stretch(const vector_formula *f, const stretch *s)
     }
 }
 
-SIMD_INLINE simd_words shifted(vector_op op, isa_type type, simd_words a, unsigned distance)
+// Each shifts in two steps, because the distance may be the whole width. A signed number keeps its sign.
+SIMD_INLINE simd_words shifted_left(const vector_formula *f, simd_words a)
 {
-    bool is_signed = type == ISA_INT16 || type == ISA_INT32;
-    // Two steps, because the distance may be the whole width.
-    unsigned first = distance / 2;
-    unsigned second = distance - first;
-    if (op == VECTOR_SHIFT_LEFT) {
-        int32_t sign = type == ISA_INT16 ? 0x8000 : type == ISA_INT32 ? INT32_MIN : 0;
-        return simd_pick_words((simd_words){0} + sign, a, (simd_words)((simd_bits)a << first << second));
+    unsigned distance = f->scalar;
+    simd_words moved = (simd_words)((simd_bits)a << (distance / 2) << (distance - distance / 2));
+    if (f->source != ISA_INT16 && f->source != ISA_INT32) {
+        return moved;
     }
-    if (!is_signed) {
-        return (simd_words)((simd_bits)a >> first >> second);
+    int32_t sign = f->source == ISA_INT16 ? 0x8000 : INT32_MIN;
+    return simd_pick_words((simd_words){0} + sign, a, moved);
+}
+
+SIMD_INLINE simd_words shifted_right(const vector_formula *f, simd_words a)
+{
+    unsigned distance = f->scalar;
+    if (f->source != ISA_INT16 && f->source != ISA_INT32) {
+        return (simd_words)((simd_bits)a >> (distance / 2) >> (distance - distance / 2));
     }
-    simd_words kept = a >> first >> second;
-    return op == VECTOR_SHIFT_RIGHT_ROUND && distance > 0 ? kept + (a >> (distance - 1) & 1) : kept;
+    simd_words kept = a >> (distance / 2) >> (distance - distance / 2);
+    return f->rounds_shift && distance > 0 ? kept + (a >> (distance - 1) & 1) : kept;
+}
+
+// A sum of two int16_t fits in a lane, and bit 15 is its sign once wrapped.
+SIMD_INLINE simd_words relu_of_int16(simd_words sum)
+{
+    return sum & ((sum & 0x8000) == 0);
 }
 
 SIMD_INLINE simd_words integer_result(const vector_formula *f, simd_words a, simd_words b)
 {
-    simd_words sum;
-    switch (f->op) {
-    case VECTOR_ADD:
-        return (simd_words)((simd_bits)a + (simd_bits)b);
-    case VECTOR_SUB:
-        return (simd_words)((simd_bits)a - (simd_bits)b);
-    case VECTOR_MUL:
-        return (simd_words)((simd_bits)a * (simd_bits)b);
-    case VECTOR_MAX:
-        return simd_pick_words(a > b, a, b);
-    case VECTOR_MIN:
-        return simd_pick_words(a < b, a, b);
-    case VECTOR_ADD_RELU:
-    case VECTOR_SUB_RELU:
-        // Only int16_t has these, so the sum fits, and bit 15 is its sign once wrapped.
-        sum = f->op == VECTOR_ADD_RELU ? a + b : a - b;
-        return sum & ((sum & 0x8000) == 0);
-    case VECTOR_RELU:
-        return a & (a > 0);
-    case VECTOR_AND:
-        return a & b;
-    case VECTOR_OR:
-        return a | b;
-    case VECTOR_NOT:
-        return ~a;
-    case VECTOR_SHIFT_LEFT:
-    case VECTOR_SHIFT_RIGHT:
-    case VECTOR_SHIFT_RIGHT_ROUND:
-        return shifted(f->op, f->source, a, f->scalar);
-    default:
-        return a;
+    switch ((vector_op)f->op) {
+#define OPERATION(name_, kind_, call_, intrinsic_, mnemonic_, shape_, types_, cost_, reals_, integers_, unbounded_)    \
+    case VECTOR_##name_:                                                                                               \
+        return integers_;
+#include "isa/vector/operations.def"
+#undef OPERATION
+    case VECTOR_COPY:
+    case VECTOR_FILL:
+    case VECTOR_CONVERT:
+        break;
     }
+    return a;
 }
 
 static void integer_stretch(const vector_formula *formula, const stretch *whole)

@@ -105,12 +105,13 @@ static const isa_parameter copy_by_repeat[] = {
     ISA_END,
 };
 
-static const vector_elementwise plain_copy = {.op = VECTOR_COPY};
+static const vector_elementwise plain_copy = {.op = VECTOR_COPY, .cost = &vector_basic_cost};
 
 static const isa_form forms[] = {
     VECTOR_ROW("asc_copy", "VCOPY", vector_unary_by_count, vector_integer_types, true, vector_decode_elementwise,
                &plain_copy),
     VECTOR_ROW("asc_copy", "VCOPY", copy_by_repeat, vector_integer_types, false, decode, &plain_copy),
+    VECTOR_ROW("vcopy", "VCOPY", copy_by_repeat, vector_integer_types, false, decode, &plain_copy),
 };
 
 const isa_family vector_masked_copy_family = ISA_FAMILY(forms);

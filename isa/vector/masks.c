@@ -29,6 +29,9 @@ static const isa_form forms[] = {
     VECTOR_SETTER("asc_set_vector_mask", "MOVEMASK", mask_words, NULL, set_mask),
     VECTOR_SETTER("asc_set_mask_count", "SET_MASK_COUNT", vector_no_parameters, NULL, set_counter_mode),
     VECTOR_SETTER("asc_set_mask_norm", "SET_MASK_NORM", vector_no_parameters, NULL, set_normal_mode),
+    VECTOR_SETTER("set_vector_mask", "MOVEMASK", mask_words, NULL, set_mask),
+    VECTOR_SETTER("set_mask_count", "SET_MASK_COUNT", vector_no_parameters, NULL, set_counter_mode),
+    VECTOR_SETTER("set_mask_norm", "SET_MASK_NORM", vector_no_parameters, NULL, set_normal_mode),
 };
 
 const isa_family vector_mask_family = ISA_FAMILY(forms);

@@ -135,7 +135,7 @@ bool vector_check_overlap(vector_walk *walk, const isa_instruction *instruction,
     }
     walk->target_overlaps = true;
     clash found = vector_share_array(target, source) ? find_clash(walk, instruction, stream, sharing) : (clash){0};
-    const char *name = instruction->form->parameters[read->operand].name;
+    const char *name = isa_decoded_parameters(instruction->form)[read->operand].name;
     if (found.kind == CLEAN) {
         return true;
     }

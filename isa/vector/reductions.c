@@ -5,12 +5,13 @@
 #include <math.h>
 
 typedef enum { OVER_PAIRS, OVER_BLOCKS, OVER_REPEATS } reduction_scope;
-typedef enum { ONLY_VALUE, ONLY_INDEX, VALUE_INDEX, INDEX_VALUE } result_order;
+typedef enum { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX } result_order; // as in Order_t
 
 typedef struct {
-    uint8_t op;    // vector_op
-    uint8_t scope; // reduction_scope
-    uint8_t order; // result_order
+    uint8_t op;          // vector_op
+    uint8_t scope;       // reduction_scope
+    uint8_t order;       // result_order
+    bool to_accumulator; // and not to the target
 } reduction;
 
 typedef struct {
@@ -79,6 +80,16 @@ static void note_extreme(const reduction_detail *detail, const batch *folded, is
     }
 }
 
+// The repeats' sums are added in order, each time rounded to the source's type.
+static void accumulate(const reduction_detail *detail, const batch *folded, const isa_context *context)
+{
+    size_t element_bytes = isa_type_bits(detail->formula.source) / 8;
+    uint8_t *sum = (uint8_t *)&context->results->sum_bits;
+    for (uint32_t i = 0; i < folded->span.repeats; i++) {
+        vector_loops_at(context->simd)->reals(&detail->formula, sum, sum, folded->values + i * element_bytes, 1);
+    }
+}
+
 static void write_results(const reduction_detail *detail, const batch *folded, const vector_layout *layout,
                           uint8_t *target)
 {
@@ -93,7 +104,10 @@ static void write_results(const reduction_detail *detail, const batch *folded, c
             uint64_t value = vector_element(results, 0, bits);
             uint64_t index =
                 first_extreme(f, folded->sources + i * VECTOR_REPEAT_BYTES, detail->walk.lanes, folded->span.mask);
-            record = order == ONLY_INDEX ? index : order == VALUE_INDEX ? value | index << bits : index | value << bits;
+            record = order == VALUE_INDEX ? value | index << bits : index;
+            if (order == INDEX_VALUE) {
+                record |= value << bits;
+            }
             results = (const uint8_t *)&record;
         }
         vector_unpack(layout, target, results, folded->span.first + i);
@@ -132,6 +146,10 @@ static void reduce_span(const isa_instruction *instruction, const isa_context *c
         vector_loops_at(context->simd)
             ->fold(&detail->formula, values, folded.sources, repeats * walk->lanes, walk->streams[0].lanes_per_element,
                    values + BATCH_BYTES);
+        if (detail->kind.to_accumulator) {
+            accumulate(detail, &folded, context);
+            continue;
+        }
         if (instruction->writes_state & ISA_STATE_VECTOR_RESULT) {
             note_extreme(detail, &folded, context->results);
         }
@@ -141,6 +159,9 @@ static void reduce_span(const isa_instruction *instruction, const isa_context *c
 
 static void execute(const isa_instruction *instruction, const isa_context *context)
 {
+    if (DETAIL(reduction_detail, instruction)->kind.to_accumulator) {
+        context->results->sum_bits = 0;
+    }
     for (int number = 0; number < VECTOR_SPANS; number++) {
         vector_span span = vector_span_at(DETAIL(vector_walk, instruction), number);
         if (span.repeats > 0) {
@@ -173,6 +194,8 @@ static void propagate(const isa_instruction *instruction, const isa_shadow *shad
 
 static const isa_behaviour behaviour = {.footprint = vector_footprint, .execute = execute, .propagate = propagate};
 
+static const isa_behaviour accumulating_behaviour = {.footprint = vector_footprint, .execute = execute};
+
 static const char *rate_of(const reduction *kind, isa_type type)
 {
     if (kind->scope == OVER_REPEATS) {
@@ -181,10 +204,18 @@ static const char *rate_of(const reduction *kind, isa_type type)
     return kind->scope == OVER_BLOCKS && type == ISA_HALF ? "vector_reduce_block_fp16" : "vector_basic";
 }
 
-static bool decode(isa_instruction *instruction, isa_call *call)
+enum { REPEAT = 2, TARGET_REPEAT_STRIDE, SOURCE_BLOCK_STRIDE, SOURCE_REPEAT_STRIDE, CHOICE };
+
+static void note_extreme_source(const isa_instruction *instruction, isa_call *call)
 {
-    enum { REPEAT = 2, TARGET_REPEAT_STRIDE, SOURCE_BLOCK_STRIDE, SOURCE_REPEAT_STRIDE };
-    const reduction *kind = instruction->form->variant;
+    const isa_operand *source = &instruction->operands[1];
+    bool skips_repeats = instruction->work.steps > 1 && source->repeat_stride != ISA_BLOCKS_PER_REPEAT;
+    call->registers->vector.extreme_type = call->source_type;
+    call->registers->vector.extreme_is_strided = source->block_stride != 1 || skips_repeats;
+}
+
+static bool issue(isa_instruction *instruction, isa_call *call, const reduction *kind)
+{
     reduction_detail *detail = DETAIL(reduction_detail, instruction);
     vector_walk *walk = &detail->walk;
     detail->kind = *kind;
@@ -211,49 +242,92 @@ static bool decode(isa_instruction *instruction, isa_call *call)
                       is_count ? ISA_BLOCKS_PER_REPEAT : arguments[SOURCE_REPEAT_STRIDE]);
     vector_count_work(walk, instruction, rate_of(kind, call->source_type), 1);
     instruction->behaviour = &behaviour;
+    if (kind->to_accumulator) {
+        instruction->behaviour = &accumulating_behaviour;
+        instruction->operands[0].writes = false;
+        instruction->writes_state |= ISA_STATE_VECTOR_RESULT;
+        instruction->work.bytes = 0;
+        return true;
+    }
     if (kind->scope == OVER_REPEATS && kind->op != VECTOR_ADD) {
+        note_extreme_source(instruction, call);
         instruction->writes_state |= ISA_STATE_VECTOR_RESULT;
     }
     return vector_check_overlap(walk, instruction, call, 1, VECTOR_SAME_REPEAT);
 }
 
+static bool decode(isa_instruction *instruction, isa_call *call)
+{
+    return issue(instruction, call, instruction->form->variant);
+}
+
+// The last argument of an intrinsic says where a sum goes, or in what order an extreme and its index are stored.
+static bool decode_with_choice(isa_instruction *instruction, isa_call *call)
+{
+    reduction kind = {.op = *(const uint8_t *)instruction->form->variant, .scope = OVER_REPEATS, .order = ONLY_VALUE};
+    if (kind.op == VECTOR_ADD) {
+        kind.to_accumulator = call->arguments[CHOICE];
+    } else {
+        kind.order = call->arguments[CHOICE];
+    }
+    return issue(instruction, call, &kind);
+}
+
+static bool return_extreme(isa_instruction *instruction, isa_call *call)
+{
+    call->returned = call->results->extreme_bits | (uint64_t)call->results->extreme_index << 32;
+    instruction->reads_state = ISA_STATE_VECTOR_RESULT;
+    return !call->registers->vector.extreme_is_strided ||
+           isa_refuse(call, ISA_BAD_RANGE,
+                      "it holds only after a reduction with a src_block_stride of 1 and a src_repeat_stride of 8; read "
+                      "that reduction's results from UB");
+}
+
 static bool get_extreme(isa_instruction *instruction, isa_call *call)
 {
+    isa_type reduced = call->registers->vector.extreme_type;
+    if (reduced != ISA_VOID && reduced != call->source_type) {
+        return isa_refuse(call, ISA_BAD_RANGE, "val is a %s, but the reduction was of %s",
+                          isa_type_name(call->source_type), isa_type_name(reduced));
+    }
     memcpy(vector_host_pointer(call->arguments[0]), &call->results->extreme_bits, isa_type_bits(call->source_type) / 8);
     memcpy(vector_host_pointer(call->arguments[1]), &call->results->extreme_index, sizeof(uint32_t));
+    return return_extreme(instruction, call);
+}
+
+static bool return_sum(isa_instruction *instruction, isa_call *call)
+{
+    call->returned = call->results->sum_bits;
     instruction->reads_state = ISA_STATE_VECTOR_RESULT;
     return true;
 }
 
-static bool refuse_accumulator(isa_instruction *instruction, isa_call *call)
-{
-    (void)instruction;
-    return isa_refuse(call, ISA_UNSUPPORTED,
-                      "the vendor does not say what it returns, and no call of the C API selects the summing mode that "
-                      "fills its register; read the result of asc_repeat_reduce_sum from UB");
-}
-
 #define OPERANDS ISA_OUT("dst", ISA_UB, ISA_TARGET_TYPE, 0), UB_SOURCE("src")
+#define REPEAT_FIELDS                                                                                                  \
+    REPEAT_FIELD, ISA_UINT("dst_repeat_stride", 16), ISA_UINT("src_block_stride", 16), ISA_UINT("src_repeat_stride", 16)
 
 static const isa_parameter reduce_by_count[] = {OPERANDS, COUNT_FIELD, ISA_END};
-static const isa_parameter reduce_by_repeat[] = {OPERANDS,
-                                                 REPEAT_FIELD,
-                                                 ISA_UINT("dst_repeat_stride", 16),
-                                                 ISA_UINT("src_block_stride", 16),
-                                                 ISA_UINT("src_repeat_stride", 16),
-                                                 ISA_END};
+static const isa_parameter reduce_by_repeat[] = {OPERANDS, REPEAT_FIELDS, ISA_END};
+static const isa_parameter sum_with_choice[] = {OPERANDS, REPEAT_FIELDS, ISA_BOOL("mode"), ISA_END};
+static const isa_parameter extreme_with_choice[] = {OPERANDS, REPEAT_FIELDS, ISA_ENUM("order", "Order_t", ONLY_INDEX),
+                                                    ISA_END};
 static const isa_parameter value_and_index[] = {{.name = "val", .kind = ISA_RESULT, .type = ISA_SOURCE_TYPE},
                                                 {.name = "index", .kind = ISA_RESULT, .type = ISA_UINT32},
                                                 ISA_END};
 
 #define REDUCTION(name_, mnemonic_, op_, scope_, order_)                                                               \
-    VECTOR_ROWS(name_, mnemonic_, reduce, vector_real_types, decode, (&(const reduction){op_, scope_, order_}))
+    VECTOR_ROWS(name_, mnemonic_, reduce, vector_real_types, decode, (&(const reduction){op_, scope_, order_, false}))
+#define PARTIAL_REDUCTION(name_, intrinsic_, mnemonic_, op_, scope_)                                                   \
+    VECTOR_CALLS(name_, intrinsic_, mnemonic_, reduce, vector_real_types, decode,                                      \
+                 (&(const reduction){op_, scope_, ONLY_VALUE, false}))
+#define WITH_CHOICE(name_, mnemonic_, parameters_, op_)                                                                \
+    VECTOR_ROW(name_, mnemonic_, parameters_, vector_real_types, false, decode_with_choice, &(const uint8_t){op_})
 
 static const isa_form forms[] = {
-    REDUCTION("asc_pair_reduce_sum", "VCPADD", VECTOR_ADD, OVER_PAIRS, ONLY_VALUE),
-    REDUCTION("asc_datablock_reduce_sum", "VCGADD", VECTOR_ADD, OVER_BLOCKS, ONLY_VALUE),
-    REDUCTION("asc_datablock_reduce_max", "VCGMAX", VECTOR_MAX, OVER_BLOCKS, ONLY_VALUE),
-    REDUCTION("asc_datablock_reduce_min", "VCGMIN", VECTOR_MIN, OVER_BLOCKS, ONLY_VALUE),
+    PARTIAL_REDUCTION("asc_pair_reduce_sum", "vcpadd", "VCPADD", VECTOR_ADD, OVER_PAIRS),
+    PARTIAL_REDUCTION("asc_datablock_reduce_sum", "vcgadd", "VCGADD", VECTOR_ADD, OVER_BLOCKS),
+    PARTIAL_REDUCTION("asc_datablock_reduce_max", "vcgmax", "VCGMAX", VECTOR_MAX, OVER_BLOCKS),
+    PARTIAL_REDUCTION("asc_datablock_reduce_min", "vcgmin", "VCGMIN", VECTOR_MIN, OVER_BLOCKS),
     REDUCTION("asc_repeat_reduce_sum", "VCADD", VECTOR_ADD, OVER_REPEATS, ONLY_VALUE),
     REDUCTION("asc_repeat_reduce_max_only_value", "VCMAX", VECTOR_MAX, OVER_REPEATS, ONLY_VALUE),
     REDUCTION("asc_repeat_reduce_max_only_index", "VCMAX", VECTOR_MAX, OVER_REPEATS, ONLY_INDEX),
@@ -267,7 +341,13 @@ static const isa_form forms[] = {
                   get_extreme),
     VECTOR_GETTER("asc_get_reduce_min_cnt", "GET_MAX_MIN_CNT", value_and_index, vector_real_types, ISA_VOID,
                   get_extreme),
-    VECTOR_GETTER("asc_get_acc_val", "GET_ACC_VAL", vector_no_parameters, NULL, ISA_INT64, refuse_accumulator),
+    VECTOR_GETTER("asc_get_acc_val", "GET_ACC_VAL", vector_no_parameters, NULL, ISA_INT64, return_sum),
+
+    WITH_CHOICE("vcadd", "VCADD", sum_with_choice, VECTOR_ADD),
+    WITH_CHOICE("vcmax", "VCMAX", extreme_with_choice, VECTOR_MAX),
+    WITH_CHOICE("vcmin", "VCMIN", extreme_with_choice, VECTOR_MIN),
+    VECTOR_GETTER("get_max_min_cnt", "GET_MAX_MIN_CNT", vector_no_parameters, NULL, ISA_INT64, return_extreme),
+    VECTOR_GETTER("get_acc_val", "GET_ACC_VAL", vector_no_parameters, NULL, ISA_INT64, return_sum),
 };
 
 const isa_family vector_reduction_family = ISA_FAMILY(forms);

@@ -6,7 +6,6 @@
 #define UB_TARGET(name_) ISA_OUT(name_, ISA_UB, ISA_TARGET_TYPE, ISA_BLOCK_BYTES)
 #define UB_SOURCE(name_) ISA_IN(name_, ISA_UB, ISA_SOURCE_TYPE, ISA_BLOCK_BYTES)
 #define COUNT_FIELD ISA_UINT("count", 32)
-#define HOST_POINTER(name_) {.name = (name_), .kind = ISA_HOST_POINTER}
 // An array in the kernel's own memory. With a side of the type pair, its elements are pointers to that type.
 #define HOST_ARRAY(name_, type_) {.name = (name_), .kind = ISA_HOST_POINTER, .type = (type_)}
 #define REPEAT_FIELD ISA_UINT("repeat", 8)
@@ -33,6 +32,26 @@
 #define VECTOR_ROWS(name_, mnemonic_, shape_, types_, decode_, variant_)                                               \
     VECTOR_ROW(name_, mnemonic_, shape_##_by_count, types_, true, decode_, variant_),                                  \
         VECTOR_ROW(name_, mnemonic_, shape_##_by_repeat, types_, false, decode_, variant_)
+
+// The rest of the arguments are further fields of the row.
+#define VECTOR_INTRINSIC(name_, mnemonic_, parameters_, types_, ...)                                                   \
+    {.name = (name_),                                                                                                  \
+     .mnemonic = (mnemonic_),                                                                                          \
+     .parameters = (parameters_),                                                                                      \
+     .types = (types_),                                                                                                \
+     .pipe = ISA_PIPE_V,                                                                                               \
+     .cores = ISA_AIV,                                                                                                 \
+     __VA_ARGS__}
+
+// Both forms of a call, and the intrinsic that takes the same arguments as its repeat form.
+#define VECTOR_CALLS(name_, intrinsic_, mnemonic_, shape_, types_, decode_, variant_)                                  \
+    VECTOR_ROWS(name_, mnemonic_, shape_, types_, decode_, variant_),                                                  \
+        VECTOR_ROW(intrinsic_, mnemonic_, shape_##_by_repeat, types_, false, decode_, variant_)
+
+// A call that has one form, with a `_sync` twin, and its intrinsic.
+#define VECTOR_PAIR(name_, intrinsic_, mnemonic_, parameters_, types_, decode_, variant_)                              \
+    VECTOR_ROW(name_, mnemonic_, parameters_, types_, true, decode_, variant_),                                        \
+        VECTOR_ROW(intrinsic_, mnemonic_, parameters_, types_, false, decode_, variant_)
 
 // A call that only sets a register of the vector core.
 #define VECTOR_SETTER(name_, mnemonic_, parameters_, types_, decode_)                                                  \
@@ -73,7 +92,8 @@ extern const isa_type_pair vector_storable_types[]; // every type of 16 or 32 bi
 
 extern const isa_family vector_arithmetic_family, vector_compaction_family, vector_compare_family,
     vector_conversion_family, vector_copy_family, vector_dequantise_family, vector_gather_family, vector_mask_family,
-    vector_masked_copy_family, vector_reduction_family, vector_sort_family, vector_transpose_family;
+    vector_masked_copy_family, vector_reduction_family, vector_select_family, vector_sort_family,
+    vector_transpose_family;
 
 // The family's struct inside a record. It keeps the record's constness only by convention.
 #define DETAIL(type_, instruction_) ((type_ *)(void *)(instruction_)->detail)

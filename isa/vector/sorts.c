@@ -267,6 +267,26 @@ static bool get_merged_counts(isa_instruction *instruction, isa_call *call)
     return true;
 }
 
+static bool return_merged_counts(isa_instruction *instruction, isa_call *call)
+{
+    memcpy(&call->returned, call->results->merged_counts, sizeof call->results->merged_counts);
+    instruction->reads_state = ISA_STATE_VECTOR_RESULT;
+    return true;
+}
+
+static void unpack_merge(const uint64_t *passed, uint64_t *arguments)
+{
+    enum { REPEAT = 2, LENGTHS, STOPS = LENGTHS + VECTOR_MERGE_LISTS, VALID_BITS };
+    uint64_t lengths = passed[2];
+    uint64_t config = passed[3];
+    for (unsigned list = 0; list < VECTOR_MERGE_LISTS; list++) {
+        arguments[LENGTHS + list] = isa_bits(lengths, 16 * list, 16);
+    }
+    arguments[REPEAT] = isa_bits(config, 0, 8);
+    arguments[VALID_BITS] = isa_bits(config, 8, 4);
+    arguments[STOPS] = isa_bits(config, 12, 1);
+}
+
 #define LIST_LENGTH(name_) ISA_LIMITED(name_, 16, 0, MAX_LIST_RECORDS)
 
 static const isa_parameter sort_parameters[] = {
@@ -283,12 +303,18 @@ static const isa_parameter merge_parameters[] = {
     ISA_UINT("valid_bit", 8),
     ISA_END,
 };
+static const isa_parameter packed_merge[] = {UB_TARGET("dst"), HOST_ARRAY("src", ISA_SOURCE_TYPE),
+                                             ISA_UINT("lengths", 64), ISA_UINT("config", 64), ISA_END};
+static const isa_unpacking merge_words = {merge_parameters, unpack_merge};
 static const isa_parameter counts_array[] = {HOST_ARRAY("sorted_num", ISA_UINT16), ISA_END};
 
 static const isa_form forms[] = {
-    VECTOR_ROW("asc_bitsort", "VBITSORT", sort_parameters, vector_real_types, true, decode_sort, NULL),
-    VECTOR_ROW("asc_mrgsort4", "VMRGSORT4", merge_parameters, vector_real_types, true, decode_merge, NULL),
+    VECTOR_PAIR("asc_bitsort", "vbitsort", "VBITSORT", sort_parameters, vector_real_types, decode_sort, NULL),
+    VECTOR_PAIR("asc_mrgsort4", "vmrgsort4", "VMRGSORT4", merge_parameters, vector_real_types, decode_merge, NULL),
     VECTOR_GETTER("asc_get_vms4_sr", "GET_VMS4_SR", counts_array, NULL, ISA_VOID, get_merged_counts),
+    VECTOR_INTRINSIC("vmrgsort4", "VMRGSORT4", packed_merge, vector_real_types, .decode = decode_merge,
+                     .unpacking = &merge_words),
+    VECTOR_GETTER("get_vms4_sr", "GET_VMS4_SR", vector_no_parameters, NULL, ISA_INT64, return_merged_counts),
 };
 
 const isa_family vector_sort_family = ISA_FAMILY(forms);

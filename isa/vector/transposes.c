@@ -216,8 +216,25 @@ static bool set_addresses(isa_instruction *instruction, isa_call *call)
     return true;
 }
 
-#define ADDRESS_REGISTER(name_, last_)                                                                                 \
-    {.name = (name_), .kind = ISA_FIELD, .field_bits = 32, .max = (last_), .c_type = "ub_addr8_t"}
+static void load_addresses(const isa_instruction *instruction, isa_call *call, uint8_t *bytes)
+{
+    isa_vector_registers *registers = &call->registers->vector;
+    memcpy(registers->va[call->arguments[0]], bytes, instruction->work.bytes);
+    registers->va_set |= 1U << call->arguments[0];
+}
+
+// It takes the first or the second half of a list of 16 addresses in UB.
+static bool decode_address_load(isa_instruction *instruction, isa_call *call)
+{
+    static const isa_behaviour loading = {.access = load_addresses};
+    instruction->kind = ISA_SCALAR_LOAD;
+    instruction->behaviour = &loading;
+    instruction->work.bytes = sizeof call->registers->vector.va[0];
+    instruction->operands[0].address += call->arguments[2] * instruction->work.bytes;
+    return true;
+}
+
+#define ADDRESS_REGISTER(name_, last_) ISA_ENUM(name_, "ub_addr8_t", last_)
 #define SCATTERED_FIELDS                                                                                               \
     ADDRESS_REGISTER("dst", VECTOR_VA_REGISTERS - 2), ADDRESS_REGISTER("src", VECTOR_VA_REGISTERS - 2), REPEAT_FIELD,  \
         ISA_UINT("dst_stride", 16), ISA_UINT("src_stride", 16)
@@ -227,14 +244,23 @@ static const isa_parameter scattered[] = {SCATTERED_FIELDS, ISA_END};
 static const isa_parameter scattered_bytes[] = {SCATTERED_FIELDS, ISA_BOOL("dst_high_half"), ISA_BOOL("src_high_half"),
                                                 ISA_END};
 static const isa_parameter address_list[] = {ADDRESS_REGISTER("addr", VECTOR_VA_REGISTERS - 1),
-                                             HOST_POINTER("src_array"), ISA_END};
+                                             ISA_ADDRESS("src_array"), ISA_END};
+
+static const isa_parameter address_load[] = {ADDRESS_REGISTER("dst", VECTOR_VA_REGISTERS - 1),
+                                             ISA_IN("src", ISA_UB, ISA_UINT64, ISA_BLOCK_BYTES),
+                                             ISA_ENUM("part", "vpart_t", 1), ISA_END};
 
 static const isa_form forms[] = {
-    VECTOR_ROW("asc_transpose", "VTRANSPOSE", square, vector_16_bit_types, true, decode_square, NULL),
-    VECTOR_ROW("asc_transto5hd_b8", "VNCHWCONV", scattered_bytes, NULL, true, decode_scattered, &(const uint8_t){1}),
-    VECTOR_ROW("asc_transto5hd_b16", "VNCHWCONV", scattered, NULL, true, decode_scattered, &(const uint8_t){2}),
-    VECTOR_ROW("asc_transto5hd_b32", "VNCHWCONV", scattered, NULL, true, decode_scattered, &(const uint8_t){4}),
+    VECTOR_PAIR("asc_transpose", "vtranspose", "VTRANSPOSE", square, vector_16_bit_types, decode_square, NULL),
+    VECTOR_PAIR("asc_transto5hd_b8", "scatter_vnchwconv_b8", "VNCHWCONV", scattered_bytes, NULL, decode_scattered,
+                &(const uint8_t){1}),
+    VECTOR_PAIR("asc_transto5hd_b16", "scatter_vnchwconv_b16", "VNCHWCONV", scattered, NULL, decode_scattered,
+                &(const uint8_t){2}),
+    VECTOR_PAIR("asc_transto5hd_b32", "scatter_vnchwconv_b32", "VNCHWCONV", scattered, NULL, decode_scattered,
+                &(const uint8_t){4}),
     VECTOR_SETTER("asc_set_va_reg", "SET_VA_REG", address_list, NULL, set_addresses),
+    VECTOR_SETTER("set_va_reg_sb", "SET_VA_REG", address_list, NULL, set_addresses),
+    VECTOR_SETTER("vld_va_reg", "VLD_VA_REG", address_load, NULL, decode_address_load),
 };
 
 const isa_family vector_transpose_family = ISA_FAMILY(forms);

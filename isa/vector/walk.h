@@ -59,7 +59,7 @@ static inline vector_span vector_span_at(const vector_walk *walk, int number)
 // Whether the parameter at `field` is the count of a count form, and not the `repeat` of a repeat form.
 static inline bool vector_is_count_form(const isa_instruction *instruction, int field)
 {
-    return instruction->form->parameters[field + 1].kind == ISA_PARAMETER_END;
+    return isa_decoded_parameters(instruction->form)[field + 1].kind == ISA_PARAMETER_END;
 }
 
 // Does to the mask registers what a count form does.

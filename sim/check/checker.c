@@ -143,7 +143,9 @@ static void judge_touches(checker *check, checked_core *self, const viewpoint *v
     for (const touch *access = check->touches; access < check->touches + count; access++) {
         if (access->by.memory == ISA_GM) {
             gm_history_check(check->gm, view, access, &races);
-            scalar_cache_access(check->cache, view, access);
+            if (!instruction->bypasses_cache) {
+                scalar_cache_access(check->cache, view, access);
+            }
         } else {
             chip_history_check(&self->history, view, access, ignored_lanes, &races);
         }

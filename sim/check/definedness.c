@@ -208,7 +208,7 @@ static void propagate(definedness *bytes, const isa_instruction *instruction, co
     bool pads = instruction->makes_undefined && !uses_compare_register(instruction);
     isa_shadow tags = {.own_tag = pads ? name_padding(&pass) : TAG_UNWRITTEN - 1};
     int core = touches->by.core;
-    tags.lacks_values = (instruction->reads_state & ISA_STATE_COMPARE_MASK) && !fetch_compare_register(bytes, core);
+    tags.lacks_values = instruction->picks_by_values && !fetch_compare_register(bytes, core);
     for (int i = 0; i < instruction->operand_count; i++) {
         const isa_operand *operand = &instruction->operands[i];
         tags.tags[i] = shadow_tags(shadow_of(bytes, core, operand->memory, operand->region), operand->address);
@@ -239,6 +239,13 @@ static void report_scalar_read(const definedness *bytes, const touch *access, ui
     }
 }
 
+// A sum into the accumulator has nowhere else to go.
+static bool is_read_by_scalar_code(const isa_instruction *instruction)
+{
+    return instruction->kind == ISA_SCALAR_LOAD ||
+           ((instruction->writes_state & ISA_STATE_VECTOR_RESULT) && !instruction->operands[0].writes);
+}
+
 void definedness_follow(definedness *bytes, const isa_instruction *instruction, const touch *touches, int count)
 {
     uint8_t tag = TAG_DEFINED;
@@ -251,7 +258,7 @@ void definedness_follow(definedness *bytes, const isa_instruction *instruction, 
             tag = takes_in(access) ? shadow_find(memory, &access->box, false, &run) : TAG_DEFINED;
         }
     }
-    if (instruction->kind == ISA_SCALAR_LOAD && tag != TAG_DEFINED) {
+    if (is_read_by_scalar_code(instruction) && tag != TAG_DEFINED) {
         report_scalar_read(bytes, touches, tag, run);
     } else if ((tag != TAG_DEFINED || adds_undefined(bytes, instruction, touches->by.core)) &&
                instruction->behaviour->propagate != NULL) {

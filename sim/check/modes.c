@@ -18,6 +18,7 @@ static const setting settings[] = {
     {ISA_STATE_FIXPIPE_ND, SEVERITY_ERROR, "the fixpipe's ND parameters", "asc_set_l0c_copy_params"},
     {ISA_STATE_FIXPIPE_SCALE, SEVERITY_ERROR, "the fixpipe's scale", "asc_set_l0c_copy_prequant"},
     {ISA_STATE_FIXPIPE_CONFIG, SEVERITY_ERROR, "the address of the fixpipe's scales", "asc_set_l0c2gm_config"},
+    {ISA_STATE_LEAKY_SLOPE, SEVERITY_ERROR, "the slope of the fixpipe's leaky ReLU", "asc_set_l0c2gm_lrelu_alpha"},
     {ISA_STATE_FMATRIX, SEVERITY_ERROR, "the shape of the feature map", "asc_set_l13d_fmatrix"},
     {ISA_STATE_DEQ_SCALE, SEVERITY_ERROR, "the dequantisation scale", "asc_set_deq_scale"},
     {ISA_STATE_COMPARE_MASK, SEVERITY_ERROR, "the compare register", "a compare or asc_set_cmp_mask"},

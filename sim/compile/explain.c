@@ -105,10 +105,6 @@ static void append_cause(GString *text, const char *said)
     static const struct {
         const char *pattern, *cause;
     } causes[] = {
-        {MISSING("pipe_barrier|set_flag|wait_flag|wait_flag_dev|ffts_cross_core_sync|get_block_idx|get_block_num|"
-                 "get_subblockid|copy_(?:gm|ubuf|cbuf)_to_\\w+"),
-         "\\1 is an intrinsic of the vendor's compiler, and aicsim runs the asc_* calls that wrap them: "
-         "docs/coverage.md lists those"},
         {MISSING("acl(?:rt|nn|mdl|op|prof|[A-Z])\\w+|ACL_\\w+"),
          "\\1 is not in the part of the ACL runtime that aicsim has: docs/exec.md lists it"},
         {"'(\\w+)' (?:is not a member of|in namespace) 'AscendC'|named '(\\w+)' in namespace 'AscendC'",

@@ -3,6 +3,7 @@
 #include "isa/machine.h"
 #include "sim/compile/arrays.h"
 #include "sim/compile/cpp.h"
+#include "sim/compile/intrinsics.h"
 #include "sim/compile/syntax.h"
 
 typedef struct {
@@ -149,6 +150,7 @@ static bool rewrite(device_pass *pass, char **error)
             drop_linkage(list, i);
         }
     }
+    intrinsics_drop_unused(list, pass->is_cpp);
     if (!pass->is_cpp) {
         return true;
     }

@@ -84,6 +84,7 @@ void complain(isa_call *call, isa_problem problem, bool is_error, const char *me
                              .fix = "choose addresses and strides that keep those bytes apart"},
         [ISA_BAD_FLAG] = {FINDING_FLAG, .rule = "illegal"},
         [ISA_UNSUPPORTED] = {FINDING_UNSUPPORTED, .rule = "call"},
+        [ISA_TRAPPED] = {FINDING_CRASH, .rule = "trap"},
     };
     core *self = (core *)call;
     engine *launch = self->launch;

@@ -134,8 +134,11 @@ static void add_buffers(writer *out, cJSON *list)
 
 static const char *operand_name(const isa_form *form, uint32_t position)
 {
-    for (int i = 0; form && i < isa_parameter_count(form); i++) {
-        const isa_parameter *parameter = &form->parameters[i];
+    if (!form) {
+        return "";
+    }
+    for (const isa_parameter *parameter = isa_decoded_parameters(form); parameter->kind != ISA_PARAMETER_END;
+         parameter++) {
         if ((parameter->kind == ISA_POINTER || parameter->kind == ISA_OFFSET) && position-- == 0) {
             return parameter->name;
         }

@@ -18,7 +18,6 @@ static void expect_errors(const char *name)
     expect_error(name, "asc_add(f, f);", "asc_add(dst, src0, src1, count)");
     expect_error(name, "asc_frobnicate(f);", "asc_frobnicate is not among the calls");
     expect_error(name, "asc_rleu_sync(f, f, 8);", "the nearest is asc_relu_sync");
-    expect_error(name, "pipe_barrier(PIPE_V);", "pipe_barrier is an intrinsic");
     expect_error(name, "__ubuf__ float g[2] = {1, 2};", "cannot have initial values");
     expect_error(name, "__ubuf__ float g[n];", "must be a constant");
     expect_error(name, "uint32_t counts[4]; asc_get_vms4_sr(counts);", "must be (uint16_t[])");

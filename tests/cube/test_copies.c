@@ -115,7 +115,7 @@ Test(copies, a_half_bias_widens_to_float)
 Test(copies, l1_to_gm_follows_the_atomic_mode)
 {
     g_autoptr(rig) bench = rig_create(ISA_AIC, 6);
-    bench->registers.atomic = (isa_atomic_mode){ISA_ATOMIC_MAX, ISA_INT16};
+    bench->registers.atomic = (isa_atomic_mode){.op = ISA_ATOMIC_MAX, .type = ISA_INT16};
     expectation expected = expect(bench, ISA_GM);
     for (size_t i = 0; i < 48; i++) {
         int16_t old = element_at(bench->memory[ISA_GM], i, 16), new = element_at(bench->memory[ISA_L1], i, 16);

@@ -35,10 +35,15 @@ static uint16_t bfloat16_of(float value)
     return bits_of_float((float)ldexp(nearbyint(ldexp(value, 8 - exponent)), exponent - 8)) >> 16;
 }
 
-static uint32_t model_element(overload how, uint32_t sum, uint64_t scale, bool relu, bool saturates)
+static uint32_t model_element(overload how, uint32_t sum, uint64_t scale, int relu, uint32_t slope, bool saturates)
 {
-    if (relu && (how.source == ISA_INT32 ? (int32_t)sum < 0 : float_of(sum) <= 0)) {
+    bool is_negative = how.source == ISA_INT32 ? (int32_t)sum < 0 : float_of(sum) < 0;
+    if (relu == 1 && (is_negative || sum == bits_of_float(-0.0F))) {
         sum = 0;
+    } else if (relu > 1 && is_negative && (how.mode == NO_QUANT || how.mode == F322F16 || how.mode == F322BF16)) {
+        sum = bits_of_float(float_of(sum) * float_of(slope >> 13 << 13));
+    } else if (relu > 1 && is_negative) {
+        scale = scale >> 32 << 32 | slope;
     }
     float value = float_of(sum);
     if (how.mode == NO_QUANT) {
@@ -82,6 +87,9 @@ static void fill_sums_and_scales(rig *bench, isa_type type)
     for (size_t i = 0; i < bench->size_bytes[ISA_FB] / 8; i++) {
         set_element(bench->memory[ISA_FB], i, 64, random_scale(bench));
     }
+    for (size_t i = 26 * 16; i < bench->size_bytes[ISA_FB] / 4; i++) {
+        set_element(bench->memory[ISA_FB], i, 32, (uint32_t)random_scale(bench));
+    }
 }
 
 static uint8_t largest_tag(const uint8_t *tags, int count)
@@ -96,13 +104,17 @@ static void check(rig *bench, overload how, layout shape)
     int source_stride = m + pick(bench, 0, 15), matrices = shape == ND ? pick(bench, 1, 3) : 1;
     int stride = (shape == ND ? n : m * width * size / 32) + pick(bench, 0, 5), matrix_stride = m * stride + 3;
     int from = 64 * pick(bench, 0, 20), to = pick(bench, 0, 20) * (shape == ND ? 1 : 32), table = pick(bench, 0, 8);
-    bool relu = pick(bench, 0, 1), saturates = pick(bench, 0, 1);
+    bool has_slopes = how.target != ISA_INT32 && how.target != ISA_INT16;
+    int relu = pick(bench, 0, has_slopes ? 3 : 1), slopes = pick(bench, 26, 27);
+    uint32_t leaky_slope = (uint32_t)random_scale(bench);
+    bool saturates = pick(bench, 0, 1);
     bool per_column = how.mode == VDEQF16 || how.mode == VQF322B8 || how.mode == VREQ8 || how.mode == VSHIFT;
     uint64_t scale = random_scale(bench);
     bench->registers.ctrl = (uint64_t)!saturates << 48;
     ACCEPT(bench, "asc_set_l0c_copy_params", ISA_VOID, ISA_VOID, shape == ND ? matrices : 7, 20, matrix_stride);
     ACCEPT(bench, "asc_set_l0c_copy_prequant", ISA_VOID, ISA_VOID, scale);
-    ACCEPT(bench, "asc_set_l0c2gm_config", ISA_VOID, ISA_VOID, 0, table, 0);
+    ACCEPT(bench, "asc_set_l0c2gm_config", ISA_VOID, ISA_VOID, slopes, table, 0);
+    ACCEPT(bench, "asc_set_l0c2gm_lrelu_alpha", ISA_FLOAT, ISA_FLOAT, leaky_slope);
 
     expectation expected = expect(bench, how.memory);
     for (int i = 0; i < matrices * m * n; i++) {
@@ -112,12 +124,14 @@ static void check(rig *bench, overload how, layout shape)
         int target = shape == ND ? (matrix * matrix_stride + row * stride + column) * size
                                  : column / width * stride * 32 + (row * band_width + column % width) * size;
         int entry = table * 16 + column;
+        uint32_t slope = relu == 3 ? element_at(bench->memory[ISA_FB], slopes * 16 + column, 32) : leaky_slope;
         uint32_t value =
             model_element(how, element_at(bench->memory[ISA_L0C], source / 4, 32),
-                          per_column ? element_at(bench->memory[ISA_FB], entry, 64) : scale, relu, saturates);
+                          per_column ? element_at(bench->memory[ISA_FB], entry, 64) : scale, relu, slope, saturates);
         uint8_t sum_tag = largest_tag(bench->tags[ISA_L0C] + source, 4);
         uint8_t scale_tag = per_column ? largest_tag(bench->tags[ISA_FB] + 8 * entry, 8) : 0;
-        expect_bytes(&expected, to + target, value, size, MAX(sum_tag, scale_tag));
+        uint8_t slope_tag = relu == 3 ? largest_tag(bench->tags[ISA_FB] + 64 * slopes + 4 * column, 4) : 0;
+        expect_bytes(&expected, to + target, value, size, MAX(sum_tag, MAX(scale_tag, slope_tag)));
     }
     ACCEPT(bench, how.memory == ISA_GM ? "asc_copy_l0c2gm" : "asc_copy_l0c2l1", how.source, how.target, to, from, n, m,
            stride, source_stride, 0, how.mode, relu, shape == SPLIT, shape == ND);
@@ -134,7 +148,7 @@ Test(fixpipe, converts_in_every_mode_and_layout_at_every_level)
         int layouts = how.memory == ISA_L1 ? 1 : how.target == ISA_FLOAT ? 3 : 2;
         for (isa_simd_level level = 0; level <= isa_best_simd_level(); level++) {
             bench->context.simd = level;
-            for (int round = 0; round < 6; round++) {
+            for (int round = 0; round < 12; round++) {
                 check(bench, how, round % layouts);
             }
         }
@@ -144,7 +158,7 @@ Test(fixpipe, converts_in_every_mode_and_layout_at_every_level)
 Test(fixpipe, an_atomic_store_adds_the_converted_value)
 {
     g_autoptr(rig) bench = rig_create(ISA_AIC, 2);
-    bench->registers.atomic = (isa_atomic_mode){ISA_ATOMIC_ADD, ISA_HALF};
+    bench->registers.atomic = (isa_atomic_mode){.op = ISA_ATOMIC_ADD, .type = ISA_HALF};
     for (int i = 0; i < 256; i++) {
         set_element(bench->memory[ISA_L0C], i, 32, bits_of_float(i));
         set_element(bench->memory[ISA_GM], i, 16, half_of(1000));
@@ -182,7 +196,8 @@ Test(fixpipe, keeps_its_rules)
     REFUSE(bench, ISA_BAD_RANGE, "F322F16 does", gm, ISA_FLOAT, ISA_HALF, 0, 0, 16, 16, 16, 16, 0, NO_QUANT, 0, 0, 1);
     REFUSE(bench, ISA_BAD_RANGE, "multiple of 16", gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 24, 16, 32, 16, 0, 0, 0, 0, 0);
     REFUSE(bench, ISA_BAD_RANGE, "8192", gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 16, 8193, 16, 16, 0, 0, 0, 0, 1);
-    REFUSE(bench, ISA_BAD_RANGE, "channel split", gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 16, 16, 32, 16, 3, 0, 0, 1, 0);
+    REFUSE(bench, ISA_BAD_RANGE, "channel split", gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 16, 16, 32, 16, 0, 0, 0, 1, 1);
+    ACCEPT(bench, gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 24, 16, 16, 16, 3, 0, 0, 1, 0);
     REFUSE(bench, ISA_BAD_RANGE, "L1", l1, ISA_FLOAT, ISA_HALF, 0, 0, 16, 16, 16, 16, 0, F322F16, 0, 0, 1);
     REFUSE(bench, ISA_BAD_OVERLAP, "rows", gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 32, 16, 16, 16, 0, 0, 0, 0, 1);
     REFUSE(bench, ISA_BAD_OVERLAP, "32 bytes", gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 32, 16, 16, 16, 0, 0, 0, 0, 0);
@@ -190,7 +205,21 @@ Test(fixpipe, keeps_its_rules)
     REFUSE(bench, ISA_BAD_RANGE, "SHIFTS322S16 does", gm, ISA_INT32, ISA_INT16, 0, 0, 16, 16, 16, 16, 0, 0, 0, 0, 1);
     REFUSE(bench, ISA_UNSUPPORTED, "int4b_t", l1, ISA_INT32, ISA_VOID, 0, 0, 64, 16, 16, 16, 0, REQ8, 0, 0, 0);
     ACCEPT(bench, "asc_set_l0c2gm_lrelu_alpha", ISA_FLOAT, ISA_FLOAT, bits_of_float(0.1F));
-    REFUSE(bench, ISA_UNSUPPORTED, "relu_pre", gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 16, 16, 16, 16, 0, 0, 2, 0, 1);
+    REFUSE(bench, ISA_UNSUPPORTED, "relu_pre", gm, ISA_INT32, ISA_INT32, 0, 0, 16, 16, 16, 16, 0, 0, 2, 0, 1);
     ACCEPT(bench, "asc_set_l0c_copy_prequant", ISA_VOID, ISA_VOID, bits_of_float(INFINITY));
     REFUSE(bench, ISA_BAD_RANGE, "infinity", gm, ISA_INT32, ISA_HALF, 0, 0, 16, 16, 16, 16, 0, DEQF16, 0, 0, 1);
+}
+
+Test(fixpipe, refuses_a_scale_of_a_column_that_is_not_a_normal_number)
+{
+    g_autoptr(rig) bench = rig_create(ISA_AIC, 5);
+    memset(bench->memory[ISA_FB], 0, bench->size_bytes[ISA_FB]);
+    ACCEPT(bench, "asc_set_l0c_copy_params", ISA_VOID, ISA_VOID, 1, 0, 0);
+    static const float scales[] = {INFINITY, NAN, -1e-39F};
+    for (size_t i = 0; i < G_N_ELEMENTS(scales); i++) {
+        set_element(bench->memory[ISA_FB], 9, 64, bits_of_float(scales[i]));
+        ACCEPT(bench, "asc_copy_l0c2gm", ISA_INT32, ISA_HALF, 0, 0, 9, 16, 16, 16, 0, VDEQF16, 0, 0, 1);
+        REFUSE(bench, ISA_BAD_RANGE, "scale", "asc_copy_l0c2gm", ISA_INT32, ISA_HALF, 0, 0, 10, 16, 16, 16, 0, VDEQF16,
+               0, 0, 1);
+    }
 }

@@ -67,7 +67,7 @@ static int target_element(const load *l, int row, int column, int rows, int colu
 static bool issue(rig *bench, const load *l)
 {
     uint64_t map =
-        l->height | l->width << 16 | (uint64_t)(l->left | l->right << 8 | l->top << 16 | l->bottom << 24) << 32;
+        l->width | l->height << 16 | (uint64_t)(l->left | l->right << 8 | l->top << 16 | l->bottom << 24) << 32;
     ACCEPT(bench, l->right_map ? "asc_set_l13d_fmatrix_b" : "asc_set_l13d_fmatrix", ISA_VOID, ISA_VOID, map);
     ACCEPT(bench, "asc_set_l13d_size", ISA_VOID, ISA_VOID, l->boundary);
     if (l->repeats != 1 || bench->registers.cube.has_load_repeat) {
@@ -240,7 +240,7 @@ Test(load_3d, keeps_its_rules)
     assert_draws(bench, l, true, ISA_BAD_RANGE, "whole fractals");
     cr_assert(bench->instruction.makes_undefined);
     l = good, l.left = 1;
-    assert_draws(bench, l, true, ISA_BAD_RANGE, "may swap");
+    assert_draws(bench, l, true, ISA_BAD_RANGE, "takes l1_height");
     l = good, l.repeats = 0;
     assert_accepted(bench, issue(bench, &l));
     cr_assert_eq(bench->footprint.box_count, 0);

@@ -89,7 +89,7 @@ Test(registers, setters_reach_their_getters)
 Test(registers, an_undocumented_one_says_so)
 {
     rig *bench = rig_create(ISA_AIV, 4);
-    cr_assert(RIG_CALL0(bench, "asc_get_smmu_tag_version"));
+    cr_assert_not(RIG_CALL0(bench, "asc_get_smmu_tag_version"));
     cr_assert(bench->complained && bench->problem == ISA_UNSUPPORTED);
     rig_destroy(bench);
 }

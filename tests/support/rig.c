@@ -110,6 +110,10 @@ static void take_effect(isa_call *call, isa_instruction *instruction)
 {
     rig *bench = (rig *)call;
     bench->footprint.box_count = 0;
+    if (instruction->behaviour && instruction->behaviour->access) {
+        const isa_operand *operand = &instruction->operands[0];
+        instruction->behaviour->access(instruction, call, bench->memory[operand->memory] + operand->address);
+    }
     if (instruction->kind != ISA_DATA || !instruction->behaviour) {
         return;
     }
@@ -122,7 +126,14 @@ static void take_effect(isa_call *call, isa_instruction *instruction)
     instruction->behaviour->footprint(instruction, &bench->footprint);
     extent extents[ISA_MEMORY_COUNT] = {0};
     find_extents(bench, instruction, extents);
-    if (bench->follows_tags) {
+    if (instruction->behaviour->judge_values) {
+        isa_fault fault = instruction->behaviour->judge_values(instruction, &bench->footprint);
+        if (fault.message) {
+            call->complain(call, fault.problem, true, fault.message);
+            return;
+        }
+    }
+    if (bench->follows_tags && instruction->behaviour->propagate) {
         instruction->behaviour->propagate(instruction, &shadow, &bench->context);
     }
     if (bench->proves_footprint) {
@@ -218,5 +229,5 @@ bool rig_call(rig *bench, const char *name, isa_type source, isa_type target, in
         return false;
     }
     take_effect(&bench->call, &bench->instruction);
-    return true;
+    return !bench->refused;
 }

@@ -50,6 +50,28 @@ static number shifted_left(const lane_inputs *in)
     return moved - range * floorl(moved / range) - (in->a < 0 ? range : 0);
 }
 
+// The result for the middle of the input's interval, rounded to 9 bits. A binade has `intervals` of them.
+static number estimate(number x, int intervals, number (*exact)(number))
+{
+    if (x == 0 || !isfinite(x) || isnan(exact(x))) {
+        return exact(x);
+    }
+    number width = ldexpl(1, ilogbl(x)) / intervals;
+    number result = exact(copysignl((floorl(fabsl(x) / width) + 0.5L) * width, x));
+    number step = ldexpl(1, ilogbl(result) - 8);
+    return roundl(result / step) * step;
+}
+
+static number exact_inverse(number x)
+{
+    return 1 / x;
+}
+
+static number exact_inverse_root(number x)
+{
+    return 1 / sqrtl(x);
+}
+
 #define FORMULA(name, expression)                                                                                      \
     static number name(const lane_inputs *in)                                                                          \
     {                                                                                                                  \
@@ -75,8 +97,8 @@ FORMULA(rectify, relu(in->a))
 FORMULA(exponential, exp((double)CLAMP(in->a, -200, 200)))
 FORMULA(logarithm, logl(in->a))
 FORMULA(root, sqrtl(in->a))
-FORMULA(inverse_root, 1 / sqrtl(in->a))
-FORMULA(inverse, 1 / in->a)
+FORMULA(inverse_root, estimate(in->a, 128, exact_inverse_root))
+FORMULA(inverse, estimate(in->a, 256, exact_inverse))
 FORMULA(both_bits, (int64_t)in->a &(int64_t)in->b)
 FORMULA(either_bit, (int64_t)in->a | (int64_t)in->b)
 FORMULA(complement, value_of(~(int64_t)in->a, in->source))
@@ -124,7 +146,7 @@ static const call calls[] = {
     {"asc_not", UNARY, .formula = complement},
     {"asc_sqrt", UNARY, .formula = root},
     {"asc_rcp", UNARY, .formula = inverse},
-    {"asc_rsqrt", UNARY, inverse_root, .error_ulps = 1},
+    {"asc_rsqrt", UNARY, .formula = inverse_root},
     {"asc_exp", UNARY, exponential, .error_ulps = 1},
     {"asc_log", UNARY, logarithm, .error_ulps = 1},
 };
@@ -160,13 +182,22 @@ static void check_call(trial *t, const call *c, isa_type source, isa_type target
     trial_check(t);
 }
 
+// Those of every count form of that name. They last until the next call.
 static const isa_type_pair *types_of(const char *name)
 {
-    size_t position = 0;
-    while (strcmp(isa_form_at(position)->name, name) != 0) {
-        position++;
+    static isa_type_pair pairs[ISA_TYPE_COUNT];
+    size_t count = 0;
+    for (size_t position = 0; position < isa_form_count(); position++) {
+        const isa_form *form = isa_form_at(position);
+        if (strcmp(form->name, name) != 0 || !form->has_sync_twin) {
+            continue;
+        }
+        for (const isa_type_pair *pair = form->types; pair->source != ISA_TYPE_COUNT; pair++) {
+            pairs[count++] = *pair;
+        }
     }
-    return isa_form_at(position)->types;
+    pairs[count] = (isa_type_pair)ISA_TYPES_END;
+    return pairs;
 }
 
 Test(arithmetic, every_call_matches_its_formula_in_every_walk)

@@ -171,13 +171,9 @@ static scale_table set_scales(trial *t, bool uses_table, bool is_signed)
         table.signs[i] = is_signed;
     }
     if (uses_table) {
-        // The setter stores on the scalar unit, which the rig leaves to its caller.
         RIG_CALL(t->bench, "asc_set_deq_scale", ISA_VOID, ISA_VOID, SRC1, (uintptr_t)table.scales,
                  (uintptr_t)table.offsets, (uintptr_t)table.signs);
-        isa_instruction *store = &t->bench->instruction;
-        cr_assert_eq(store->kind, ISA_SCALAR_STORE);
-        store->operands[0].data = t->bench->memory[ISA_UB] + SRC1;
-        store->behaviour->execute(store, &t->bench->context);
+        cr_assert_eq(t->bench->instruction.kind, ISA_SCALAR_STORE);
         t->bench->tags[ISA_UB][SRC1 + 8 * 5] = 6;
     } else {
         RIG_CALL(t->bench, "asc_set_deq_scale", ISA_VOID, ISA_VOID, real_bits(table.scales[0], ISA_FLOAT, TO_EVEN),

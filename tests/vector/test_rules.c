@@ -80,8 +80,8 @@ Test(rules, likely_mistakes_draw_a_warning)
 Test(rules, what_the_vendor_leaves_open_is_unsupported)
 {
     g_autoptr(trial) t = trial_create(5);
-    RIG_CALL0(t->bench, "asc_get_acc_val");
-    assert_refused(t, ISA_UNSUPPORTED, "the vendor does not say");
+    RIG_CALL0(t->bench, "asc_get_overflow_status");
+    assert_refused(t, ISA_UNSUPPORTED, "the vendor does not give");
     RIG_CALL(t->bench, "asc_squeeze", ISA_UINT16, ISA_UINT16, DST, SRC0, SRC1, 1, 2, 1, 0, 8, 8, 8);
     assert_refused(t, ISA_UNSUPPORTED, "the vendor does not say");
     ON_FLOATS("asc_copy_ub2gm_align", DST, SRC0, 1, 4, 0, 1, 0, 0);

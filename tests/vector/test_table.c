@@ -101,7 +101,7 @@ Test(table, has_every_call_of_the_vendor_and_no_other)
     }
     cr_assert_eq(calls, 304);
     for (size_t position = 0; position < isa_form_count(); position++) {
-        rows += !g_str_has_prefix(isa_form_at(position)->name, "asc_");
+        rows += isa_is_intrinsic(isa_form_at(position));
     }
     cr_assert_eq(rows, isa_form_count());
 }
@@ -142,7 +142,7 @@ Test(table, every_vector_call_names_a_rate_of_the_profile)
     static const isa_type_pair untyped[] = {ISA_SAME(ISA_VOID), ISA_TYPES_END};
     for (size_t position = 0; position < isa_form_count(); position++) {
         const isa_form *form = isa_form_at(position);
-        if (form->pipe != ISA_PIPE_V || strcmp(form->name, "asc_squeeze") == 0) {
+        if (form->pipe != ISA_PIPE_V || isa_is_intrinsic(form) || strcmp(form->name, "asc_squeeze") == 0) {
             continue;
         }
         for (const isa_type_pair *pair = form->types ? form->types : untyped; pair->source != ISA_TYPE_COUNT; pair++) {

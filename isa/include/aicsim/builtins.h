@@ -112,4 +112,11 @@ typedef struct int4b_t {
     uint8_t storage;
 } int4b_t;
 
+AICSIM_BEGIN_C
+// Runs a row of the instruction table. Each further argument is a uint64_t.
+uint64_t aicsim_call(uint32_t code, ...);
+AICSIM_END_C
+
+#include "aicsim_intrinsics.h"
+
 #endif

@@ -6,8 +6,6 @@
 #include "aicsim/builtins.h"
 
 AICSIM_BEGIN_C
-uint64_t aicsim_call(uint32_t code, ...);
-
 // The bits of a number converted to `type`.
 __attribute__((const)) uint64_t aicsim_from_signed(int type, int64_t value);
 __attribute__((const)) uint64_t aicsim_from_unsigned(int type, uint64_t value);

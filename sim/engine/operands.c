@@ -80,8 +80,28 @@ static int region_of_offset(const core *self, const isa_operand *operand)
     return whole_memory_region(self->launch, operand->memory);
 }
 
-_Noreturn static void report_bounds(core *self, const isa_instruction *instruction, uint64_t sequence,
-                                    int operand_index, const isa_footprint *footprint)
+// Whether a card would carry on unharmed: the kernel chose the buffer's address, and has put nothing between its end
+// and `end_byte`. The run can then go on too, and show what else the author should know.
+static bool overruns_into_free_memory(const core *self, const region *buffer, int64_t end_byte)
+{
+    uint64_t first = buffer->address + buffer->size_bytes;
+    uint64_t end = buffer->address + (uint64_t)end_byte;
+    if (buffer->memory == ISA_GM || end > self->launch->setup.memory_bytes[buffer->memory]) {
+        return false;
+    }
+    for (guint i = 0; i < self->buffers->len; i++) {
+        const placed_buffer *placed = &g_array_index(self->buffers, placed_buffer, i);
+        const region *other = region_at(self->launch, placed->region);
+        bool is_in_the_way = other->address < end && first < other->address + other->size_bytes;
+        if (other->memory == buffer->memory && (placed->declaration || is_in_the_way)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void report_bounds(core *self, const isa_instruction *instruction, uint64_t sequence, int operand_index,
+                          const isa_footprint *footprint)
 {
     const isa_operand *operand = &instruction->operands[operand_index];
     const region *buffer = region_at(self->launch, operand->region);
@@ -107,9 +127,11 @@ _Noreturn static void report_bounds(core *self, const isa_instruction *instructi
     places[0].begin_byte = (uint64_t)MAX(begin, 0);
     places[0].end_byte = (uint64_t)MAX(end, 0);
     bool is_before = begin < 0;
-    report_and_stop(
-        self,
-        (finding){FINDING_BOUNDS, .rule = "outside", .locations = places, .location_count = buffer->site ? 2 : 1,
+    bool ends_run = is_before || !overruns_into_free_memory(self, buffer, end);
+    report(
+        self->launch,
+        (finding){FINDING_BOUNDS, SEVERITY_ERROR, "outside", .locations = places,
+                  .location_count = buffer->site ? 2 : 1, .ends_run = ends_run,
                   .fix = is_before
                              ? "check the offset's arithmetic"
                              : "check the offset, count and strides, above all for the last tile and the last block"},
@@ -117,6 +139,9 @@ _Noreturn static void report_bounds(core *self, const isa_instruction *instructi
         end - 1, buffer->name, buffer->unnamed ? "" : " in ", buffer->unnamed ? "" : isa_memory_name(buffer->memory),
         buffer->size_bytes, is_before ? -begin : end - (int64_t)buffer->size_bytes,
         is_before ? "before its start" : "past its end");
+    if (ends_run) {
+        launch_stop(self);
+    }
 }
 
 // The card faults on such an address even if every lane is masked off.

@@ -2,4 +2,7 @@
 #pragma once
 
 #include "ascendc/copies/blocks.h"
+#include "ascendc/copies/enhanced.h"
+#include "ascendc/copies/layouts.h"
 #include "ascendc/copies/padded.h"
+#include "ascendc/copies/slices.h"

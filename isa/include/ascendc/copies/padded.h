@@ -66,7 +66,7 @@ AICSIM_CALL void load_padded(const AscendC::LocalTensor<T> &dst, const AscendC::
     using word = stand_in<T>;
     constexpr uint32_t words = sizeof(AscendC::PrimT<T>) / sizeof(word);
     if (memory(dst) != Hardware::UB) {
-        refuse_path(TPosition::GM, position(dst), "DataCopyPad loads only UB. Load L1 with DataCopy");
+        refuse_path(TPosition::GM, position(dst), "this form loads only UB");
     }
     if ASCEND_IS_AIV {
         if (pad.isPad) {

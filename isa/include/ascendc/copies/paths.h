@@ -35,6 +35,15 @@ AICSIM_CALL void warn_if_set(bool is_set, const char *option)
     }
 }
 
+// Judged when the call runs, since kernels often choose by type with a plain `if`.
+template <class T> AICSIM_CALL void require_width(uint32_t least_bits, uint32_t most_bits, const char *what)
+{
+    constexpr uint32_t bits = bits_of<AscendC::PrimT<T>>;
+    if (bits < least_bits || bits > most_bits) {
+        aicsim_stop("range", "element-width", NULL, "on arch 2201 %s does not take %u-bit elements", what, bits);
+    }
+}
+
 template <class T> AICSIM_CALL uint64_t raw_bits(T value)
 {
     uint64_t bits = 0;

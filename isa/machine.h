@@ -49,6 +49,8 @@ enum {
     ISA_DISPATCH_COUNTER = ISA_CROSS_CORE_IDS, // no kernel's: it makes the cores of a block start together
     ISA_CROSS_COUNTERS,
     ISA_SCALAR_LINE_BYTES = 64,
+    ISA_SIGNAL_BYTES = 256, // a larger store is taken for data, and orders nothing for a core that polls it
+    ISA_POLL_BYTES = 4096,  // nor is a larger copy taken for a poll
 };
 
 // A core of a launch. Rooms refer to a core by its position in the launch's array of these.

@@ -16,6 +16,7 @@ typedef struct {
     chip_history history;
     core_modes modes;
     memory_access last_gm_access;
+    uint64_t last_wait_sequence;       // for another core
     touch last_stores[ISA_PIPE_COUNT]; // to GM, in this block; with no form if there is none
 } checked_core;
 
@@ -25,6 +26,8 @@ struct checker {
     checked_core *cores;
     sync_table syncs;
     handoffs *cross;
+    signal_table *signals;
+    GArray *suspects; // suspect_race
     gm_history *gm;
     scalar_cache *cache;
     definedness *defined;
@@ -40,8 +43,10 @@ checker *checker_create(const checker_setup *setup)
     check->cores = g_new0(checked_core, check->core_count);
     syncs_init(&check->syncs, &check->setup);
     check->cross = handoffs_create(&check->setup, &check->syncs);
+    check->signals = signals_create(&check->setup);
+    check->suspects = g_array_new(false, false, sizeof(suspect_race));
     check->gm = gm_history_create(&check->setup);
-    check->cache = scalar_cache_create(&check->setup, check->gm);
+    check->cache = scalar_cache_create(&check->setup, check->gm, check->signals);
     check->defined = definedness_create(&check->setup);
     for (int core = 0; core < check->core_count; core++) {
         order_init(&check->cores[core].order, &check->syncs, check->core_count);
@@ -61,6 +66,8 @@ void checker_destroy(checker *check)
     definedness_destroy(check->defined);
     scalar_cache_destroy(check->cache);
     gm_history_destroy(check->gm);
+    g_array_unref(check->suspects);
+    signals_destroy(check->signals);
     handoffs_destroy(check->cross);
     syncs_finish(&check->syncs);
     g_free(check->cores);
@@ -151,7 +158,7 @@ static void judge_touches(checker *check, checked_core *self, const viewpoint *v
         }
     }
     if (races.lanes != 0) {
-        races_report(&check->setup, &races);
+        races_report(&check->setup, &races, check->signals, check->suspects);
     }
 }
 
@@ -193,6 +200,11 @@ static void access_memory(checker *check, checked_core *self, const viewpoint *v
     }
     judge_touches(check, self, view, instruction, count);
     record_touches(check, self, view, count);
+    for (int i = 0; instruction->signal != 0 && i < count; i++) {
+        if (check->touches[i].by.memory == ISA_GM && check->touches[i].by.write) {
+            signals_publish(check->signals, &self->order, view, &check->touches[i]);
+        }
+    }
     definedness_follow(check->defined, instruction, check->touches, count);
 }
 
@@ -243,6 +255,11 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
         break;
     case ISA_CROSS_WAIT:
         handoffs_wait(check->cross, &self->order, &view, instruction, &self->last_gm_access);
+        self->last_wait_sequence = sequence;
+        break;
+    case ISA_POLL:
+        signals_poll(check->signals, &self->order, &view, instruction);
+        self->last_wait_sequence = sequence;
         break;
     case ISA_CACHE_FLUSH:
         scalar_cache_flush(check->cache, &view.self, instruction->operand_count > 0 ? instruction->operands : NULL);
@@ -251,9 +268,8 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
         note_stores_in_flight(&check->setup, self, &view);
         modes_end_block(&self->modes, &check->setup, registers);
         handoffs_end_block(check->cross, core);
-        scalar_cache_end_block(check->cache, &view.self);
+        scalar_cache_end_block(check->cache, &view.self, self->last_wait_sequence);
         break;
-    case ISA_POLL:
     case ISA_SCALAR:
         if (instruction->reads_state & ISA_STATE_VECTOR_RESULT) {
             modes_read_result(&self->modes, &check->setup, &view);
@@ -265,10 +281,14 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
     }
 }
 
-void checker_finish(checker *check)
+void checker_finish(checker *check, bool ran_to_end)
 {
-    definedness_check_outputs(check->defined, check->gm);
-    syncs_note_needless(&check->syncs);
+    races_report_suspects(&check->setup, check->signals, check->suspects);
+    scalar_cache_report_late_signals(check->cache);
+    if (ran_to_end) {
+        definedness_check_outputs(check->defined, check->gm);
+        syncs_note_needless(&check->syncs);
+    }
 }
 
 bool checker_last_writer(const checker *check, int tensor, uint64_t offset_bytes, finding_location *writer)

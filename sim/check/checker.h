@@ -12,6 +12,7 @@ typedef struct {
     uint64_t memory_bytes[ISA_MEMORY_COUNT]; // of each on-chip memory
     site_table *sites;
     finding_list *findings;
+    bool may_poll;
     bool notes_library_sync; // needless sync inside kernels/lib too, which a kernel's author cannot remove
     // A core's registers as all its instructions so far leave them, or NULL in a run without values.
     const isa_vector_results *(*vector_results)(void *context, int core);
@@ -33,8 +34,8 @@ void checker_defer(checker *check, int core, uint64_t sequence, const isa_instru
 // or a scalar access. For ISA_BLOCK_END `registers` shows what the kernel left; otherwise it is NULL.
 void checker_execute(checker *check, int core, uint64_t sequence, const isa_instruction *instruction,
                      const isa_footprint *footprint, const isa_registers *registers);
-// After a launch that ran to its end: undefined outputs and needless sync.
-void checker_finish(checker *check);
+// Undefined outputs and needless sync are judged only if the launch ran to its end.
+void checker_finish(checker *check, bool ran_to_end);
 
 // The instruction that last wrote a byte of a GM tensor. False if none did.
 bool checker_last_writer(const checker *check, int tensor, uint64_t offset_bytes, finding_location *writer);

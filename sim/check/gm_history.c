@@ -55,7 +55,8 @@ static void entry_destroy(gpointer pointer)
 
 static bool orders_blocks(const checker_setup *setup)
 {
-    return setup->topology->mixed || setup->topology->blocks <= (uint32_t)setup->topology->core_count;
+    return setup->topology->mixed || setup->may_poll ||
+           setup->topology->blocks <= (uint32_t)setup->topology->core_count;
 }
 
 gm_history *gm_history_create(const checker_setup *setup)

@@ -104,11 +104,8 @@ void handoffs_arrive(handoffs *cross, core_order *order, const viewpoint *view, 
     isa_cross_mode mode = instruction->sync.mode;
     int id = instruction->sync.id;
 
-    token *local = order_signal(order, view, syncs_find(cross->syncs, instruction, &view->self));
-    token *arrival = token_create(&cross->tokens, view->remote != NULL ? view->remote : &order->remote, local->sync);
-    arrival->sender = view->self;
-    knowledge_join_part(&arrival->known, view->self.core * LANE_COUNT, &local->known, 0, LANE_COUNT, NULL);
-    token_release(&order->tokens, local);
+    source_sync *sync = syncs_find(cross->syncs, instruction, &view->self);
+    token *arrival = order_tell_by_arrival(order, view, sync, &cross->tokens);
     token_push(&cross->counters[view->self.core][id].arrivals[mode], arrival);
 
     token *joint = gather_arrivals(cross, instruction->route.senders, mode, id);

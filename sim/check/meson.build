@@ -15,6 +15,7 @@ library_sources += files(
   'races.c',
   'scalar_cache.c',
   'shadow.c',
+  'signals.c',
   'syncs.c',
   'tokens.c',
   'wording.c',

@@ -178,11 +178,36 @@ static token *start_token(core_order *order, const viewpoint *view, source_sync 
     return made;
 }
 
-token *order_signal(core_order *order, const viewpoint *view, source_sync *sync)
+static token *signal_from_pipe(core_order *order, const viewpoint *view, source_sync *sync)
 {
     token *made = start_token(order, view, sync);
     drain_pipe(order, &made->known, access_pipe(&view->self), NULL);
     return made;
+}
+
+// Takes `local` over.
+static token *tell_other_cores(core_order *order, const viewpoint *view, token *local, token_pool *pool)
+{
+    token *told = token_create(pool, view->remote != NULL ? view->remote : &order->remote, local->sync);
+    told->sender = view->self;
+    knowledge_join_part(&told->known, view->self.core * LANE_COUNT, &local->known, 0, LANE_COUNT, NULL);
+    token_release(&order->tokens, local);
+    return told;
+}
+
+token *order_tell_by_arrival(core_order *order, const viewpoint *view, source_sync *sync, token_pool *pool)
+{
+    return tell_other_cores(order, view, signal_from_pipe(order, view, sync), pool);
+}
+
+// Unlike an arrival, a copy does not wait for the earlier work of its pipe.
+token *order_tell_by_store(core_order *order, const viewpoint *view, const memory_access *store, token_pool *pool)
+{
+    token *local = start_token(order, view, NULL);
+    if (store->lane == LANE_ISSUE) {
+        knowledge_raise(&local->known, LANE_ISSUE, store->sequence + 1, NULL);
+    }
+    return tell_other_cores(order, view, local, pool);
 }
 
 static void wait_flag(core_order *order, const viewpoint *view, token_queue *flag, source_sync *sync)
@@ -236,7 +261,7 @@ void order_sync(core_order *order, const viewpoint *view, const isa_instruction 
         excuse_if_automatic(order, instruction, sync);
     }
     if (instruction->kind == ISA_SET_FLAG) {
-        token_push(&order->flags[flag->source][flag->target][flag->id], order_signal(order, view, sync));
+        token_push(&order->flags[flag->source][flag->target][flag->id], signal_from_pipe(order, view, sync));
     } else if (instruction->kind == ISA_WAIT_FLAG) {
         wait_flag(order, view, &order->flags[flag->source][flag->target][flag->id], sync);
     } else if (instruction->kind == ISA_BARRIER) {

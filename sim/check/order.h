@@ -53,9 +53,10 @@ void order_sync(core_order *order, const viewpoint *view, const isa_instruction 
 void order_unit_flag(core_order *order, const viewpoint *view, isa_unit_handover unit);
 void order_clear_unit_flags(core_order *order);
 
-// What a flag set at this point of the pipe tells. The caller releases it to `order->tokens`.
-token *order_signal(core_order *order, const viewpoint *view, source_sync *sync);
-// The scalar unit learns what a cross-core flag carries.
+// What a cross-core flag, or a store that is polled, tells other cores at this point. The token is one of `pool`.
+token *order_tell_by_arrival(core_order *order, const viewpoint *view, source_sync *sync, token_pool *pool);
+token *order_tell_by_store(core_order *order, const viewpoint *view, const memory_access *store, token_pool *pool);
+// The scalar unit learns what another core has told.
 void order_learn(core_order *order, const viewpoint *view, const token *carried);
 
 // Whether `earlier` is over when the instruction starts. `follows` also marks the syncs that this needs.

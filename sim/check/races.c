@@ -2,6 +2,8 @@
 
 #include "sim/check/wording.h"
 
+enum { MAX_SUSPECTS = 16384 };
+
 // One compiler drops the barrier after a long vector instruction whose exact range the next one takes up. The vendor
 // documents no such exemption.
 static bool follows_long_vector(const touch *later, const memory_access *earlier, const byte_box *earlier_box)
@@ -189,12 +191,52 @@ static bool is_mended_with_another(const race_set *races, const race *lesser)
     return false;
 }
 
-void races_report(const checker_setup *setup, const race_set *races)
+static bool is_polled(const signal_table *signals, const suspect_race *suspect)
+{
+    byte_range shared;
+    return box_overlaps(&suspect->later.box, &suspect->earlier.box, &shared) && signals_are_polled(signals, shared);
+}
+
+static bool may_be_polled(const race *found)
+{
+    uint64_t later_bytes = found->later->box.end - found->later->box.begin;
+    uint64_t earlier_bytes = found->earlier_box->end - found->earlier_box->begin;
+    return !access_same_program(&found->later->by, found->earlier) && MAX(later_bytes, earlier_bytes) <= ISA_POLL_BYTES;
+}
+
+static void report_or_keep(const checker_setup *setup, const race *found, const signal_table *signals, GArray *suspects)
+{
+    if (!setup->may_poll || !may_be_polled(found)) {
+        report(setup, found);
+        return;
+    }
+    suspect_race suspect = {*found->later, {*found->earlier_box, *found->earlier}};
+    if (is_polled(signals, &suspect)) {
+        return;
+    }
+    if (suspects->len < MAX_SUSPECTS) {
+        g_array_append_val(suspects, suspect);
+    } else {
+        report(setup, found);
+    }
+}
+
+void races_report(const checker_setup *setup, const race_set *races, const signal_table *signals, GArray *suspects)
 {
     for (unsigned lanes = races->lanes; lanes != 0; lanes &= lanes - 1) {
         const race *worst = &races->worst[__builtin_ctz(lanes)];
         if (!is_mended_with_another(races, worst)) {
-            report(setup, worst);
+            report_or_keep(setup, worst, signals, suspects);
+        }
+    }
+}
+
+void races_report_suspects(const checker_setup *setup, const signal_table *signals, const GArray *suspects)
+{
+    for (guint i = 0; i < suspects->len; i++) {
+        suspect_race *suspect = &g_array_index(suspects, suspect_race, i);
+        if (!is_polled(signals, suspect)) {
+            report(setup, &(race){&suspect->later, &suspect->earlier.by, &suspect->earlier.box, DISPUTE_NONE});
         }
     }
 }

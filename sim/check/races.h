@@ -1,7 +1,7 @@
 // Chooses, among the accesses that one races with, the one to report, and words the finding and its fix.
 #pragma once
 
-#include "sim/check/order.h"
+#include "sim/check/signals.h"
 
 // Why the card may order the two after all.
 typedef enum { DISPUTE_NONE, DISPUTE_LONG_VECTOR, DISPUTE_AUTO_SYNC } race_dispute;
@@ -21,4 +21,12 @@ typedef struct {
 
 void race_offer(race_set *races, const viewpoint *view, const touch *later, memory_access *earlier,
                 const byte_box *earlier_box);
-void races_report(const checker_setup *setup, const race_set *races);
+
+// Bytes that a core polls are meant to be read and written at once, but that shows only when it polls them. So in a
+// kernel that may poll, small races between cores are kept as suspects until the launch is over.
+typedef struct {
+    touch later, earlier;
+} suspect_race;
+
+void races_report(const checker_setup *setup, const race_set *races, const signal_table *signals, GArray *suspects);
+void races_report_suspects(const checker_setup *setup, const signal_table *signals, const GArray *suspects);

@@ -14,6 +14,7 @@ typedef struct line_copy {
     int core;
     guint position; // in its core's cache
     bool is_dirty;
+    uint64_t read_bytes;  // a bit for each that was loaded since the line was fetched
     uint64_t stale_bytes; // a bit for each that someone else may have written since the line was fetched
     memory_access overtaken_by;
 } line_copy;
@@ -27,20 +28,30 @@ struct gm_line {
     bool is_flushed;
 };
 
+// A store that stayed in the cache while its core went on to other work.
+typedef struct {
+    touch store;
+    bool precedes_wait; // for another core
+} late_store;
+
 struct scalar_cache {
     const checker_setup *setup;
     const gm_history *history;
+    const signal_table *signals;
+    GArray *late_stores; // late_store
     int tensor_count, core_count;
     GHashTable *lines;
     bitset *known_lines; // of each tensor; no words until its first scalar access
     GPtrArray **copies;  // of each core
 };
 
-scalar_cache *scalar_cache_create(const checker_setup *setup, const gm_history *history)
+scalar_cache *scalar_cache_create(const checker_setup *setup, const gm_history *history, const signal_table *signals)
 {
     scalar_cache *cache = g_new(scalar_cache, 1);
     *cache = (scalar_cache){.setup = setup,
                             .history = history,
+                            .signals = signals,
+                            .late_stores = g_array_new(false, false, sizeof(late_store)),
                             .tensor_count = setup->regions->tensor_count,
                             .core_count = setup->topology->core_count,
                             .lines = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
@@ -60,6 +71,7 @@ void scalar_cache_destroy(scalar_cache *cache)
     for (int tensor = 0; tensor < cache->tensor_count; tensor++) {
         bitset_finish(&cache->known_lines[tensor]);
     }
+    g_array_unref(cache->late_stores);
     g_hash_table_unref(cache->lines);
     g_free(cache->copies);
     g_free(cache->known_lines);
@@ -75,6 +87,12 @@ static label name_bytes(const scalar_cache *cache, const memory_access *by, cons
 {
     byte_box span = span_of(line, bytes);
     return wording_bytes(cache->setup, by, (byte_range){span.begin, span.end});
+}
+
+static bool is_polled(const scalar_cache *cache, const gm_line *line)
+{
+    return cache->setup->may_poll &&
+           signals_are_polled(cache->signals, (byte_range){line->address, line->address + LINE_BYTES});
 }
 
 static finding heading(const char *rule)
@@ -133,15 +151,22 @@ static void report_stale(const scalar_cache *cache, const line_copy *copy, const
                    g_strdup_printf("the scalar code may read old values of %s: their line was in its cache before they "
                                    "were written",
                                    name_bytes(cache, &read->by, copy->line, bytes).text),
-                   g_strdup_printf("drop the line with asc_dcci_single before %s, after the wait for the new data",
-                                   wording_line(cache->setup, read->by.site, read->by.site).text));
+                   g_strdup_printf("drop the line with asc_dcci_single before %s, %s",
+                                   wording_line(cache->setup, read->by.site, read->by.site).text,
+                                   is_polled(cache, copy->line) ? "in every turn of the loop"
+                                                                : "after the wait for the new data"));
 }
 
 // Whether the line's latest scalar store is hidden from this access, or may yet be written back over it.
-static bool is_store_pending(const gm_line *line, const viewpoint *view, const memory_access *by)
+static bool is_store_pending(const scalar_cache *cache, const gm_line *line, const viewpoint *view,
+                             const memory_access *by)
 {
     if (line->stored_bytes == 0 || (by->lane == LANE_ISSUE && access_same_program(by, &line->store))) {
         return false;
+    }
+    // A poll that has seen the store has seen its flush.
+    if (is_polled(cache, line)) {
+        return !viewpoint_knows(view, &line->store);
     }
     return !line->is_flushed || !viewpoint_follows(view, &line->flush);
 }
@@ -151,13 +176,13 @@ static void meet_line(const scalar_cache *cache, gm_line *line, const viewpoint 
 {
     if (!access->by.write) {
         // A read that is not even ordered after the store is a race, and reported as one.
-        if ((bytes & line->stored_bytes) && is_store_pending(line, view, &access->by) &&
+        if ((bytes & line->stored_bytes) && is_store_pending(cache, line, view, &access->by) &&
             viewpoint_knows(view, &line->store)) {
             report_unflushed(cache, line, access, bytes & line->stored_bytes);
         }
         return;
     }
-    if (is_store_pending(line, view, &access->by)) {
+    if (is_store_pending(cache, line, view, &access->by)) {
         report_shared_line(cache, line, &(touch){span_of(line, line->stored_bytes), line->store}, access);
     }
     for (line_copy *copy = line->copies; copy != NULL; copy = copy->next) {
@@ -215,8 +240,10 @@ static line_copy *fetch_line(scalar_cache *cache, const viewpoint *view, int ten
     *copy = (line_copy){.line = line, .next = line->copies, .core = view->self.core, .position = held->len};
     line->copies = copy;
     g_ptr_array_add(held, copy);
-    gm_history_visit_writes(cache->history, tensor, (byte_range){address, address + LINE_BYTES}, miss_unordered_write,
-                            &(fetch){copy, view});
+    if (!is_polled(cache, line)) {
+        gm_history_visit_writes(cache->history, tensor, (byte_range){address, address + LINE_BYTES},
+                                miss_unordered_write, &(fetch){copy, view});
+    }
     return copy;
 }
 
@@ -227,13 +254,17 @@ static void access_from_scalar(scalar_cache *cache, const viewpoint *view, const
     uint64_t bytes = box_mask(&access->box, address);
     meet_line(cache, line, view, access, bytes);
     if (!access->by.write) {
-        if ((bytes & copy->stale_bytes) && viewpoint_knows(view, &copy->overtaken_by)) {
-            report_stale(cache, copy, access, bytes & copy->stale_bytes);
+        if (bytes & copy->stale_bytes) {
+            bool polls_own_cache = (bytes & copy->read_bytes) && is_polled(cache, line);
+            if (polls_own_cache || viewpoint_knows(view, &copy->overtaken_by)) {
+                report_stale(cache, copy, access, bytes & copy->stale_bytes);
+            }
         }
+        copy->read_bytes |= bytes;
         return;
     }
     copy->stale_bytes &= ~bytes;
-    if (copy->stale_bytes != 0 && !is_store_pending(line, view, &access->by)) {
+    if (copy->stale_bytes != 0 && !is_store_pending(cache, line, view, &access->by)) {
         report_shared_line(cache, line, access, &(touch){span_of(line, copy->stale_bytes), copy->overtaken_by});
     }
     line->stored_bytes = bytes | (copy->is_dirty ? line->stored_bytes : 0);
@@ -301,7 +332,40 @@ void scalar_cache_flush(scalar_cache *cache, const memory_access *by, const isa_
 }
 
 // The vendor's compiler ends every kernel with a flush.
-void scalar_cache_end_block(scalar_cache *cache, const memory_access *end)
+void scalar_cache_end_block(scalar_cache *cache, const memory_access *end, uint64_t last_wait_sequence)
 {
+    const GPtrArray *held = cache->copies[end->core];
+    for (guint i = 0; cache->setup->may_poll && i < held->len; i++) {
+        const line_copy *copy = held->pdata[i];
+        const memory_access *store = &copy->line->store;
+        if (copy->is_dirty && access_same_program(store, end) && store->sequence + 1 < end->sequence) {
+            late_store late = {{span_of(copy->line, copy->line->stored_bytes), *store},
+                               last_wait_sequence > store->sequence};
+            g_array_append_val(cache->late_stores, late);
+        }
+    }
     scalar_cache_flush(cache, end, NULL);
+}
+
+void scalar_cache_report_late_signals(const scalar_cache *cache)
+{
+    const checker_setup *setup = cache->setup;
+    for (guint i = 0; i < cache->late_stores->len; i++) {
+        const late_store *late = &g_array_index(cache->late_stores, late_store, i);
+        const touch *store = &late->store;
+        byte_range bytes = {store->box.begin, store->box.end};
+        if (!signals_are_polled(cache->signals, bytes)) {
+            continue;
+        }
+        finding found = heading("late-signal");
+        found.severity = late->precedes_wait ? SEVERITY_ERROR : SEVERITY_WARNING;
+        wording_report(setup, found, (party[]){{&store->by, &store->box, NULL}, {0}},
+                       g_strdup_printf("another core polls %s, but this store stays in the cache of %s until its "
+                                       "kernel ends%s",
+                                       wording_bytes(setup, &store->by, bytes).text,
+                                       core_label(&setup->topology->cores[store->by.core]).text,
+                                       late->precedes_wait ? ", and that core first waits for another" : ""),
+                       g_strdup_printf("flush the line with asc_dcci_single after %s",
+                                       wording_line(setup, store->by.site, store->by.site).text));
+    }
 }

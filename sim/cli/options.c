@@ -13,7 +13,7 @@ enum { MAX_JOBS = 1024, DEFAULT_COLUMNS = 100 };
 
 // Options as they were typed. File names are kept as bytes, whatever the locale.
 typedef struct {
-    char *clock, *seed, *l2, *jobs, *timeout;
+    char *clock, *seed, *l2, *auto_sync, *jobs, *timeout;
     gboolean timing_only, no_check, no_verify;
 } typed_options;
 
@@ -22,6 +22,8 @@ static void add_groups(GOptionContext *context, unsigned groups, cli_options *op
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionArg texts = G_OPTION_ARG_FILENAME_ARRAY;
     const GOptionArg flag = G_OPTION_ARG_NONE;
+    const GOptionEntry auto_sync = {
+        "auto-sync", 0, 0, text, &typed->auto_sync, "Insert the syncs that the vendor's compiler does (on)", "on|off"};
     const struct {
         unsigned group;
         GOptionEntry entry;
@@ -37,6 +39,8 @@ static void add_groups(GOptionContext *context, unsigned groups, cli_options *op
         {CLI_LAUNCH, {"timing-only", 0, 0, flag, &typed->timing_only, "Compute no values", NULL}},
         {CLI_LAUNCH, {"no-check", 0, 0, flag, &typed->no_check, "Skip the ordering and definedness checks", NULL}},
         {CLI_LAUNCH, {"no-verify", 0, 0, flag, &typed->no_verify, "Skip the comparison with the reference", NULL}},
+        {CLI_LAUNCH, auto_sync},
+        {CLI_PROGRAM, auto_sync},
         {CLI_HOST, {"jobs", 'j', 0, text, &typed->jobs, "Host threads or processes", "N"}},
         {CLI_HOST, {"timeout", 0, 0, text, &typed->timeout, "A bound on each run's host time", "SECONDS"}},
         {CLI_OUT, {"out", 'o', 0, text, &options->out, "Write the results into a folder", "DIR"}},
@@ -75,6 +79,19 @@ static bool read_count(const cli_options *options, const char *name, const char 
     return true;
 }
 
+static bool read_auto_sync(cli_options *options, const char *text)
+{
+    if (g_strcmp0(text, "on") == 0) {
+        options->flags |= AICSIM_AUTO_SYNC;
+    } else if (g_strcmp0(text, "off") == 0) {
+        options->flags |= AICSIM_NO_AUTO_SYNC;
+    } else if (text) {
+        cli_refuse(options, "--auto-sync takes on or off, not \"%s\"", text);
+        return false;
+    }
+    return true;
+}
+
 static bool interpret(cli_options *options, const typed_options *typed)
 {
     bool warm = g_strcmp0(typed->l2, "warm") == 0;
@@ -90,7 +107,8 @@ static bool interpret(cli_options *options, const typed_options *typed)
                      (typed->no_check ? AICSIM_NO_CHECK : 0) | (typed->no_verify ? AICSIM_NO_VERIFY : 0);
     options->has_seed = typed->seed != NULL;
     guint64 jobs = g_get_num_processors();
-    bool sound = read_count(options, "--jobs", typed->jobs, 1, MAX_JOBS, &jobs) &&
+    bool sound = read_auto_sync(options, typed->auto_sync) &&
+                 read_count(options, "--jobs", typed->jobs, 1, MAX_JOBS, &jobs) &&
                  read_count(options, "--seed", typed->seed, 0, G_MAXUINT64, &options->seed) &&
                  read_positive(options, "--clock", typed->clock, &options->clock_mhz) &&
                  read_positive(options, "--timeout", typed->timeout, &options->timeout_s);
@@ -140,6 +158,7 @@ bool cli_parse(const cli_usage *usage, int argc, char **argv, cli_options *optio
     g_free(typed.clock);
     g_free(typed.seed);
     g_free(typed.l2);
+    g_free(typed.auto_sync);
     g_free(typed.jobs);
     g_free(typed.timeout);
     return sound;

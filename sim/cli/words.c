@@ -45,6 +45,9 @@ GStrv words_of_case(const cli_options *options, bool absolute)
     if (options->flags & AICSIM_WARM_L2) {
         words_add_option(words, "--l2", "warm");
     }
+    if (options->flags & (AICSIM_AUTO_SYNC | AICSIM_NO_AUTO_SYNC)) {
+        words_add_option(words, "--auto-sync", "%s", options->flags & AICSIM_AUTO_SYNC ? "on" : "off");
+    }
     if (options->has_seed) {
         words_add_option(words, "--seed", "%" G_GUINT64_FORMAT, options->seed);
     }

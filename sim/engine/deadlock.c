@@ -216,6 +216,60 @@ static void explain_cross_wait(const core *self, const isa_sync *sync, stuck_wai
     wait->fix = fix_with_slip(flag->raised == 0 ? name_likely_arrival(self, wait->where.site) : NULL, g_strdup(advice));
 }
 
+static const char *fate_of(const core *self)
+{
+    if (self->state == CORE_DONE) {
+        return "finished";
+    }
+    return self->poll.is_endless ? "polling too" : "stuck at a wait";
+}
+
+// "aiv(0) to aiv(2) (finished), aic(0) (polling too)"
+static char *name_other_cores(const core *self)
+{
+    const core *end = self->launch->cores + self->launch->setup.topology->core_count;
+    GString *text = g_string_new(NULL);
+    int runs = 0;
+    for (const core *first = self->launch->cores; first < end; first++) {
+        if (first == self) {
+            continue;
+        }
+        if (runs++ == NAMED_RUNS) {
+            g_string_append(text, " and more");
+            break;
+        }
+        g_string_append_printf(text, "%s%s", text->len ? ", " : "", core_label(&first->id).text);
+        const core *last = first;
+        while (last + 1 < end && last + 1 != self && g_str_equal(fate_of(last + 1), fate_of(first))) {
+            last++;
+        }
+        if (last > first) {
+            g_string_append_printf(text, " to %s", core_label(&last->id).text);
+        }
+        g_string_append_printf(text, " (%s)", fate_of(first));
+        first = last;
+    }
+    return g_string_free(text, false);
+}
+
+static void explain_poll(const core *self, stuck_wait *wait)
+{
+    const isa_topology *topology = self->launch->setup.topology;
+    memory_reach watched = self->poll.watched;
+    const region *tensor = region_at(self->launch, watched.region);
+    g_autofree char *others = name_other_cores(self);
+    wait->is_cause = true;
+    wait->text =
+        g_strdup_printf("%s polls bytes %" PRIu64 " to %" PRIu64 " of %s, and no core is left to change them: %s",
+                        core_label(&self->id).text, watched.begin - tensor->address, watched.end - 1 - tensor->address,
+                        tensor->name, *others ? others : "it is the only one");
+    wait->fix = topology->blocks > isa_blocks_per_wave(topology)
+                    ? g_strdup_printf("launch at most %u blocks: the rest start only when these have ended",
+                                      isa_blocks_per_wave(topology))
+                    : g_strdup("check the address and the value that the other core stores, that it stores them before "
+                               "it waits itself, and the first contents of those bytes");
+}
+
 static void add_wait(GArray *waits, const core *self, const isa_instruction *instruction, uint64_t sequence)
 {
     uint32_t canonical_site = sites_canonical(self->launch->setup.sites, instruction->site);
@@ -229,6 +283,8 @@ static void add_wait(GArray *waits, const core *self, const isa_instruction *ins
     stuck_wait wait = {locate(self, mark_of(instruction, sequence), NULL), canonical_site, .core_count = 1};
     if (instruction->kind == ISA_WAIT_FLAG) {
         explain_event_wait(self, &instruction->sync, &wait);
+    } else if (instruction->kind == ISA_POLL) {
+        explain_poll(self, &wait);
     } else if (instruction->kind == ISA_CROSS_WAIT) {
         isa_sync sync = with_likely_mode(self, instruction->sync);
         explain_cross_wait(self, &sync, &wait);
@@ -301,6 +357,11 @@ static int collect_waits(const engine *launch, GArray *waits)
                 add_wait(waits, self, &held_at(self, pipe, 0)->instruction, held_at(self, pipe, 0)->sequence);
             }
         }
+        if (self->poll.is_endless) {
+            instruction_mark last_try = self->poll.last_try;
+            add_wait(waits, self, &(isa_instruction){.site = last_try.site, .kind = ISA_POLL}, last_try.sequence);
+            continue;
+        }
         const isa_instruction *current = &self->current;
         bool is_wait = current->kind == ISA_WAIT_FLAG ||
                        (current->kind == ISA_CROSS_WAIT && current->sync.id != ISA_DISPATCH_COUNTER);
@@ -335,10 +396,15 @@ void deadlock_report(engine *launch)
         g_ptr_array_add(texts, wait->fix);
     }
     const stuck_wait *first = &g_array_index(waits, stuck_wait, 0);
-    g_autofree char *pipes = describe_core(&launch->cores[first->where.core], first->where.site);
+    const core *stuck = &launch->cores[first->where.core];
     found.locations = locations;
     found.location_count = (int)waits->len;
     found.fix =
         first->is_cause ? first->fix : "these cores wait for each other: let one of them arrive before it waits";
+    if (stuck->poll.is_endless) {
+        report(launch, found, "a poll can never end: %s", first->text);
+        return;
+    }
+    g_autofree char *pipes = describe_core(stuck, first->where.site);
     report(launch, found, "a wait can never end: %s. %s", first->text, pipes);
 }

@@ -34,6 +34,7 @@ typedef struct {
     uint64_t dynamic_ub_bytes;
     bool keeps_inf_nan;
     bool inserts_syncs; // as the vendor's compiler does for the tensor API
+    bool may_poll;      // the kernel has a loop that waits for a value in memory
     int queue_depth;    // instructions that a pipe holds before the scalar unit stalls
     global_memory *memory;
     region_table *regions; // empty; the engine fills it, and the caller frees `items`

@@ -55,6 +55,7 @@ static void begin_block(core *self)
     memset(self->array_end_bytes, 0, sizeof self->array_end_bytes);
     g_array_set_size(self->buffers, 0);
     self->frame_site = SITE_NONE;
+    polls_begin_block(self);
     if (setup->hooks.begin_block) {
         setup->hooks.begin_block(setup->hooks.context, self->position, self->block);
     }
@@ -174,6 +175,7 @@ engine *engine_create(const engine_setup *setup, char **error)
     launch->footprint = g_new(isa_footprint, 1);
     launch->held_footprint = g_new(isa_footprint, 1);
     launch->cores = g_new0(core, core_count);
+    launch->polls.signals = g_hash_table_new(NULL, NULL);
     list_tensors(launch);
     if (setup->computes_values) {
         launch->executor = executor_create(setup->threads, core_count, setup->regions->tensor_count);
@@ -208,6 +210,7 @@ void engine_destroy(engine *launch)
         g_array_unref(self->windows);
         g_free(self->unit_flags);
         auto_sync_destroy(self->inserter);
+        g_clear_pointer(&self->poll.seen, g_hash_table_unref);
         g_free(self->skipped_ub);
         for (int pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
             g_free(self->queues[pipe].items);
@@ -216,6 +219,7 @@ void engine_destroy(engine *launch)
     for (int tensor = 0; tensor < launch->setup.regions->tensor_count; tensor++) {
         g_free(launch->tensors[tensor].reached);
     }
+    g_hash_table_unref(launch->polls.signals);
     g_free(launch->tensors);
     g_free(launch->cores);
     g_free(launch->footprint);
@@ -229,6 +233,7 @@ engine_step engine_run_core(engine *launch, int position)
     core *self = &launch->cores[position];
     if (!launch->stopped && self->state < CORE_STUCK) {
         watchdog_poll(launch, position);
+        self->batch_start = self->issued;
         self->batch_end = self->issued + BATCH_INSTRUCTIONS;
         running_core = self;
         fiber_resume(self->thread);

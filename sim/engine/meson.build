@@ -12,6 +12,7 @@ library_sources += files(
   'local_memory.c',
   'operands.c',
   'pipes.c',
+  'polls.c',
   'runtime.c',
   'scalar_access.c',
   'unit_flags.c',

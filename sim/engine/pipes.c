@@ -94,6 +94,9 @@ static void take_effect(core *self, isa_instruction *instruction, uint64_t seque
     default:
         break;
     }
+    if (instruction->signal && footprint) {
+        polls_publish(self, instruction, footprint);
+    }
     if (instruction->clears_unit_flags) {
         unit_flags_clear(self);
     }
@@ -182,11 +185,17 @@ void pipes_issue(core *self, isa_instruction *instruction)
     if (G_UNLIKELY(hooks->drops_sync) && hooks->drops_sync(hooks->context, self->position, instruction)) {
         return;
     }
+    if (self->poll.depth > 0 && instruction->kind == ISA_SCALAR_LOAD) {
+        polls_look(self, instruction);
+    }
     isa_footprint *footprint = trace(instruction, launch->footprint);
     if (footprint) {
         operands_check(self, instruction, self->issued, footprint);
     } else if (instruction->kind == ISA_CROSS_ARRIVE && instruction->sync.id != ISA_DISPATCH_COUNTER) {
         cross_route(self, instruction);
+    }
+    if (launch->setup.may_poll && footprint) {
+        polls_watch(self, instruction, footprint);
     }
     if (instruction->unit_flag) {
         unit_flags_pair(self, instruction, footprint);

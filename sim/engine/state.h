@@ -62,6 +62,28 @@ typedef struct {
 
 typedef struct auto_sync auto_sync;
 
+typedef struct {
+    uint64_t begin, end; // as addresses of operands
+    int32_t region;
+} memory_reach;
+
+typedef struct {
+    int depth;                           // above 0 while the kernel's loads decide whether a loop goes on
+    memory_reach copied_from, copied_to; // of the latest copy from GM
+    bool has_seen_copy;
+    memory_reach watched;
+    GHashTable *seen; // for each 32 bytes of GM, the signal that it saw there last
+    instruction_mark last_try;
+    uint64_t tries, changes; // the tries since the launch had made that many changes
+    bool is_endless;
+} core_poll;
+
+typedef struct {
+    GHashTable *signals; // for each 32 bytes of GM, the latest signal there
+    uint32_t signal_count;
+    uint64_t store_count;
+} poll_table;
+
 typedef enum { CORE_RUNNING, CORE_CROSS_WAITING, CORE_STUCK, CORE_DONE } core_state;
 
 typedef struct {
@@ -74,7 +96,7 @@ typedef struct {
     volatile sig_atomic_t in_kernel; // the kernel's own code is running, not ours
     uint32_t frame_site;             // the calls that led to the running function
     uint32_t block;
-    uint64_t issued, batch_end;
+    uint64_t issued, batch_start, batch_end;
     isa_registers registers;
     isa_instruction current; // being decoded, or holding the scalar unit
 
@@ -93,6 +115,7 @@ typedef struct {
     unit_pipe unit_pipes[2]; // M, then FIX
     instruction_mark last_unit_flag;
     auto_sync *inserter; // NULL until a tensor call needs it
+    core_poll poll;
 } core;
 
 typedef struct {
@@ -143,6 +166,7 @@ struct engine {
     uintptr_t known_pages[KNOWN_PAGE_COUNT]; // of the kernel's own static data
     bool stopped, needs_values;
     watchdog watch;
+    poll_table polls;
 };
 
 extern _Thread_local core *running_core __attribute__((tls_model("initial-exec")));
@@ -196,6 +220,14 @@ void cross_await_block(core *self);
 void cross_arrive(core *self, const isa_instruction *instruction, uint64_t sequence);
 void cross_wait(core *self, const isa_instruction *instruction);
 void cross_report_leftovers(engine *launch);
+
+// polls.c
+// For every access to memory in a kernel that may poll: before it is issued, and for a signal when it takes effect.
+void polls_watch(core *self, isa_instruction *instruction, const isa_footprint *footprint);
+void polls_publish(core *self, const isa_instruction *store, const isa_footprint *footprint);
+// Before a load that decides whether a loop goes on. It may let other cores run.
+void polls_look(core *self, const isa_instruction *load);
+void polls_begin_block(core *self);
 
 // deadlock.c
 void deadlock_report(engine *launch);

@@ -223,8 +223,8 @@ static engine_outcome simulate(running_launch *launch)
     clock_run(launch->clock);
     engine_outcome outcome = engine_finish(launch->cores);
     result->finished = outcome == ENGINE_FINISHED;
-    if (result->finished && launch->check) {
-        checker_finish(launch->check);
+    if (launch->check && outcome != ENGINE_NEEDS_VALUES) {
+        checker_finish(launch->check, result->finished);
     }
     result->totals = clock_take_totals(launch->clock);
     result->instructions = engine_instruction_count(launch->cores);

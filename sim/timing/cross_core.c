@@ -1,4 +1,5 @@
 // Arrivals are counted for each sender. Once every sender of a group has one, the receivers' counters rise.
+// A signal is a small store to GM, and a poll that has seen it ends no sooner than it lands.
 #include "sim/timing/state.h"
 
 static void wake(launch_clock *clock, clock_core *core)
@@ -32,4 +33,48 @@ void cross_core_arrive(launch_clock *clock, clock_core *sender, const clock_op *
             wake(clock, &clock->cores[core]);
         }
     }
+}
+
+static moment *signal_moment(const launch_clock *clock, uint32_t signal)
+{
+    return fifo_at(&clock->signals, signal - clock->landed_signals - 1, sizeof(moment));
+}
+
+// Cores are fed in order of time, so no poll that is still to come is earlier than the sender is now.
+void signal_expect(launch_clock *clock, const clock_core *sender, uint32_t signal)
+{
+    double past_cycles = sender->pipes[ISA_PIPE_S].free.cycles - clock->k[READ_LATENCY_CYCLES];
+    while (fifo_length(&clock->signals) > 0 && signal_moment(clock, clock->landed_signals + 1)->cycles < past_cycles) {
+        fifo_drop(&clock->signals, 1);
+        clock->landed_signals++;
+    }
+    while (clock->landed_signals + fifo_length(&clock->signals) < signal) {
+        moments_push(clock, &clock->signals, (moment){.cycles = INFINITY});
+    }
+}
+
+void signal_land(launch_clock *clock, uint32_t signal, moment when)
+{
+    *signal_moment(clock, signal) = when;
+    for (clock_core *core = clock->cores; core < clock->cores + clock->core_count; core++) {
+        if (core->awaits_signal) {
+            wake(clock, core);
+        }
+    }
+}
+
+bool signal_release(launch_clock *clock, clock_core *poller, const clock_op *poll, moment *release)
+{
+    poller->awaits_signal = false;
+    if (poll->signal <= clock->landed_signals) {
+        return true;
+    }
+    bool is_expected = poll->signal <= clock->landed_signals + fifo_length(&clock->signals);
+    if (!is_expected || signal_moment(clock, poll->signal)->cycles == INFINITY) {
+        poller->awaits_signal = true;
+        return false;
+    }
+    *release = *signal_moment(clock, poll->signal);
+    release->cycles += clock->k[READ_LATENCY_CYCLES];
+    return true;
 }

@@ -173,6 +173,9 @@ void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe name)
     pipe->memory_cycles = INFINITY;
     tally_traffic(clock, core, op, traffic);
     passage times = occupy(clock, core, name, start, time.occupancy_cycles, time.latency_cycles);
+    if (op->signal != 0) {
+        signal_land(clock, op->signal, (moment){times.end_cycles, pipe->free.link, op->tag});
+    }
     if (op->port_rate == ND2NZ_BYTES_PER_CYCLE || op->port_rate == L1_READ_BYTES_PER_CYCLE) {
         core->l1_fill_bytes_per_cycle = (double)traffic->sectors * L2_SECTOR_BYTES / time.occupancy_cycles;
         core->l1_fill_until_cycles = times.end_cycles;
@@ -249,13 +252,15 @@ static bool drain_time(const clock_core *core, moment *drained)
 }
 
 // False if what the scalar unit waits for is not known yet.
-static bool scalar_release(clock_core *core, const clock_op *op, moment *release)
+static bool scalar_release(launch_clock *clock, clock_core *core, const clock_op *op, moment *release)
 {
     fifo *signals = NULL;
     switch (op->kind) {
     case ISA_BARRIER_ALL:
     case ISA_BLOCK_END:
         return drain_time(core, release);
+    case ISA_POLL:
+        return signal_release(clock, core, op, release);
     case ISA_WAIT_FLAG:
         signals = &core->flags[op->flag];
         break;
@@ -290,7 +295,7 @@ static bool run_scalar(launch_clock *clock, clock_core *core)
     const clock_op *op = pipe_head(scalar);
     moment start = scalar->free;
     moment release = start;
-    if (!scalar_release(core, op, &release)) {
+    if (!scalar_release(clock, core, op, &release)) {
         return false;
     }
     double cycles = op->cycles + (op->span_count != 0 ? scalar_miss_cycles(clock, core, op) : 0);
@@ -299,8 +304,11 @@ static bool run_scalar(launch_clock *clock, clock_core *core)
     passage times = {start.cycles, start.cycles, end.cycles, end.cycles, start.cause};
     if (release.cycles > end.cycles) {
         double held_cycles = release.cycles - end.cycles;
-        *(op->kind == ISA_CROSS_WAIT ? &core->totals->cross_core_wait_cycles
-                                     : &core->totals->pipes[ISA_PIPE_S].waiting_cycles) += held_cycles;
+        if (op->kind == ISA_CROSS_WAIT || op->kind == ISA_POLL) {
+            core->totals->cross_core_wait_cycles += held_cycles;
+        } else {
+            core->totals->pipes[ISA_PIPE_S].waiting_cycles += held_cycles;
+        }
         tally_wait(clock, op, held_cycles, release);
         end = (moment){release.cycles, release.link, op->tag};
         times = (passage){start.cycles, start.cycles, end.cycles, end.cycles, release.cause};
@@ -308,6 +316,9 @@ static bool run_scalar(launch_clock *clock, clock_core *core)
         signal_others(clock, core, op, end, &times);
     } else if (op->kind <= ISA_SCALAR_STORE || op->kind == ISA_CACHE_FLUSH) {
         clock_site_at(clock, op->site)->totals.cycles += cycles;
+    }
+    if (op->signal != 0 && op->kind != ISA_POLL) {
+        signal_land(clock, op->signal, end);
     }
     report(clock, core, op, times);
     scalar->free = end;

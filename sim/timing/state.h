@@ -1,5 +1,5 @@
 // The clock's own state, shared by its parts: intake.c prices what is pushed, pipes.c runs one core as far as it can go
-// alone, cross_core.c carries flags between cores, clock.c orders the cores, and tally.c adds up.
+// alone, cross_core.c carries flags and signals between cores, clock.c orders the cores, and tally.c adds up.
 #pragma once
 
 #include "sim/timing/banks.h"
@@ -30,6 +30,7 @@ typedef struct {
     uint32_t tag;
     uint32_t site;              // a position in the clock's sites
     uint32_t unit_wait;         // the unit-flag hand-over of the other pipe that it waits for, counted from 1; 0: none
+    uint32_t signal;            // that it is, or that it has seen
     uint16_t flag;              // within the core; or mode * ISA_CROSS_COUNTERS + id
     uint16_t span_count;        // in its pipe's `spans`: it reaches GM
     uint8_t kind;               // isa_kind
@@ -64,7 +65,7 @@ typedef struct {
     core_totals *totals;
     uint64_t pushed;
     fifo order; // the pipe of each instruction that is not yet issued
-    bool fed_all, between_blocks, is_woken;
+    bool fed_all, between_blocks, is_woken, awaits_signal;
     clock_pipe pipes[ISA_PIPE_COUNT]; // on PIPE_S, `free` is the time of the scalar unit
     unit_side *units;                 // M, then FIX; NULL until one is used
 
@@ -100,6 +101,8 @@ struct launch_clock {
     clock_core *cores;
     int core_count;
     GPtrArray *woken;         // cores whose counters have risen
+    fifo signals;             // when each lands, or INFINITY if it is not timed yet
+    uint32_t landed_signals;  // those before the first of them, which are long past
     GPtrArray *moment_queues; // those that were ever used
     GArray *sites;            // of clock_site
     GArray *first_of_site;    // by the engine's site: a position in `sites`, counted from 1
@@ -161,6 +164,11 @@ void core_report_stuck(launch_clock *clock, clock_core *core, double end_cycles)
 
 // cross_core.c
 void cross_core_arrive(launch_clock *clock, clock_core *sender, const clock_op *arrival, moment when);
+
+void signal_expect(launch_clock *clock, const clock_core *sender, uint32_t signal);
+void signal_land(launch_clock *clock, uint32_t signal, moment when);
+// When a poll that sees the signal can be over at the earliest. False if that is not known yet.
+bool signal_release(launch_clock *clock, clock_core *poller, const clock_op *poll, moment *release);
 
 // tally.c
 void tally_close_busy(launch_clock *clock, clock_core *core, isa_pipe name);

@@ -196,7 +196,7 @@ void stream_check(const stream *steps, GRand *random, stream_verdict *verdict)
             issue_next(run, program);
         }
     }
-    checker_finish(run->check);
+    checker_finish(run->check, true);
     read_verdict(steps, &setup, verdict);
     checker_destroy(run->check);
     findings_destroy(setup.findings);

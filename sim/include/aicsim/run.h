@@ -22,6 +22,7 @@ typedef enum {
     AICSIM_WARM_L2 = 1 << 3,
     AICSIM_KEEP_TIMELINE = 1 << 4,
     AICSIM_NO_AUTO_SYNC = 1 << 5, // leave out the syncs that the vendor's compiler inserts between tensor calls
+    AICSIM_AUTO_SYNC = 1 << 6,    // insert them even if the case turns them off
 } aicsim_flag;
 
 aicsim_options *aicsim_options_create(void);

@@ -211,6 +211,10 @@ static bool decode_gather(isa_instruction *instruction, isa_call *call)
     enum { TARGET_REPEAT_STRIDE = 3, COUNT = 3, REPEAT };
     vector_walk *walk = DETAIL(vector_walk, instruction);
     unsigned bits = isa_type_bits(call->source_type);
+    if (instruction->operands[TABLE].address % (bits / 8) != 0) {
+        return isa_refuse(call, ISA_BAD_ALIGNMENT, "the base address of src is inside an element of %u bytes",
+                          bits / 8);
+    }
     bool is_count = vector_is_count_form(instruction, COUNT);
     vector_walk_masked(walk, instruction, call, 8 * VECTOR_REPEAT_BYTES / bits, is_count ? COUNT : REPEAT, is_count);
     vector_add_blocks(walk, instruction, call, TARGET, bits, 1,
@@ -305,8 +309,15 @@ static const isa_parameter raw_gather[] = {OFFSETS_FIRST, ISA_UINT("dst_repeat_s
 static const isa_parameter packed_gather[] = {OFFSETS_FIRST, ISA_END};
 static const isa_parameter raw_block_gather[] = {OFFSETS_FIRST, ISA_UINT("dst_repeat_stride", 16),
                                                  ISA_UINT("dst_block_stride", 8), REPEAT_FIELD, ISA_END};
-static const isa_unpacking swapped_gather = {gather_by_repeat, swap_sources};
-static const isa_unpacking gather_word = {gather_by_repeat, unpack_gather};
+// An intrinsic's table may start at any element.
+static const isa_parameter gather_from_element[] = {UB_TARGET("dst"),
+                                                    ISA_IN("src", ISA_UB, ISA_SOURCE_TYPE, 0),
+                                                    ISA_IN("src_offset", ISA_UB, ISA_UINT32, ISA_BLOCK_BYTES),
+                                                    ISA_UINT("dst_repeat_stride", 16),
+                                                    REPEAT_FIELD,
+                                                    ISA_END};
+static const isa_unpacking swapped_gather = {gather_from_element, swap_sources};
+static const isa_unpacking gather_word = {gather_from_element, unpack_gather};
 static const isa_unpacking swapped_block_gather = {block_gather, swap_sources};
 
 static const isa_form forms[] = {

@@ -135,6 +135,15 @@ template <class Instruction> struct forms {
         }
     }
 
+    // The count form of an instruction that has none of its own.
+    template <class... Arguments> AICSIM_CALL static void in_counter_mode(uint32_t count, const Arguments &...arguments)
+    {
+        asc_set_mask_count();
+        masked<true>({count, 0}, arguments...);
+        asc_set_mask_norm();
+        AscendC::ResetMask();
+    }
+
     template <bool sets_mask, class... Operands>
     AICSIM_CALL static void by_repeat(lane_mask mask, int64_t repeats, const UnaryRepeatParams &strides,
                                       const Operands &...operands)

@@ -1,7 +1,7 @@
 // Moving elements within UB: under a mask, by offsets, or by a pattern of bits.
 #pragma once
 
-#include "ascendc/vector/forms.h"
+#include "ascendc/vector/steps.h"
 
 namespace AscendC
 {
@@ -57,12 +57,22 @@ struct copy : forms<copy> {
 };
 
 struct gather : forms<gather> {
-    template <class T, class... Rest> AICSIM_CALL static void issue(T *dst, T *src, uint32_t base_bytes, Rest... rest)
+    // The intrinsic, because the table of asc_gather must start on a block.
+    template <class T>
+    AICSIM_CALL static void issue(T *dst, T *src, uint32_t base_bytes, uint32_t *offsets, uint16_t dst_stride,
+                                  uint8_t repeats)
     {
         static_assert(is_16_or_32_bits<T>, "Gather takes a type of 16 or 32 bits");
-        asc_gather((word_of<T> *)dst, (word_of<T> *)((char *)src + base_bytes), rest...);
+        vgather((word_of<T> *)dst, offsets, (uint64_t)src + base_bytes, dst_stride, repeats);
     }
 };
+
+// Declared pure so that the wait goes, as it does for a card, from the many kernels that never use the count.
+__attribute__((pure, noinline)) inline uint64_t wait_for_kept_count()
+{
+    wait_for_vector_pipe();
+    return asc_get_rsvd_count();
+}
 
 // Packs the elements that a built-in pattern picks, or with pattern 0 those that `bits` picks.
 template <AscendC::GatherMaskMode mode, class T>
@@ -82,7 +92,7 @@ AICSIM_CALL void compact(T *dst, T *src, const void *bits, int pattern, bool cou
     asc_set_vector_mask(0, count);
     asc_reduce((word_of<T> *)dst, (word_of<T> *)src, bits, strides.repeatTimes, strides.src0BlockStride, pattern,
                strides.src0RepeatStride, strides.src1RepeatStride);
-    kept = asc_get_rsvd_count();
+    kept = wait_for_kept_count();
     asc_set_mask_norm();
 }
 
@@ -101,14 +111,14 @@ AICSIM_CALL void Copy(const LocalTensor<T> &dst, const LocalTensor<T> &src, aics
 
 template <class T>
 AICSIM_CALL void Gather(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<uint32_t> &srcOffset,
-                        uint32_t srcBaseOffset, int64_t count)
+                        uint32_t srcBaseOffset, uint32_t count)
 {
-    aicsim::vector::gather::by_count(count, dst, src, srcBaseOffset, srcOffset);
+    aicsim::vector::gather::in_counter_mode(count, dst, src, srcBaseOffset, srcOffset, DEFAULT_REPEAT_STRIDE, 1);
 }
 
 template <class T>
 AICSIM_CALL void Gather(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<uint32_t> &srcOffset,
-                        uint32_t srcBaseOffset, aicsim::lane_mask mask, int64_t repeatTime, uint16_t dstRepStride)
+                        uint32_t srcBaseOffset, aicsim::lane_mask mask, uint8_t repeatTime, uint16_t dstRepStride)
 {
     aicsim::vector::gather::masked<true>(mask, dst, src, srcBaseOffset, srcOffset, dstRepStride, repeatTime);
 }

@@ -29,14 +29,6 @@ struct select : forms<select> {
             vsel(dst, src0, (T *)src1, fields..., (uint8_t)mode);
         }
     }
-
-    template <class... Operands> AICSIM_CALL static void by_count(uint32_t count, const Operands &...operands)
-    {
-        asc_set_mask_count();
-        by_repeat<true>({count, 0}, 1, BinaryRepeatParams(), operands...);
-        asc_set_mask_norm();
-        AscendC::ResetMask();
-    }
 };
 
 AICSIM_CALL void load_compare_register(void *bytes)
@@ -94,7 +86,7 @@ AICSIM_CALL void Select(const LocalTensor<T> &dst, const LocalTensor<U> &selMask
                         const LocalTensor<T> &src1, SELMODE selMode, uint32_t count)
 {
     aicsim::vector::prepare_choices<true>(selMask, selMode);
-    aicsim::vector::select::by_count(count, selMode, dst, src0, src1, selMask);
+    aicsim::vector::select::in_counter_mode(count, selMode, dst, src0, src1, selMask, 1, 1, 1, 1, 8, 8, 8);
 }
 
 template <class T, class U, bool isSetMask = true>
@@ -111,7 +103,7 @@ AICSIM_CALL void Select(const LocalTensor<T> &dst, const LocalTensor<U> &selMask
                         SELMODE selMode, uint32_t count)
 {
     aicsim::vector::prepare_scalar<true>(src1, selMode);
-    aicsim::vector::select::by_count(count, selMode, dst, src0, selMask, nullptr);
+    aicsim::vector::select::in_counter_mode(count, selMode, dst, src0, selMask, nullptr, 1, 1, 1, 1, 8, 8, 8);
 }
 
 template <class T, class U, bool isSetMask = true>

@@ -82,7 +82,8 @@ AICSIM_CALL void MrgSort(const LocalTensor<T> &dst, const MrgSortSrcList<T> &sor
                          int32_t repeatTime)
 {
     MrgSort(dst, sortList, MrgSort4Info(elementCountList, isExhaustedSuspension, validBit, repeatTime));
-    if constexpr (isExhaustedSuspension) {
+    if (isExhaustedSuspension && aicsim::vector::on_vector_core()) {
+        aicsim::vector::wait_for_vector_pipe();
         uint16_t counts[ASC_C_API_MRGSORT_ELEMENT_LEN] = {};
         asc_get_vms4_sr(counts);
         for (int list = 0; list < ASC_C_API_MRGSORT_ELEMENT_LEN; list++) {

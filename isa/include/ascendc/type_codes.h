@@ -1,4 +1,5 @@
 // The numbers that an operator project's ORIG_DTYPE_<name> and FORMAT_<name> macros are compared with in an #if.
+// DT_UNDEFINED is left out: no tensor has it, and the host code of many programs has an enumerator of that name.
 #pragma once
 
 #define DT_FLOAT 0
@@ -15,7 +16,6 @@
 #define DT_BOOL 12
 #define DT_COMPLEX64 16
 #define DT_BF16 27
-#define DT_UNDEFINED 28
 #define DT_INT4 29
 #define DT_COMPLEX32 33
 #define DT_HIFLOAT8 34

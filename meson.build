@@ -30,13 +30,17 @@ add_project_arguments(
 glib_dep = dependency('gio-2.0', include_type: 'system')
 cjson_dep = dependency('libcjson', include_type: 'system')
 blas_dep = dependency('openblas', include_type: 'system')
+llvm_config = find_program('llvm-config-19')
+llvm_dep = declare_dependency(
+  compile_args: ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()],
+  link_args: [run_command(llvm_config, '--ldflags', '--libs', check: true).stdout().split(), '-lstdc++'],
+)
 math_dep = cc.find_library('m')
 library_deps = [
   glib_dep,
   cjson_dep,
   math_dep,
   dependency('inih'),
-  dependency('libffi'),
   dependency('libdw'),
   dependency('sleef'),
   dependency('threads'),
@@ -65,6 +69,7 @@ endforeach
 library_sources = []
 library_parts = []
 command_sources = []
+subdir('sim/compile/lower')
 subdir('isa')
 subdir('sim')
 

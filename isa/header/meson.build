@@ -45,8 +45,6 @@ shim = static_library(
   'aicsim-shim',
   files(
     '../../sim/compile/shim/accesses.c',
-    '../../sim/compile/shim/atomics.c',
-    '../../sim/compile/shim/blas.c',
     '../../sim/compile/shim/calls.c',
     '../../sim/compile/shim/clock.c',
     '../../sim/compile/shim/dump.c',
@@ -66,5 +64,28 @@ shim = static_library(
   install_dir: generated_install_dir,
 )
 
+host_shim = static_library(
+  'aicsim-host-shim',
+  '../../sim/compile/shim/blas.c',
+  dependencies: blas_dep.partial_dependency(compile_args: true),
+  c_args: '-fno-lto',
+  override_options: ['b_sanitize=none', 'b_coverage=false'],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+  install: true,
+  install_dir: generated_install_dir,
+)
+
+lower = executable(
+  'aicsim-lower',
+  lower_sources,
+  include_directories: project_includes,
+  dependencies: [llvm_dep, glib_dep, cjson_dep],
+  # It frees little, since it lives for one file.
+  override_options: ['b_sanitize=none'],
+  install: true,
+  install_dir: generated_install_dir,
+)
+
 # The library runs no kernel without these, so whatever builds it builds them.
-library_sources += custom_target(output: 'kernel_support.h', command: ['touch', '@OUTPUT@'], depends: shim)
+library_sources += custom_target(output: 'kernel_support.h', command: ['touch', '@OUTPUT@'], depends: [shim, host_shim, lower])

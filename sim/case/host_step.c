@@ -54,8 +54,8 @@ bool host_step_run(aicsim_context *context, void **library, double *compile_s, c
     }
 
     gint64 start_us = g_get_monotonic_time();
-    kernel_source source = {path, definition->kernel_folder, (const char *const[]){NULL}};
-    *library = g_str_has_suffix(path, ".so") ? tiling_library_open(path, error) : host_code_load(&source, error);
+    kernel_source source = {path, .base_folder = definition->kernel_folder};
+    *library = g_str_has_suffix(path, ".so") ? tiling_library_open(path, error) : host_code_load(&source, NULL, error);
     *compile_s = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
     if (!*library) {
         return false;

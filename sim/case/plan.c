@@ -78,7 +78,7 @@ static bool settle_launch(plan_inside *plan, char **error)
 
     case_plan *visible = &plan->visible;
     visible->kernel =
-        (kernel_source){context_intern(context, absolute), folder, (const char **)context->defines->pdata};
+        (kernel_source){context_intern(context, absolute), folder, .defines = (const char **)context->defines->pdata};
     visible->entry = context->entry ? context->entry : context_intern(context, entry);
     visible->blocks = context->blocks ? context->blocks : (uint32_t)blocks;
     visible->lower_bound_cycles = context->lower_bound_cycles;

@@ -1,7 +1,6 @@
-// Turns the declarations of on-chip variables into named, bounded allocations, and takes the qualifiers out.
+// Takes the memory qualifiers out, and labels each variable that one puts in a memory, for aicsim-lower to place.
 #pragma once
 
 #include "sim/compile/tokens.h"
 
-// Sets the bit of each isa_memory whose qualifier the text uses.
-bool arrays_rewrite(token_list *list, bool is_cpp, unsigned *memories, char **error);
+bool arrays_label(token_list *list, char **error);

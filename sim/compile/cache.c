@@ -1,15 +1,17 @@
 #include "sim/compile/cache.h"
 
+#include "sim/base/error.h"
+
 #include <glib/gstdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <utime.h>
 
-// An entry is the checksum of the rest in hexadecimal, then a GVariant of the compiler's name, each input with its
+// An entry is the checksum of the rest in hexadecimal, then a GVariant of the description, each input with its
 // checksum, and the object. The version is part of the file's name, so other versions never meet.
 #define ENTRY_TYPE "(sa(ays)ay)"
-enum { ENTRY_VERSION = 1, CHECKSUM_LENGTH = 40 };
+enum { ENTRY_VERSION = 2, CHECKSUM_LENGTH = 40 };
 
 typedef struct {
     char *path;
@@ -17,10 +19,23 @@ typedef struct {
     uint64_t size_bytes;
 } stored_entry;
 
+bool compiled_object_read(compiled_object *compiled, const char *path, char **error)
+{
+    g_autoptr(GError) problem = NULL;
+    char *contents = NULL;
+    size_t size_bytes = 0;
+    if (!g_file_get_contents(path, &contents, &size_bytes, &problem)) {
+        return fail(error, "the compiler left no result: %s", problem->message);
+    }
+    compiled->object = g_bytes_new_take(contents, size_bytes);
+    return true;
+}
+
 void compiled_object_clear(compiled_object *compiled)
 {
     g_clear_pointer(&compiled->object, g_bytes_unref);
-    g_clear_pointer(&compiled->compiler, g_free);
+    g_clear_pointer(&compiled->description, g_free);
+    g_clear_pointer(&compiled->inputs, g_ptr_array_unref);
 }
 
 // Entries are code that will run, so a folder that another user owns is not used.
@@ -55,7 +70,7 @@ static char *checksum_of_file(const char *path)
     return g_file_get_contents(path, &contents, &size_bytes, NULL) ? checksum(contents, size_bytes) : g_strdup("");
 }
 
-static gboolean inputs_are_unchanged(GVariantIter *inputs)
+static gboolean inputs_are_unchanged(GVariantIter *inputs, GPtrArray *paths)
 {
     const char *path = NULL, *recorded = NULL;
     while (g_variant_iter_next(inputs, "(^&ay&s)", &path, &recorded)) {
@@ -63,6 +78,7 @@ static gboolean inputs_are_unchanged(GVariantIter *inputs)
         if (!g_str_equal(current, recorded)) {
             return FALSE;
         }
+        g_ptr_array_add(paths, g_strdup(path));
     }
     return TRUE;
 }
@@ -92,14 +108,15 @@ gboolean cache_find(const char *key, compiled_object *compiled)
     if (!entry) {
         return FALSE;
     }
-    const char *compiler = NULL;
+    const char *description = NULL;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GVariantIter) inputs = NULL;
     g_autoptr(GVariant) object = NULL;
-    g_variant_get(entry, "(&sa(ays)@ay)", &compiler, &inputs, &object);
-    if (!inputs_are_unchanged(inputs)) {
+    g_variant_get(entry, "(&sa(ays)@ay)", &description, &inputs, &object);
+    if (!inputs_are_unchanged(inputs, paths)) {
         return FALSE;
     }
-    *compiled = (compiled_object){g_variant_get_data_as_bytes(object), g_strdup(compiler)};
+    *compiled = (compiled_object){g_variant_get_data_as_bytes(object), g_strdup(description), g_steal_pointer(&paths)};
     g_utime(path, NULL);
     return TRUE;
 }
@@ -109,10 +126,11 @@ static int64_t nanoseconds(struct timespec time)
     return time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
-void cache_store(const char *key, const compiled_object *compiled, const GPtrArray *inputs, int64_t started_us)
+void cache_store(const char *key, const compiled_object *compiled, int64_t started_us)
 {
+    const GPtrArray *inputs = compiled->inputs;
     g_auto(GVariantBuilder) listed = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ays)"));
-    for (guint i = 0; i < inputs->len; i++) {
+    for (guint i = 0; inputs && i < inputs->len; i++) {
         g_autofree char *sum = checksum_of_file(inputs->pdata[i]);
         struct stat status;
         if (stat(inputs->pdata[i], &status) == 0 && nanoseconds(status.st_ctim) / 1000 > started_us) {
@@ -121,7 +139,8 @@ void cache_store(const char *key, const compiled_object *compiled, const GPtrArr
         g_variant_builder_add(&listed, "(^ays)", inputs->pdata[i], sum);
     }
     GVariant *object = g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, compiled->object, TRUE);
-    g_autoptr(GVariant) entry = g_variant_ref_sink(g_variant_new("(sa(ays)@ay)", compiled->compiler, &listed, object));
+    const char *description = compiled->description ? compiled->description : "";
+    g_autoptr(GVariant) entry = g_variant_ref_sink(g_variant_new("(sa(ays)@ay)", description, &listed, object));
     g_autofree char *sum = checksum(g_variant_get_data(entry), g_variant_get_size(entry));
     g_autoptr(GString) file = g_string_new(sum);
     g_string_append_len(file, g_variant_get_data(entry), (gssize)g_variant_get_size(entry));

@@ -3,15 +3,18 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { CACHE_LIMIT_BYTES = 256 << 20 };
 
 typedef struct {
     GBytes *object;
-    char *compiler; // "gcc 12.2.0"
+    char *description; // or NULL
+    GPtrArray *inputs; // paths, or NULL. One that does not exist has to stay absent
 } compiled_object;
 
+bool compiled_object_read(compiled_object *compiled, const char *path, char **error);
 void compiled_object_clear(compiled_object *compiled);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(compiled_object, compiled_object_clear)
 
@@ -19,9 +22,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(compiled_object, compiled_object_clear)
 // file is as it was.
 gboolean cache_find(const char *key, compiled_object *compiled);
 
-// `inputs` are paths; one that does not exist has to stay absent. If any has changed since `started_us`, on the real
-// clock, the object may be of either version and is not kept.
-void cache_store(const char *key, const compiled_object *compiled, const GPtrArray *inputs, int64_t started_us);
+// If any input has changed since `started_us`, on the real clock, the object may be of either version and is not kept.
+void cache_store(const char *key, const compiled_object *compiled, int64_t started_us);
 
 // Removes the entries that were used longest ago until the rest fit.
 void cache_trim(uint64_t limit_bytes);

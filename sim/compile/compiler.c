@@ -25,25 +25,21 @@ bool compiler_find(host_compiler *compiler, char **error)
     return true;
 }
 
-bool compiler_ask_version(host_compiler *compiler, char **error)
+bool compiler_check_version(const host_compiler *compiler, char **error)
 {
-    g_autofree char *banner = compiler_run(compiler, (const char *[]){"--version", NULL}, error);
-    if (!banner) {
-        return false;
-    }
-    compiler->is_clang = strstr(banner, "clang") != NULL;
-    g_autoptr(GRegex) pattern = g_regex_new("\\d+\\.\\d+\\.\\d+", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *number = g_regex_match(pattern, banner, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
-    compiler->version = g_strjoin(" ", compiler->is_clang ? "clang" : "gcc", number, NULL);
-    return true;
+    g_autofree char *major =
+        tool_run((const char *const *)compiler->command, (const char *[]){"-dumpversion", NULL}, error);
+    return major &&
+           (g_str_has_prefix(major, "19.") ||
+            fail(error,
+                 "kernels need clang 19, and \"%s\" is another compiler: unset AICSIM_CC, or name clang 19 there",
+                 compiler->command[0]));
 }
 
 void compiler_clear(host_compiler *compiler)
 {
     g_strfreev(compiler->command);
     g_free(compiler->identity);
-    g_free(compiler->version);
 }
 
 static void end_with_parent(void *unused)
@@ -52,12 +48,12 @@ static void end_with_parent(void *unused)
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-char *compiler_run(const host_compiler *compiler, const char *const *arguments, char **error)
+char *tool_run(const char *const *program, const char *const *arguments, char **error)
 {
     // `timeout` also passes the signal of our death on to the whole family of processes that a compiler starts.
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "timeout", LONGEST_COMPILE_SECONDS, NULL);
-    g_strv_builder_addv(builder, (const char **)compiler->command);
+    g_strv_builder_addv(builder, (const char **)program);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) command = g_strv_builder_end(builder);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
@@ -74,7 +70,7 @@ char *compiler_run(const host_compiler *compiler, const char *const *arguments, 
         g_autofree char *text = g_utf8_make_valid(g_strchomp(complaints), -1);
         fail(error, "%s", text);
     } else {
-        fail(error, "the compiler \"%s\" failed or took over " LONGEST_COMPILE_SECONDS " s: %s", compiler->command[0],
+        fail(error, "the compiler \"%s\" failed or took over " LONGEST_COMPILE_SECONDS " s: %s", program[0],
              problem->message);
     }
     return NULL;

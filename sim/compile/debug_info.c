@@ -44,9 +44,16 @@ void debug_info_close(debug_info *info)
     g_free(info);
 }
 
-static function_range *function_at(const debug_info *info, int function)
+// NULL if the address is in none.
+static function_range *function_at(const debug_info *info, uint64_t address)
 {
-    return &g_array_index(info->functions, function_range, function);
+    for (guint i = 0; i < info->functions->len; i++) {
+        function_range *function = &g_array_index(info->functions, function_range, i);
+        if (address >= function->start && address < function->end) {
+            return function;
+        }
+    }
+    return NULL;
 }
 
 static const char *name_of(Dwarf_Die *die)
@@ -72,21 +79,6 @@ static bool type_of(Dwarf_Die *die, Dwarf_Die *type)
            dwarf_peel_type(&named, type) == 0;
 }
 
-int debug_info_function_count(const debug_info *info)
-{
-    return (int)info->functions->len;
-}
-
-const char *debug_info_function_name(debug_info *info, int function)
-{
-    return name_of(&function_at(info, function)->die);
-}
-
-uint64_t debug_info_function_address(const debug_info *info, int function)
-{
-    return function_at(info, function)->start;
-}
-
 static isa_type number_type(Dwarf_Die *type)
 {
     int size_bytes = dwarf_bytesize(type), tag = dwarf_tag(type);
@@ -105,25 +97,47 @@ static isa_type number_type(Dwarf_Die *type)
     return (is_signed ? ISA_INT8 : ISA_UINT8) + 2 * __builtin_ctz(size_bytes);
 }
 
+// A struct with no data is not passed at all.
+static bool has_data(Dwarf_Die *type)
+{
+    Dwarf_Die child, base;
+    for (int status = dwarf_child(type, &child); status == 0; status = dwarf_siblingof(&child, &child)) {
+        if ((dwarf_tag(&child) == DW_TAG_member && !dwarf_hasattr(&child, DW_AT_declaration)) ||
+            (dwarf_tag(&child) == DW_TAG_inheritance && type_of(&child, &base) && has_data(&base))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static kernel_parameter describe_parameter(Dwarf_Die *die)
 {
     kernel_parameter parameter = {.name = name_of(die)};
     Dwarf_Die type, pointee;
-    if (type_of(die, &type)) {
-        parameter.is_pointer = dwarf_tag(&type) == DW_TAG_pointer_type;
-        parameter.type = !parameter.is_pointer      ? number_type(&type)
-                         : type_of(&type, &pointee) ? number_type(&pointee)
-                                                    : ISA_VOID;
+    if (!type_of(die, &type)) {
+        return parameter;
     }
+    int tag = dwarf_tag(&type);
+    if (tag == DW_TAG_pointer_type) {
+        parameter.is_pointer = true;
+        parameter.type = type_of(&type, &pointee) ? number_type(&pointee) : ISA_VOID;
+        parameter.size_bytes = sizeof(void *);
+        return parameter;
+    }
+    parameter.type = number_type(&type);
+    parameter.is_struct = parameter.type == ISA_VOID &&
+                          (tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type);
+    parameter.size_bytes = parameter.is_struct && !has_data(&type) ? 0 : MAX(dwarf_bytesize(&type), 0);
     return parameter;
 }
 
-GArray *debug_info_parameters(debug_info *info, int function)
+GArray *debug_info_parameters(debug_info *info, uint64_t address)
 {
     GArray *parameters = g_array_new(FALSE, FALSE, sizeof(kernel_parameter));
+    function_range *function = function_at(info, address);
     Dwarf_Die child;
-    int status = dwarf_child(&function_at(info, function)->die, &child);
-    for (; status == 0; status = dwarf_siblingof(&child, &child)) {
+    for (int status = function ? dwarf_child(&function->die, &child) : 1; status == 0;
+         status = dwarf_siblingof(&child, &child)) {
         if (dwarf_tag(&child) == DW_TAG_formal_parameter) {
             kernel_parameter parameter = describe_parameter(&child);
             g_array_append_val(parameters, parameter);
@@ -156,21 +170,17 @@ static void unwind_inlined(Dwarf_Die *scope, uint64_t address, Dwarf_Files *file
 
 void debug_info_frames(debug_info *info, uint64_t address, GArray *frames)
 {
-    for (int i = 0; i < debug_info_function_count(info); i++) {
-        function_range *function = function_at(info, i);
-        Dwarf_Die unit;
-        Dwarf_Files *files = NULL;
-        if (address < function->start || address >= function->end || !dwarf_diecu(&function->die, &unit, NULL, NULL) ||
-            dwarf_getsrcfiles(&unit, &files, NULL) != 0) {
-            continue;
-        }
-        Dwarf_Line *line = dwarf_getsrc_die(&unit, address);
-        source_frame frame = {.path = dwarf_linesrc(line, NULL, NULL)};
-        dwarf_lineno(line, &frame.line);
-        dwarf_linecol(line, &frame.column);
-        unwind_inlined(&function->die, address, files, &frame, frames);
-        frame.function = name_of(&function->die);
-        g_array_append_val(frames, frame);
+    function_range *function = function_at(info, address);
+    Dwarf_Die unit;
+    Dwarf_Files *files = NULL;
+    if (!function || !dwarf_diecu(&function->die, &unit, NULL, NULL) || dwarf_getsrcfiles(&unit, &files, NULL) != 0) {
         return;
     }
+    Dwarf_Line *line = dwarf_getsrc_die(&unit, address);
+    source_frame frame = {.path = dwarf_linesrc(line, NULL, NULL)};
+    dwarf_lineno(line, &frame.line);
+    dwarf_linecol(line, &frame.column);
+    unwind_inlined(&function->die, address, files, &frame, frames);
+    frame.function = name_of(&function->die);
+    g_array_append_val(frames, frame);
 }

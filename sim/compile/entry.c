@@ -1,161 +1,174 @@
-// Finds a kernel's entry and calls it.
+// Finds a kernel's entry and calls it. sim/compile/lower/entries.c makes the functions that are looked up here.
 #include "sim/base/error.h"
+#include "sim/base/json.h"
 #include "sim/compile/module.h"
 
-#include <ffi.h>
+#include <alloca.h>
 #include <string.h>
 
-enum { MOST_PARAMETERS = 256 };
+typedef void entry_runner(const void *packed_arguments);
 
 typedef struct {
     kernel_entry entry;
-    void *cube_function;
     const aicsim_runtime *runtime;
-    ffi_cif interface;
-    ffi_type *types[MOST_PARAMETERS];
-    kernel_parameter parameters[MOST_PARAMETERS];
+    entry_runner *run_on_vector, *run_on_cube;
+    uint64_t argument_bytes;
+    kernel_parameter parameters[];
 } prepared_entry;
 
-// An instance of a template is named with its arguments: "scale<float>".
-static const aicsim_entry *declaration_of(const kernel_module *module, const char *function)
+static void *find_export(const kernel_module *module, const char *what, const char *core, int file_number,
+                         const cJSON *description)
 {
-    size_t length = strcspn(function, "<");
-    for (const aicsim_entry *declared = module->declared; declared->name; declared++) {
-        if (strlen(declared->name) == length && strncmp(declared->name, function, length) == 0) {
-            return declared;
-        }
-    }
-    return NULL;
+    g_autofree char *name = g_strdup_printf("aicsim.%s.%s.%d.%s", what, core, file_number, description->string);
+    return kernel_symbol(module, name);
 }
 
-bool kernel_check_ratio(const aicsim_entry *declared, char **error)
+static bool check_cores(const prepared_entry *prepared, char **error)
 {
-    int cube = declared->cube_ratio, vector = declared->vector_ratio;
-    return (cube == 1 && vector >= 0 && vector <= 2) || (cube == 0 && vector == 1) ||
-           fail(error, "%s is __mix__(%d, %d), but the ratio must be (1, 0), (0, 1), (1, 1) or (1, 2)", declared->name,
-                cube, vector);
-}
-
-// A half travels in the low bits of the register that a float would take, and a bfloat16_t as the integer inside it.
-static ffi_type *ffi_type_of(const kernel_parameter *parameter)
-{
-    ffi_type *const types[ISA_TYPE_COUNT] = {
-        [ISA_INT4] = &ffi_type_uint8,    [ISA_INT8] = &ffi_type_sint8,      [ISA_UINT8] = &ffi_type_uint8,
-        [ISA_INT16] = &ffi_type_sint16,  [ISA_UINT16] = &ffi_type_uint16,   [ISA_INT32] = &ffi_type_sint32,
-        [ISA_UINT32] = &ffi_type_uint32, [ISA_INT64] = &ffi_type_sint64,    [ISA_UINT64] = &ffi_type_uint64,
-        [ISA_HALF] = &ffi_type_float,    [ISA_BFLOAT16] = &ffi_type_uint16, [ISA_FLOAT] = &ffi_type_float,
-        [ISA_DOUBLE] = &ffi_type_double,
-    };
-    return parameter->is_pointer ? &ffi_type_pointer : types[parameter->type];
-}
-
-static bool prepare_parameters(kernel_module *module, int function, prepared_entry *prepared, char **error)
-{
-    g_autoptr(GArray) parameters = debug_info_parameters(module->debug, function);
-    if (parameters->len > MOST_PARAMETERS) {
-        return fail(error, "%s: %s has more than %d parameters", module->path, prepared->entry.name, MOST_PARAMETERS);
+    const kernel_entry *entry = &prepared->entry;
+    int cube = entry->cube_ratio, vector = entry->vector_ratio;
+    if (!(cube == 1 && vector >= 0 && vector <= 2) && !(cube == 0 && vector == 1)) {
+        return fail(error, "%s is __mix__(%d, %d), but the ratio must be (1, 0), (0, 1), (1, 1) or (1, 2)", entry->name,
+                    cube, vector);
     }
-    for (guint i = 0; i < parameters->len; i++) {
-        prepared->parameters[i] = g_array_index(parameters, kernel_parameter, i);
-        prepared->types[i] = ffi_type_of(&prepared->parameters[i]);
-        if (!prepared->types[i]) {
-            return fail(error,
-                        "%s: a case can pass only pointers and numbers, and the parameter \"%s\" of %s is neither: "
-                        "take a __gm__ pointer to it",
-                        module->path, prepared->parameters[i].name, prepared->entry.name);
-        }
+    if ((cube && !prepared->run_on_cube) || (vector && !prepared->run_on_vector)) {
+        return fail(error, "%s runs on %s cores, but an #if leaves it out of their build", entry->name,
+                    cube && !prepared->run_on_cube ? "cube" : "vector");
     }
-    prepared->entry.parameter_count = (int)parameters->len;
-    ffi_prep_cif(&prepared->interface, FFI_DEFAULT_ABI, parameters->len, &ffi_type_void, prepared->types);
     return true;
 }
 
-static prepared_entry *add_entry(kernel_module *module, const aicsim_entry *declared, const char *name, void *function)
+static prepared_entry *prepare(kernel_module *module, int file_number, const cJSON *description,
+                               const kernel_parameter *parameters, int parameter_count)
 {
-    prepared_entry *prepared = g_new0(prepared_entry, 1);
-    prepared->entry = (kernel_entry){
-        .name = name,
-        .cube_ratio = declared->cube_ratio,
-        .vector_ratio = declared->vector_ratio,
-        .mixed = declared->mixed,
-        .parameters = prepared->parameters,
-        .function = function,
+    prepared_entry *prepared = g_malloc(sizeof *prepared + parameter_count * sizeof *parameters);
+    *prepared = (prepared_entry){
+        .entry = {.name = json_text_in(description, "name"),
+                  .cube_ratio = (int)json_number_in(description, "cube_ratio"),
+                  .vector_ratio = (int)json_number_in(description, "vector_ratio"),
+                  .mixed = cJSON_IsTrue(json_member(description, "mixed")),
+                  .parameters = prepared->parameters,
+                  .parameter_count = parameter_count},
+        .runtime = module->runtime,
+        .run_on_vector = find_export(module, "run", "vector", file_number, description),
+        .run_on_cube = find_export(module, "run", "cube", file_number, description),
+        .argument_bytes = (uint64_t)json_number_in(description, "argument_bytes"),
     };
+    for (int i = 0; i < parameter_count; i++) {
+        prepared->parameters[i] = parameters[i];
+    }
     g_ptr_array_add(module->entries, prepared);
     return prepared;
 }
 
-// Returns the function's number, or -1.
-static int find_function(kernel_module *module, const char *name, char **error)
+static const cJSON *entries_of_file(const kernel_module *module, int file_number)
+{
+    return cJSON_GetArrayItem(json_member(module->description, "files"), file_number);
+}
+
+// An instance of a template is named with its arguments, "scale<float>", and answers to "scale" too.
+static bool answers_to(const cJSON *description, const char *name)
+{
+    const char *own = json_text_in(description, "name");
+    if (!name || g_str_equal(own, name)) {
+        return true;
+    }
+    if (strchr(name, '<')) {
+        return cJSON_IsTrue(json_member(description, "is_instance"));
+    }
+    return g_str_has_prefix(own, name) && own[strlen(name)] == '<';
+}
+
+static const cJSON *find_description(const kernel_module *module, const char *name, char **error)
 {
     g_autoptr(GString) all = g_string_new(NULL);
-    int found = -1, matches = 0;
-    for (int i = 0; i < debug_info_function_count(module->debug); i++) {
-        const char *function = debug_info_function_name(module->debug, i);
-        const aicsim_entry *declared = declaration_of(module, function);
-        if (declared) {
-            g_string_append_printf(all, "%s%s", all->len ? ", " : "", function);
-            if (!name || g_str_equal(name, function) || g_str_equal(name, declared->name)) {
-                found = i;
-                matches++;
-            }
+    const cJSON *found = NULL;
+    int matches = 0;
+    for (const cJSON *next = json_first(entries_of_file(module, 0)); next; next = next->next) {
+        g_string_append_printf(all, "%s%s", all->len ? ", " : "", json_text_in(next, "name"));
+        if (answers_to(next, name)) {
+            found = next;
+            matches++;
         }
     }
     if (all->len == 0) {
-        fail(error, "%s has no entry%s%s: no function in it is __global__", module->path, name ? " " : "",
-             name ? name : "");
+        fail(
+            error,
+            "%s has no entry%s%s: no function in it is __global__, or it is a template, which \"entry\" must name with "
+            "its arguments, as in \"scale<float>\"",
+            module->path, name ? " " : "", name ? name : "");
     } else if (matches == 0) {
         fail(error, "%s has no entry \"%s\"; it has %s", module->path, name, all->str);
     } else if (matches > 1) {
         fail(error, "%s has several entries, so \"entry\" must name one of %s", module->path, all->str);
     }
-    return matches == 1 ? found : -1;
+    return matches == 1 ? found : NULL;
+}
+
+static bool check_parameters(const prepared_entry *prepared, char **error)
+{
+    uint64_t total_bytes = 0;
+    for (int i = 0; i < prepared->entry.parameter_count; i++) {
+        const kernel_parameter *parameter = &prepared->parameters[i];
+        if (!parameter->is_pointer && !parameter->is_struct && parameter->type == ISA_VOID) {
+            return fail(error,
+                        "a case can pass only pointers, numbers and structs, and the parameter \"%s\" of %s is none",
+                        parameter->name, prepared->entry.name);
+        }
+        total_bytes += AICSIM_ARGUMENT_BYTES(parameter->size_bytes);
+    }
+    return total_bytes == prepared->argument_bytes ||
+           fail(error,
+                "the arguments of %s reach the card as plain bytes, so no struct among them may have its own "
+                "copy constructor or destructor",
+                prepared->entry.name);
 }
 
 const kernel_entry *kernel_find_entry(kernel_module *module, const char *name, char **error)
 {
-    int function = find_function(module, name, error);
-    if (function < 0) {
+    const cJSON *description = find_description(module, name, error);
+    if (!description) {
         return NULL;
     }
-    const char *full_name = debug_info_function_name(module->debug, function);
-    const aicsim_entry *declared = declaration_of(module, full_name);
-    void *address = (void *)(module->start + debug_info_function_address(module->debug, function));
-    prepared_entry *prepared = add_entry(module, declared, full_name, address);
-    if (!kernel_check_ratio(declared, error)) {
+    void *function = find_export(module, "entry", "vector", 0, description);
+    function = function ? function : find_export(module, "entry", "cube", 0, description);
+    g_autoptr(GArray) parameters = debug_info_parameters(module->debug, (uintptr_t)function - module->start);
+    const prepared_entry *prepared =
+        prepare(module, 0, description, (const kernel_parameter *)parameters->data, (int)parameters->len);
+    if (!check_cores(prepared, error) || !check_parameters(prepared, error)) {
         fail_within(error, "%s: ", module->path);
         return NULL;
     }
-    if (declared->cube_ratio) {
-        if (!module_load_cube_build(module, error) || (function = find_function(module->cube_build, name, error)) < 0) {
-            return NULL;
-        }
-        module = module->cube_build;
-        prepared->cube_function = (void *)(module->start + debug_info_function_address(module->debug, function));
-        prepared->runtime = kernel_symbol(module, "aicsim_shim_runtime");
-    }
-    return prepare_parameters(module, function, prepared, error) ? &prepared->entry : NULL;
+    return &prepared->entry;
 }
 
-const kernel_entry *program_launched_entry(kernel_module *module, const aicsim_entry *declared, void *function)
+// The symbol is "FILE_NUMBER.SYMBOL".
+const kernel_entry *program_launched_entry(kernel_module *module, const char *symbol, char **error)
 {
+    char *rest = NULL;
+    int file_number = (int)g_ascii_strtoll(symbol, &rest, 10);
+    const cJSON *description = json_member(entries_of_file(module, file_number), rest + 1);
+    if (!description) {
+        fail(error, "an #if leaves it, or this launch of it, out of the builds for the cores");
+        return NULL;
+    }
     g_ptr_array_set_size(module->entries, 0);
-    module->launched = declared->name;
-    prepared_entry *prepared = add_entry(module, declared, declared->name, function);
-    prepared->entry.parameter_count = 1;
-    prepared->types[0] = &ffi_type_pointer;
-    ffi_prep_cif(&prepared->interface, FFI_DEFAULT_ABI, 1, &ffi_type_void, prepared->types);
-    return &prepared->entry;
+    const kernel_parameter all = {"arguments", .is_struct = true,
+                                  .size_bytes = (uint64_t)json_number_in(description, "argument_bytes")};
+    const prepared_entry *prepared = prepare(module, file_number, description, &all, 1);
+    return check_cores(prepared, error) ? &prepared->entry : NULL;
 }
 
 void kernel_invoke(const kernel_entry *entry, const uint64_t *arguments)
 {
-    prepared_entry *prepared = (prepared_entry *)entry;
-    void *values[MOST_PARAMETERS];
+    const prepared_entry *prepared = (const prepared_entry *)entry;
+    char *packed = alloca(prepared->argument_bytes + 1), *next = packed;
     for (int i = 0; i < entry->parameter_count; i++) {
-        values[i] = (void *)&arguments[i];
+        const kernel_parameter *parameter = &entry->parameters[i];
+        memcpy(next, parameter->is_struct ? (const void *)(uintptr_t)arguments[i] : &arguments[i],
+               parameter->size_bytes);
+        next += AICSIM_ARGUMENT_BYTES(parameter->size_bytes);
     }
-    bool on_cube = prepared->cube_function && prepared->runtime->builtin(AICSIM_BUILTIN_IS_CUBE_CORE);
-    void *function = on_cube ? prepared->cube_function : entry->function;
-    ffi_call(&prepared->interface, FFI_FN(function), NULL, values);
+    bool on_cube = !entry->vector_ratio || prepared->runtime->builtin(AICSIM_BUILTIN_IS_CUBE_CORE);
+    (on_cube ? prepared->run_on_cube : prepared->run_on_vector)(packed);
 }

@@ -1,7 +1,9 @@
 #include "sim/base/data.h"
 #include "sim/base/error.h"
+#include "sim/base/json.h"
 #include "sim/base/path.h"
 #include "sim/compile/build.h"
+#include "sim/compile/folders.h"
 #include "sim/compile/module.h"
 
 #include <dlfcn.h>
@@ -24,8 +26,10 @@ static void *open_copy(GBytes *object, const char *source_path, int *file, char 
         return NULL;
     }
     // dlopen knows objects by name, and an earlier one may have come through a descriptor of the same number.
+    // A debugger opens that name too, and to it /proc/self is the debugger.
+    g_autofree char *process = g_file_read_link("/proc/self", NULL);
     g_autoptr(GString) name = g_string_new(NULL);
-    g_string_printf(name, "/proc/self/fd/%d", *file);
+    g_string_printf(name, "/proc/%s/fd/%d", process, *file);
     for (void *earlier = NULL; (earlier = dlopen(name->str, RTLD_LAZY | RTLD_NOLOAD)); dlclose(earlier)) {
         g_string_prepend_c(name, '/');
     }
@@ -49,8 +53,9 @@ static kernel_module *load_module(const kernel_source *source, build_kind kind, 
     *module = (kernel_module){
         .path = g_strdup(source->path),
         .base_folder = path_tidy(source->base_folder ? source->base_folder : "."),
-        .source = {.defines = (const char *const *)g_strdupv((char **)source->defines)},
-        .compiler = g_steal_pointer(&compiled.compiler),
+        .library_folders = folders_of_libraries(source),
+        .description = cJSON_Parse(compiled.description),
+        .files_read = g_steal_pointer(&compiled.inputs),
         .entries = g_ptr_array_new_with_free_func(g_free),
         .strings = g_string_chunk_new(STRING_CHUNK_BYTES),
     };
@@ -59,14 +64,13 @@ static kernel_module *load_module(const kernel_source *source, build_kind kind, 
         kernel_unload(module);
         return NULL;
     }
-    aicsim_runtime *shim_runtime = dlsym(module->handle, "aicsim_shim_runtime");
-    *shim_runtime = *runtime;
+    module->runtime = dlsym(module->handle, "aicsim_shim_runtime");
+    *module->runtime = *runtime;
     Dl_info where;
-    dladdr(shim_runtime, &where);
+    dladdr(module->runtime, &where);
     // Variables come after all the code.
     module->start = (uintptr_t)where.dli_fbase;
-    module->end = (uintptr_t)shim_runtime;
-    module->declared = dlsym(module->handle, "aicsim_entries");
+    module->end = (uintptr_t)module->runtime;
     module->debug = debug_info_open(module->file);
     return module;
 }
@@ -74,16 +78,6 @@ static kernel_module *load_module(const kernel_source *source, build_kind kind, 
 kernel_module *kernel_load(const kernel_source *source, const aicsim_runtime *runtime, char **error)
 {
     return load_module(source, BUILD_KERNEL, runtime, error);
-}
-
-bool module_load_cube_build(kernel_module *module, char **error)
-{
-    kernel_source source = {module->path, module->base_folder, module->source.defines};
-    if (!module->cube_build) {
-        module->cube_build =
-            load_module(&source, BUILD_CUBE_KERNEL, dlsym(module->handle, "aicsim_shim_runtime"), error);
-    }
-    return module->cube_build;
 }
 
 kernel_module *program_load(const kernel_source *source, char **error)
@@ -103,51 +97,69 @@ void kernel_unload(kernel_module *module)
     }
     if (module->handle) {
         // Destructors of static objects run on no core.
-        *(aicsim_runtime *)dlsym(module->handle, "aicsim_shim_runtime") = (aicsim_runtime){0};
+        *module->runtime = (aicsim_runtime){0};
         debug_info_close(module->debug);
         dlclose(module->handle);
     }
-    kernel_unload(module->cube_build);
-    g_strfreev((char **)module->source.defines);
     close(module->file);
     g_ptr_array_unref(module->entries);
     g_string_chunk_free(module->strings);
     g_free(module->path);
     g_free(module->base_folder);
-    g_free(module->compiler);
+    g_strfreev(module->library_folders);
+    cJSON_Delete(module->description);
+    g_ptr_array_unref(module->files_read);
     g_free(module);
 }
 
 const char *kernel_compiler(const kernel_module *module)
 {
-    return module->compiler;
+    return json_text_in(module->description, "compiler");
+}
+
+const GPtrArray *kernel_files_read(const kernel_module *module)
+{
+    return module->files_read;
+}
+
+const aicsim_variable *kernel_variables(const kernel_module *module, size_t *count)
+{
+    const aicsim_variable *const *ends = kernel_symbol(module, "aicsim_shim_variables");
+    *count = ends[1] - ends[0];
+    return ends[0];
 }
 
 bool kernel_contains_pc(const kernel_module *module, const void *pc)
 {
-    return ((uintptr_t)pc >= module->start && (uintptr_t)pc < module->end) ||
-           (module->cube_build && kernel_contains_pc(module->cube_build, pc));
-}
-
-// The rest of the path, or NULL if it is not in the folder.
-static const char *within(const char *path, const char *folder)
-{
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+    return (uintptr_t)pc >= module->start && (uintptr_t)pc < module->end;
 }
 
 static const char *within_data(const char *path, const char *name)
 {
     g_autofree char *folder = data_path(name);
-    return within(path, folder);
+    return folders_path_within(path, folder);
+}
+
+static void place_frame(const kernel_module *module, source_frame *frame)
+{
+    const char *own = folders_path_within(frame->path, module->base_folder);
+    const char *bundled = within_data(frame->path, "kernels");
+    const char *included = folders_path_within_any(frame->path, module->library_folders);
+    frame->in_header = within_data(frame->path, "device") || within_data(frame->path, "generated");
+    frame->in_tensor_api = within_data(frame->path, "device/ascendc");
+    frame->in_library = included || (bundled && folders_path_within(bundled, "lib"));
+    if (own && !frame->in_library) {
+        frame->file = own;
+    } else if (included) {
+        frame->file = included;
+    } else {
+        frame->file = bundled ? bundled : frame->path;
+    }
 }
 
 void kernel_resolve_pc(void *context, const void *pc, GArray *frames)
 {
     kernel_module *module = context;
-    if (module->cube_build && kernel_contains_pc(module->cube_build, pc)) {
-        module = module->cube_build;
-    }
     if (!kernel_contains_pc(module, pc)) {
         return;
     }
@@ -157,29 +169,22 @@ void kernel_resolve_pc(void *context, const void *pc, GArray *frames)
     for (guint i = 0; i < found->len; i++) {
         source_frame frame = g_array_index(found, source_frame, i);
         g_autofree char *path = frame.path ? path_tidy(frame.path) : NULL;
-        if (!path || within(path, "/usr/include")) {
-            continue;
+        if (path && !strstr(path, "/include/c++/") && !folders_path_within(path, "/usr/include")) {
+            frame.path = g_string_chunk_insert_const(module->strings, path);
+            place_frame(module, &frame);
+            g_array_append_val(frames, frame);
         }
-        frame.in_header = within_data(path, "device") || within_data(path, "generated");
-        frame.in_tensor_api = within_data(path, "device/ascendc");
-        // The body of a program's entry is a lambda: see aicsim/launch.h.
-        if (i + 1 < found->len &&
-            g_str_has_prefix(g_array_index(found, source_frame, i + 1).function, "aicsim_run_body")) {
-            frame.function = module->launched;
-        }
-        frame.path = g_string_chunk_insert_const(module->strings, path);
-        const char *own = within(frame.path, module->base_folder), *bundled = within_data(frame.path, "kernels");
-        frame.in_library = bundled && within(bundled, "lib");
-        frame.file = own && !frame.in_library ? own : bundled ? bundled : frame.path;
-        g_array_append_val(frames, frame);
     }
 }
 
-void *host_code_load(const kernel_source *source, char **error)
+void *host_code_load(const kernel_source *source, GPtrArray *files_read, char **error)
 {
     g_auto(compiled_object) compiled = {0};
     if (!build_object(source, BUILD_HOST_STEP, &compiled, error)) {
         return NULL;
+    }
+    for (guint i = 0; files_read && i < compiled.inputs->len; i++) {
+        g_ptr_array_add(files_read, g_strdup(compiled.inputs->pdata[i]));
     }
     // The host step calls into this library, which a program may have opened without making its names global.
     static const char anchor = 0;

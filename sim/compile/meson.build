@@ -1,3 +1,30 @@
-token_pass_sources = files('arrays.c', 'cpp.c', 'intrinsics.c', 'syntax.c', 'token_pass.c', 'tokens.c')
-library_sources += token_pass_sources
-library_sources += files('build.c', 'cache.c', 'compiler.c', 'debug_info.c', 'entry.c', 'explain.c', 'load.c')
+compile_sources = files(
+  'arrays.c',
+  'build.c',
+  'cache.c',
+  'compiler.c',
+  'debug_info.c',
+  'entry.c',
+  'explain.c',
+  'flags.c',
+  'folders.c',
+  'intrinsics.c',
+  'job.c',
+  'kinds.c',
+  'launches.c',
+  'load.c',
+  'preprocess.c',
+  'syntax.c',
+  'token_pass.c',
+  'tokens.c',
+  'translate.c',
+)
+library_sources += compile_sources
+
+# A cached kernel is good only for the code that compiled it.
+library_sources += custom_target(
+  input: compile_sources + lower_sources,
+  output: 'sources_checksum.h',
+  command: ['sh', '-c', 'echo "#define SOURCES_CHECKSUM $0$(cat "$@" | sha1sum)$0"', '"', '@INPUT@'],
+  capture: true,
+)

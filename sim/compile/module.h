@@ -1,20 +1,20 @@
-// A loaded kernel, as the files of this room see it.
+// A loaded kernel, as the files of this folder see it.
 #pragma once
 
 #include "sim/compile/debug_info.h"
 
+#include <cJSON.h>
+
 struct kernel_module {
-    char *path, *base_folder, *compiler;
-    kernel_source source;
-    kernel_module *cube_build;
+    char *path, *base_folder;
+    GStrv library_folders;
+    cJSON *description; // as build_object gives it
+    GPtrArray *files_read;
     int file;
     void *handle;
+    aicsim_runtime *runtime;
     uintptr_t start, end;
     debug_info *debug;
-    const aicsim_entry *declared;
-    GPtrArray *entries;   // those that `kernel_find_entry` has prepared
-    const char *launched; // in a whole program: the name of the latest launch's entry
+    GPtrArray *entries; // those that have been prepared
     GStringChunk *strings;
 };
-
-bool module_load_cube_build(kernel_module *module, char **error);

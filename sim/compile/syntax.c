@@ -1,12 +1,6 @@
 #include "sim/compile/syntax.h"
 
-static int end_of_enclosing(const token_list *list, int index)
-{
-    int parent = list->tokens[index].parent;
-    return parent == NO_TOKEN ? list->count : list->tokens[parent].partner;
-}
-
-int syntax_statement_start(const token_list *list, int index)
+static int statement_start(const token_list *list, int index)
 {
     int parent = list->tokens[index].parent;
     int start = index;
@@ -44,7 +38,7 @@ scope_kind syntax_scope(const token_list *list, int index)
         return SCOPE_BRACKETS;
     }
     scope_kind kind = token_is(list, brace - 2, "extern") ? SCOPE_FILE : SCOPE_BLOCK;
-    for (int i = syntax_statement_start(list, brace); i < brace; i = token_after(list, i)) {
+    for (int i = statement_start(list, brace); i < brace; i = token_after(list, i)) {
         if (token_is(list, i, "namespace")) {
             return SCOPE_FILE;
         }
@@ -55,50 +49,4 @@ scope_kind syntax_scope(const token_list *list, int index)
         }
     }
     return kind;
-}
-
-static bool is_type_or_name(const token_list *list, int index)
-{
-    return token_is_word(list, index) &&
-           !token_is_any(list, index, WORDS("return", "sizeof", "else", "do", "case", "goto", "__extension__"));
-}
-
-// `a * b` as a whole statement would be useless, so two words, or a word and a star, begin a declaration.
-static bool begins_declaration(const token_list *list, int start)
-{
-    return is_type_or_name(list, start) && (token_is_word(list, start + 1) || token_is(list, start + 1, "*"));
-}
-
-// The first token past a statement that has no `else`.
-static int end_of_statement(const token_list *list, int start)
-{
-    return token_after(list, syntax_find(list, start, WORDS(";", "{")));
-}
-
-int syntax_end_of_declared_scope(const token_list *list, int index)
-{
-    int start = syntax_statement_start(list, index);
-    int before = index - 1;
-    while (before >= start && (is_type_or_name(list, before) || token_is(list, before, "*"))) {
-        before--;
-    }
-    bool is_declarator = before < start ? index > start : token_is(list, before, ",");
-    if (!is_declarator || !begins_declaration(list, start)) {
-        return NO_TOKEN;
-    }
-    int parent = list->tokens[index].parent;
-    int end = end_of_enclosing(list, index);
-    if (!token_is(list, parent, "(")) {
-        // A list of initial values has no semicolon.
-        return token_is(list, syntax_find(list, index, WORDS(";")), ";") ? end : NO_TOKEN;
-    }
-    bool in_loop_head = token_is(list, parent - 1, "for") && start == parent + 1;
-    bool in_parameters = syntax_scope(list, parent) == SCOPE_FILE && !token_is(list, parent - 1, "sizeof");
-    return in_loop_head || in_parameters ? end_of_statement(list, MIN(end + 1, list->count)) : NO_TOKEN;
-}
-
-bool syntax_names_variable(const token_list *list, int index)
-{
-    bool is_label = token_is(list, index + 1, ":") && syntax_statement_start(list, index) == index;
-    return !is_label && !token_is_any(list, index - 1, WORDS(".", "->", "::", "struct", "union", "enum", "goto"));
 }

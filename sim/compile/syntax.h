@@ -7,13 +7,7 @@ typedef enum { SCOPE_FILE, SCOPE_BLOCK, SCOPE_RECORD, SCOPE_BRACKETS } scope_kin
 
 // What directly encloses a token. A namespace counts as the file.
 scope_kind syntax_scope(const token_list *list, int index);
-int syntax_statement_start(const token_list *list, int index);
 // The next of these tokens that is in no further bracket, or else the end of the enclosing one.
 int syntax_find(const token_list *list, int index, const char *const *texts);
 // True for __attribute__, alignas and their kin, which a group in parentheses follows.
 bool syntax_is_attribute(const token_list *list, int index);
-
-// If the word at `index` is being declared there, the first token past its scope. Otherwise NO_TOKEN.
-int syntax_end_of_declared_scope(const token_list *list, int index);
-// False for the name of a member, a tag or a label.
-bool syntax_names_variable(const token_list *list, int index);

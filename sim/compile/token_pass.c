@@ -1,106 +1,70 @@
 #include "sim/compile/token_pass.h"
 
-#include "isa/machine.h"
 #include "sim/compile/arrays.h"
-#include "sim/compile/cpp.h"
+#include "sim/compile/folders.h"
 #include "sim/compile/intrinsics.h"
+#include "sim/compile/launches.h"
 #include "sim/compile/syntax.h"
 
-typedef struct {
-    token_list *list;
-    bool is_cpp;
-    unsigned memories; // the bit of each isa_memory that the text names
-    GString *entries;  // the rows of `aicsim_entries`; NULL in a whole program
-} device_pass;
+static bool is_ours(const token_list *list, int index, char *const *header_folders)
+{
+    return folders_path_within_any(list->tokens[index].file, header_folders) != NULL;
+}
 
 static bool is_kind(const token_list *list, int index)
 {
-    return token_is_any(list, index, WORDS("__vector__", "__cube__", "__mix__"));
+    return token_starts_with(list, index, "__") &&
+           token_is_any(list, index, WORDS("__vector__", "__cube__", "__mix__"));
 }
 
-// The word before the parameter list of the function whose declaration holds `index`.
-static int function_name(const token_list *list, int index)
+// The opening brace of the entry whose declaration holds `global`, or NO_TOKEN.
+static int body_of_entry(const token_list *list, int global)
 {
-    for (;; index = token_after(list, index)) {
-        index = syntax_find(list, index, WORDS("(", ";", "{"));
-        if (!token_is(list, index, "(")) {
-            return NO_TOKEN;
-        }
-        if (token_is_word(list, index - 1) && !is_kind(list, index - 1) && !syntax_is_attribute(list, index - 1)) {
-            return index - 1;
-        }
-    }
+    int body = syntax_find(list, global, WORDS(";", "{"));
+    return token_is(list, body, "{") && list->tokens[body].partner < list->count ? body : NO_TOKEN;
 }
 
-// As the vendor's compiler does, an entry of no stated kind gets the cores that the code needs.
-static const char *inferred_kind(unsigned memories)
-{
-    unsigned ub = 1U << ISA_UB;
-    return !(memories & ~ub) ? "0, 1, 0" : memories & ub ? "1, 2, 1" : "1, 0, 0";
-}
-
-// What KERNEL_TASK_TYPE_DEFAULT says in an entry's body, or NULL.
-static const char *kind_in_body(const token_list *list, int body)
-{
-    static const char *const kinds[][2] = {
-        {"KERNEL_TYPE_AIV_ONLY", "0, 1, 0"},    {"KERNEL_TYPE_AIC_ONLY", "1, 0, 0"},
-        {"KERNEL_TYPE_MIX_AIV_1_0", "0, 1, 1"}, {"KERNEL_TYPE_MIX_AIC_1_0", "1, 0, 1"},
-        {"KERNEL_TYPE_MIX_AIC_1_1", "1, 1, 1"}, {"KERNEL_TYPE_MIX_AIC_1_2", "1, 2, 1"},
-    };
-    for (int i = body; i < list->tokens[body].partner; i++) {
-        for (size_t kind = 0; token_is(list, i, "KERNEL_TASK_TYPE_DEFAULT") && kind < G_N_ELEMENTS(kinds); kind++) {
-            if (token_is(list, token_after(list, i + 1) - 2, kinds[kind][0])) {
-                return kinds[kind][1];
-            }
-        }
-    }
-    return NULL;
-}
-
-static void append_kind(GString *table, token_list *list, int kind, int body, unsigned memories)
-{
-    if (!is_kind(list, kind)) {
-        const char *stated = kind_in_body(list, body);
-        g_string_append(table, stated ? stated : inferred_kind(memories));
-    } else if (!token_is(list, kind, "__mix__")) {
-        g_string_append(table, token_is(list, kind, "__cube__") ? "1, 0, 0" : "0, 1, 0");
-    } else if (!token_is(list, kind + 1, "(")) {
-        g_string_append(table, "1, 2, 1");
-    } else {
-        for (int i = kind + 2; i < list->tokens[kind + 1].partner; i++) {
-            bool are_words = token_is_word(list, i - 1) && token_is_word(list, i);
-            g_string_append_printf(table, "%s%s", are_words ? " " : "", token_text(list, i));
-        }
-        g_string_append(table, ", 1");
-    }
-}
-
-static bool read_entry(device_pass *pass, int global, char **error)
+static bool mark_entry(const token_pass *pass, int global, char **error)
 {
     token_list *list = pass->list;
-    int name = function_name(list, global);
-    if (name == NO_TOKEN) {
+    if (!token_is(list, syntax_find(list, global, WORDS("(", ";", "{")), "(")) {
         return token_fail(list, global, error, "__global__ belongs before a function");
     }
-    token_replace(list, global, "__attribute__((used, noinline))");
-    int body = syntax_find(list, name, WORDS(";", "{"));
-    if (!token_is(list, body, "{") || list->tokens[body].partner == list->count) {
-        return true;
-    }
-    int kind = syntax_statement_start(list, global);
-    while (kind < name && !is_kind(list, kind)) {
-        kind++;
-    }
-    g_autoptr(GString) row = g_string_new(NULL);
-    g_string_printf(row, "{\"%s\", ", token_text(list, name));
-    append_kind(row, list, kind, body, pass->memories);
-    if (pass->entries) {
-        g_string_append_printf(pass->entries, "%s}, ", row->str);
-    } else {
-        token_replace(list, body, "{ aicsim_launch(%s}, [=]() __attribute__((always_inline)) mutable {", row->str);
-        token_replace(list, list->tokens[body].partner, "}); }");
+    token_replace(list, global, "__attribute__((used, annotate(\"aicsim_entry\")))");
+    int body = body_of_entry(list, global);
+    if (pass->for_host && body != NO_TOKEN) {
+        tokens_erase(list, body + 1, list->tokens[body].partner);
     }
     return true;
+}
+
+// Its arguments are the ratios of cube and vector cores, and whether the kernel is mixed.
+static void mark_kind(token_list *list, int kind)
+{
+    const char *opening = "__attribute__((annotate(\"aicsim_kind\", ";
+    if (!token_is(list, kind, "__mix__")) {
+        token_replace(list, kind, "%s%s, 0)))", opening, token_is(list, kind, "__cube__") ? "1, 0" : "0, 1");
+    } else if (!token_is(list, kind + 1, "(") || list->tokens[kind + 1].partner == list->count) {
+        token_replace(list, kind, "%s1, 2, 1)))", opening);
+    } else {
+        token_replace(list, kind, "%s", opening);
+        tokens_erase(list, kind + 1, kind + 2);
+        token_replace(list, list->tokens[kind + 1].partner, ", 1)))");
+    }
+}
+
+// `[aicore]`, `[host, aicore]` or `[aicore, host]`, before or after a function's type. An index would be followed by no
+// word.
+static bool is_place_list(const token_list *list, int open)
+{
+    if (!token_is(list, open, "[") || !token_is_any(list, open + 1, WORDS("aicore", "host"))) {
+        return false;
+    }
+    int close = list->tokens[open].partner;
+    bool is_pair =
+        close == open + 4 && token_is(list, open + 2, ",") && token_is_any(list, open + 3, WORDS("aicore", "host"));
+    bool precedes_declaration = token_is_word(list, close + 1) || token_is_any(list, close + 1, WORDS("~", "::", "{"));
+    return is_pair || (close == open + 2 && precedes_declaration && token_is(list, open + 1, "aicore"));
 }
 
 // C++ gives the config unions a first value. `asc_load3d_v2_config config;` gets the same one in C.
@@ -128,22 +92,61 @@ static void drop_linkage(token_list *list, int index)
     }
 }
 
-static bool rewrite(device_pass *pass, char **error)
+// In C++ a function of that name is one more overload, and ours gives way to it.
+static bool source_declares(const token_pass *pass, const char *name)
+{
+    const token_list *list = pass->list;
+    for (int i = 0; i < list->count; i = token_after(list, i)) {
+        if (token_is(list, i, name) && !is_ours(list, i, pass->header_folders) &&
+            (token_is_word(list, i - 1) || token_is_any(list, i - 1, WORDS("*", ","))) &&
+            !(pass->is_cpp && token_is(list, i + 1, "(")) && !token_is(list, i - 1, "using")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// These need no header, unless the source has a meaning of its own for the name. See aicsim/scalar_math.h.
+static void offer_scalar_math(const token_pass *pass)
+{
+    static const struct {
+        const char *name, *in_c;
+    } functions[] = {
+        {"min", "(a, b) ({ __auto_type aicsim_a = (a); __auto_type aicsim_b = (b); aicsim_b < aicsim_a ? aicsim_b : "
+                "aicsim_a; })"},
+        {"max", "(a, b) ({ __auto_type aicsim_c = (a); __auto_type aicsim_d = (b); aicsim_c < aicsim_d ? aicsim_d : "
+                "aicsim_c; })"},
+        {"abs", "(a) ({ __auto_type aicsim_e = (a); aicsim_e <= 0 ? 0 - aicsim_e : aicsim_e; })"},
+        {"sqrt", "(a) _Generic((a), float: __builtin_sqrtf, half: __builtin_sqrtf, default: __builtin_sqrt)(a)"},
+    };
+    token_list *list = pass->list;
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
+        bool is_taken = source_declares(pass, functions[i].name);
+        if (!is_taken && !pass->is_cpp) {
+            g_string_append_printf(pass->before, "#define %s%s\n", functions[i].name, functions[i].in_c);
+        }
+        for (int at = 0; is_taken && at < list->count; at = token_after(list, at)) {
+            if (token_is(list, at, functions[i].name) && is_ours(list, at, pass->header_folders)) {
+                token_replace(list, at, "aicsim_unused_%s", functions[i].name);
+            }
+        }
+    }
+}
+
+bool token_pass_run(const token_pass *pass, char **error)
 {
     token_list *list = pass->list;
-    if (!arrays_rewrite(list, pass->is_cpp, &pass->memories, error)) {
+    if (!arrays_label(list, error) || !launches_rewrite(list, error)) {
         return false;
     }
     for (int i = 0; i < list->count; i++) {
         if (token_is(list, i, "__global__")) {
-            if (!read_entry(pass, i, error)) {
+            if (!mark_entry(pass, i, error)) {
                 return false;
             }
         } else if (is_kind(list, i)) {
-            bool has_ratio = token_is(list, i, "__mix__") && token_is(list, i + 1, "(");
-            tokens_erase(list, i, has_ratio ? token_after(list, i + 1) : i + 1);
-        } else if (token_is(list, i, "[") && token_is(list, list->tokens[i].partner - 1, "aicore") &&
-                   (token_is(list, i + 1, "host") || token_is(list, i + 2, "]"))) {
+            mark_kind(list, i);
+        } else if (is_place_list(list, i)) {
             tokens_erase(list, i, token_after(list, i));
         } else if (!pass->is_cpp) {
             give_config_its_default(list, i);
@@ -151,42 +154,42 @@ static bool rewrite(device_pass *pass, char **error)
         }
     }
     intrinsics_drop_unused(list, pass->is_cpp);
-    if (!pass->is_cpp) {
-        return true;
-    }
-    cpp_drop_unused_calls(list);
-    cpp_test_core_at_run_time(list);
-    return cpp_rewrite_launches(list, error);
+    offer_scalar_math(pass);
+    return true;
 }
 
-GString *token_pass_kernel(token_list *list, bool is_cpp, char **error)
-{
-    g_autoptr(GString) entries = g_string_new(NULL);
-    if (!rewrite(&(device_pass){list, is_cpp, .entries = entries}, error)) {
-        return NULL;
-    }
-    GString *text = tokens_write(list);
-    g_string_append_printf(
-        text, "\n__attribute__((visibility(\"default\"))) aicsim_entry aicsim_entries[] = {%s{0}};\n", entries->str);
-    return text;
-}
-
-GString *token_pass_program(token_list *list, char **error)
-{
-    return rewrite(&(device_pass){list, .is_cpp = true}, error) ? tokens_write(list) : NULL;
-}
-
-GString *token_pass_host_step(token_list *list)
+bool token_pass_defines_entry(const token_list *list)
 {
     for (int i = 0; i < list->count; i++) {
-        bool is_blas = token_starts_with(list, i, "cblas_") || token_starts_with(list, i, "openblas_");
-        if (is_blas && token_is(list, i + 1, "(") && list->tokens[i].parent != NO_TOKEN) {
-            const char *name = token_text(list, i);
-            token_replace(list, i,
-                          "__extension__({ void *aicsim_blas_function(const char *);"
-                          " (__typeof__(%s) *)aicsim_blas_function(\"%s\"); })",
-                          name, name);
+        if (token_is(list, i, "__global__") && body_of_entry(list, i) != NO_TOKEN) {
+            return true;
         }
     }
-    return tokens_write(list);
+    return false;
+}
+
+bool token_pass_states_only_cube(const token_list *list, char *const *header_folders)
+{
+    int entry_count = 0, cube_count = 0;
+    for (int i = 0; i < list->count; i++) {
+        entry_count += token_is(list, i, "__global__");
+        if (token_is(list, i, "__cube__") || token_is(list, i, "KERNEL_TYPE_AIC_ONLY")) {
+            cube_count += !is_ours(list, i, header_folders);
+        }
+    }
+    return cube_count > 0 && cube_count == entry_count;
+}
+
+// `(__ubuf__ T *)` or `<__ubuf__ T *>`.
+bool token_pass_casts_offsets(const token_list *list, char *const *header_folders)
+{
+    for (int i = 0; i < list->count; i++) {
+        if (token_is(list, i, "__ubuf__") && !is_ours(list, i, header_folders)) {
+            int star = syntax_find(list, i, WORDS("*", ";", ","));
+            if (token_is(list, star, "*") && token_is_any(list, star + 1, WORDS(")", ">"))) {
+                return true;
+            }
+        }
+    }
+    return false;
 }

@@ -1,12 +1,21 @@
-// The one pass between the preprocessor and the compiler. It reads and edits tokens, and touches nothing else.
+// The one pass between the preprocessor and the compiler. It turns the vendor's words into clang's attributes, and
+// edits only declarations and launches.
 #pragma once
 
 #include "sim/compile/tokens.h"
 
-// The text for the compiler, or NULL with a message that has the user's file and line. A kernel gains the table
-// `aicsim_entries`.
-GString *token_pass_kernel(token_list *list, bool is_cpp, char **error);
-// In a whole program, calling an entry launches it: see aicsim/launch.h.
-GString *token_pass_program(token_list *list, char **error);
-// Makes a host step look up each OpenBLAS function when it calls it.
-GString *token_pass_host_step(token_list *list);
+typedef struct {
+    token_list *list;
+    char *const *header_folders; // of the kernel-facing headers
+    bool is_cpp;
+    bool for_host;   // an entry then loses its body, and aicsim-lower makes it a launch
+    GString *before; // gains what the compiler must read first
+} token_pass;
+
+// An error has the user's file and line.
+bool token_pass_run(const token_pass *pass, char **error);
+
+// These read the tokens as they were before any edit.
+bool token_pass_defines_entry(const token_list *list);
+bool token_pass_states_only_cube(const token_list *list, char *const *header_folders);
+bool token_pass_casts_offsets(const token_list *list, char *const *header_folders);

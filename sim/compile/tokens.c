@@ -11,6 +11,7 @@ typedef struct {
     const char *at, *end;
     const char *file;
     unsigned line;
+    bool in_system_header;
 } lexer;
 
 static bool is_word_byte(char byte)
@@ -63,13 +64,27 @@ static const char *end_of_token(const char *start, const char *end)
     return is_raw_prefix && at < end && *at == '"' ? end_of_raw_string(at, end) : at;
 }
 
-// A line marker, `# 12 "file" flags`, or a pragma.
+static void read_include(lexer *state, const char *text)
+{
+    const char *open = strpbrk(text, "<\"");
+    if (open) {
+        size_t length = strcspn(open + 1, *open == '<' ? ">" : "\"");
+        include_line included = {g_string_chunk_insert_len(state->list->strings, open + 1, (gssize)length), state->file,
+                                 *open == '"'};
+        g_array_append_val(state->list->includes, included);
+    }
+}
+
+// A line marker, `# 12 "file" flags`, an include or a pragma.
 static void read_directive(lexer *state)
 {
     const char *line_end = memchr(state->at, '\n', state->end - state->at);
     line_end = line_end ? line_end : state->end;
     g_autofree char *text = g_strndup(state->at + 1, line_end - state->at - 1);
     state->at = line_end;
+    if (g_str_has_prefix(text, "include")) {
+        read_include(state, text);
+    }
     char *rest = NULL;
     guint64 line = g_ascii_strtoull(text, &rest, 10);
     if (rest == text || !g_str_has_prefix(rest, " \"")) {
@@ -80,6 +95,7 @@ static void read_directive(lexer *state)
     while (*name_end && *name_end != '"' && (*name_end != '\\' || name_end[1])) {
         name_end += *name_end == '\\' ? 2 : 1;
     }
+    state->in_system_header = strchr(name_end, '3') != NULL;
     *name_end = '\0';
     g_autofree char *file = g_strcompress(name);
     state->file = g_string_chunk_insert_const(state->list->strings, file);
@@ -110,9 +126,11 @@ static void match_brackets(token_list *list)
 token_list *tokens_read(const char *text, size_t length)
 {
     token_list *list = g_new(token_list, 1);
-    *list = (token_list){text, length, .files = g_ptr_array_new(), .strings = g_string_chunk_new(STRING_CHUNK_BYTES)};
+    *list = (token_list){text, length, .files = g_ptr_array_new(),
+                         .includes = g_array_new(FALSE, FALSE, sizeof(include_line)),
+                         .strings = g_string_chunk_new(STRING_CHUNK_BYTES)};
     GArray *tokens = g_array_new(FALSE, FALSE, sizeof(token));
-    lexer state = {list, text, text + length, "", 1};
+    lexer state = {list, text, text + length, "", .line = 1};
     while (state.at < state.end) {
         if (*state.at == '#' && (state.at == text || state.at[-1] == '\n')) {
             read_directive(&state);
@@ -125,6 +143,7 @@ token_list *tokens_read(const char *text, size_t length)
                           .length = (int)(end - state.at),
                           .line = (int)state.line,
                           .partner = NO_TOKEN,
+                          .in_system_header = state.in_system_header,
                           .is_word = is_word_byte(*state.at) && !g_ascii_isdigit(*state.at) && end[-1] != '"'};
             g_array_append_val(tokens, next);
             while (state.at < end) {
@@ -142,23 +161,51 @@ void tokens_destroy(token_list *list)
 {
     g_free(list->tokens);
     g_ptr_array_unref(list->files);
+    g_array_unref(list->includes);
     g_string_chunk_free(list->strings);
     g_free(list);
 }
 
-GString *tokens_write(const token_list *list)
+static void write_pragmas(GString *text, const char *gap, const char *end)
 {
-    GString *text = g_string_sized_new(list->length);
-    const char *written = list->text;
-    for (int i = 0; i < list->count; i++) {
-        const token *current = &list->tokens[i];
-        if (current->replacement) {
-            g_string_append_len(text, written, current->start - written);
-            g_string_append(text, current->replacement);
-            written = current->start + current->length;
-        }
+    static const char pragma[] = "#pragma";
+    while ((gap = memmem(gap, end - gap, pragma, strlen(pragma)))) {
+        const char *line_end = memchr(gap, '\n', end - gap);
+        line_end = line_end ? line_end : end;
+        g_string_append_c(text, '\n');
+        g_string_append_len(text, gap, line_end - gap);
+        gap = line_end;
     }
-    return g_string_append_len(text, written, list->text + list->length - written);
+}
+
+// Starts the token's line, and returns where its indentation begins.
+static const char *write_place(GString *text, const char *gap, const token *next)
+{
+    write_pragmas(text, gap, next->start);
+    g_autofree char *file = g_strescape(next->file, NULL);
+    g_string_append_printf(text, "\n# %d \"%s\"%s\n", next->line, file, next->in_system_header ? " 3" : "");
+    const char *line_start = memrchr(gap, '\n', next->start - gap);
+    return line_start ? line_start + 1 : gap;
+}
+
+GString *tokens_write(const token_list *list, int first, int end)
+{
+    GString *text = g_string_new(NULL);
+    const char *gap = first > 0 ? list->tokens[first - 1].start + list->tokens[first - 1].length : list->text;
+    for (int i = first; i < end; i++) {
+        const token *next = &list->tokens[i];
+        if (i == first || memchr(gap, '#', next->start - gap)) {
+            gap = write_place(text, gap, next);
+        }
+        g_string_append_len(text, gap, next->start - gap);
+        g_string_append_len(text, next->replacement ? next->replacement : next->start,
+                            next->replacement ? -1 : next->length);
+        gap = next->start + next->length;
+    }
+    if (end == list->count) {
+        write_pragmas(text, gap, list->text + list->length);
+    }
+    return g_string_append_c(text, '\n');
 }
 
 static bool exists(const token_list *list, int index)

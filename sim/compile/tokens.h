@@ -1,5 +1,5 @@
-// Preprocessed C or C++ as a list of tokens that can be edited in place. Whatever lies between tokens, line markers
-// included, is written back as it was, so every token keeps its file and line.
+// Preprocessed C or C++ as a list of tokens that can be edited in place. Every token is written back with its file and
+// line.
 #pragma once
 
 #include <glib.h>
@@ -15,8 +15,14 @@ typedef struct {
     int line;
     int partner; // of a bracket; the count of tokens for one that is never closed
     int parent;  // the opening bracket around it, or NO_TOKEN
-    bool is_word;
+    bool is_word, in_system_header;
 } token;
+
+// The preprocessor shows these if it is given -dI.
+typedef struct {
+    const char *name, *from_file;
+    bool is_quoted;
+} include_line;
 
 typedef struct {
     const char *text;
@@ -24,6 +30,7 @@ typedef struct {
     token *tokens;
     int count;
     GPtrArray *files; // each file that a line marker names, once
+    GArray *includes; // of include_line
     GStringChunk *strings;
 } token_list;
 
@@ -31,7 +38,8 @@ typedef struct {
 token_list *tokens_read(const char *text, size_t length);
 void tokens_destroy(token_list *list);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(token_list, tokens_destroy)
-GString *tokens_write(const token_list *list);
+// Only files that have tokens there leave a trace, so two sources that begin with the same headers give the same text.
+GString *tokens_write(const token_list *list, int first, int end);
 
 // These accept any index: past either end there is no token, and nothing matches.
 bool token_is(const token_list *list, int index, const char *text);

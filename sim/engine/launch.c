@@ -176,6 +176,7 @@ engine *engine_create(const engine_setup *setup, char **error)
     launch->held_footprint = g_new(isa_footprint, 1);
     launch->cores = g_new0(core, core_count);
     launch->polls.signals = g_hash_table_new(NULL, NULL);
+    launch->shared_variables = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     list_tensors(launch);
     if (setup->computes_values) {
         launch->executor = executor_create(setup->threads, core_count, setup->regions->tensor_count);
@@ -225,6 +226,7 @@ void engine_destroy(engine *launch)
     g_free(launch->footprint);
     g_free(launch->held_footprint);
     g_free(launch->rows);
+    g_hash_table_unref(launch->shared_variables);
     g_free(launch);
 }
 

@@ -13,8 +13,10 @@ library_sources += files(
   'operands.c',
   'pipes.c',
   'polls.c',
+  'restrictions.c',
   'runtime.c',
   'scalar_access.c',
+  'shared_variables.c',
   'unit_flags.c',
   'watchdog.c',
 )

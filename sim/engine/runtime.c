@@ -1,6 +1,6 @@
 // What a running kernel calls.
 #include "sim/engine/address_space.h"
-#include "sim/engine/state.h"
+#include "sim/engine/scalar_code.h"
 
 #include <string.h>
 
@@ -178,14 +178,51 @@ static void set_l2_bypass(const void *gm_pointer, bool bypasses)
     self->in_kernel = true;
 }
 
-// Constructors of a kernel's library, and a program's host code, run outside any launch.
-static void access_memory(const void *pc, const void *address, size_t size_bytes, int is_write, size_t alignment_bytes)
+// On a card an on-chip pointer is a 32-bit offset, so kernels make them from integers.
+static void *widen_offset(const core *self, void *address, unsigned how)
 {
-    if (running_core && size_bytes > 0) {
+    enum { NULL_PAGE_BYTES = 4096 };
+    uint64_t offset = (uintptr_t)address;
+    int position = -1;
+    int64_t chip_address = 0;
+    if (offset > UINT32_MAX || (offset < NULL_PAGE_BYTES && !(how & AICSIM_ACCESS_MAY_BE_OFFSET)) ||
+        !local_split(self->launch, offset, &position, &chip_address) ||
+        (uint64_t)chip_address >= self->launch->setup.memory_bytes[ISA_UB]) {
+        return address;
+    }
+    return host_pointer(local_pointer(self->launch, position, chip_address));
+}
+
+static void *access_memory(const void *pc, void *address, size_t size_bytes, unsigned how)
+{
+    if (running_core) {
         core *self = leave_kernel();
-        scalar_access(self, pc, address, size_bytes, is_write, alignment_bytes);
+        address = widen_offset(self, address, how);
+        scalar_access(self, pc, address, size_bytes, how & AICSIM_ACCESS_WRITES, how & AICSIM_ACCESS_ALIGNMENT);
         self->in_kernel = true;
     }
+    return address;
+}
+
+// Unlike other calls it lets no other core run, since that could come between a load and its store.
+static void access_shared(const void *pc, const char *name, const void *address, size_t size_bytes, int is_write)
+{
+    core *self = running_core;
+    self->in_kernel = false;
+    shared_variables_access(self, site_of(self, pc), name, address, size_bytes, is_write);
+    self->in_kernel = true;
+}
+
+static aicsim_core_state *core_state_of_kernel(void)
+{
+    return &running_core->kernel;
+}
+
+static void report_problem(const void *pc, const aicsim_problem_report *found)
+{
+    core *self = leave_kernel();
+    restrictions_report(self, site_of(self, pc), found);
+    self->in_kernel = true;
 }
 
 _Noreturn static void crash(core *self, uint32_t site, const char *rule, const char *message)
@@ -275,4 +312,7 @@ const aicsim_runtime engine_runtime = {
     .trap = trap,
     .report = report_for_library,
     .inspect = inspect,
+    .core = core_state_of_kernel,
+    .access_shared = access_shared,
+    .report_problem = report_problem,
 };

@@ -98,6 +98,7 @@ typedef struct {
     uint32_t block;
     uint64_t issued, batch_start, batch_end;
     isa_registers registers;
+    aicsim_core_state kernel;
     isa_instruction current; // being decoded, or holding the scalar unit
 
     uint8_t *memory[ISA_MEMORY_COUNT]; // made on first use
@@ -164,6 +165,7 @@ struct engine {
     uint64_t instructions;
     uint64_t used_bytes[ISA_MEMORY_COUNT];
     uintptr_t known_pages[KNOWN_PAGE_COUNT]; // of the kernel's own static data
+    GHashTable *shared_variables;            // by address: those of that data which cores have written
     bool stopped, needs_values;
     watchdog watch;
     poll_table polls;

@@ -7,16 +7,6 @@
 #include "sim/run/stage.h"
 
 #include <glib/gstdio.h>
-#include <string.h>
-
-enum { ARGUMENT_ALIGNMENT_BITS = 64 * 8 };
-
-// On the core's own stack, since a kernel may change its parameters and may not reach into the host's memory.
-static void run_block(const launch_details *launch)
-{
-    void *arguments = __builtin_alloca_with_align(launch->arguments_bytes, ARGUMENT_ALIGNMENT_BITS);
-    launch->run(memcpy(arguments, launch->arguments, launch->arguments_bytes));
-}
 
 static void open_buffers(aicsim_program *program)
 {
@@ -58,22 +48,23 @@ static void close_buffers(aicsim_program *program, const aicsim_result *result, 
 
 static aicsim_result *simulate(aicsim_program *program, const launch_details *launch)
 {
+    char *error = NULL;
+    const kernel_entry *entry = program_launched_entry(program->module, launch->symbol, &error);
+    if (!entry) {
+        aicsim_result *result = result_create();
+        result_refuse(result, error);
+        return result;
+    }
     const launch_request request = {
-        .name = launch->entry->name,
+        .name = entry->name,
         .module = program->module,
-        .entry = program_launched_entry(program->module, launch->entry, run_block),
-        .arguments = (const uint64_t[]){(uintptr_t)launch},
+        .entry = entry,
+        .arguments = (const uint64_t[]){(uintptr_t)launch->arguments},
         .blocks = (uint32_t)MIN(launch->blocks, UINT32_MAX),
         .dynamic_ub_bytes = launch->dynamic_ub_bytes,
         .options = &program->options,
         .start_us = program->start_us,
     };
-    char *error = NULL;
-    if (!kernel_check_ratio(launch->entry, &error)) {
-        aicsim_result *result = result_create();
-        result_refuse(result, error);
-        return result;
-    }
     aicsim_runtime on_host = *program->entry->runtime;
     *program->entry->runtime = engine_runtime;
     program->is_launching = true;

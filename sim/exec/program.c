@@ -152,8 +152,9 @@ bool aicsim_program_run(aicsim_program *program, int argc, char **argv, char **e
     const aicsim_program_settings *settings = &program->settings;
     g_autofree char *folder = g_path_get_dirname(settings->path);
     program->card = device_create(settings->platform, error);
-    if (!program->card ||
-        !(program->module = program_load(&(kernel_source){settings->path, folder, settings->defines}, error))) {
+    const kernel_source source = {settings->path, folder, settings->defines,
+                                  .include_folders = settings->include_folders};
+    if (!program->card || !(program->module = program_load(&source, error))) {
         return false;
     }
     program->entry = kernel_symbol(program->module, "aicsim_program_entry");

@@ -6,7 +6,8 @@
 
 typedef struct {
     const char *path;
-    const char *const *defines; // "NAME=VALUE", ending with NULL; or NULL
+    const char *const *defines;         // "NAME=VALUE", ending with NULL; or NULL
+    const char *const *include_folders; // likewise
     const aicsim_platform *platform;
     bool checks;
     int jobs;

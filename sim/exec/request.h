@@ -3,7 +3,6 @@
 #pragma once
 
 #include "acl/acl.h"
-#include "aicsim/launch.h"
 #include "aicsim/runtime.h"
 
 #include <stdbool.h>
@@ -51,12 +50,10 @@ typedef struct {
 } copy_request;
 
 typedef struct {
-    const aicsim_entry *entry;
+    const char *symbol; // for program_launched_entry
     bool is_configured; // false if the entry was called without <<<>>>
     uint64_t blocks, dynamic_ub_bytes;
-    void (*run)(void *arguments);
     const void *arguments;
-    size_t arguments_bytes;
 } launch_details;
 
 typedef struct {

@@ -14,6 +14,7 @@ static struct {
     const void *declarations[MOST_ARRAYS], *callers[MOST_DEPTH];
     const char *names[MOST_ARRAYS];
     int array_count, depth;
+    aicsim_core_state core;
     jmp_buf trapped;
 } probe;
 
@@ -107,13 +108,23 @@ static void on_scalar_cycles(const void *pc, uint32_t cycles)
     end_line(pc);
 }
 
-static void on_access(const void *pc, const void *address, size_t size_bytes, int is_write, size_t alignment_bytes)
+static void *on_access(const void *pc, void *address, size_t size_bytes, unsigned how)
 {
-    (void)alignment_bytes;
-    g_string_append(probe.log, is_write ? "write" : "read");
+    g_string_append(probe.log, how & AICSIM_ACCESS_WRITES ? "write" : "read");
     log_address((uintptr_t)address);
     g_string_append_printf(probe.log, " %zu", size_bytes);
     end_line(pc);
+    return address;
+}
+
+static aicsim_core_state *on_core(void)
+{
+    return &probe.core;
+}
+
+const uint64_t *probe_operations(void)
+{
+    return probe.core.operations;
 }
 
 static void on_enter(const void *caller_pc)
@@ -138,19 +149,13 @@ static void on_trap(const void *pc, const char *message)
     longjmp(probe.trapped, 1);
 }
 
-static const aicsim_runtime runtime = {on_call,   on_builtin, on_array, on_buffer, on_scalar_cycles,
-                                       on_access, on_enter,   on_leave, on_print,  .trap = on_trap};
-
-bool probe_use_compiler(const char *command)
-{
-    g_autofree char *program = g_find_program_in_path(command);
-    return program && g_setenv("AICSIM_CC", command, TRUE);
-}
+static const aicsim_runtime runtime = {on_call,  on_builtin, on_array, on_buffer,       on_scalar_cycles, on_access,
+                                       on_enter, on_leave,   on_print, .trap = on_trap, .core = on_core};
 
 kernel_module *probe_load_file(const char *path, const char *const *defines, char **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    return kernel_load(&(kernel_source){path, folder, defines}, &runtime, error);
+    return kernel_load(&(kernel_source){path, folder, .defines = defines}, &runtime, error);
 }
 
 kernel_module *probe_load(const char *name, const char *text, char **error)

@@ -11,9 +11,6 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(kernel_module, kernel_unload)
 
-// False if that compiler is not installed. Otherwise later loads use it.
-bool probe_use_compiler(const char *command);
-
 // File names are relative to the folder of `path`.
 kernel_module *probe_load_file(const char *path, const char *const *defines, char **error);
 // Writes the text, after an #include of the API, to a file of that name in a new folder. Its first line is line 1.
@@ -24,3 +21,5 @@ char *probe_invoke(kernel_module *module, const char *entry, const uint64_t *arg
 // Both fail the test unless the kernel compiles, or does not.
 char *probe_log(const char *name, const char *text);
 char *probe_error(const char *name, const char *text);
+// For each aicsim_operation, how many the latest kernel counted.
+const uint64_t *probe_operations(void);

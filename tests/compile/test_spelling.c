@@ -1,15 +1,13 @@
-// The ways in which people write a kernel, under each compiler that is installed.
+// The ways in which people write a kernel.
 #include "tests/compile/probe.h"
 
 #include <criterion/criterion.h>
 
 static void expect_log(const char *const *names, const char *text, const char *wanted)
 {
-    for (const char *const *compiler = WORDS("clang-19"); *compiler; compiler++) {
-        for (const char *const *name = names; *name && probe_use_compiler(*compiler); name++) {
-            g_autofree char *log = probe_log(*name, text);
-            cr_expect_str_eq(log, wanted, "%s with %s gives:\n%s", *name, *compiler, log);
-        }
+    for (const char *const *name = names; *name; name++) {
+        g_autofree char *log = probe_log(*name, text);
+        cr_expect_str_eq(log, wanted, "%s gives:\n%s", *name, log);
     }
 }
 
@@ -39,7 +37,7 @@ Test(spelling, plain_accesses_and_copies_are_seen)
                "    asc_sync_pipe(PIPE_ALL);\n"
                "    memcpy(a + 32, a, 100);\n"
                "}\n",
-               "array a UB 256\nread a+4 4\nwrite a+4 4\nasc_sync_pipe 7\nread a+0 100\nwrite a+128 100\n");
+               "array a UB 256\nread a+4 4\nwrite a+4 4\nasc_sync_pipe 6\nread a+0 100\nwrite a+128 100\n");
 }
 
 Test(spelling, cpp_has_templates_references_and_scoped_names)

@@ -61,18 +61,22 @@ static bool parse_timeline(const uint8_t *bytes, size_t size_bytes, char **error
     return true;
 }
 
+static bool run_token_pass(const uint8_t *bytes, size_t size_bytes, bool is_cpp, bool for_host, char **error)
+{
+    char *const no_folders[] = {NULL};
+    g_autoptr(token_list) list = tokens_read((const char *)bytes, size_bytes);
+    g_autoptr(GString) before = g_string_new(NULL);
+    token_pass_defines_entry(list);
+    token_pass_casts_offsets(list, no_folders);
+    bool passed = token_pass_run(&(token_pass){list, no_folders, is_cpp, for_host, before}, error);
+    g_string_free(tokens_write(list, 0, list->count), TRUE);
+    return passed;
+}
+
 static bool parse_tokens(const uint8_t *bytes, size_t size_bytes, char **error)
 {
-    const char *text = (const char *)bytes;
-    g_autoptr(token_list) as_host_step = tokens_read(text, size_bytes);
-    g_autoptr(token_list) as_cpp = tokens_read(text, size_bytes);
-    g_autoptr(token_list) as_c = tokens_read(text, size_bytes);
-    g_autoptr(token_list) as_program = tokens_read(text, size_bytes);
-    g_autoptr(GString) program = token_pass_program(as_program, NULL);
-    g_autoptr(GString) host_step = token_pass_host_step(as_host_step);
-    g_autoptr(GString) cpp = token_pass_kernel(as_cpp, true, NULL);
-    g_autoptr(GString) c = token_pass_kernel(as_c, false, error);
-    return c != NULL;
+    run_token_pass(bytes, size_bytes, true, true, NULL);
+    return run_token_pass(bytes, size_bytes, false, false, error);
 }
 
 static bool parse_ranges(const uint8_t *bytes, size_t size_bytes, char **error)

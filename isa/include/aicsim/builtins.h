@@ -3,6 +3,7 @@
 #define AICSIM_BUILTINS_H
 
 #include "aicsim/launch.h"
+#include "aicsim/scalar_math.h"
 #include "aicsim_enums.h"
 
 #include <stdbool.h>
@@ -11,8 +12,6 @@
 
 #define __AICSIM__ 1
 #define __NPU_ARCH__ 2201
-#define __CCE_AICORE__ 220
-#define __NPU_DEVICE__ 1
 
 // The token pass reads these words and takes them out. For editors and linters they are empty.
 #ifndef __AICSIM_TOKEN_PASS__
@@ -27,26 +26,31 @@
 #define __cc__
 #define __biasbuf__
 #define __fbuf__
-#endif
 #define __gm__
+#endif
 #define __aicore__
 #define __host__
 #define __host_aicore__
 #define __schedmode__(mode)
 #define __forceinline__ inline __attribute__((always_inline))
-#define __BLOCK_LOCAL__
 #define __kfc_workspace__
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define __inout_pipe__(...)
+#define __tf__
+#define __in__
+#define __out__
+#define __cce_get_tile_ptr(tile) (tile)
 #define GM_ADDR __gm__ uint8_t *
 
 #ifdef __cplusplus
 #define AICSIM_BEGIN_C extern "C" {
 #define AICSIM_END_C }
+#define __BLOCK_LOCAL__ thread_local
 #else
 #define AICSIM_BEGIN_C
 #define AICSIM_END_C
+#define __BLOCK_LOCAL__ _Thread_local
 #define constexpr const
 #endif
 
@@ -54,26 +58,31 @@ AICSIM_BEGIN_C
 // Variables and not macros, because kernels often declare their own under these names.
 extern int64_t block_idx, block_num;
 
-__attribute__((const)) bool aicsim_on_cube_core(void);
-__attribute__((const)) uint16_t aicsim_bfloat16_bits(float value);
-__attribute__((const)) float aicsim_bfloat16_value(uint16_t bits);
+// A call of the tensor API says with these which kind of core it is for, so that a bare __global__ gets that kind.
+// They are read while compiling, and cost nothing.
+void aicsim_needs_vector_core(void);
+void aicsim_needs_cube_core(void);
+void aicsim_state_kind(int cube_ratio, int vector_ratio, int mixed, int is_default);
 
-// The token pass turns the declarations of on-chip arrays into these.
-void *aicsim_array(const void *declaration, int memory, const char *name, uint64_t size_bytes);
-void *aicsim_dynamic_array(const char *name);
-__attribute__((error("the length of an on-chip array must be a constant"))) void aicsim_array_of_varying_length(void);
+__attribute__((const)) int64_t aicsim_zero_divisor(void);
 AICSIM_END_C
 
-// The tensor API says with these which kind of core a call is for, so that a bare __global__ gets that kind.
-#define aicsim_needs_vector_core() ((void)0)
-#define aicsim_needs_cube_core() ((void)0)
+#ifdef __NPU_DEVICE__
+// Every integer division is made to take its divisor from here, because a card traps neither on 0 nor on overflow.
+static int64_t aicsim_divisor(int64_t dividend, int64_t divisor, int64_t lowest) __asm__("aicsim_divisor");
+__attribute__((used, always_inline)) static int64_t aicsim_divisor(int64_t dividend, int64_t divisor, int64_t lowest)
+{
+    if (divisor == 0) {
+        return aicsim_zero_divisor();
+    }
+    return lowest < 0 && divisor == -1 && dividend == lowest ? 1 : divisor;
+}
+#endif
 
-#if defined(__DAV_CUBE__)
+#ifdef __DAV_CUBE__
 #define ASCEND_IS_AIC (true)
-#elif defined(__DAV_VEC__)
-#define ASCEND_IS_AIC (false)
 #else
-#define ASCEND_IS_AIC (aicsim_on_cube_core())
+#define ASCEND_IS_AIC (false)
 #endif
 #define ASCEND_IS_AIV (!ASCEND_IS_AIC)
 #define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
@@ -84,12 +93,24 @@ namespace AscendC
 {
 constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 }
-#if defined(__DAV_CUBE__) || defined(__DAV_VEC__)
 constexpr int32_t g_coreType = ASCEND_IS_AIC ? AscendC::AIC : AscendC::AIV;
-#else
-#define g_coreType (aicsim_on_cube_core() ? AscendC::AIC : AscendC::AIV)
 #endif
-#endif
+
+static inline __attribute__((always_inline)) uint16_t aicsim_bfloat16_bits(float value)
+{
+    enum { QUIET_BIT = 0x40, JUST_UNDER_HALF = 0x7fff };
+    uint32_t bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    return __builtin_isnan(value) ? bits >> 16 | QUIET_BIT : (bits + JUST_UNDER_HALF + (bits >> 16 & 1)) >> 16;
+}
+
+static inline __attribute__((always_inline)) float aicsim_bfloat16_value(uint16_t bits)
+{
+    uint32_t wide = (uint32_t)bits << 16;
+    float value = 0;
+    __builtin_memcpy(&value, &wide, sizeof value);
+    return value;
+}
 
 typedef _Float16 half;
 

@@ -13,6 +13,78 @@
 // Each core's stack. The shim lets accesses this close above its own frame pass without a word to the engine.
 #define AICSIM_STACK_BYTES (1 << 20)
 
+// What the vendor builds a kernel with.
+#define AICSIM_CARD_STACK_BYTES (32 << 10)
+
+// The room that an argument takes among the packed arguments of an entry.
+#define AICSIM_ARGUMENT_BYTES(size_bytes) (((size_bytes) + 7) / 8 * 8)
+
+// The kinds of scalar operation that are counted in the user's own code.
+typedef enum {
+    AICSIM_OPERATION_INTEGER,  // adding, comparing, logic, shifts and indexing
+    AICSIM_OPERATION_MULTIPLY, // and dividing by a constant
+    AICSIM_OPERATION_DIVIDE,
+    AICSIM_OPERATION_FLOAT,
+    AICSIM_OPERATION_FLOAT_DIVIDE, // and the square root
+    AICSIM_OPERATION_CONVERT,
+    AICSIM_OPERATION_MEMORY, // every load and store, also those that `access` then hears of
+    AICSIM_OPERATION_BRANCH, // and calls that were not inlined
+    AICSIM_OPERATION_COUNT,
+} aicsim_operation;
+
+// A local array lies between two margins of this size, where nothing else does.
+#define AICSIM_ARRAY_MARGIN_BYTES 256
+
+typedef struct aicsim_local_array {
+    const struct aicsim_local_array *earlier;
+    const void *start;
+    uint64_t size_bytes;
+    const char *name;
+} aicsim_local_array;
+
+// What compiled code keeps for each core. It starts as zeros.
+typedef struct {
+    uint64_t operations[AICSIM_OPERATION_COUNT]; // brought up to date before each call; the engine may clear them
+    void *variables;                             // the block's __BLOCK_LOCAL__ ones
+    const aicsim_local_array *arrays;            // the latest of those that are alive
+} aicsim_core_state;
+
+// A static or global variable: one that can be written, or a table of constants that is qualified __gm__.
+#define AICSIM_GM_CONSTANTS_SECTION ".rodata.aicsim_gm"
+typedef struct {
+    const void *start;
+    uint64_t size_bytes;
+    const char *name;
+    uint64_t is_gm_constant;
+} aicsim_variable;
+
+// The bits of `how`, in an access.
+enum {
+    AICSIM_ACCESS_ALIGNMENT = 0xf, // in bytes: that of the C type, or 1 for a run of bytes
+    AICSIM_ACCESS_WRITES = 0x10,
+    AICSIM_ACCESS_MAY_BE_OFFSET = 0x20, // a pointer near null is then the start of UB
+};
+
+typedef enum {
+    AICSIM_PROBLEM_RECURSION,
+    AICSIM_PROBLEM_VIRTUAL,
+    AICSIM_PROBLEM_HEAP,
+    AICSIM_PROBLEM_FILES,
+    AICSIM_PROBLEM_STACK,
+    AICSIM_PROBLEM_DOUBLE,
+    AICSIM_PROBLEM_LIBM,
+    AICSIM_PROBLEM_ZERO_DIVISOR,
+    AICSIM_PROBLEM_READ_OUTSIDE,
+    AICSIM_PROBLEM_WRITE_OUTSIDE,
+} aicsim_problem;
+
+typedef struct {
+    aicsim_problem problem;
+    const char *name;             // of the function or the variable
+    uint64_t size_bytes;          // of the stack or the variable
+    int64_t begin_byte, end_byte; // of an access outside the variable
+} aicsim_problem_report;
+
 typedef enum {
     AICSIM_BUILTIN_BLOCK_IDX,
     AICSIM_BUILTIN_BLOCK_NUM,
@@ -44,8 +116,8 @@ typedef struct {
     // The tensor API gives no name: that comes from the source.
     void *(*buffer)(const void *pc, int memory, const char *name, uint64_t offset_bytes, uint64_t size_bytes);
     void (*scalar_cycles)(const void *pc, uint32_t cycles);
-    // Called before a plain C access happens. The alignment is that of the C type, or 1 for a run of bytes.
-    void (*access)(const void *pc, const void *address, size_t size_bytes, int is_write, size_t alignment_bytes);
+    // Called before a plain C access happens. Returns the address to make it at.
+    void *(*access)(const void *pc, void *address, size_t size_bytes, unsigned how);
     void (*enter_function)(const void *caller_pc);
     void (*leave_function)(void);
     void (*print)(const char *text);
@@ -57,6 +129,11 @@ typedef struct {
     void (*note_slot)(const void *pc, aicsim_slot_step step, uint64_t pointer, bool is_timed);
     void (*note_misuse)(const void *pc, aicsim_queue_misuse misuse, uint64_t pointer);
     void (*set_l2_bypass)(const void *gm_pointer, bool bypasses);
+    aicsim_core_state *(*core)(void);
+    // As `access`, for a variable that all cores share.
+    void (*access_shared)(const void *pc, const char *name, const void *address, size_t size_bytes, int is_write);
+    // It does not return after an access outside a variable.
+    void (*report_problem)(const void *pc, const aicsim_problem_report *found);
 } aicsim_runtime;
 
 #endif

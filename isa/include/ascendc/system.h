@@ -12,10 +12,22 @@ enum KernelMetaType : uint8_t {
     KERNEL_TYPE_MIX_AIC_1_2,
 };
 
-// The token pass reads it in the body of an entry.
-AICSIM_INLINE void KERNEL_TASK_TYPE_DEFAULT(KernelMetaType)
+namespace aicsim
 {
+AICSIM_INLINE void aicsim_state_type(KernelMetaType type, bool is_default)
+{
+    bool has_cube = type != KERNEL_TYPE_AIV_ONLY && type != KERNEL_TYPE_MIX_AIV_1_0;
+    bool has_vector = type != KERNEL_TYPE_AIC_ONLY && type != KERNEL_TYPE_MIX_AIC_1_0;
+    bool is_mixed = type != KERNEL_TYPE_AIV_ONLY && type != KERNEL_TYPE_AIC_ONLY;
+    aicsim_state_kind(has_cube, type == KERNEL_TYPE_MIX_AIC_1_2 ? 2 : has_vector, is_mixed, is_default);
 }
+} // namespace aicsim
+
+// They state the kind of any entry that reaches them and has no such word.
+#define KERNEL_TASK_TYPE_DEFAULT(type) ::aicsim::aicsim_state_type(type, true)
+#ifdef TILING_KEY_VAR
+#define KERNEL_TASK_TYPE(key, type) ((key) == (TILING_KEY_VAR) ? ::aicsim::aicsim_state_type(type, false) : (void)0)
+#endif
 
 namespace aicsim
 {

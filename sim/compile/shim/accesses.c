@@ -1,109 +1,122 @@
-// Plain C accesses. Kernels are compiled with -fsanitize=thread, which calls these hooks, and without its runtime.
-#include "aicsim/builtins.h"
+// What aicsim-lower makes scalar code call: before its loads and stores, and as its functions begin and end.
 #include "sim/compile/shim/shim.h"
 
-// The linker marks both ends of the module.
+#include <stdbool.h>
+
+// The linker marks both ends of the module, and of its list of variables.
 extern const char __ehdr_start[] __attribute__((visibility("hidden")));
 extern const char _end[] __attribute__((visibility("hidden")));
+extern const aicsim_variable __start_aicsim_variables[] __attribute__((visibility("hidden")));
+extern const aicsim_variable __stop_aicsim_variables[] __attribute__((visibility("hidden")));
 
-int64_t block_idx, block_num;
+// So that there is a list.
+__attribute__((used, section("aicsim_variables"), aligned(_Alignof(aicsim_variable)))) static aicsim_variable nothing;
 
-static inline void note_access(const void *pc, const volatile void *address, size_t size_bytes, bool is_write,
-                               size_t alignment_bytes)
+__attribute__((visibility("default")))
+const aicsim_variable *const aicsim_shim_variables[] = {__start_aicsim_variables, __stop_aicsim_variables};
+
+static bool has_guarded_arrays;
+
+aicsim_core_state *aicsim_core(void)
 {
-    char stack_top;
-    if ((uintptr_t)address - (uintptr_t)&stack_top < AICSIM_STACK_BYTES || !aicsim_shim_runtime.access) {
-        return;
+    static aicsim_core_state outside_launch;
+    return aicsim_shim_runtime.core ? aicsim_shim_runtime.core() : &outside_launch;
+}
+
+static void report(const void *pc, const aicsim_problem_report *found)
+{
+    if (aicsim_shim_runtime.report_problem) {
+        aicsim_shim_runtime.report_problem(pc, found);
     }
-    if ((uintptr_t)address - (uintptr_t)__ehdr_start >= (uintptr_t)_end - (uintptr_t)__ehdr_start) {
-        aicsim_shim_runtime.access(pc, (const void *)address, size_bytes, is_write, alignment_bytes);
-    } else if (address == &block_idx) {
-        // All cores share these two variables, so each gets the running core's value just before it is read.
-        block_idx = (int64_t)aicsim_shim_runtime.builtin(AICSIM_BUILTIN_BLOCK_IDX);
-    } else if (address == &block_num) {
-        block_num = (int64_t)aicsim_shim_runtime.builtin(AICSIM_BUILTIN_BLOCK_NUM);
+}
+
+void aicsim_report_problem(aicsim_problem problem, const char *name, uint64_t size_bytes)
+{
+    report(CALLER, &(aicsim_problem_report){problem, name, .size_bytes = size_bytes});
+}
+
+int64_t aicsim_zero_divisor(void)
+{
+    report(CALLER, &(aicsim_problem_report){.problem = AICSIM_PROBLEM_ZERO_DIVISOR});
+    return 1;
+}
+
+static void check_bounds(const void *pc, const char *name, uint64_t limit_bytes, uint64_t offset_bytes,
+                         uint64_t size_bytes, bool is_write)
+{
+    if (size_bytes > 0 && (offset_bytes > limit_bytes || size_bytes > limit_bytes - offset_bytes)) {
+        report(pc, &(aicsim_problem_report){is_write ? AICSIM_PROBLEM_WRITE_OUTSIDE : AICSIM_PROBLEM_READ_OUTSIDE, name,
+                                            limit_bytes, (int64_t)offset_bytes, (int64_t)(offset_bytes + size_bytes)});
     }
 }
 
-#define HOOK(name, size_bytes, is_write, alignment_bytes)                                                              \
-    void __tsan_##name(const void *address)                                                                            \
-    {                                                                                                                  \
-        note_access(CALLER, address, size_bytes, is_write, alignment_bytes);                                           \
+void aicsim_check_local(const char *name, uint64_t limit_bytes, uint64_t offset_bytes, uint64_t size_bytes,
+                        int is_write)
+{
+    check_bounds(CALLER, name, limit_bytes, offset_bytes, size_bytes, is_write);
+}
+
+void aicsim_guard_array(aicsim_local_array *record, const void *start, uint64_t size_bytes, const char *name)
+{
+    aicsim_core_state *core = aicsim_core();
+    *record = (aicsim_local_array){core->arrays, start, size_bytes, name};
+    core->arrays = record;
+    has_guarded_arrays = true;
+}
+
+// That array, and those that were guarded after it.
+void aicsim_release_arrays(const aicsim_local_array *first)
+{
+    aicsim_core()->arrays = first->earlier;
+}
+
+static void check_guarded_arrays(const void *pc, const void *address, uint64_t size_bytes, bool is_write)
+{
+    for (const aicsim_local_array *array = aicsim_core()->arrays; array; array = array->earlier) {
+        uint64_t offset_bytes = (uintptr_t)address - (uintptr_t)array->start;
+        if (offset_bytes + AICSIM_ARRAY_MARGIN_BYTES < array->size_bytes + 2 * (uint64_t)AICSIM_ARRAY_MARGIN_BYTES) {
+            check_bounds(pc, array->name, array->size_bytes, offset_bytes, size_bytes, is_write);
+        }
     }
-#define HOOKS(size_bytes)                                                                                              \
-    HOOK(read##size_bytes, size_bytes, false, (size_bytes) < 8 ? (size_bytes) : 8)                                     \
-    HOOK(write##size_bytes, size_bytes, true, (size_bytes) < 8 ? (size_bytes) : 8)                                     \
-    HOOK(unaligned_read##size_bytes, size_bytes, false, 1)                                                             \
-    HOOK(unaligned_write##size_bytes, size_bytes, true, 1)
-
-HOOKS(1)
-HOOKS(2)
-HOOKS(4)
-HOOKS(8)
-HOOKS(16)
-HOOK(vptr_read, sizeof(void *), false, 1)
-HOOK(vptr_update, sizeof(void *), true, 1)
-
-void __tsan_read_range(const void *address, size_t size_bytes)
-{
-    note_access(CALLER, address, size_bytes, false, 1);
 }
 
-void __tsan_write_range(const void *address, size_t size_bytes)
+static void note_shared_access(const void *pc, const void *address, uint64_t size_bytes, bool is_write)
 {
-    note_access(CALLER, address, size_bytes, true, 1);
+    for (const aicsim_variable *next = __start_aicsim_variables; next != __stop_aicsim_variables; next++) {
+        if ((uintptr_t)address - (uintptr_t)next->start < next->size_bytes && !next->is_gm_constant) {
+            aicsim_shim_runtime.access_shared(pc, next->name, address, size_bytes, is_write);
+        }
+    }
 }
 
-void __tsan_init(void)
+void *aicsim_access(void *address, uint64_t size_bytes, unsigned how)
 {
+    if ((uintptr_t)address - (uintptr_t)__builtin_frame_address(0) < AICSIM_STACK_BYTES) {
+        if (has_guarded_arrays) {
+            check_guarded_arrays(CALLER, address, size_bytes, how & AICSIM_ACCESS_WRITES);
+        }
+        return address;
+    }
+    if (!aicsim_shim_runtime.access || size_bytes == 0) {
+        return address;
+    }
+    if ((uintptr_t)address - (uintptr_t)__ehdr_start < (uintptr_t)_end - (uintptr_t)__ehdr_start) {
+        note_shared_access(CALLER, address, size_bytes, how & AICSIM_ACCESS_WRITES);
+        return address;
+    }
+    return aicsim_shim_runtime.access(CALLER, address, size_bytes, how);
 }
 
-void __tsan_func_entry(const void *caller_pc)
+void aicsim_enter_function(const void *caller_pc)
 {
     if (aicsim_shim_runtime.enter_function) {
         aicsim_shim_runtime.enter_function(caller_pc);
     }
 }
 
-void __tsan_func_exit(void)
+void aicsim_leave_function(void)
 {
     if (aicsim_shim_runtime.leave_function) {
         aicsim_shim_runtime.leave_function();
     }
 }
-
-// The linker's --wrap sends the kernel's calls of the mem* functions here.
-void *__real_memmove(void *target, const void *source, size_t size_bytes);
-void *__real_memset(void *target, int value, size_t size_bytes);
-int __real_memcmp(const void *first, const void *second, size_t size_bytes);
-
-void *__wrap_memmove(void *target, const void *source, size_t size_bytes)
-{
-    if (size_bytes > 0) {
-        note_access(CALLER, source, size_bytes, false, 1);
-        note_access(CALLER, target, size_bytes, true, 1);
-    }
-    return __real_memmove(target, source, size_bytes);
-}
-
-void *__wrap_memset(void *target, int value, size_t size_bytes)
-{
-    if (size_bytes > 0) {
-        note_access(CALLER, target, size_bytes, true, 1);
-    }
-    return __real_memset(target, value, size_bytes);
-}
-
-int __wrap_memcmp(const void *first, const void *second, size_t size_bytes)
-{
-    if (size_bytes > 0) {
-        note_access(CALLER, first, size_bytes, false, 1);
-        note_access(CALLER, second, size_bytes, false, 1);
-    }
-    return __real_memcmp(first, second, size_bytes);
-}
-
-__typeof__(__wrap_memmove) __wrap_memcpy __attribute__((alias("__wrap_memmove")));
-__typeof__(__wrap_memmove) __tsan_memcpy __attribute__((alias("__wrap_memmove")));
-__typeof__(__wrap_memmove) __tsan_memmove __attribute__((alias("__wrap_memmove")));
-__typeof__(__wrap_memset) __tsan_memset __attribute__((alias("__wrap_memset")));

@@ -12,9 +12,9 @@ uint64_t aicsim_call(uint32_t code, ...)
     return value;
 }
 
-bool aicsim_on_cube_core(void)
+uint64_t aicsim_read_builtin(aicsim_builtin which)
 {
-    return aicsim_shim_runtime.builtin(AICSIM_BUILTIN_IS_CUBE_CORE) != 0;
+    return aicsim_shim_runtime.builtin(which);
 }
 
 void *aicsim_array(const void *declaration, int memory, const char *name, uint64_t size_bytes)

@@ -2,8 +2,6 @@
 #include "aicsim/dispatch.h"
 #include "isa/machine.h"
 
-#include <math.h>
-
 typedef union {
     uint64_t word;
     uint32_t float_bits;
@@ -12,18 +10,6 @@ typedef union {
     float as_float;
     double as_double;
 } number_bits;
-
-uint16_t aicsim_bfloat16_bits(float value)
-{
-    enum { QUIET_BIT = 0x40, JUST_UNDER_HALF = 0x7fff };
-    uint32_t bits = (number_bits){.as_float = value}.float_bits;
-    return isnan(value) ? bits >> 16 | QUIET_BIT : (bits + JUST_UNDER_HALF + (bits >> 16 & 1)) >> 16;
-}
-
-float aicsim_bfloat16_value(uint16_t bits)
-{
-    return (number_bits){.float_bits = (uint32_t)bits << 16}.as_float;
-}
 
 static uint64_t cut_to_type(int type, uint64_t value)
 {

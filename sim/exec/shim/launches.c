@@ -19,17 +19,14 @@ void aicsim_set_launch(uint64_t blocks, uint64_t dynamic_ub_bytes, void *stream)
     };
 }
 
-void aicsim_run_launch(const aicsim_entry *entry, void (*run)(void *arguments), const void *arguments,
-                       size_t size_bytes)
+void aicsim_run_launch(const char *name, const char *symbol, const void *arguments)
 {
     program_request request = configured;
     configured = (program_request){0};
     request.what = REQUEST_LAUNCH;
-    request.call = entry->name;
+    request.call = name;
     request.pc = request.pc ? request.pc : CALLER;
-    request.launch.entry = entry;
-    request.launch.run = run;
+    request.launch.symbol = symbol;
     request.launch.arguments = arguments;
-    request.launch.arguments_bytes = size_bytes;
     aicsim_shim_ask(&request);
 }

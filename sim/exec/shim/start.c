@@ -52,23 +52,10 @@ static void ignore_cycles(const void *pc, uint32_t cycles)
 {
 }
 
-static void ignore_access(const void *pc, const void *address, size_t size_bytes, int is_write, size_t alignment_bytes)
-{
-}
-
-static void ignore_entry(const void *caller_pc)
-{
-}
-
-static void ignore_exit(void)
-{
-}
-
 static int start(const program_link *link, int argc, char **argv)
 {
-    aicsim_shim_runtime =
-        (aicsim_runtime){refuse_call,   refuse_builtin, refuse_array, refuse_buffer,   ignore_cycles,
-                         ignore_access, ignore_entry,   ignore_exit,  .trap = give_up, .inspect = refuse_dump};
+    aicsim_shim_runtime = (aicsim_runtime){refuse_call,   refuse_builtin,  refuse_array,          refuse_buffer,
+                                           ignore_cycles, .trap = give_up, .inspect = refuse_dump};
     aicsim_shim_link = *link;
     for (constructor **next = aicsim_constructors; next != aicsim_constructors_end; next++) {
         (*next)(argc, argv, environ);

@@ -1,54 +1,4 @@
-#include "sim/compile/cpp.h"
-
-#include "sim/compile/syntax.h"
-
-// The generated header writes `template<int aicsim_generated=0, ...> TYPE NAME(...) {...}`.
-static bool begins_generated_call(const token_list *list, int index)
-{
-    return token_is(list, index + 3, "aicsim_generated") && token_is(list, index, "template");
-}
-
-static int end_of_function(const token_list *list, int start)
-{
-    return token_after(list, syntax_find(list, start, WORDS("{")));
-}
-
-void cpp_drop_unused_calls(token_list *list)
-{
-    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(int));
-    for (int i = 0; i < list->count; i++) {
-        if (begins_generated_call(list, i)) {
-            g_array_append_val(starts, i);
-            i = MAX(i, end_of_function(list, i) - 1);
-        } else if (token_starts_with(list, i, "asc_")) {
-            g_hash_table_add(named, (char *)token_text(list, i));
-        }
-    }
-    for (guint i = 0; i < starts->len; i++) {
-        int start = g_array_index(starts, int, i), end = end_of_function(list, start), name = start;
-        while (name < end && !(token_starts_with(list, name, "asc_") && token_is(list, name + 1, "("))) {
-            name++;
-        }
-        if (name < end && !g_hash_table_contains(named, token_text(list, name))) {
-            tokens_erase(list, start, end);
-        }
-    }
-}
-
-void cpp_test_core_at_run_time(token_list *list)
-{
-    for (int i = 0; i < list->count; i++) {
-        if (!token_is(list, i, "aicsim_on_cube_core")) {
-            continue;
-        }
-        for (int open = list->tokens[i].parent; token_is(list, open, "("); open = list->tokens[open].parent) {
-            if (token_is(list, open - 1, "constexpr") && token_is(list, open - 2, "if")) {
-                tokens_erase(list, open - 1, open);
-            }
-        }
-    }
-}
+#include "sim/compile/launches.h"
 
 static bool is_triple(const token_list *list, int index, const char *sign)
 {
@@ -120,7 +70,7 @@ static bool rewrite_launch(token_list *list, int open, char **error)
     return true;
 }
 
-bool cpp_rewrite_launches(token_list *list, char **error)
+bool launches_rewrite(token_list *list, char **error)
 {
     for (int i = 0; i < list->count; i++) {
         if (is_triple(list, i, "<") && !token_is(list, i - 1, "operator") && !rewrite_launch(list, i, error)) {

@@ -1,0 +1,133 @@
+#include "sim/compile/job.h"
+
+#include "sim/base/data.h"
+#include "sim/base/error.h"
+#include "sim/base/path.h"
+#include "sim/compile/explain.h"
+#include "sim/compile/folders.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+static bool add_source_path(GStrvBuilder *paths, const char *path, char **error)
+{
+    if (g_access(path, R_OK) != 0) {
+        return fail(error, "cannot read %s: %s", path, g_strerror(errno));
+    }
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        return fail(error, "cannot read %s: it is not a file", path);
+    }
+    g_autofree char *tidy = path_tidy(path);
+    g_strv_builder_add(paths, tidy);
+    return true;
+}
+
+static bool find_sources(build_job *job, char **error)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    bool found = add_source_path(paths, job->source->path, error);
+    for (const char *const *path = job->source->more_paths; found && path && *path; path++) {
+        found = add_source_path(paths, *path, error);
+    }
+    job->paths = g_strv_builder_end(paths);
+    return found;
+}
+
+static void add_data_folders(GStrvBuilder *folders, const char *const *names)
+{
+    for (; *names; names++) {
+        g_autofree char *folder = data_path(*names);
+        g_strv_builder_add(folders, folder);
+    }
+}
+
+static bool find_folders(build_job *job, char **error)
+{
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    for (const char *const *folder = job->source->include_folders; folder && *folder; folder++) {
+        if (!g_file_test(*folder, G_FILE_TEST_IS_DIR)) {
+            return fail(error, "cannot find the include folder %s", *folder);
+        }
+        g_autofree char *tidy = path_tidy(*folder);
+        g_strv_builder_add(folders, tidy);
+    }
+    add_data_folders(folders,
+                     job->kind == BUILD_HOST_STEP ? WORDS("host", "kernels") : WORDS("device", "generated", "kernels"));
+    job->include_folders = g_strv_builder_end(folders);
+
+    add_data_folders(folders, WORDS("device", "generated"));
+    job->header_folders = g_strv_builder_end(folders);
+
+    g_auto(GStrv) libraries = folders_of_libraries(job->source);
+    g_strv_builder_addv(folders, (const char **)libraries);
+    g_strv_builder_addv(folders, (const char **)job->header_folders);
+    job->library_folders = g_strv_builder_end(folders);
+    return true;
+}
+
+bool job_init(build_job *job, const kernel_source *source, build_kind kind, char **error)
+{
+    *job = (build_job){
+        .source = source,
+        .kind = kind,
+        .inputs = g_ptr_array_new_with_free_func(g_free),
+        .objects = g_ptr_array_new_with_free_func(g_free),
+        .description = cJSON_CreateObject(),
+    };
+    return find_sources(job, error) && find_folders(job, error) && compiler_find(&job->compiler, error);
+}
+
+static void remove_folder(const build_job *job)
+{
+    g_autoptr(GDir) listing = g_dir_open(job->folder, 0, NULL);
+    for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = job_file(job, name);
+        g_unlink(path);
+    }
+    g_rmdir(job->folder);
+}
+
+void job_clear(build_job *job)
+{
+    if (job->folder) {
+        remove_folder(job);
+    }
+    g_free(job->folder);
+    compiler_clear(&job->compiler);
+    g_strfreev(job->paths);
+    g_strfreev(job->include_folders);
+    g_strfreev(job->header_folders);
+    g_strfreev(job->library_folders);
+    g_ptr_array_unref(job->inputs);
+    g_ptr_array_unref(job->objects);
+    cJSON_Delete(job->description);
+}
+
+char *job_file(const build_job *job, const char *name)
+{
+    return g_build_filename(job->folder, name, NULL);
+}
+
+char *job_write_file(const build_job *job, const char *name, const char *bytes, size_t size_bytes, char **error)
+{
+    g_autofree char *path = job_file(job, name);
+    g_autoptr(GError) problem = NULL;
+    if (!g_file_set_contents_full(path, bytes, (gssize)size_bytes, G_FILE_SET_CONTENTS_CONSISTENT, 0600, &problem)) {
+        fail(error, "cannot compile %s: %s", job->paths[0], problem->message);
+        return NULL;
+    }
+    return g_steal_pointer(&path);
+}
+
+char *job_run_compiler(const build_job *job, GStrvBuilder *arguments, const token_list *tokens, char **error)
+{
+    (void)tokens;
+    g_auto(GStrv) words = g_strv_builder_end(arguments);
+    g_autofree char *said = NULL;
+    char *output = tool_run((const char *const *)job->compiler.command, (const char *const *)words, &said);
+    if (!output && compiler_check_version(&job->compiler, error)) {
+        g_autofree char *explained = explain_compile_error(said, (const char *const *)job->header_folders);
+        fail(error, "%s", explained);
+    }
+    return output;
+}

@@ -1,0 +1,93 @@
+#include "sim/compile/kinds.h"
+
+#include "isa/table.h"
+#include "sim/base/json.h"
+
+// A call of the tensor API holds copies for both kinds of core, of which a tensor's position picks one as it runs.
+static unsigned kinds_of_calls(const cJSON *codes, bool only_compute)
+{
+    unsigned kinds = 0;
+    for (const cJSON *code = json_first(codes); code; code = code->next) {
+        size_t number = isa_call_code_split((uint32_t)code->valuedouble).form_number;
+        const isa_form *form = number < isa_form_count() ? isa_form_at(number) : NULL;
+        if (!form || form->cores == ISA_ANY_CORE || form->idle_on_other_core) {
+            continue;
+        }
+        if (!only_compute || form->pipe == ISA_PIPE_V || form->pipe == ISA_PIPE_M) {
+            kinds |= form->cores;
+        }
+    }
+    return kinds;
+}
+
+static unsigned kinds_reached(const cJSON *built)
+{
+    return kinds_of_calls(json_member(built, "calls"), false) |
+           kinds_of_calls(json_member(built, "tensor_calls"), true) |
+           (json_member(built, "needs_vector") ? ISA_AIV : 0) | (json_member(built, "needs_cube") ? ISA_AIC : 0);
+}
+
+void kinds_merge(cJSON *entries, const cJSON *built)
+{
+    for (const cJSON *next = json_first(built); next; next = next->next) {
+        const char *symbol = json_text_in(next, "symbol");
+        cJSON *entry = json_member(entries, symbol);
+        if (!entry) {
+            entry = cJSON_Duplicate(next, true);
+            cJSON_DeleteItemFromObject(entry, "calls");
+            cJSON_DeleteItemFromObject(entry, "tensor_calls");
+            cJSON_AddNumberToObject(entry, "reached", 0);
+            cJSON_AddItemToObject(entries, symbol, entry);
+        }
+        json_set(entry, "reached",
+                 cJSON_CreateNumber((unsigned)json_number_in(entry, "reached") | kinds_reached(next)));
+    }
+}
+
+static bool is_stated(const cJSON *entry)
+{
+    return json_member(entry, "mixed") != NULL;
+}
+
+static unsigned kinds_of(const cJSON *entry)
+{
+    if (is_stated(entry)) {
+        return (json_number_in(entry, "cube_ratio") > 0 ? ISA_AIC : 0) |
+               (json_number_in(entry, "vector_ratio") > 0 ? ISA_AIV : 0);
+    }
+    unsigned reached = (unsigned)json_number_in(entry, "reached");
+    return reached ? reached : ISA_AIV;
+}
+
+bool kinds_are_all_stated(const cJSON *entries)
+{
+    for (const cJSON *entry = json_first(entries); entry; entry = entry->next) {
+        if (!is_stated(entry)) {
+            return false;
+        }
+    }
+    return json_first(entries) != NULL;
+}
+
+bool kinds_include(const cJSON *entries, isa_core_kind kind)
+{
+    for (const cJSON *entry = json_first(entries); entry; entry = entry->next) {
+        if (kinds_of(entry) & kind) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void kinds_settle(cJSON *entries)
+{
+    for (cJSON *entry = json_first(entries); entry; entry = entry->next) {
+        if (!is_stated(entry)) {
+            unsigned kinds = kinds_of(entry);
+            bool mixed = kinds == ISA_ANY_CORE;
+            cJSON_AddNumberToObject(entry, "cube_ratio", kinds != ISA_AIV);
+            cJSON_AddNumberToObject(entry, "vector_ratio", mixed ? 2 : kinds == ISA_AIV);
+            cJSON_AddBoolToObject(entry, "mixed", mixed);
+        }
+    }
+}

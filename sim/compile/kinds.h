@@ -1,0 +1,15 @@
+// The kinds of core that entries run on, from what aicsim-lower says of each build. As with the vendor's compiler, an
+// entry that states no kind gets those that the code it reaches needs.
+#pragma once
+
+#include "isa/machine.h"
+
+#include <cJSON.h>
+
+// Adds the entries of one build to those of the file, which are known by their symbols.
+void kinds_merge(cJSON *entries, const cJSON *built);
+bool kinds_are_all_stated(const cJSON *entries);
+// Whether any entry runs on that kind, as far as is known.
+bool kinds_include(const cJSON *entries, isa_core_kind kind);
+// Gives every entry its "cube_ratio", "vector_ratio" and "mixed".
+void kinds_settle(cJSON *entries);

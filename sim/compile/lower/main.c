@@ -1,0 +1,126 @@
+// aicsim-lower turns clang's IR of one build of a file into an object file. It is a program of its own so that a run
+// whose kernel is in the cache never loads LLVM. For a core's build it prints the entries as JSON.
+#include "sim/compile/lower/steps.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/TargetMachine.h>
+#include <stdio.h>
+
+// Fixed, because it decides how many scalar operations and accesses there are. It does not vectorise, unroll, or turn
+// loops into memset. It neither merges calls nor turns them into jumps, so that each keeps its own line.
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define PIPELINE                                                                                                       \
+    "always-inline,function(lower-expect,sroa,early-cse,simplifycfg),ipsccp,globaldce,"                                \
+    "cgscc(inline,function-attrs,function(sroa,early-cse<memssa>," COMBINE ",simplifycfg)),ipsccp,globaldce,"          \
+    "function(loop-mssa(loop-rotate,licm),sroa,early-cse<memssa>," COMBINE ",lower-constant-intrinsics,adce,"          \
+    "simplifycfg),globaldce"
+
+static void lower_for_host(ir_unit *unit, const char *file_number)
+{
+    entries_become_launches(unit, file_number);
+    needs_drop_marks(unit);
+    variables_read_block_numbers(unit);
+    on_chip_place_arrays(unit);
+    ir_run_passes(unit, PIPELINE);
+}
+
+static void prepare_for_core(const ir_unit *unit)
+{
+    prune_to_entries(unit);
+    needs_prepare(unit);
+    restrictions_prepare(unit);
+    variables_read_block_numbers(unit);
+    on_chip_place_arrays(unit);
+    copies_skip_padding(unit);
+    ir_run_passes(unit, "function(mem2reg)");
+    locals_mark(unit);
+    accesses_check_constant_overruns(unit);
+    divisions_guard(unit);
+}
+
+static void print_description(const ir_unit *unit)
+{
+    unsigned major = 0, minor = 0, patch = 0;
+    LLVMGetVersion(&major, &minor, &patch);
+    g_autofree char *compiler = g_strdup_printf("clang %u.%u.%u", major, minor, patch);
+    cJSON *description = cJSON_CreateObject();
+    cJSON_AddStringToObject(description, "compiler", compiler);
+    cJSON_AddItemToObject(description, "entries", needs_describe(unit));
+    g_autofree char *text = cJSON_PrintUnformatted(description);
+    puts(text);
+    cJSON_Delete(description);
+}
+
+static void lower_for_core(ir_unit *unit, const char *build)
+{
+    prepare_for_core(unit);
+    ir_run_passes(unit, PIPELINE);
+
+    on_chip_check_lengths(unit);
+    print_description(unit);
+    needs_drop_marks(unit);
+    restrictions_judge(unit);
+    counts_insert(unit);
+    accesses_announce(unit);
+    accesses_track_calls(unit);
+    locals_guard_arrays(unit);
+    variables_list_shared(unit);
+    entries_export(unit, build, variables_localise(unit));
+}
+
+// The simulator's work far outweighs the kernel's own, so the quickest code generator serves.
+static bool write_object(LLVMModuleRef module, const char *path, char **message)
+{
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+    LLVMInitializeNativeAsmParser();
+    LLVMTargetRef target = NULL;
+    if (LLVMVerifyModule(module, LLVMReturnStatusAction, message) ||
+        LLVMGetTargetFromTriple(LLVMGetTarget(module), &target, message)) {
+        return false;
+    }
+    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(target, LLVMGetTarget(module), "", "", LLVMCodeGenLevelNone,
+                                                           LLVMRelocPIC, LLVMCodeModelDefault);
+    return !LLVMTargetMachineEmitToFile(machine, module, path, LLVMObjectFile, message);
+}
+
+int main(int argc, char **argv)
+{
+    ir_unit unit = {.builder = LLVMCreateBuilder()};
+    char *build = NULL, *host_file_number = NULL;
+    gboolean casts_offsets = FALSE;
+    const GOptionEntry options[] = {
+        {"core", .arg = G_OPTION_ARG_FILENAME, .arg_data = &build},
+        {"host", .arg = G_OPTION_ARG_FILENAME, .arg_data = &host_file_number},
+        {"headers", .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &unit.header_folders},
+        {"tensor-api", .arg = G_OPTION_ARG_FILENAME, .arg_data = &unit.tensor_api_folder},
+        {"casts-offsets", .arg = G_OPTION_ARG_NONE, .arg_data = &casts_offsets},
+        {NULL},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new("INPUT OUTPUT");
+    g_option_context_add_main_entries(context, options, NULL);
+    if (!g_option_context_parse(context, &argc, &argv, NULL) || argc != 3 || !build == !host_file_number) {
+        fputs("aicsim-lower is a part of aicsim, which runs it when it compiles a kernel\n", stderr);
+        return EXIT_FAILURE;
+    }
+    unit.casts_offsets = casts_offsets;
+
+    char *message = NULL;
+    LLVMMemoryBufferRef input = NULL;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(argv[1], &input, &message) || LLVMParseBitcode2(input, &unit.module)) {
+        fprintf(stderr, "cannot read %s: %s\n", argv[1], message ? message : "it is not the IR of clang 19");
+        return EXIT_FAILURE;
+    }
+    entries_read(&unit);
+    if (build) {
+        lower_for_core(&unit, build);
+    } else {
+        lower_for_host(&unit, host_file_number);
+    }
+    if (!write_object(unit.module, argv[2], &message)) {
+        fprintf(stderr, "cannot write %s: %s\n", argv[2], message);
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}

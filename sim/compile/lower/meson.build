@@ -1,0 +1,16 @@
+lower_sources = files(
+  'accesses.c',
+  'copies.c',
+  'counts.c',
+  'divisions.c',
+  'entries.c',
+  'ir.c',
+  'locals.c',
+  'main.c',
+  'needs.c',
+  'on_chip.c',
+  'prune.c',
+  'restrictions.c',
+  'stack.c',
+  'variables.c',
+)

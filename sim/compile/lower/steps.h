@@ -1,0 +1,74 @@
+// The steps of `aicsim-lower`, by file. main.c gives their order. The functions that they insert calls of are in
+// sim/compile/shim.
+#pragma once
+
+#include "sim/compile/lower/ir.h"
+
+#include <cJSON.h>
+
+// entries.c
+void entries_read(ir_unit *unit);
+// On the host an entry packs its arguments and asks for a launch.
+void entries_become_launches(const ir_unit *unit, const char *file_number);
+// Exports "aicsim.run.BUILD.SYMBOL", which takes the packed arguments, and the entry as "aicsim.entry.BUILD.SYMBOL".
+void entries_export(const ir_unit *unit, const char *build, LLVMValueRef variables_image);
+uint64_t entries_argument_bytes(const ir_unit *unit, LLVMValueRef function);
+
+// prune.c
+// Drops all that no entry reaches, host code above all.
+void prune_to_entries(const ir_unit *unit);
+
+// needs.c
+void needs_prepare(const ir_unit *unit);
+// Describes the entries, with what each reaches that tells its kind of core.
+cJSON *needs_describe(const ir_unit *unit);
+void needs_drop_marks(const ir_unit *unit);
+
+// on_chip.c
+void on_chip_place_arrays(const ir_unit *unit);
+void on_chip_check_lengths(const ir_unit *unit);
+
+// variables.c
+void variables_read_block_numbers(const ir_unit *unit);
+// Tells the shim of the variables that cores share.
+void variables_list_shared(const ir_unit *unit);
+// Gives each block its own __BLOCK_LOCAL__ variables. Returns their first contents, or NULL if there are none.
+LLVMValueRef variables_localise(const ir_unit *unit);
+
+// divisions.c
+#define DIVISOR_FUNCTION "aicsim_divisor"
+void divisions_guard(const ir_unit *unit);
+
+// copies.c
+void copies_skip_padding(const ir_unit *unit);
+
+// locals.c
+void locals_mark(const ir_unit *unit);
+// The bytes of a local variable that count against the card's stack: 0 unless it is the user's.
+uint64_t locals_own_bytes(LLVMValueRef variable);
+char *locals_name(LLVMValueRef variable);
+void locals_guard_arrays(const ir_unit *unit);
+
+// restrictions.c
+void restrictions_prepare(const ir_unit *unit);
+void restrictions_judge(const ir_unit *unit);
+
+// stack.c
+typedef struct {
+    uint64_t bytes;
+    LLVMValueRef largest;     // of the variables that make them up
+    LLVMMetadataRef location; // of its declaration, as if inlined into the function
+} stack_use;
+stack_use stack_deepest(LLVMValueRef function);
+// The same place, as if its function had been inlined at `call`.
+LLVMMetadataRef stack_location_under(LLVMMetadataRef location, LLVMMetadataRef call);
+
+// counts.c
+void counts_insert(const ir_unit *unit);
+
+// accesses.c
+// Before the optimiser takes them for impossible and drops them.
+void accesses_check_constant_overruns(const ir_unit *unit);
+void accesses_announce(const ir_unit *unit);
+// Keeps the engine told of the calls that led to the running function.
+void accesses_track_calls(const ir_unit *unit);

@@ -1,0 +1,113 @@
+// Runs the preprocessor, and notes every file that its result depends on.
+#include "sim/base/data.h"
+#include "sim/base/path.h"
+#include "sim/compile/folders.h"
+#include "sim/compile/job.h"
+
+#include <string.h>
+
+GStrv preprocess_environment_folders(void)
+{
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    for (const char *const *name = WORDS("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"); *name; name++) {
+        const char *value = g_getenv(*name);
+        g_auto(GStrv) listed = g_strsplit(value ? value : "", ":", -1);
+        for (char **folder = listed; *folder; folder++) {
+            g_autofree char *tidy = path_tidy(**folder ? *folder : ".");
+            g_strv_builder_add(folders, tidy);
+        }
+    }
+    return g_strv_builder_end(folders);
+}
+
+static void add_input(const build_job *job, char *path)
+{
+    if (folders_path_within(path, job->folder) ||
+        g_ptr_array_find_with_equal_func(job->inputs, path, g_str_equal, NULL)) {
+        g_free(path);
+    } else {
+        g_ptr_array_add(job->inputs, path);
+    }
+}
+
+static void add_candidates(const build_job *job, char *const *folders, const char *name)
+{
+    for (; *folders; folders++) {
+        add_input(job, g_build_filename(*folders, name, NULL));
+    }
+}
+
+// Beside the files that were read, those that would be read in their place if they came to exist.
+static void note_inputs(const build_job *job, const token_list *tokens)
+{
+    for (guint i = 0; i < tokens->files->len; i++) {
+        if (g_file_test(tokens->files->pdata[i], G_FILE_TEST_IS_REGULAR)) {
+            add_input(job, path_absolute(tokens->files->pdata[i]));
+        }
+    }
+    g_auto(GStrv) environment_folders = preprocess_environment_folders();
+    for (guint i = 0; i < tokens->includes->len; i++) {
+        const include_line *included = &g_array_index(tokens->includes, include_line, i);
+        if (included->is_quoted && g_path_is_absolute(included->from_file)) {
+            g_autofree char *folder = g_path_get_dirname(included->from_file);
+            add_input(job, g_build_filename(folder, included->name, NULL));
+        }
+        add_candidates(job, job->include_folders, included->name);
+        add_candidates(job, environment_folders, included->name);
+    }
+}
+
+// A source that defines such a macro again would silently ignore the value that it was given.
+static char *write_prelude(const build_job *job, char **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const char *const *define = job->source->defines; define && *define; define++) {
+        g_string_append_printf(text, "#pragma clang final(%.*s)\n", (int)strcspn(*define, "=("), *define);
+    }
+    g_string_append_printf(text, "#line 1 \"<prelude>\"\n%s\n", job->source->prelude ? job->source->prelude : "");
+    return job_write_file(job, "prelude.h", text->str, text->len, error);
+}
+
+bool preprocess(build_job *job, const char *path, build_target target, source_text *read, char **error)
+{
+    *read = (source_text){path, target, .is_cpp = job->kind == BUILD_PROGRAM || !g_str_has_suffix(path, ".c")};
+    job->has_cpp |= read->is_cpp;
+    g_autofree char *prelude = write_prelude(job, error);
+    if (!prelude) {
+        return false;
+    }
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    flags_add_language(arguments, job, read);
+    flags_add_macros(arguments, target);
+    for (char **folder = job->include_folders; *folder; folder++) {
+        g_strv_builder_add_many(arguments, "-I", *folder, NULL);
+    }
+    for (const char *const *define = job->source->defines; define && *define; define++) {
+        g_strv_builder_add_many(arguments, "-D", *define, NULL);
+    }
+    // The vendor's host headers, and ours that they include, may not hide any other.
+    for (const char *const *name = target == TARGET_HOST_STEP ? WORDS("host/cann") : WORDS("host/cann", "host"); *name;
+         name++) {
+        g_autofree char *folder = data_path(*name);
+        g_strv_builder_add_many(arguments, "-idirafter", folder, NULL);
+    }
+    if (target != TARGET_HOST_STEP) {
+        g_autofree char *builtins = data_path("device/aicsim/builtins.h");
+        g_strv_builder_add_many(arguments, "-include", builtins, NULL);
+    }
+    g_strv_builder_add_many(arguments, "-include", prelude, "-Werror=final-macro", "-E", "-dI", "-x",
+                            read->is_cpp ? "c++" : "c", path, NULL);
+    read->text = job_run_compiler(job, arguments, NULL, error);
+    if (!read->text) {
+        return false;
+    }
+    read->tokens = tokens_read(read->text, strlen(read->text));
+    note_inputs(job, read->tokens);
+    return true;
+}
+
+void source_text_clear(source_text *read)
+{
+    g_clear_pointer(&read->tokens, tokens_destroy);
+    g_clear_pointer(&read->text, g_free);
+}

@@ -23,6 +23,7 @@ viewer_core = static_library(
     'draw/fonts.c',
     'draw/paint.c',
     'draw/scene.c',
+    'draw/text_size.c',
     'draw/theme.c',
     'model/causes.c',
     'model/event_set.c',

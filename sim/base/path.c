@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 char *path_absolute(const char *path)
 {
@@ -17,4 +18,11 @@ char *path_tidy(const char *path)
     g_autofree char *real = strstr(path, "..") ? realpath(path, NULL) : NULL;
     g_autofree char *real_tidy = real ? realpath(tidy, NULL) : NULL;
     return g_strcmp0(real, real_tidy) == 0 ? g_steal_pointer(&tidy) : g_steal_pointer(&real);
+}
+
+bool path_is_same_file(const char *first, const char *second)
+{
+    struct stat a;
+    struct stat b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }

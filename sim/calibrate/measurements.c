@@ -3,10 +3,26 @@
 #include "sim/base/error.h"
 #include "sim/base/json.h"
 #include "sim/base/names.h"
+#include "sim/calibrate/profiler.h"
 #include "sim/calibrate/table.h"
 #include "sim/chip/platform.h"
 
-typedef enum { ID, WORKLOAD, SCORE, SWEEP, CASE, PARAMS, CHIP, CLOCK, L2, PROFILE, SOURCE, NOTE, FIRST_TIME } field;
+typedef enum {
+    ID,
+    WORKLOAD,
+    SCORE,
+    SWEEP,
+    CASE,
+    PARAMS,
+    CHIP,
+    CLOCK,
+    L2,
+    PROFILE,
+    OP_NAME,
+    SOURCE,
+    NOTE,
+    FIRST_TIME
+} field;
 enum { FIELD_COUNT = FIRST_TIME + TIME_COUNT };
 
 static const char *const field_names[FIELD_COUNT] = {
@@ -20,6 +36,7 @@ static const char *const field_names[FIELD_COUNT] = {
     "clock_mhz",
     "l2",
     "msprof",
+    "op_name",
     "source",
     "note",
     "task_us",
@@ -50,7 +67,7 @@ typedef struct {
     const measurement_defaults *defaults;
     const char *folder; // that paths are relative to
     const char *text[FIELD_COUNT];
-    const table *file; // NULL for a folder
+    const table *file; // NULL for a profile
     const table_row *cells;
     const int *columns; // of each field
 } row_text;
@@ -172,12 +189,22 @@ static bool read_positive(const row_text *from, int which, const char *text, dou
            fail(error, "%s: expected a number above 0, got \"%s\"", field_names[which], from->text[which]);
 }
 
-static bool read_times(measurement *row, const row_text *from, double *clock_mhz, char **error)
+static bool read_profile(measurement *row, const row_text *from, profile *read, char **error)
 {
-    g_autofree char *folder = *from->text[PROFILE] ? locate(from, from->text[PROFILE]) : NULL;
-    if (folder && !profiler_read(folder, &row->measured, clock_mhz, error)) {
-        return false;
+    if (!*from->text[PROFILE]) {
+        return true;
     }
+    g_autofree char *path = locate(from, from->text[PROFILE]);
+    const char *op_name = *from->text[OP_NAME] ? from->text[OP_NAME] : from->defaults->op_name;
+    bool is_read = profiler_read(path, op_name, read, error);
+    row->shape = read->shape;
+    return is_read;
+}
+
+// A time in the row replaces the profile's.
+static bool read_times(measurement *row, const row_text *from, const profile *read, char **error)
+{
+    row->measured = row->platform ? profile_core_times(read, row->platform) : read->times;
     bool has_time = false;
     for (time_kind kind = 0; kind < TIME_COUNT; kind++) {
         const char *text = from->text[FIRST_TIME + kind];
@@ -239,13 +266,14 @@ static bool add_row(GPtrArray *rows, char *place, const row_text *from, char **e
     row->source = g_strdup(text[SOURCE]);
     row->note = g_strdup(text[NOTE]);
     int score = SCORE_ALL, warm = from->defaults->warm;
-    double clock_mhz = 0;
+    profile read = {0};
     bool is_valid = read_choice(from, SCORE, score_names, &score, error) &&
                     read_choice(from, L2, (const char *const[]){"cold", "warm", NULL}, &warm, error);
     row->score = score;
     row->warm = warm;
-    is_valid = is_valid && read_times(row, from, &clock_mhz, error) &&
-               (score == SCORE_NONE || (open_case(row, from, error) && open_chip(row, from, clock_mhz, error)));
+    is_valid = is_valid && read_profile(row, from, &read, error) &&
+               (score == SCORE_NONE || (open_case(row, from, error) && open_chip(row, from, read.clock_mhz, error))) &&
+               read_times(row, from, &read, error);
     return is_valid || fail_within(error, "%s: ", place);
 }
 
@@ -283,7 +311,7 @@ static bool read_file(GPtrArray *rows, const char *path, const measurement_defau
 
 bool measurements_read(GPtrArray *rows, const char *path, const measurement_defaults *defaults, char **error)
 {
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR) && !profiler_wrote(path)) {
         return read_file(rows, path, defaults, error);
     }
     row_text from = {.defaults = defaults, .folder = "."};

@@ -29,6 +29,14 @@ typedef struct {
     double us[TIME_COUNT];
 } time_set;
 
+typedef enum { KERNEL_UNKNOWN, KERNEL_VECTOR, KERNEL_CUBE, KERNEL_MIXED } kernel_kind;
+
+// What a profile says of its launch. Each is 0 where it is silent.
+typedef struct {
+    uint32_t blocks;
+    kernel_kind kind;
+} launch_shape;
+
 typedef enum {
     SCORE_ALL,
     SCORE_RANK,  // only its order within its sweep
@@ -45,6 +53,7 @@ typedef struct {
     aicsim_case *definition;
     aicsim_platform *platform;
     bool warm;
+    launch_shape shape;
     time_set measured;       // 0: not measured
     bool counts[TIME_COUNT]; // otherwise it is only shown
 } measurement;
@@ -56,14 +65,12 @@ typedef struct {
     const char *case_name;
     char **settings; // KEY=VALUE, or NULL
     bool warm;
+    const char *op_name; // the kernel to take from a profile that holds several, or NULL
 } measurement_defaults;
 
 GPtrArray *measurements_create(void);
-// Appends the rows of a CSV file, or the launches in a folder of `msprof op`.
+// Appends the rows of a CSV file, or the launches in a profile.
 bool measurements_read(GPtrArray *rows, const char *path, const measurement_defaults *defaults, char **error);
 
 // The pipe with the longest time that counts, or TIME_TASK if there is none.
 time_kind measurement_busiest_pipe(const measurement *row);
-
-// profiler.c: the medians over the launches in a folder of `msprof op`. The clock is 0 if the folder does not give it.
-bool profiler_read(const char *folder, time_set *measured, double *clock_mhz, char **error);

@@ -29,6 +29,34 @@ static time_set times_of(const timing_totals *totals, const isa_topology *topolo
     return times;
 }
 
+static bool is_of_kind(const isa_topology *topology, kernel_kind kind)
+{
+    switch (kind) {
+    case KERNEL_VECTOR:
+        return topology->cube_ratio == 0;
+    case KERNEL_CUBE:
+        return topology->vector_ratio == 0;
+    case KERNEL_MIXED:
+        return topology->mixed;
+    default:
+        return true;
+    }
+}
+
+static bool check_shape(const measurement *row, const isa_topology *topology, char **error)
+{
+    static const char *const names[] = {[KERNEL_VECTOR] = "vector", [KERNEL_CUBE] = "cube", [KERNEL_MIXED] = "mixed"};
+    if (!is_of_kind(topology, row->shape.kind)) {
+        return fail(error, "%s: the profile is of a %s kernel, and the case's kernel is not one", row->place,
+                    names[row->shape.kind]);
+    }
+    if (row->shape.blocks > 0 && row->shape.blocks != topology->blocks) {
+        return fail(error, "%s: the profile is of a launch of %u blocks, and the case launches %u", row->place,
+                    row->shape.blocks, topology->blocks);
+    }
+    return true;
+}
+
 bool predict_run(const measurement *row, double timeout_s, tape *recording, time_set *predicted, char **error)
 {
     aicsim_options options = {.flags = AICSIM_TIMING_ONLY | AICSIM_NO_CHECK | (row->warm ? AICSIM_WARM_L2 : 0),
@@ -37,6 +65,7 @@ bool predict_run(const measurement *row, double timeout_s, tape *recording, time
     aicsim_result *result = aicsim_run(row->definition, row->platform, &options);
     bool has_times = result->status != AICSIM_INVALID && result->finished;
     if (has_times) {
+        has_times = check_shape(row, &result->topology, error);
         *predicted = times_of(result->totals, &result->topology, result->chip.clock_mhz);
         if (recording) {
             tape_finish(recording, result, row->platform);

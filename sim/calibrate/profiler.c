@@ -1,32 +1,132 @@
-// Reads what `msprof op` wrote: OpBasicInfo.csv and PipeUtilization.csv, for one launch or in a folder for each.
+#include "sim/calibrate/profiler.h"
+
 #include "sim/base/error.h"
-#include "sim/calibrate/measurements.h"
+#include "sim/base/folder.h"
 #include "sim/calibrate/table.h"
 
+#include <string.h>
+
 #define BASIC_INFO "OpBasicInfo"
+#define PIPES "PipeUtilization"
+#define SUMMARY "op_summary"
 #define TASK_COLUMN "Task Duration(us)"
 
 enum { MAX_FOLDER_DEPTH = 3 };
 
 typedef struct {
-    GArray *us[TIME_COUNT]; // of double, one for each launch
-    char *op_name;
-    double clock_mhz;
+    const char *wanted_name; // or NULL
+    GArray *us[TIME_COUNT];  // of double, one for each launch
+    int count;
+    char *op_name, *input_shapes;
+    profile *read;
 } launches;
 
-// With several launches the names gain a time stamp. NULL if the folder has no such file.
+// The names may gain a time stamp.
+static bool is_named(const char *name, const char *stem)
+{
+    return g_str_has_prefix(name, stem) && g_str_has_suffix(name, ".csv");
+}
+
+// NULL if the folder has no such file.
 static char *find_file(const char *folder, const char *stem)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        if (g_str_has_prefix(name, stem) && g_str_has_suffix(name, ".csv")) {
+        if (is_named(name, stem)) {
             return g_build_filename(folder, name, NULL);
         }
     }
     return NULL;
 }
 
-static bool read_basic_info(const char *path, launches *found, char **error)
+static const char *cell_in(const table *file, const table_row *row, const char *column, const char *other_name)
+{
+    int position = table_column(file, column);
+    return table_cell(row, position < 0 && other_name ? table_column(file, other_name) : position);
+}
+
+// 0 if it is absent.
+static uint32_t count_in(const table *file, const char *text)
+{
+    double count = 0;
+    return table_number(file, text, &count) && count > 0 && count < UINT32_MAX ? (uint32_t)count : 0;
+}
+
+// A mixed launch that has no blocks of the second kind is a plain one that synchronises its cores.
+static launch_shape shape_in(const table *file, const table_row *row)
+{
+    g_autofree char *type = g_ascii_strdown(cell_in(file, row, "Task Type", "Op Type"), -1);
+    uint32_t blocks = count_in(file, cell_in(file, row, "Block Dim", "Block Num"));
+    const char *second_blocks = cell_in(file, row, "Mix Block Dim", "Mix Block Num");
+    if (g_str_equal(type, "vector") || g_str_equal(type, "ai_vector_core")) {
+        return (launch_shape){blocks, KERNEL_VECTOR};
+    }
+    if (g_str_equal(type, "cube") || g_str_equal(type, "ai_core")) {
+        return (launch_shape){blocks, KERNEL_CUBE};
+    }
+    bool counts_vector_cores = g_str_equal(type, "mix_aiv");
+    if (g_str_has_prefix(type, "mix_") && g_str_equal(second_blocks, "0")) {
+        return (launch_shape){blocks, counts_vector_cores ? KERNEL_VECTOR : KERNEL_CUBE};
+    }
+    return (launch_shape){counts_vector_cores ? count_in(file, second_blocks) : blocks,
+                          g_str_has_prefix(type, "mix") ? KERNEL_MIXED : KERNEL_UNKNOWN};
+}
+
+// A median over different launches would mean nothing.
+static bool count_launch(launches *found, const char *name, const char *input_shapes, launch_shape shape, char **error)
+{
+    launch_shape *first = &found->read->shape;
+    if (found->count++ == 0) {
+        found->op_name = g_strdup(name);
+        found->input_shapes = g_strdup(input_shapes);
+        *first = shape;
+    }
+    if (!g_str_equal(name, found->op_name)) {
+        return fail(error, "it holds the kernels %s and %s; pick one with --op-name", found->op_name, name);
+    }
+    if (shape.blocks != first->blocks || shape.kind != first->kind || !g_str_equal(input_shapes, found->input_shapes)) {
+        return fail(error, "its launches differ in their blocks or input shapes; keep those of one case");
+    }
+    return true;
+}
+
+// `*us` is negative if the row has no such time.
+static bool read_pipe_time(const table *file, const char *path, const table_row *row, time_kind kind, double *us,
+                           char **error)
+{
+    g_autofree char *column = g_strconcat(time_name(kind), "(us)", NULL);
+    const char *text = cell_in(file, row, column, kind == TIME_AIC_MAC ? "aic_cube_time(us)" : NULL);
+    *us = -1;
+    return !*text || (table_number(file, text, us) && *us >= 0) ||
+           fail(error, "%s:%d: %s: expected a time or NA, got \"%s\"", path, row->line, column, text);
+}
+
+static bool read_task(const table *file, const char *path, const table_row *row, launches *found, char **error)
+{
+    const char *text = row->cells[table_column(file, TASK_COLUMN)];
+    double us = 0;
+    if (!table_number(file, text, &us) || us <= 0) {
+        return fail(error, "%s:%d: " TASK_COLUMN ": expected a number above 0, got \"%s\"", path, row->line, text);
+    }
+    g_array_append_val(found->us[TIME_TASK], us);
+    for (time_kind kind = TIME_TASK + 1; kind < TIME_COUNT; kind++) {
+        if (!read_pipe_time(file, path, row, kind, &us, error)) {
+            return false;
+        }
+        if (us >= 0) {
+            g_array_append_val(found->us[kind], us);
+        }
+    }
+    double clock_mhz = 0;
+    if (table_number(file, cell_in(file, row, "Current Freq", NULL), &clock_mhz) && clock_mhz > 0) {
+        found->read->clock_mhz = clock_mhz;
+    }
+    return count_launch(found, cell_in(file, row, "Op Name", NULL), cell_in(file, row, "Input Shapes", NULL),
+                        shape_in(file, row), error);
+}
+
+// OpBasicInfo and op_summary have a row for each launch. The second also has pipe times, and tasks of other processors.
+static bool read_tasks(const char *path, launches *found, char **error)
 {
     g_autoptr(table) file = table_read(path, TASK_COLUMN, error);
     if (!file || file->rows->len == 0) {
@@ -34,64 +134,112 @@ static bool read_basic_info(const char *path, launches *found, char **error)
     }
     for (guint i = 0; i < file->rows->len; i++) {
         const table_row *row = &g_array_index(file->rows, table_row, i);
-        const char *name = table_cell(row, table_column(file, "Op Name"));
-        const char *text = row->cells[table_column(file, TASK_COLUMN)];
-        double us = 0, clock_mhz = 0;
-        if (!table_number(file, text, &us) || us <= 0) {
-            return fail(error, "%s:%d: " TASK_COLUMN ": expected a number above 0, got \"%s\"", path, row->line, text);
-        }
-        if (found->op_name && !g_str_equal(name, found->op_name)) {
-            return fail(error, "it holds the kernels %s and %s; give the folder of one", found->op_name, name);
-        }
-        found->op_name = found->op_name ? found->op_name : g_strdup(name);
-        g_array_append_val(found->us[TIME_TASK], us);
-        if (table_number(file, table_cell(row, table_column(file, "Current Freq")), &clock_mhz) && clock_mhz > 0) {
-            found->clock_mhz = clock_mhz;
-        }
-    }
-    return true;
-}
-
-static bool read_pipes(const char *path, launches *found, char **error)
-{
-    g_autoptr(table) file = table_read(path, "block_id", error);
-    for (time_kind kind = TIME_TASK + 1; file && kind < TIME_COUNT; kind++) {
-        g_autofree char *name = g_strconcat(time_name(kind), "(us)", NULL);
-        int column = table_column(file, name), cores = 0;
-        column = column < 0 && kind == TIME_AIC_MAC ? table_column(file, "aic_cube_time(us)") : column;
-        double mean_us = 0;
-        for (guint i = 0; i < file->rows->len; i++) {
-            const table_row *row = &g_array_index(file->rows, table_row, i);
-            const char *text = table_cell(row, column);
-            double us = 0;
-            if (*text && (!table_number(file, text, &us) || us < 0)) {
-                return fail(error, "%s:%d: %s: expected a time or NA, got \"%s\"", path, row->line,
-                            file->header.cells[column], text);
-            }
-            mean_us += *text ? (us - mean_us) / ++cores : 0;
-        }
-        if (cores > 0) {
-            g_array_append_val(found->us[kind], mean_us);
-        }
-    }
-    return file != NULL;
-}
-
-static bool read_launches(const char *folder, int depth, launches *found, char **error)
-{
-    g_autofree char *basic_info = find_file(folder, BASIC_INFO);
-    if (basic_info) {
-        g_autofree char *pipes = find_file(folder, "PipeUtilization");
-        return read_basic_info(basic_info, found, error) && (!pipes || read_pipes(pipes, found, error));
-    }
-    g_autoptr(GDir) listing = depth < MAX_FOLDER_DEPTH ? g_dir_open(folder, 0, NULL) : NULL;
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (!read_launches(path, depth + 1, found, error)) {
+        bool is_kernel = !*cell_in(file, row, "Task Type", NULL) || shape_in(file, row).kind != KERNEL_UNKNOWN;
+        bool is_wanted =
+            !found->wanted_name || g_pattern_match_simple(found->wanted_name, cell_in(file, row, "Op Name", NULL));
+        if (is_kernel && is_wanted && !read_task(file, path, row, found, error)) {
             return false;
         }
     }
     return true;
+}
+
+static bool is_of_cube(time_kind kind)
+{
+    return kind < TIME_AIV_VEC;
+}
+
+static bool read_pipe(const table *file, const char *path, time_kind kind, launches *found, char **error)
+{
+    uint32_t row_count = 0;
+    double mean_us = 0;
+    for (guint i = 0; i < file->rows->len; i++) {
+        const table_row *row = &g_array_index(file->rows, table_row, i);
+        const char *other_core = is_of_cube(kind) ? "vector" : "cube";
+        double us = 0;
+        if (!read_pipe_time(file, path, row, kind, &us, error)) {
+            return false;
+        }
+        if (us >= 0 && !g_str_has_prefix(cell_in(file, row, "sub_block_id", NULL), other_core)) {
+            mean_us += (us - mean_us) / ++row_count;
+        }
+    }
+    if (row_count > 0) {
+        g_array_append_val(found->us[kind], mean_us);
+        uint32_t *most = is_of_cube(kind) ? &found->read->cube_rows : &found->read->vector_rows;
+        *most = MAX(*most, row_count);
+    }
+    return true;
+}
+
+static launch_shape shape_of_rows(const profile *read)
+{
+    if (read->cube_rows == 0) {
+        return (launch_shape){read->vector_rows, KERNEL_VECTOR};
+    }
+    return (launch_shape){read->cube_rows, read->vector_rows > 0 ? KERNEL_MIXED : KERNEL_CUBE};
+}
+
+static bool read_pipes(const char *path, bool is_alone, launches *found, char **error)
+{
+    g_autoptr(table) file = table_read(path, "block_id", error);
+    if (!file) {
+        return false;
+    }
+    found->read->cube_rows = found->read->vector_rows = 0;
+    for (time_kind kind = TIME_TASK + 1; kind < TIME_COUNT; kind++) {
+        if (!read_pipe(file, path, kind, found, error)) {
+            return false;
+        }
+    }
+    return !is_alone || count_launch(found, "", "", shape_of_rows(found->read), error);
+}
+
+static bool read_folder(const char *folder, int depth, launches *found, char **error)
+{
+    if (!folder_check_whole(folder, error)) {
+        return false;
+    }
+    g_autofree char *basic_info = find_file(folder, BASIC_INFO);
+    g_autofree char *pipes = find_file(folder, PIPES);
+    if (basic_info) {
+        int earlier_count = found->count;
+        return read_tasks(basic_info, found, error) &&
+               (!pipes || found->count == earlier_count || read_pipes(pipes, false, found, error));
+    }
+    if (pipes) {
+        return read_pipes(pipes, true, found, error);
+    }
+    g_autoptr(GDir) listing = depth <= MAX_FOLDER_DEPTH ? g_dir_open(folder, 0, NULL) : NULL;
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (!(is_named(name, SUMMARY) ? read_tasks(path, found, error) : read_folder(path, depth + 1, found, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool has_column(const char *path, const char *column)
+{
+    g_autoptr(table) file = table_read(path, column, NULL);
+    return file != NULL;
+}
+
+// By its columns, since people rename files.
+bool profiler_wrote(const char *file)
+{
+    return g_file_test(file, G_FILE_TEST_IS_REGULAR) && !has_column(file, "case") &&
+           (has_column(file, "block_id") || has_column(file, TASK_COLUMN));
+}
+
+static bool read_path(const char *path, launches *found, char **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        return read_folder(path, 0, found, error);
+    }
+    return folder_check_whole(path, error) &&
+           (has_column(path, "block_id") ? read_pipes(path, true, found, error) : read_tasks(path, found, error));
 }
 
 static int compare_doubles(const void *a, const void *b)
@@ -107,19 +255,35 @@ static double median(GArray *values)
     return values->len == 0 ? 0 : (sorted[(values->len - 1) / 2] + sorted[values->len / 2]) / 2;
 }
 
-bool profiler_read(const char *folder, time_set *measured, double *clock_mhz, char **error)
+bool profiler_read(const char *path, const char *op_name, profile *read, char **error)
 {
-    launches found = {0};
+    *read = (profile){0};
+    launches found = {.wanted_name = op_name, .read = read};
     for (time_kind kind = 0; kind < TIME_COUNT; kind++) {
         found.us[kind] = g_array_new(false, false, sizeof(double));
     }
-    bool is_read = read_launches(folder, 0, &found, error) &&
-                   (found.us[TIME_TASK]->len > 0 || fail(error, "found no " BASIC_INFO ".csv in %s", folder));
+    bool is_read = read_path(path, &found, error);
     for (time_kind kind = 0; kind < TIME_COUNT; kind++) {
-        measured->us[kind] = median(found.us[kind]);
+        read->times.us[kind] = median(found.us[kind]);
         g_array_unref(found.us[kind]);
     }
-    *clock_mhz = found.clock_mhz;
     g_free(found.op_name);
+    g_free(found.input_shapes);
+    if (is_read && found.count == 0) {
+        return op_name
+                   ? fail(error, "found no launch of %s in %s", op_name, path)
+                   : fail(error, "found no " BASIC_INFO ", " PIPES " or " SUMMARY " file with a launch in %s", path);
+    }
     return is_read;
+}
+
+time_set profile_core_times(const profile *read, const aicsim_platform *platform)
+{
+    time_set times = read->times;
+    for (time_kind kind = TIME_TASK + 1; kind < TIME_COUNT; kind++) {
+        uint32_t rows = is_of_cube(kind) ? read->cube_rows : read->vector_rows;
+        uint32_t cores = is_of_cube(kind) ? aicsim_get_core_num_aic(platform) : aicsim_get_core_num_aiv(platform);
+        times.us[kind] *= MAX(1.0, (double)rows / cores);
+    }
+    return times;
 }

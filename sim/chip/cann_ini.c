@@ -2,45 +2,45 @@
 #include "sim/base/error.h"
 #include "sim/chip/platform.h"
 
-#include <ini.h>
+#include <string.h>
 
-// Real files have lines of 784 characters, and under 1000 keys.
-enum { MAX_LINE_BYTES = 1 << 16, MAX_KEYS = 10000 };
+// Real files have under 1000 keys.
+enum { MAX_KEYS = 10000 };
 
-typedef struct {
-    aicsim_platform *platform;
-    GHashTable *sections_seen;
-    const char *section;
-    bool section_repeats;
-} ini_reader_state;
+static void take_key(aicsim_platform *platform, const char *section, char *line)
+{
+    char *equals = strchr(line, '=');
+    if (!equals || equals == line) {
+        return;
+    }
+    *equals = '\0';
+    g_autofree char *key = g_strconcat(section, ".", g_strstrip(line), NULL);
+    if (!aicsim_platform_key(platform, key)) {
+        platform_put_key(platform,
+                         (platform_key){key, g_strstrip(equals + 1), ORIGIN_DOCUMENTED, "CANN platform file"});
+    }
+}
 
 // The first of a repeated key or section counts.
-static int take_key(void *context, const char *section, const char *name, const char *value)
+static void take_lines(aicsim_platform *platform, GStrv lines, GHashTable *sections_seen)
 {
-    ini_reader_state *reader = context;
-    if (g_strcmp0(section, reader->section) != 0) {
-        reader->section = platform_intern(reader->platform, section);
-        reader->section_repeats = !g_hash_table_add(reader->sections_seen, (char *)reader->section);
+    char *section = NULL;
+    for (; *lines && platform->keys->len < MAX_KEYS; lines++) {
+        char *line = g_strstrip(*lines);
+        if (*line == '[' && strchr(line, ']')) {
+            *strchr(line, ']') = '\0';
+            section = g_hash_table_add(sections_seen, line + 1) ? line + 1 : NULL;
+        } else if (section && *line != '#' && *line != ';') {
+            take_key(platform, section, line);
+        }
     }
-    g_autofree char *key = g_strconcat(section, ".", name, NULL);
-    if (!reader->section_repeats && reader->platform->keys->len < MAX_KEYS &&
-        !aicsim_platform_key(reader->platform, key)) {
-        platform_put_key(reader->platform, (platform_key){key, value, ORIGIN_DOCUMENTED, "CANN platform file"});
-    }
-    return true;
 }
 
 bool cann_ini_apply(aicsim_platform *platform, const char *text, char **error)
 {
-    ini_max_line = MAX_LINE_BYTES;
-    ini_use_stack = false;
-    ini_allow_realloc = true;
-    ini_allow_multiline = false;
-
+    g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
     g_autoptr(GHashTable) sections_seen = g_hash_table_new(g_str_hash, g_str_equal);
-    // What inih reports are lines without "=", which CANN skips.
-    ini_parse_string(text, take_key, &(ini_reader_state){.platform = platform, .sections_seen = sections_seen});
-
+    take_lines(platform, lines, sections_seen);
     if (platform->keys->len >= MAX_KEYS) {
         return fail(error, "a platform file may hold at most %d keys", MAX_KEYS);
     }

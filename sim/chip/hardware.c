@@ -5,6 +5,8 @@
 #include <inttypes.h>
 
 #define MIB (UINT64_C(1) << 20)
+// Some of CANN's files leave the size to the driver. No part of this architecture has more.
+#define USUAL_HBM_BYTES (64 * 1024 * MIB)
 
 enum { MAX_CUBE_CORES = 128, VECTOR_CORES_PER_CUBE_CORE = 2, BLOCK_BYTES = 32, FRACTAL_BYTES = 512 };
 
@@ -32,7 +34,8 @@ static bool describe_memories(const aicsim_platform *platform, chip_hardware *ha
     };
     for (size_t i = 0; i < G_N_ELEMENTS(memories); i++) {
         const char *key = platform_size_key(memories[i].memory);
-        uint64_t size_bytes = platform_count(platform, key);
+        bool is_unstated = memories[i].memory == AICSIM_MEM_HBM && !aicsim_platform_key(platform, key);
+        uint64_t size_bytes = is_unstated ? USUAL_HBM_BYTES : platform_count(platform, key);
         if (size_bytes == 0 || size_bytes % memories[i].step_bytes != 0 || size_bytes > memories[i].max_bytes) {
             g_autofree char *expected = g_strdup_printf("a size in bytes up to %" PRIu64 ", in steps of %" PRIu64,
                                                         memories[i].max_bytes, memories[i].step_bytes);

@@ -1,4 +1,5 @@
 // Finds a chip by name or path, and follows what its profile extends.
+#include "sim/base/c_locale.h"
 #include "sim/base/data.h"
 #include "sim/base/error.h"
 #include "sim/base/json.h"
@@ -162,6 +163,7 @@ static bool complete_timing(aicsim_platform *platform, char **error)
 
 aicsim_platform *aicsim_platform_open(const char *name_or_path, char **error)
 {
+    USE_C_LOCALE;
     bool is_built_in;
     g_autofree char *path = locate(name_or_path ? name_or_path : DEFAULT_CHIP, NULL, &is_built_in, error);
     g_autoptr(aicsim_platform) platform = aicsim_platform_create(NULL);

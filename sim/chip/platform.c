@@ -1,6 +1,7 @@
 // A platform as a store of keys and timing constants.
 #include "sim/chip/platform.h"
 
+#include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 #include "sim/base/names.h"
 
@@ -127,6 +128,7 @@ double aicsim_platform_clock_mhz(const aicsim_platform *platform)
 
 bool aicsim_platform_set_clock_mhz(aicsim_platform *platform, double mhz, char **error)
 {
+    USE_C_LOCALE;
     if (!(mhz >= CHIP_MIN_CLOCK_MHZ && mhz <= CHIP_MAX_CLOCK_MHZ)) {
         return fail(error, "expected a clock from %d to %d MHz, got %g", CHIP_MIN_CLOCK_MHZ, CHIP_MAX_CLOCK_MHZ, mhz);
     }
@@ -178,6 +180,7 @@ bool platform_check_constant(const aicsim_platform *model, const char *name, cha
 bool aicsim_platform_set_timing(aicsim_platform *platform, const char *name, double value, const char *origin,
                                 const char *source, char **error)
 {
+    USE_C_LOCALE;
     chip_constant constant = {.name = name, .value = value, .source = source};
     if (!platform_check_constant(platform, name, error) || !origin_from_name(origin, &constant.origin, error)) {
         return false;

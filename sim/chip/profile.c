@@ -1,4 +1,5 @@
 // Our JSON profiles: reading the figures of one file, and writing a platform as one.
+#include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 #include "sim/base/json.h"
 #include "sim/base/names.h"
@@ -212,6 +213,7 @@ static void add_figure(cJSON *object, const char *name, cJSON *value, chip_origi
 
 char *aicsim_platform_json(const aicsim_platform *platform)
 {
+    USE_C_LOCALE;
     g_autoptr(cJSON) root = cJSON_CreateObject();
     cJSON_AddNumberToObject(root, "format", PROFILE_FORMAT);
     cJSON_AddStringToObject(root, "name", platform->name);

@@ -19,6 +19,7 @@ void study_command_clear(study_command *command)
 {
     cli_options_clear(&command->options);
     g_free(command->case_name);
+    g_free(command->op_name);
     g_free(command->l2);
     g_free(command->plot_path);
     g_free(command->profile_path);
@@ -33,6 +34,7 @@ bool study_command_parse(study_command *command, const char *name, const char *s
     const GOptionEntry shared[] = {
         {"case", 0, 0, text, &command->case_name, "The case of a profiler's folder, and of rows that name none",
          "CASE"},
+        {"op-name", 0, 0, text, &command->op_name, "The kernel to take from a profile of several", "PATTERN"},
         {"set", 0, 0, texts, &command->settings, "Set a parameter, unless a row sets it", "KEY=VALUE"},
         {"l2", 0, 0, text, &command->l2, "The state of L2, unless a row gives it (default cold)", "cold|warm"},
         {"only", 0, 0, texts, &command->only, "Keep the rows whose id or workload matches, as in 'add*'", "PATTERN"},
@@ -87,7 +89,7 @@ static int run_in_child(void *context)
     const study_request request = {
         .paths = options->operands,
         .defaults = {options->chip, options->clock_mhz, command->case_name, command->settings,
-                     g_strcmp0(command->l2, "warm") == 0},
+                     g_strcmp0(command->l2, "warm") == 0, command->op_name},
         .only = command->only,
         .fits = command->profile_path != NULL,
         .writes_family = command->family,

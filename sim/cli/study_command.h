@@ -6,7 +6,7 @@
 
 typedef struct {
     cli_options options;
-    char *case_name, *l2, *plot_path, *profile_path;
+    char *case_name, *op_name, *l2, *plot_path, *profile_path;
     char **settings, **only;
     gboolean family;
 } study_command;

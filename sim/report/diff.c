@@ -1,6 +1,8 @@
 #include "aicsim/diff.h"
 
+#include "sim/base/c_locale.h"
 #include "sim/base/error.h"
+#include "sim/base/folder.h"
 #include "sim/report/diff.h"
 #include "sim/report/json.h"
 
@@ -15,7 +17,7 @@ static cJSON *read_report(const char *run, char **error)
 {
     g_autofree char *path =
         g_file_test(run, G_FILE_TEST_IS_DIR) ? g_build_filename(run, "report.json", NULL) : g_strdup(run);
-    g_autoptr(cJSON) report = json_read_file(path, REPORT_FORMAT, error);
+    g_autoptr(cJSON) report = folder_check_whole(run, error) ? json_read_file(path, REPORT_FORMAT, error) : NULL;
     if (report && !(cJSON_IsString(json_member(report, "status")) && cJSON_IsArray(json_member(report, "findings")))) {
         fail(error, "%s: not the result of a run; `aicsim run --out DIR` writes one", path);
         return NULL;
@@ -191,6 +193,7 @@ cJSON *diff_runs(const char *run_a, const char *run_b, char **error)
 
 char *aicsim_diff_json(const char *run_a, const char *run_b, char **error)
 {
+    USE_C_LOCALE;
     g_autoptr(cJSON) diff = diff_runs(run_a, run_b, error);
     return diff ? json_valid_text(diff) : NULL;
 }

@@ -1,5 +1,6 @@
 // The comparison of two runs, for a terminal.
 #include "aicsim/diff.h"
+#include "sim/base/c_locale.h"
 #include "sim/base/page.h"
 #include "sim/report/diff.h"
 #include "sim/report/names.h"
@@ -97,6 +98,7 @@ static void put_outcome(page *out, const cJSON *diff)
 
 char *aicsim_diff_summary(const char *run_a, const char *run_b, int columns, bool colour, char **error)
 {
+    USE_C_LOCALE;
     static const struct {
         const char *heading, *key;
         unit shown_as;

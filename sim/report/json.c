@@ -1,6 +1,7 @@
 // The result as JSON: its verdict, outputs, buffers and findings.
 #include "sim/report/json.h"
 
+#include "sim/base/c_locale.h"
 #include "sim/base/json.h"
 
 #include <math.h>
@@ -182,6 +183,7 @@ static void add_host(cJSON *report, const aicsim_result *result)
 
 char *aicsim_result_json(const aicsim_result *result)
 {
+    USE_C_LOCALE;
     g_autoptr(cJSON) report = cJSON_CreateObject();
     cJSON_AddNumberToObject(report, "format", REPORT_FORMAT);
     cJSON_AddStringToObject(report, "status", status_name(result->status));

@@ -1,5 +1,6 @@
 library_sources += files(
   'advice.c',
+  'blocks.c',
   'compare.c',
   'core_list.c',
   'diff.c',

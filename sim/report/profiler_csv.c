@@ -1,6 +1,7 @@
 // The CSV files of the vendor's profiler, with its columns and its habits: a comma ends every line, and a figure that
 // the core does not have, or that the model does not know, is NA.
 #include "sim/base/csv.h"
+#include "sim/report/blocks.h"
 #include "sim/report/exports.h"
 
 #include <math.h>
@@ -54,7 +55,7 @@ static const struct {
      "aiv_mte2_wait_ratio,aiv_mte3_wait_ratio,"},
 };
 
-// One core's cells for all the files, by column.
+// One block's cells on one core, for all the files, by column.
 typedef struct {
     const aicsim_result *result;
     const core_totals *core;
@@ -138,10 +139,8 @@ static void set_hit_rate(core_row *row, const char *column, uint64_t hit_bytes, 
     set_real(row, column, 100 * (double)hit_bytes / (double)(hit_bytes + miss_bytes));
 }
 
-static GHashTable *core_cells(const aicsim_result *result, int position)
+static GHashTable *block_cells(const aicsim_result *result, const core_totals *core, isa_core_kind kind)
 {
-    const core_totals *core = &result->totals->cores[position];
-    isa_core_kind kind = result->topology.cores[position].kind;
     double cycles = core->end_cycles - core->start_cycles;
     core_row row = {result,
                     core,
@@ -183,28 +182,61 @@ static bool write_basic_info(results_folder *folder, const aicsim_result *result
     return folder_add_file(folder, "OpBasicInfo.csv", text->str, text->len, error);
 }
 
+typedef struct {
+    GStrv columns;
+    GString *text;
+} file_text;
+
+static void add_row(file_text *texts, profiler_core id, GHashTable *cells)
+{
+    for (file_text *file = texts; file < texts + G_N_ELEMENTS(files); file++) {
+        g_string_append_printf(file->text, "%d,%s%d,", id.block_id, id.is_cube ? "cube" : "vector", id.sub_block);
+        for (char **column = file->columns; **column; column++) {
+            const char *cell = g_hash_table_lookup(cells, *column);
+            g_string_append_c(g_string_append(file->text, cell ? cell : "NA"), ',');
+        }
+        g_string_append_c(file->text, '\n');
+    }
+}
+
+// The cores take blocks in waves, so the rows come in the order of the blocks.
+static void add_rows(file_text *texts, const aicsim_result *result)
+{
+    const isa_topology *topology = &result->topology;
+    g_autoptr(GArray) cores = select_cores(topology, NULL, NULL);
+    g_autoptr(GPtrArray) shares = g_ptr_array_new_with_free_func(g_free);
+    for (int core = 0; core < topology->core_count; core++) {
+        g_ptr_array_add(shares, block_shares(result, core));
+    }
+    int ids_per_wave = profiler_core_of(topology, topology->core_count - 1).block_id + 1;
+    for (int wave = 0; wave < blocks_of_core(topology, 0); wave++) {
+        for (guint i = 0; i < cores->len; i++) {
+            int core = g_array_index(cores, int, i);
+            if (wave < blocks_of_core(topology, core)) {
+                const block_share *of_core = shares->pdata[core];
+                core_totals block = block_totals(&result->totals->cores[core], &of_core[wave]);
+                g_autoptr(GHashTable) cells = block_cells(result, &block, topology->cores[core].kind);
+                profiler_core id = profiler_core_of(topology, core);
+                id.block_id += wave * ids_per_wave;
+                add_row(texts, id, cells);
+            }
+        }
+    }
+}
+
 bool profiler_csv_write(results_folder *folder, const aicsim_result *result, char **error)
 {
-    g_autoptr(GArray) cores = select_cores(&result->topology, NULL, NULL);
-    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    for (guint i = 0; i < cores->len; i++) {
-        g_ptr_array_add(rows, core_cells(result, g_array_index(cores, int, i)));
+    file_text texts[G_N_ELEMENTS(files)];
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        texts[i] = (file_text){g_strsplit(files[i].columns, ",", -1), g_string_new(NULL)};
+        g_string_printf(texts[i].text, "block_id,sub_block_id,%s\n", files[i].columns);
     }
+    add_rows(texts, result);
     bool written = write_basic_info(folder, result, error);
-    for (size_t file = 0; written && file < G_N_ELEMENTS(files); file++) {
-        g_auto(GStrv) columns = g_strsplit(files[file].columns, ",", -1);
-        g_autoptr(GString) text = g_string_new(NULL);
-        g_string_printf(text, "block_id,sub_block_id,%s\n", files[file].columns);
-        for (guint i = 0; i < rows->len; i++) {
-            profiler_core id = profiler_core_of(&result->topology, g_array_index(cores, int, i));
-            g_string_append_printf(text, "%d,%s%d,", id.block_id, id.is_cube ? "cube" : "vector", id.sub_block);
-            for (char **column = columns; **column; column++) {
-                const char *cell = g_hash_table_lookup(rows->pdata[i], *column);
-                g_string_append_printf(text, "%s,", cell ? cell : "NA");
-            }
-            g_string_append_c(text, '\n');
-        }
-        written = folder_add_file(folder, files[file].name, text->str, text->len, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        written = written && folder_add_file(folder, files[i].name, texts[i].text->str, texts[i].text->len, error);
+        g_strfreev(texts[i].columns);
+        g_string_free(texts[i].text, true);
     }
     return written;
 }

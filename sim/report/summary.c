@@ -1,6 +1,8 @@
 // The summary for a terminal: the verdict and the conditions first, and whatever is wrong last, where the eye rests.
 #include "sim/report/summary.h"
 
+#include "sim/base/c_locale.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -153,6 +155,7 @@ static void put_run(page *out, const aicsim_result *result)
 
 char *aicsim_result_summary(const aicsim_result *result, int columns, bool colour)
 {
+    USE_C_LOCALE;
     page out = page_begin(columns, colour);
     if (result->status == AICSIM_INVALID) {
         page_put(&out, RED, "error:");

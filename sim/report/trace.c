@@ -43,7 +43,6 @@ typedef struct {
     // Of the core being written. The nth set of a flag pairs with its nth wait.
     uint32_t core;
     int pid;
-    label name;
     GArray *set_ends_ns[FLAG_COUNT];
     uint32_t wait_counts[FLAG_COUNT], sets_written[FLAG_COUNT], waits_written[FLAG_COUNT];
 } tracer;
@@ -174,7 +173,8 @@ static void put_flag(tracer *out, uint32_t number, const aicsim_timeline_event *
     int64_t set_ns = paired ? g_array_index(out->set_ends_ns[flag], int64_t, nth) : 0;
     slice drawn = sets ? place_set(out, row_end_ns, event)
                        : place(row_end_ns, to_ns(out, event->start_cycles), MAX(to_ns(out, event->end_cycles), set_ns));
-    label id = format_label("\"id\":\"%s_%" PRIu64 "\"", out->name.text, (uint64_t)nth * FLAG_COUNT + flag);
+    // Perfetto reads an id as a hexadecimal number of 64 bits, which is the same arrow's in every process.
+    label id = format_label("\"id\":\"0x%x%012" PRIx64 "\"", (unsigned)out->pid, (uint64_t)nth * FLAG_COUNT + flag);
 
     begin_record(out, 'B', call->mnemonic, row);
     put(out, "\"ts\":" MICROSECONDS ",%s,\"cname\":\"%s\",", FROM_NS(drawn.begin_ns), id.text,
@@ -189,28 +189,30 @@ static void put_flag(tracer *out, uint32_t number, const aicsim_timeline_event *
     put(out, "\"ts\":" MICROSECONDS ",%s}", FROM_NS(drawn.end_ns), id.text);
 }
 
-static void put_lane(tracer *out, aicsim_lane lane)
+// A lane has two rows: that of its sets, and that of all else.
+static void put_row(tracer *out, aicsim_lane lane, bool of_sets)
 {
     const uint32_t *first_event = out->info->cores[out->core]->first_event;
-    int64_t row_ends_ns[2] = {0}; // the lane's own row, and that of its sets
+    int row = 2 * lanes[lane].order + of_sets;
+    int64_t row_end_ns = 0;
     for (uint32_t number = first_event[lane]; number < first_event[lane + 1]; number++) {
         aicsim_timeline_event event = aicsim_timeline_get_event(out->timeline, number);
         if (event.start_cycles > out->until_cycles || out->written_bytes > out->limit_bytes || ferror(out->file)) {
             return;
         }
         const aicsim_timeline_call *call = out->info->calls[event.call];
-        int row = 2 * lanes[lane].order + is_set(call);
-        int64_t *row_end_ns = &row_ends_ns[is_set(call)];
-        if (*row_end_ns == 0) {
-            name_track(out, "thread", row, format_label("%s%s", lanes[lane].name, is_set(call) ? "_SET" : "").text,
-                       row);
-        }
-        if (call->role == AICSIM_ROLE_SET || call->role == AICSIM_ROLE_WAIT) {
-            put_flag(out, number, &event, row, row_end_ns);
+        if (is_set(call) != of_sets) {
             continue;
         }
-        slice drawn = is_set(call) ? place_set(out, row_end_ns, &event)
-                                   : place(row_end_ns, to_ns(out, event.start_cycles), to_ns(out, event.end_cycles));
+        if (row_end_ns == 0) {
+            name_track(out, "thread", row, format_label("%s%s", lanes[lane].name, of_sets ? "_SET" : "").text, row);
+        }
+        if (call->role == AICSIM_ROLE_SET || call->role == AICSIM_ROLE_WAIT) {
+            put_flag(out, number, &event, row, &row_end_ns);
+            continue;
+        }
+        slice drawn = of_sets ? place_set(out, &row_end_ns, &event)
+                              : place(&row_end_ns, to_ns(out, event.start_cycles), to_ns(out, event.end_cycles));
         begin_record(out, 'X', call->mnemonic, row);
         put(out, "\"ts\":" MICROSECONDS ",\"dur\":" MICROSECONDS ",\"cname\":\"%s\",", FROM_NS(drawn.begin_ns),
             FROM_NS(drawn.end_ns - drawn.begin_ns), call->role == AICSIM_ROLE_WORK ? lanes[lane].colour : "yellow");
@@ -247,11 +249,15 @@ static bool put_core(tracer *out, const isa_topology *topology, int core)
     profiler_core id = profiler_core_of(topology, core);
     out->core = core;
     out->pid = 3 * id.block_id + (id.is_cube ? 1 : 2 + id.sub_block);
-    out->name = format_label("core%d.%score%d", id.block_id, id.is_cube ? "cube" : "vec", id.sub_block);
-    name_track(out, "process", 0, out->name.text, out->pid);
+    label name = format_label("core%d.%score%d", id.block_id, id.is_cube ? "cube" : "vec", id.sub_block);
+    name_track(out, "process", 0, name.text, out->pid);
     pair_flags(out);
+    // Perfetto keeps the file's order among events of one time, and drops an arrow whose end comes first.
     for (aicsim_lane lane = 0; lane < AICSIM_LANE_COUNT; lane++) {
-        put_lane(out, lane);
+        put_row(out, lane, true);
+    }
+    for (aicsim_lane lane = 0; lane < AICSIM_LANE_COUNT; lane++) {
+        put_row(out, lane, false);
     }
     if (out->written_bytes <= out->limit_bytes || ferror(out->file)) {
         return true;

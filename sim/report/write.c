@@ -1,6 +1,8 @@
 // The files of --out.
+#include "sim/base/c_locale.h"
 #include "sim/case/npy.h"
 #include "sim/report/exports.h"
+#include "sim/run/files_read.h"
 #include "sim/timeline/format.h"
 
 #include <string.h>
@@ -74,9 +76,12 @@ static bool write_files(results_folder *folder, const aicsim_result *result, con
 bool aicsim_result_write(const aicsim_result *result, const char *folder, const char *trace_cores, char **notice,
                          char **error)
 {
+    USE_C_LOCALE;
     g_autofree char *remark = NULL;
     g_autoptr(GArray) cores = select_cores(&result->topology, trace_cores, error);
-    g_autoptr(results_folder) results = cores ? folder_open(folder, error) : NULL;
+    g_auto(GStrv) files_read = result_files_read(result);
+    bool may_write = cores && folder_spares(folder, RESULTS_OF_RUN, (const char *const *)files_read, error);
+    g_autoptr(results_folder) results = may_write ? folder_open(folder, RESULTS_OF_RUN, error) : NULL;
     bool written = results && write_files(results, result, cores, &remark, error) && folder_commit(results, error);
     if (notice) {
         *notice = written ? g_steal_pointer(&remark) : NULL;

@@ -1,5 +1,6 @@
 // The run of a case: its plan, the launches that it takes, and the verdict.
 #include "aicsim/platform.h"
+#include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
@@ -177,6 +178,7 @@ static aicsim_result *run_plan(case_run *run)
 
 aicsim_result *aicsim_run(const aicsim_case *definition, const aicsim_platform *platform, const aicsim_options *options)
 {
+    USE_C_LOCALE;
     case_run run = {.options = options ? *options : (aicsim_options){0}};
     run.start_us = stage_begin_run(run.options.timeout_s);
     // Copies, so that the result may outlive what it was given.

@@ -1,5 +1,6 @@
 // One event at a time: its times, operands and causes.
 #include "isa/machine.h"
+#include "sim/base/c_locale.h"
 #include "sim/timeline/timeline.h"
 
 #include <inttypes.h>
@@ -82,6 +83,7 @@ static void describe_operand(GString *text, const aicsim_timeline *timeline, aic
 
 char *aicsim_timeline_describe(const aicsim_timeline *timeline, uint32_t event)
 {
+    USE_C_LOCALE;
     const aicsim_timeline_call *call = &timeline_call(timeline, &timeline->events[event])->call;
     if (call->role == AICSIM_ROLE_SET || call->role == AICSIM_ROLE_WAIT) {
         return g_strdup_printf("%s to %s, flag %" PRIu32, aicsim_lane_name(call->flag_source),

@@ -1,5 +1,7 @@
 // Opens a timeline, and says what is wrong with a file that is not one.
+#include "sim/base/c_locale.h"
 #include "sim/base/error.h"
+#include "sim/base/folder.h"
 #include "sim/timeline/timeline.h"
 
 #include <errno.h>
@@ -86,6 +88,7 @@ aicsim_timeline *timeline_load(GBytes *image, char **error)
 
 aicsim_timeline *aicsim_timeline_parse(const void *bytes, size_t size_bytes, char **error)
 {
+    USE_C_LOCALE;
     return timeline_load(g_bytes_new(bytes, size_bytes), error);
 }
 
@@ -114,6 +117,10 @@ static GBytes *read_image(const char *path, char **error)
 
 aicsim_timeline *aicsim_timeline_open(const char *path, char **error)
 {
+    USE_C_LOCALE;
+    if (!folder_check_whole(path, error)) {
+        return NULL;
+    }
     g_autofree char *file =
         g_file_test(path, G_FILE_TEST_IS_DIR) ? g_build_filename(path, AICSIM_TIMELINE_FILE, NULL) : g_strdup(path);
     GBytes *image = read_image(file, error);

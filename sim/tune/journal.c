@@ -37,6 +37,10 @@ static bool take_earlier_rows(const char *folder, sweep_record *record, char **e
         record_take_rows(record, earlier);
         return true;
     }
+    if (earlier->is_tune != record->is_tune) {
+        return fail(error, "%s holds the results of a %s; choose another folder, or give --restart to drop them",
+                    folder, earlier->is_tune ? "tune" : "sweep");
+    }
     guint row_count = g_hash_table_size(earlier->rows);
     return earlier->finished || row_count == 0 ||
            fail(error,
@@ -57,7 +61,7 @@ sweep_journal *journal_open(const char *folder, sweep_record *record, bool resta
 {
     g_autoptr(sweep_journal) journal = g_new0(sweep_journal, 1);
     journal->path = g_build_filename(folder, AICSIM_SWEEP_FILE, NULL);
-    journal->folder = folder_open_if_free(folder, error);
+    journal->folder = folder_open_if_free(folder, RESULTS_OF_SWEEP, error);
     if (!journal->folder || !folder_may_write(journal->folder, "sweep.json", error) ||
         !folder_may_write(journal->folder, "sweep.csv", error)) {
         return NULL;
@@ -66,8 +70,9 @@ sweep_journal *journal_open(const char *folder, sweep_record *record, bool resta
         !take_earlier_rows(folder, record, error)) {
         return NULL;
     }
-    // This also drops a line that a kill cut off.
-    return journal_rewrite(journal, record, error) ? g_steal_pointer(&journal) : NULL;
+    // The earlier exports go first, so that they never lie beside newer rows. Rewriting drops a line that was cut off.
+    bool is_ready = folder_commit(journal->folder, error) && journal_rewrite(journal, record, error);
+    return is_ready ? g_steal_pointer(&journal) : NULL;
 }
 
 bool journal_rewrite(sweep_journal *journal, const sweep_record *record, char **error)

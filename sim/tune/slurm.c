@@ -22,6 +22,19 @@ static void release_signals(void *unused)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
+// These variables are filters, which could hide our job.
+static GStrv environment_without_filters(void)
+{
+    g_auto(GStrv) names = g_listenv();
+    GStrv environment = g_get_environ();
+    for (char **name = names; *name; name++) {
+        if (g_str_has_prefix(*name, "SQUEUE_") || g_str_has_prefix(*name, "SCANCEL_")) {
+            environment = g_environ_unsetenv(environment, *name);
+        }
+    }
+    return environment;
+}
+
 // What the program printed. The error holds what it printed as an error.
 static char *ask(const char *folder, char **words, char **error)
 {
@@ -29,8 +42,9 @@ static char *ask(const char *folder, char **words, char **error)
     g_autofree char *complaint = NULL;
     int status = 0;
     g_autoptr(GError) cause = NULL;
-    if (!g_spawn_sync(folder, words, NULL, G_SPAWN_SEARCH_PATH, release_signals, NULL, &output, &complaint, &status,
-                      &cause)) {
+    g_auto(GStrv) environment = environment_without_filters();
+    if (!g_spawn_sync(folder, words, environment, G_SPAWN_SEARCH_PATH, release_signals, NULL, &output, &complaint,
+                      &status, &cause)) {
         fail(error, "--slurm needs Slurm's %s: %s", words[0], cause->message);
         return NULL;
     }
@@ -64,7 +78,7 @@ static char *job_script(const slurm_request *request, const char *shards)
                            quoted_here, command, request->shard_count, quoted_shards);
 }
 
-// Gives the job's number.
+// Gives the job's number, and after a semicolon its cluster if that is not the local one.
 static char *submit(const slurm_request *request, const char *shards, const char *tasks, char **error)
 {
     g_autofree char *script_path = g_build_filename(shards, "job.sh", NULL);
@@ -85,22 +99,38 @@ static char *submit(const slurm_request *request, const char *shards, const char
     g_string_append(log, "/%a.log");
     g_strv_builder_add_many(builder, "--parsable", "--output", log->str, "--array", tasks, "job.sh", NULL);
     g_auto(GStrv) words = g_strv_builder_end(builder);
-    char *job = ask(shards, words, error);
-    if (job) {
-        job[strcspn(job, ";")] = '\0'; // a cluster's name may follow
+    g_autofree char *answer = ask(shards, words, error);
+    if (!answer) {
+        return NULL;
     }
-    return job;
+    // A site's own plugins may print lines around it.
+    g_autoptr(GRegex) job_line = g_regex_new("^\\d+(;\\S+)?$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(job_line, answer, 0, &match)) {
+        fail(error, "sbatch gave no job number: \"%s\"", answer);
+        return NULL;
+    }
+    return g_match_info_fetch(match, 0);
 }
 
-static bool wait_for_job(char *job, char **error)
+// Even with --noheader, squeue may print a cluster's name.
+static bool lists_a_job(const char *queue)
 {
-    char *words[] = {(char *)"squeue", (char *)"--noheader", (char *)"--format=%i", (char *)"--jobs", job, NULL};
+    return g_regex_match_simple("^\\s*\\d", queue, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+static bool wait_for_job(const char *submitted, char **error)
+{
+    g_auto(GStrv) parts = g_strsplit(submitted, ";", 2);
+    char *job = parts[0];
+    g_autofree char *cluster = parts[1] ? g_strconcat("--clusters=", parts[1], NULL) : NULL;
+    const char *words[] = {"squeue", "--noheader", "--all", "--format=%i", "--jobs", job, cluster, NULL};
     double pause_s = FIRST_POLL_S;
     for (int failures = 0; !interrupts_wait(pause_s); pause_s = fmin(pause_s * POLL_GROWTH, LAST_POLL_S)) {
         g_autofree char *cause = NULL;
-        g_autofree char *queued = ask(NULL, words, &cause);
+        g_autofree char *queued = ask(NULL, (char **)words, &cause);
         // Slurm forgets a job some minutes after its end.
-        if (queued ? !*queued : strstr(cause, "Invalid job id") != NULL) {
+        if (queued ? !lists_a_job(queued) : strstr(cause, "Invalid job id") != NULL) {
             return true;
         }
         failures = queued ? 0 : failures + 1;
@@ -108,7 +138,7 @@ static bool wait_for_job(char *job, char **error)
             return fail(error, "%s; job %s may still be running", cause, job);
         }
     }
-    g_autofree char *cancelled = ask(NULL, (char *[]){(char *)"scancel", job, NULL}, error);
+    g_autofree char *cancelled = ask(NULL, (char *[]){(char *)"scancel", job, cluster, NULL}, error);
     return cancelled != NULL;
 }
 

@@ -1,4 +1,5 @@
 // The public view of a stored sweep.
+#include "sim/base/c_locale.h"
 #include "sim/tune/record.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ struct aicsim_sweep {
 
 aicsim_sweep *aicsim_sweep_open(const char *folder, char **error)
 {
+    USE_C_LOCALE;
     sweep_record *record = record_read(folder, error);
     if (!record) {
         return NULL;

@@ -106,6 +106,54 @@ Test(measurements, a_profilers_folder_is_read_by_column_name)
     assert_contains(nameless->err, "--case");
 }
 
+static void expect_refusal_of(const char *folder, const char *const *words, const char *reason)
+{
+    g_autoptr(command_output) output = run_command(folder, words);
+    cr_expect_eq(output->status, 2, "%s", output->out);
+    assert_contains(output->err, reason);
+}
+
+Test(measurements, plain_msprof_is_read_and_must_be_of_the_cases_launch)
+{
+    g_autofree char *folder = scratch_folder();
+    g_free(write_file(folder, "PROF_1/mindstudio_profiler_output/op_summary_2026.csv",
+                      "Device_id,Op Name,OP Type,Task Type,Task Start Time(us),Task Duration(us),Block Dim,"
+                      "Mix Block Dim,Input Shapes,aic_mac_time(us),aic_mte2_time(us),aiv_vec_time(us)\n"
+                      "0,probe,probe,AI_CORE,\"17.5\t\",9.0,20,0,\"\"\"8,8\"\"\",0,7,0\n"
+                      "0,Cast,Cast,AI_VECTOR_CORE,18,2.0,20,0,8,0,0,1\n"
+                      "0,Sort,Sort,AI_CPU,19,80.0,1,0,8,N/A,N/A,N/A\n"
+                      "0,probe,probe,AI_CORE,20,11.0,20,0,\"\"\"8,8\"\"\",0,9,0\n"));
+    const char *paths[] = {"PROF_1", "PROF_1/mindstudio_profiler_output/op_summary_2026.csv"};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        g_autoptr(cJSON) report =
+            study_report(folder, WORDS("accuracy", paths[i], "--case", PROBE, "--op-name", "pro*", "--json"));
+        cr_expect_eq(json_number_at(report, "rows.0.times.task_us.measured"), 10);
+        cr_expect_eq(json_number_at(report, "rows.0.times.aic_mte2_time.measured"), 8);
+    }
+    expect_refusal_of(folder, WORDS("accuracy", "PROF_1", "--case", PROBE), "the kernels probe and Cast");
+    expect_refusal_of(folder, WORDS("accuracy", "PROF_1", "--case", PROBE, "--op-name", "Cast"), "of a vector kernel");
+    expect_refusal_of(folder, WORDS("accuracy", "PROF_1", "--case", PROBE, "--op-name", "probe", "--set", "cores=8"),
+                      "20 blocks, and the case launches 8");
+}
+
+// 96 blocks of 1.5 us on 48 cores.
+Test(measurements, a_lone_pipe_file_has_a_row_for_each_block)
+{
+    g_autofree char *folder = scratch_folder();
+    g_autoptr(GString) text = g_string_new("block_id,sub_block_id,aic_mte2_time(us),aiv_mte2_time(us),\n");
+    for (int block = 0; block < 96; block++) {
+        g_string_append_printf(text, "%d,vector0,NA,1.5,\n", block);
+    }
+    g_free(write_file(folder, "OPPROF/PipeUtilization.csv", text->str));
+    const char *paths[] = {"OPPROF", "OPPROF/PipeUtilization.csv"};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        g_autoptr(cJSON) report =
+            study_report(folder, WORDS("accuracy", paths[i], "--case", "starter", "--set", "cores=96", "--json"));
+        cr_expect_eq(json_number_at(report, "rows.0.times.aiv_mte2_time.measured"), 3);
+    }
+    expect_refusal_of(folder, WORDS("accuracy", "OPPROF", "--case", "starter", "--set", "cores=48"), "96 blocks");
+}
+
 Test(measurements, a_runs_own_export_has_no_error)
 {
     g_autofree char *folder = scratch_folder();

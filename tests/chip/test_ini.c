@@ -120,3 +120,12 @@ Test(ini, another_kind_of_file_is_refused)
     }
     assert_not_opened(BUILD_ROOT "/aicsim", WORDS("binary"));
 }
+
+Test(ini, a_file_that_leaves_the_memory_size_empty_runs)
+{
+    g_autoptr(GString) text = g_string_new(SMALL_PART);
+    cr_assert_eq(g_string_replace(text, "memory_size=24000000000", "memory_size=", 0), 1);
+    g_autofree char *path = write_chip("empty.ini", text->str);
+    g_autoptr(command_output) output = run_command(NULL, WORDS("run", "starter", "--set", "n=5000", "--chip", path));
+    cr_assert_eq(output->status, 0, "%s", output->err);
+}

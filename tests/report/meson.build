@@ -5,6 +5,7 @@ suites += {
     'test_diff.c',
     'test_explanation.c',
     'test_folder.c',
+    'test_locale.c',
     'test_profiler_files.c',
     'test_summary.c',
     'test_trace.c',

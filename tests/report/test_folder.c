@@ -128,3 +128,86 @@ Test(folder, bad_input_keeps_earlier_results_and_a_stopped_run_replaces_them)
     cr_assert_str_eq(json_text_at(report, "status"), "fault");
     cr_assert(!exists(folder, "out/y.bin"));
 }
+
+static void assert_refused_untouched(const char *folder, const char *const *words, const char *reason)
+{
+    g_autofree char *before = checksums_of_out(folder);
+    g_autoptr(command_output) output = run_command(folder, words);
+    cr_assert_eq(output->status, 2, "%s", output->out);
+    assert_contains(output->err, reason);
+    g_autofree char *after = checksums_of_out(folder);
+    cr_assert_str_eq(after, before);
+}
+
+Test(folder, a_file_that_the_run_reads_is_neither_replaced_nor_removed)
+{
+    g_autofree char *folder = scratch_folder();
+    run_into_out(folder, NULL);
+    command_output_destroy(run_program(folder, WORDS("ln", "-s", "out/y.bin", "golden.bin")));
+    const char *reason = "is read as input";
+    assert_refused_untouched(folder, WORDS("run", STREAM_CASE, "--expect", "y=out/y.npy", "--out", "out"), reason);
+    assert_refused_untouched(folder, WORDS("run", STREAM_CASE, "--expect", "y=golden.bin", "--out", "./out/"), reason);
+    assert_refused_untouched(
+        folder, WORDS("run", STREAM_CASE, "--timing-only", "--input", "x=out/y.npy", "--out", "out"), reason);
+}
+
+Test(folder, a_result_that_was_edited_in_the_middle_is_the_users)
+{
+    g_autofree char *folder = scratch_folder();
+    run_into_out(folder, NULL);
+    command_output_destroy(
+        run_program(folder, WORDS("sh", "-c", "echo | dd of=out/y.bin bs=1 seek=99999 conv=notrunc")));
+    assert_refused_untouched(folder, WORDS("run", STREAM_CASE, "--out", "out"), "y.bin has been changed");
+}
+
+Test(folder, another_commands_results_are_left_alone)
+{
+    g_autofree char *folder = scratch_folder();
+    run_into_out(folder, NULL);
+    const char *const *others[] = {WORDS("sweep", STREAM_CASE, "--vary", "tiles=2,4", "--out", "out"),
+                                   WORDS("accuracy", "out", "--case", STREAM_CASE, "--out", "out")};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+        g_autoptr(command_output) output = run_command(folder, others[i]);
+        cr_assert_eq(output->status, 0, "%s", output->err);
+        cr_assert(exists(folder, "out/y.npy"));
+    }
+    run_into_out(folder, NULL);
+    cr_assert(exists(folder, "out/sweep.csv") && exists(folder, "out/accuracy.json"));
+    assert_refused_untouched(folder, WORDS("tune", STREAM_CASE, "--vary", "tiles=2,4", "--out", "out"), "of a sweep");
+}
+
+// A library in front of the C library's kills the writer at its nth renaming.
+Test(folder, a_kill_at_any_moment_leaves_old_files_or_new_ones_or_a_folder_that_is_refused)
+{
+    g_autofree char *folder = scratch_folder();
+    g_free(write_file(folder, "killer.c",
+                      "#define _GNU_SOURCE\n#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+                      "#include <sys/syscall.h>\n#include <unistd.h>\n"
+                      "int renameat(int a, const char *from, int b, const char *to) {\n"
+                      "    static int count;\n"
+                      "    if (++count == atoi(getenv(\"NTH\"))) raise(SIGKILL);\n"
+                      "    return syscall(SYS_renameat2, a, from, b, to, 0);\n}\n"));
+    command_output_destroy(run_program(folder, WORDS("cc", "-shared", "-fPIC", "killer.c", "-o", "killer.so")));
+    const char *program = BUILD_ROOT "/aicsim";
+    int refusals = 0;
+    for (int nth = 1; nth < 40; nth += 5) {
+        run_into_out(folder, NULL);
+        g_autofree char *setting = g_strdup_printf("NTH=%d", nth);
+        command_output_destroy(
+            run_program(folder, WORDS("env", "LD_PRELOAD=./killer.so", "ASAN_OPTIONS=verify_asan_link_order=0", setting,
+                                      program, "run", STREAM_CASE, "--set", "blocks=1", "--out", "out")));
+        g_autoptr(command_output) diff = run_command(folder, WORDS("diff", "out", "out"));
+        g_autofree char *out = g_build_filename(folder, "out", NULL);
+        aicsim_timeline *timeline = aicsim_timeline_open(out, NULL);
+        if (diff->status == 0) {
+            g_autoptr(cJSON) report = read_json(folder, "out/report.json");
+            cr_assert_eq(aicsim_timeline_get_info(timeline)->core_count, json_number_at(report, "blocks"));
+        } else {
+            assert_contains(diff->err, "are incomplete");
+            cr_assert_null(timeline);
+            refusals++;
+        }
+        aicsim_timeline_destroy(timeline);
+    }
+    cr_assert_gt(refusals, 0);
+}

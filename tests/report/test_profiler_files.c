@@ -126,3 +126,21 @@ Test(profiler_files, lines_and_instructions_are_costed_and_sorted)
         }
     }
 }
+
+// Block 0 has 2 + 4 tiles, and shares its core with blocks 48 and 96.
+Test(profiler_files, have_a_row_for_each_block)
+{
+    g_autofree char *folder =
+        folder_of_case(STREAM_CASE, WORDS("blocks=100", "tiles=2", "extra=4", "row_bytes=512", "n=131072"));
+    const char *pipes = "PipeUtilization.csv";
+    double sum_us = 0;
+    for (int block = 0; block < 100; block++) {
+        cr_assert_eq(number_in(folder, pipes, block + 1, "block_id"), block);
+        cr_assert_eq(number_in(folder, "Memory.csv", block + 1, "aiv_mte2_instructions"), block == 0 ? 6 : 2);
+        cr_assert_eq(number_in(folder, "Memory.csv", block + 1, "GM_to_UB_datas(KB)"), block == 0 ? 3 : 1);
+        sum_us += number_in(folder, pipes, block + 1, "aiv_mte2_time(us)");
+    }
+    g_autoptr(cJSON) report = read_json(folder, "report.json");
+    cr_assert_float_eq(sum_us / 48, json_number_at(report, "pipes_us.aiv_mte2_time"), 1e-5);
+    cr_assert_gt(number_in(folder, pipes, 1, "aiv_time(us)"), 1.5 * number_in(folder, pipes, 49, "aiv_time(us)"));
+}

@@ -53,8 +53,11 @@ static void read_event(reader *in, const cJSON *event)
     } else if (g_str_equal(name, "thread_name")) {
         g_hash_table_insert(in->row_ends_ns, GINT_TO_POINTER((int)json_number_at(event, "tid")), NULL);
     } else if (phase == 's') {
-        g_hash_table_insert(in->arrow_starts_ns, (char *)json_text_at(event, "id"),
-                            GINT_TO_POINTER(ns_at(event, "ts")));
+        const char *id = json_text_at(event, "id");
+        cr_assert(g_regex_match_simple("^0x[0-9a-f]{1,16}$", id, 0, 0), "Perfetto cannot read the id %s", id);
+        cr_assert(g_hash_table_insert(in->arrow_starts_ns, (char *)id, GINT_TO_POINTER(ns_at(event, "ts"))));
+    } else if (phase == 't') {
+        cr_assert(g_hash_table_contains(in->arrow_starts_ns, json_text_at(event, "id")), "a wait precedes its set");
     } else if (strchr("XBE", phase)) {
         read_slice(in, event, phase);
     }

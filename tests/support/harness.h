@@ -42,7 +42,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(command_output, command_output_destroy)
 
 // Follows a page such as "docs/tutorial.md" in `folder`, and returns how many commands it ran. A block that opens with
 // ```c title="add.c" is written to that file. In a ```console block each "$ " line is run, and must print the lines
-// under it in order, where ... stands for any text; if it shows none it must succeed.
+// under it in order, where ... stands for any text; it must exit with 2 if they show a refusal, with 1 for
+// an error or a mismatch, and otherwise with 0.
 int follow_manual(const char *page, const char *folder);
 
 // A path is like "findings.0.locations.1.line". `json_at` gives NULL where the others fail the test.

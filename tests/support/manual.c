@@ -10,11 +10,20 @@ static char *squeeze_spaces(const char *text)
     return g_strstrip(g_regex_replace_literal(spaces, text, -1, 0, " ", 0, NULL));
 }
 
+// The exit status that goes with the output that the page shows.
+static int status_shown(const char *transcript)
+{
+    if (strstr(transcript, "\naicsim: ")) {
+        return 2;
+    }
+    return g_regex_match_simple("\\n(FAULT|MISMATCH|.*error: )", transcript, 0, 0) ? 1 : 0;
+}
+
 static void follow_command(const char *folder, const char *transcript)
 {
     g_auto(GStrv) lines = g_strsplit(transcript, "\n", -1);
-    g_autofree char *script = g_strdup_printf("PATH=\"$0:$PATH\"; exec 2>&1; %s", lines[0]);
-    g_autoptr(command_output) output = run_program(folder, WORDS("sh", "-c", script, BUILD_ROOT));
+    g_autofree char *script = g_strdup_printf("set -o pipefail; PATH=\"$0:$PATH\"; exec 2>&1; %s", lines[0]);
+    g_autoptr(command_output) output = run_program(folder, WORDS("bash", "-c", script, BUILD_ROOT));
     g_autofree char *printed = squeeze_spaces(output->out);
     const char *rest = printed;
     for (char **line = lines + 1; *line; line++) {
@@ -26,8 +35,8 @@ static void follow_command(const char *folder, const char *transcript)
             rest += strlen(wanted);
         }
     }
-    bool shows_output = rest != printed;
-    cr_assert(output->status == 0 || shows_output, "`%s` fails:\n%s", lines[0], output->out);
+    cr_assert_eq(output->status, status_shown(transcript), "`%s` exits with %d:\n%s", lines[0], output->status,
+                 output->out);
 }
 
 int follow_manual(const char *page, const char *folder)

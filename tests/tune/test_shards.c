@@ -131,3 +131,21 @@ Test(shards, on_a_real_slurm)
     g_output_stream_close(g_subprocess_get_stdin_pipe(cluster), NULL, NULL);
     cr_assert(g_subprocess_wait_check(cluster, NULL, NULL));
 }
+
+// The job is listed twice, but only on its own cluster and with no filter.
+Test(shards, a_job_is_waited_for_on_its_own_cluster_whatever_the_users_filters)
+{
+    g_autofree char *folder = scratch_folder();
+    g_autofree char *sbatch = write_file(folder, "bin/sbatch", "#!/bin/sh\necho 'Welcome'; echo '77;far'\n");
+    g_autofree char *squeue = write_file(folder, "bin/squeue",
+                                         "#!/bin/sh\necho 'CLUSTER: far'; echo poll >> polls\n"
+                                         "case \"$SQUEUE_PARTITION:$*\" in :*--clusters=far*) ;; *) exit ;; esac\n"
+                                         "if [ $(wc -l < polls) -le 2 ]; then echo 77_1; fi\n");
+    cr_assert(g_chmod(sbatch, 0700) == 0 && g_chmod(squeue, 0700) == 0);
+    g_autofree char *path = g_strdup_printf("%s/bin:%s", folder, g_getenv("PATH"));
+    g_setenv("PATH", path, true);
+    g_setenv("SQUEUE_PARTITION", "npu", true);
+    assert_refusal(folder, WORDS(SWEEP, "--slurm", "--sbatch=--clusters=far", "--out", "out"), "is missing");
+    g_autofree char *polls = read_file(folder, "polls");
+    cr_assert_str_eq(polls, "poll\npoll\npoll\n");
+}

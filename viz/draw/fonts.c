@@ -7,12 +7,9 @@
 #include <glib.h>
 #include <math.h>
 
-static const struct {
-    const char *pattern;
-    float size;
-} styles[FONT_COUNT] = {
-    [FONT_BODY] = {"sans-serif", 12},       [FONT_BOLD] = {"sans-serif:bold", 12}, [FONT_SMALL] = {"sans-serif", 11},
-    [FONT_TITLE] = {"sans-serif:bold", 14}, [FONT_CODE] = {"monospace", 12},
+static const char *const patterns[FONT_COUNT] = {
+    [FONT_BODY] = "sans-serif",       [FONT_BOLD] = "sans-serif:bold", [FONT_SMALL] = "sans-serif",
+    [FONT_TITLE] = "sans-serif:bold", [FONT_CODE] = "monospace",
 };
 
 enum { ASCII_COUNT = 128 };
@@ -39,7 +36,7 @@ static TTF_Font *open_candidate(font_set *fonts, font_style style, int position)
         FcPatternGetString(face->candidates->fonts[position], FC_FILE, 0, &path) == FcResultMatch) {
         FcPatternGetInteger(face->candidates->fonts[position], FC_INDEX, 0, &index);
         face->opened[position] =
-            TTF_OpenFontIndex((const char *)path, (int)lroundf(styles[style].size * fonts->scale), index);
+            TTF_OpenFontIndex((const char *)path, (int)lroundf(fonts_size(style) * fonts->scale), index);
     }
     return face->opened[position];
 }
@@ -65,7 +62,7 @@ font_set *fonts_open(float scale, char **error)
     fonts->config = FcInitLoadConfigAndFonts();
     for (font_style style = 0; style < FONT_COUNT; style++) {
         typeface *face = &fonts->faces[style];
-        FcPattern *pattern = FcNameParse((const FcChar8 *)styles[style].pattern);
+        FcPattern *pattern = FcNameParse((const FcChar8 *)patterns[style]);
         FcConfigSubstitute(fonts->config, pattern, FcMatchPattern);
         FcDefaultSubstitute(pattern);
         FcResult result = FcResultMatch;
@@ -143,18 +140,4 @@ const glyph *fonts_glyph(font_set *fonts, font_style style, uint32_t character)
 float fonts_scale(const font_set *fonts)
 {
     return fonts->scale;
-}
-
-float fonts_width(font_set *fonts, font_style style, const char *text)
-{
-    int pixels = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        pixels += fonts_glyph(fonts, style, g_utf8_get_char(text))->advance;
-    }
-    return (float)pixels / fonts->scale;
-}
-
-float fonts_size(font_style style)
-{
-    return styles[style].size;
 }

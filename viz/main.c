@@ -12,6 +12,14 @@
 #include <math.h>
 #include <stdio.h>
 
+static bool may_replace(const char *path, char **error)
+{
+    g_autofree char *bytes = NULL;
+    bool has_file = g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &bytes, NULL, NULL);
+    return !has_file || !*bytes || g_str_has_prefix(bytes, "\x89PNG") ||
+           fail(error, "%s is there already, and is no picture; move it, or choose another file", path);
+}
+
 // Encoded in memory first, so that a failure is noticed and leaves an older picture whole.
 static bool save_png(SDL_Surface *picture, const char *path, char **error)
 {
@@ -35,7 +43,7 @@ static bool save_png(SDL_Surface *picture, const char *path, char **error)
 static bool save_screenshot(viewer *view, const view_options *options, char **error)
 {
     float scale = options->scale > 0 ? (float)options->scale : 1;
-    font_set *fonts = fonts_open(scale, error);
+    font_set *fonts = may_replace(options->screenshot, error) ? fonts_open(scale, error) : NULL;
     if (!fonts) {
         return false;
     }

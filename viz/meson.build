@@ -1,6 +1,7 @@
 viewer_deps = []
-foreach name : ['sdl2', 'SDL2_ttf', 'SDL2_image', 'fontconfig', 'x11']
-  viewer_deps += dependency(name, required: get_option('viewer'), include_type: 'system')
+least_versions = {'sdl2': '2.26', 'SDL2_ttf': '2.20', 'SDL2_image': '2.6', 'fontconfig': '2.14', 'x11': '1.8'}
+foreach name, least : least_versions
+  viewer_deps += dependency(name, version: '>=' + least, required: get_option('viewer'), include_type: 'system')
 endforeach
 has_viewer = true
 foreach needed : viewer_deps

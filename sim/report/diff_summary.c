@@ -94,6 +94,14 @@ static void put_outcome(page *out, const cJSON *diff)
                          fmax(speedup, 1 / speedup), speedup > 1 ? "A" : "B",
                          cJSON_IsTrue(json_member(diff, "tie")) ? ", which is within the model's error: a tie" : "");
     }
+    for (const char *const *side = (const char *const[]){"a", "b", NULL}; *side && !isnan(speedup); side++) {
+        const char *status = json_text_in(json_member(diff, *side), "status");
+        if (!g_str_equal(status, "ok")) {
+            page_heading(out, "");
+            page_put_wrapped(out, RED, "but %c ended in a %s, so its time is not that of a right kernel",
+                             g_ascii_toupper(**side), status);
+        }
+    }
 }
 
 char *aicsim_diff_summary(const char *run_a, const char *run_b, int columns, bool colour, char **error)

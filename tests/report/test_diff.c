@@ -50,3 +50,12 @@ Test(diff, refuses_what_is_not_a_result)
         assert_contains(output->err, refused[i][1]);
     }
 }
+
+Test(diff, a_wrong_run_is_not_simply_called_faster)
+{
+    g_autofree char *folder = scratch_folder();
+    g_free(write_file(folder, "a.json", "{\"status\": \"ok\", \"findings\": [], \"task_us\": 8}"));
+    g_free(write_file(folder, "b.json", "{\"status\": \"mismatch\", \"findings\": [], \"task_us\": 4}"));
+    g_autoptr(command_output) output = run_command(folder, WORDS("diff", "a.json", "b.json"));
+    assert_contains(output->out, "but B ended in a mismatch");
+}

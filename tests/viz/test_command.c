@@ -90,6 +90,7 @@ Test(command, bad_options_and_a_missing_display_are_explained)
     assert_refused(run, SHOT(".", "--show", "flag"), "critical-path, flags");
     assert_refused(run, SHOT(".", "--tab", "differences"), "with two runs");
     assert_refused(run, SHOT(".", "--axes", "a,b"), "is for a sweep");
+    assert_refused(run, WORDS("view", ".", "--screenshot", "report.json"), "is no picture");
     assert_refused(run, WORDS("view", ".", "--screenshot", "nowhere/shot.png"), "cannot write nowhere/shot.png");
 }
 

@@ -5,6 +5,7 @@
 #include "sim/base/error.h"
 
 #include <sys/stat.h>
+#include <math.h>
 
 const char *const tab_names[TAB_COUNT] = {"Source", "Memory", "Totals", "Findings", "Differences"};
 
@@ -144,12 +145,18 @@ static bool open_sweep(viewer *view, char **error)
     return true;
 }
 
+// -1 if there is no such file.
+static double time_written_s(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    struct stat status;
+    return stat(path, &status) == 0 ? (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9 : -1;
+}
+
+// Of a run and a sweep in one folder, the later is shown.
 static bool holds_sweep(const char *path)
 {
-    g_autofree char *file = g_build_filename(path, AICSIM_SWEEP_FILE, NULL);
-    g_autofree char *timeline = g_build_filename(path, AICSIM_TIMELINE_FILE, NULL);
-    // A run that is written over a sweep leaves the sweep's file behind.
-    return g_file_test(file, G_FILE_TEST_EXISTS) && !g_file_test(timeline, G_FILE_TEST_EXISTS);
+    return time_written_s(path, AICSIM_SWEEP_FILE) > time_written_s(path, AICSIM_TIMELINE_FILE);
 }
 
 // Changes whenever a file that is shown does. Asking costs microseconds and, unlike a watch, works over NFS.
@@ -262,6 +269,16 @@ static bool poll_files(viewer *view)
     return true;
 }
 
+static void notify_if_time_differs(viewer *view)
+{
+    const sweep_state *sweep = &view->sweep;
+    double row_us = sweep->rank == NO_RANK ? NAN : aicsim_sweep_get_row(sweep->stored, (size_t)sweep->rank)->task_us;
+    double run_us = json_number_in(view->panes[0].run->report, "task_us");
+    if (!isnan(row_us) && run_us != row_us) {
+        viewer_notify(view, "This is not the sweep's run of %.2f us: the kernel, its data or aicsim has changed", row_us);
+    }
+}
+
 static bool poll_simulation(viewer *view)
 {
     simulation *job = view->sweep.job;
@@ -272,6 +289,7 @@ static bool poll_simulation(viewer *view)
     if (open_runs(view, (const char *const[]){simulation_folder(job), NULL}, &error)) {
         g_clear_pointer(&view->notice, g_free);
         show_afresh(view);
+        notify_if_time_differs(view);
     } else {
         g_autofree char *complaint = simulation_complaint(job);
         viewer_notify(view, "This point has no timeline: %s", *complaint ? complaint : error);

@@ -251,6 +251,7 @@ bool folder_commit(results_folder *folder, char **error)
     if (!swapped) {
         return false;
     }
+    empty_staging(folder);
     g_ptr_array_set_size(folder->added, 0);
     g_strfreev(folder->old_entries);
     folder->old_entries = manifest_read(folder->path, error);

@@ -27,7 +27,7 @@ static char *all_that_is_written(void)
 {
     aicsim_platform *chip = aicsim_platform_open(NULL, NULL);
     cr_assert(aicsim_platform_set_clock_mhz(chip, 1250.5, NULL));
-    aicsim_case *definition = open_case("starter", WORDS("n=50000", "factor=2.5"), NULL);
+    aicsim_case *definition = open_case("starter", WORDS("n=50000", "factor=2.5"), &(char *){NULL});
     aicsim_options *options = aicsim_options_create();
     aicsim_options_set_flags(options, AICSIM_KEEP_TIMELINE);
     g_autoptr(aicsim_result) result = aicsim_run(definition, chip, options);

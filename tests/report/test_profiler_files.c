@@ -142,5 +142,5 @@ Test(profiler_files, have_a_row_for_each_block)
     }
     g_autoptr(cJSON) report = read_json(folder, "report.json");
     cr_assert_float_eq(sum_us / 48, json_number_at(report, "pipes_us.aiv_mte2_time"), 1e-5);
-    cr_assert_gt(number_in(folder, pipes, 1, "aiv_time(us)"), 1.5 * number_in(folder, pipes, 49, "aiv_time(us)"));
+    cr_assert_gt(number_in(folder, pipes, 1, "aiv_time(us)"), 2 * number_in(folder, pipes, 2, "aiv_time(us)"));
 }

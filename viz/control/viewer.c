@@ -4,8 +4,8 @@
 #include "aicsim/diff.h"
 #include "sim/base/error.h"
 
-#include <sys/stat.h>
 #include <math.h>
+#include <sys/stat.h>
 
 const char *const tab_names[TAB_COUNT] = {"Source", "Memory", "Totals", "Findings", "Differences"};
 
@@ -275,7 +275,8 @@ static void notify_if_time_differs(viewer *view)
     double row_us = sweep->rank == NO_RANK ? NAN : aicsim_sweep_get_row(sweep->stored, (size_t)sweep->rank)->task_us;
     double run_us = json_number_in(view->panes[0].run->report, "task_us");
     if (!isnan(row_us) && run_us != row_us) {
-        viewer_notify(view, "This is not the sweep's run of %.2f us: the kernel, its data or aicsim has changed", row_us);
+        viewer_notify(view, "This is not the sweep's run of %.2f us: the kernel, its data or aicsim has changed",
+                      row_us);
     }
 }
 

@@ -108,7 +108,7 @@ static void add_tensors(aicsim_context *context, const Problem *problem)
                                 .bypass_l2 = aicsim_param_bool(context, "bypass_l2")};
     aicsim_add_tensor(context, &input);
     input.name = "y";
-    if (IS_BINARY(problem->op) || aicsim_tensor_given(context, "y")) { // one pair of files then serves every op
+    if (IS_BINARY(problem->op)) {
         aicsim_add_tensor(context, &input);
     } else {
         aicsim_add_null(context, "y");

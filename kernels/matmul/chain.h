@@ -91,6 +91,8 @@ static void plan_first_product(aicsim_context *context, Problem *problem, const 
                    "a chained product needs an out_dtype of fp16, bf16 or fp32");
     aicsim_require(context, plan->config.triangle == MATMUL_FULL && !plan->deal.one_tile_per_core,
                    "a chained product allows no triangle and no used_core_num");
+    aicsim_require(context, plan->deal.view_m <= 0 && plan->deal.view_n <= 0, "a chained product allows no view");
+    aicsim_require(context, !aicsim_param_bool(context, "partial"), "a chained product is never partial");
     plan->deal.view_m = plan->deal.view_n = 0;
     if (plan->deal.order == MATMUL_GRID) {
         matmul_settle(over_m ? &plan->deal.grid_m : &plan->deal.grid_n, 1);
@@ -109,7 +111,7 @@ static ChainLaunch plan_chain(aicsim_context *context, Problem *problem, const M
 {
     MatmulPlan *first = &problem->plan;
     MatmulType c = first->config.c;
-    int32_t t_format = aicsim_param_choice(context, "chain_t_format", FORMAT_NAMES);
+    int32_t t_format = problem->chain.t_format;
     set_route(&first->config, THROUGH_GM, t_format);
     plan_first_product(context, problem, chip, verdict);
 

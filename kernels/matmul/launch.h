@@ -7,6 +7,7 @@
 typedef struct {
     MatmulPlan plan;
     uint32_t scale_bits;
+    int32_t out_dtype; // with split-K, the plan's C is the partial results
 } Launch;
 
 // A chained product C = X x T or T x X, where T is the result of `first`. A tile of T spans the axis that the second

@@ -74,7 +74,7 @@ __global__ __cube__ void matmul(__gm__ uint8_t *a, __gm__ uint8_t *b, __gm__ uin
 // --- Split-K: the cube cores write partial results, and the vector cores add them in slice order ---
 
 enum { CUBES_DONE_FLAG, PARTIALS_READY_FLAG };
-enum { SUM_TILE = 8192, SUM_LINE = 128 }; // elements; no two cores share a line of 512 bytes
+enum { SUM_TILE = 8192, SUM_LINE = 256 }; // elements; no two cores share a line of 512 bytes
 
 static __aicore__ inline void load_partial(TQue *queue, __gm__ int32_t *source, uint32_t count)
 {
@@ -92,36 +92,63 @@ static __aicore__ inline void add_partial(int32_t dtype, LocalTensor sum, LocalT
     }
 }
 
-static __aicore__ inline void sum_slices(__gm__ int32_t *c, __gm__ int32_t *partials, const MatmulPlan *plan)
+static __aicore__ inline void add_slices(TQue *in, LocalTensor sum, __gm__ int32_t *partials, const MatmulPlan *plan,
+                                         uint32_t count)
 {
+    int64_t elements = (int64_t)plan->tiling.M * plan->tiling.N;
+    load_partial(in, partials, count);
+    LocalTensor first_slice = tque_deque(in);
+    for (int64_t slice = 1; slice < matmul_slice_count(plan); slice++) {
+        load_partial(in, partials + slice * elements, count);
+        LocalTensor next_slice = tque_deque(in);
+        if (slice > 1) {
+            asc_sync_pipe(PIPE_V);
+        }
+        add_partial(plan->config.c.dtype, sum, slice == 1 ? first_slice : sum, next_slice, count);
+        if (slice == 1) {
+            tque_free(in, first_slice);
+        }
+        tque_free(in, next_slice);
+    }
+}
+
+// The floats are free for the next sum afterwards.
+static __aicore__ inline void narrow_sum(int32_t dtype, LocalTensor narrow, LocalTensor floats, uint32_t count)
+{
+    asc_sync_pipe(PIPE_V);
+    if (dtype == MATMUL_FP16) {
+        asc_float2half_rn((__ubuf__ half *)narrow, (__ubuf__ float *)floats, count);
+    } else {
+        asc_float2bfloat16_rn((__ubuf__ bfloat16_t *)narrow, (__ubuf__ float *)floats, count);
+    }
+    asc_sync_pipe(PIPE_V);
+}
+
+static __aicore__ inline void sum_slices(__gm__ uint8_t *c, __gm__ int32_t *partials, const Launch *launch)
+{
+    const MatmulPlan *plan = &launch->plan;
+    uint32_t element_bytes = matmul_dtype_bytes(launch->out_dtype);
+    bool narrows = element_bytes < MATMUL_ACCUMULATOR_BYTES;
     TPipe pipe;
     TQue in, out;
     tpipe_init(&pipe);
-    tpipe_init_queue(&pipe, &in, TPOSITION_VECIN, "partials", 3, SUM_TILE * sizeof(int32_t));
-    tpipe_init_queue(&pipe, &out, TPOSITION_VECOUT, "sum", 2, SUM_TILE * sizeof(int32_t));
+    tpipe_init_queue(&pipe, &in, TPOSITION_VECIN, "partials", 3, SUM_TILE * MATMUL_ACCUMULATOR_BYTES);
+    tpipe_init_queue(&pipe, &out, TPOSITION_VECOUT, "sum", 2, SUM_TILE * element_bytes);
+    LocalTensor floats = narrows ? tpipe_init_buffer(&pipe, TPOSITION_VECCALC, "floats", in.slot_bytes) : 0;
 
     int64_t elements = (int64_t)plan->tiling.M * plan->tiling.N;
     int64_t share = round_up(ceil_div(elements, asc_get_block_num() * asc_get_sub_block_num()), SUM_LINE);
     int64_t first = (asc_get_block_idx() * asc_get_sub_block_num() + asc_get_sub_block_id()) * share;
     for (int64_t offset = first, end = min_of(first + share, elements); offset < end; offset += SUM_TILE) {
         uint32_t count = (uint32_t)min_of(SUM_TILE, end - offset);
-        load_partial(&in, partials + offset, count);
-        LocalTensor first_slice = tque_deque(&in), sum = tque_alloc(&out);
-        for (int64_t slice = 1; slice < matmul_slice_count(plan); slice++) {
-            load_partial(&in, partials + slice * elements + offset, count);
-            LocalTensor next_slice = tque_deque(&in);
-            if (slice > 1) {
-                asc_sync_pipe(PIPE_V);
-            }
-            add_partial(plan->config.c.dtype, sum, slice == 1 ? first_slice : sum, next_slice, count);
-            if (slice == 1) {
-                tque_free(&in, first_slice);
-            }
-            tque_free(&in, next_slice);
+        LocalTensor sum = tque_alloc(&out);
+        add_slices(&in, narrows ? floats : sum, partials + offset, plan, count);
+        if (narrows) {
+            narrow_sum(launch->out_dtype, sum, floats, count);
         }
         tque_enque(&out, sum);
         sum = tque_deque(&out);
-        asc_copy_ub2gm_align(c + offset, (__ubuf__ int32_t *)sum, count * sizeof(int32_t));
+        asc_copy_ub2gm_align(c + offset * element_bytes, (__ubuf__ uint8_t *)sum, count * element_bytes);
         tque_free(&out, sum);
     }
     tpipe_destroy(&pipe);
@@ -142,7 +169,7 @@ __global__ __mix__(1, 2) void matmul_split_k(__gm__ uint8_t *a, __gm__ uint8_t *
     } else {
         asc_init();
         asc_sync_block_wait(PIPE_MTE2, PARTIALS_READY_FLAG);
-        sum_slices((__gm__ int32_t *)c, (__gm__ int32_t *)partials, &launch.plan);
+        sum_slices(c, (__gm__ int32_t *)partials, &launch);
     }
 }
 

@@ -20,13 +20,15 @@ enum { NOT_CHAINED, X_ON_LEFT, X_ON_RIGHT };
 typedef struct {
     int side;
     int32_t p;
+    int32_t t_format; // where it goes through GM
     bool x_transposed, t_transposed;
 } Chain;
 
 typedef struct {
     MatmulPlan plan;
-    bool has_bias; // the tensor; the tiling's isBias says whether it is added
-    float scale;   // per tensor
+    int32_t out_dtype; // with split-K, the plan's C is the partial results
+    bool has_bias;     // the tensor; the tiling's isBias says whether it is added
+    float scale;       // per tensor
     Chain chain;
 } Problem;
 
@@ -63,36 +65,20 @@ static const PlanField plan_fields[] = {
     {"l2_tile_n", offsetof(MatmulPlan, deal.l2_tile_n), 0, MAX_EXTENT},
 };
 
-// Accepted so that a tiling from the vendor's tools can be given whole. No instruction depends on them.
-static const PlanField reserved_fields[] = {
-    {"trans_length", offsetof(MatmulPlan, tiling.transLength), 0, INT32_MAX},
-    {"share_mode", offsetof(MatmulPlan, tiling.shareMode), 0, MAX_EXTENT},
-    {"share_l1_size", offsetof(MatmulPlan, tiling.shareL1Size), 0, MAX_EXTENT},
-    {"share_l0c_size", offsetof(MatmulPlan, tiling.shareL0CSize), 0, MAX_EXTENT},
-    {"share_ub_size", offsetof(MatmulPlan, tiling.shareUbSize), 0, MAX_EXTENT},
-    {"batch_m", offsetof(MatmulPlan, tiling.batchM), 0, INT32_MAX},
-    {"batch_n", offsetof(MatmulPlan, tiling.batchN), 0, INT32_MAX},
-    {"single_batch_m", offsetof(MatmulPlan, tiling.singleBatchM), 0, INT32_MAX},
-    {"single_batch_n", offsetof(MatmulPlan, tiling.singleBatchN), 0, INT32_MAX},
-    {"depth_al1_cache_ub", offsetof(MatmulPlan, tiling.depthAL1CacheUB), 0, INT32_MAX},
-    {"depth_bl1_cache_ub", offsetof(MatmulPlan, tiling.depthBL1CacheUB), 0, INT32_MAX},
-    {"a_layout_info_b", offsetof(MatmulPlan, tiling.ALayoutInfoB), 0, INT32_MAX},
-    {"a_layout_info_s", offsetof(MatmulPlan, tiling.ALayoutInfoS), 0, INT32_MAX},
-    {"a_layout_info_n", offsetof(MatmulPlan, tiling.ALayoutInfoN), 0, INT32_MAX},
-    {"a_layout_info_g", offsetof(MatmulPlan, tiling.ALayoutInfoG), 0, INT32_MAX},
-    {"a_layout_info_d", offsetof(MatmulPlan, tiling.ALayoutInfoD), 0, INT32_MAX},
-    {"b_layout_info_b", offsetof(MatmulPlan, tiling.BLayoutInfoB), 0, INT32_MAX},
-    {"b_layout_info_s", offsetof(MatmulPlan, tiling.BLayoutInfoS), 0, INT32_MAX},
-    {"b_layout_info_n", offsetof(MatmulPlan, tiling.BLayoutInfoN), 0, INT32_MAX},
-    {"b_layout_info_g", offsetof(MatmulPlan, tiling.BLayoutInfoG), 0, INT32_MAX},
-    {"b_layout_info_d", offsetof(MatmulPlan, tiling.BLayoutInfoD), 0, INT32_MAX},
-    {"c_layout_info_b", offsetof(MatmulPlan, tiling.CLayoutInfoB), 0, INT32_MAX},
-    {"c_layout_info_s1", offsetof(MatmulPlan, tiling.CLayoutInfoS1), 0, INT32_MAX},
-    {"c_layout_info_n", offsetof(MatmulPlan, tiling.CLayoutInfoN), 0, INT32_MAX},
-    {"c_layout_info_g", offsetof(MatmulPlan, tiling.CLayoutInfoG), 0, INT32_MAX},
-    {"c_layout_info_s2", offsetof(MatmulPlan, tiling.CLayoutInfoS2), 0, INT32_MAX},
-    {"batch_num", offsetof(MatmulPlan, tiling.BatchNum), 0, INT32_MAX},
-    {"mx_type_para", offsetof(MatmulPlan, tiling.mxTypePara), 0, INT32_MAX},
+// The other fields of a TCubeTiling. No instruction depends on them, so each may only be 0, or say "one" or "none".
+static const struct {
+    const char *name;
+    int32_t neutral;
+} reserved_fields[] = {
+    {"trans_length", 0},       {"share_l1_size", 0},   {"share_l0c_size", 0},
+    {"share_ub_size", 0},      {"batch_m", 1},         {"batch_n", 1},
+    {"single_batch_m", 1},     {"single_batch_n", 1},  {"depth_al1_cache_ub", 0},
+    {"depth_bl1_cache_ub", 0}, {"a_layout_info_b", 0}, {"a_layout_info_s", 0},
+    {"a_layout_info_n", 0},    {"a_layout_info_g", 0}, {"a_layout_info_d", 0},
+    {"b_layout_info_b", 0},    {"b_layout_info_s", 0}, {"b_layout_info_n", 0},
+    {"b_layout_info_g", 0},    {"b_layout_info_d", 0}, {"c_layout_info_b", 0},
+    {"c_layout_info_s1", 0},   {"c_layout_info_n", 0}, {"c_layout_info_g", 0},
+    {"c_layout_info_s2", 0},   {"batch_num", 1},       {"mx_type_para", 0x01010101},
 };
 
 static int32_t *plan_field(MatmulPlan *plan, const PlanField *field)
@@ -100,13 +86,31 @@ static int32_t *plan_field(MatmulPlan *plan, const PlanField *field)
     return (int32_t *)((char *)plan + field->offset);
 }
 
-static void read_fields(aicsim_context *context, MatmulPlan *plan, const PlanField *fields, size_t count)
+static void read_fields(aicsim_context *context, MatmulPlan *plan)
 {
-    for (const PlanField *field = fields; field < fields + count; field++) {
+    for (size_t i = 0; i < sizeof plan_fields / sizeof *plan_fields; i++) {
+        const PlanField *field = &plan_fields[i];
         if (aicsim_param_given(context, field->name)) {
             *plan_field(plan, field) = (int32_t)aicsim_param_int(context, field->name, field->min, field->max);
         }
     }
+    if (aicsim_param_given(context, "share_mode")) {
+        plan->tiling.shareMode = (int32_t)aicsim_param_int(context, "share_mode", 0, 1);
+    }
+    for (size_t i = 0; i < sizeof reserved_fields / sizeof *reserved_fields; i++) {
+        const char *name = reserved_fields[i].name;
+        int64_t value = aicsim_param_given(context, name) ? aicsim_param_int(context, name, 0, INT32_MAX) : 0;
+        aicsim_require(context, value == 0 || value == reserved_fields[i].neutral,
+                       "%s = %d would have no effect: this kernel computes one product, with no batches, MX scales, "
+                       "UB scratch or shared buffers; leave it out",
+                       name, (int)value);
+    }
+}
+
+// For a parameter that acts only together with another.
+static void require_with(aicsim_context *context, const char *name, bool is_set, const char *other, bool has_other)
+{
+    aicsim_require(context, !is_set || has_other, "%s would have no effect without %s", name, other);
 }
 
 static const aicsim_dtype tensor_dtypes[] = {AICSIM_FP16, AICSIM_BF16, AICSIM_FP32, AICSIM_INT8, AICSIM_INT32};
@@ -144,10 +148,10 @@ static int64_t read_slices(aicsim_context *context)
     return max_of(1, aicsim_param_int(context, "split_k", 0, MAX_EXTENT));
 }
 
-static MatmulConfig read_config(aicsim_context *context, bool splits)
+static MatmulConfig read_config(aicsim_context *context)
 {
     int32_t dtype = matmul_dtype_of(aicsim_param_dtype(context, "dtype", "fp16|bf16|fp32|int8"));
-    int32_t usual_output = splits || dtype == MATMUL_INT8 ? matmul_accumulator_dtype(dtype) : dtype;
+    int32_t usual_output = dtype == MATMUL_INT8 ? MATMUL_INT32 : dtype;
     aicsim_dtype output =
         aicsim_param_dtype_or(context, "out_dtype", "fp16|bf16|fp32|int8|int32", tensor_dtypes[usual_output]);
     MatmulConfig config = {
@@ -188,14 +192,17 @@ static void read_scale(aicsim_context *context, Problem *problem)
 {
     bool has_value = aicsim_param_given(context, "scale_value");
     int scale = aicsim_param_choice_or(context, "scale", "none|per_tensor|per_channel", has_value);
+    require_with(context, "scale_value", has_value, "scale = per_tensor", scale == MATMUL_PER_TENSOR);
     if (scale == MATMUL_PER_TENSOR) {
         if (!has_value) {
             aicsim_choose_float(context, "scale_value", 0.25);
         }
         double value = aicsim_param_float(context, "scale_value");
         aicsim_require(context, fabs(value) < 3e38, "scale_value = %g is too large for fp32", value);
+        aicsim_require(context, fabs(value) > 1e-6,
+                       "scale_value = %g is too small: PyPTO takes 1e-6 or less for no scale, which is scale = none",
+                       value);
         problem->scale = (float)value;
-        scale = fabs(value) <= 1e-6 ? MATMUL_NO_SCALE : scale;
     }
     problem->plan.config.scale = scale;
 }
@@ -220,6 +227,11 @@ static void read_order(aicsim_context *context, MatmulPlan *plan)
     } else if (deal->serpentine) {
         matmul_settle(&deal->order, MATMUL_SWIZZLE);
     }
+    require_with(context, "swizzle_count", deal->swizzle_count != MATMUL_OPEN, "order = swizzle",
+                 deal->order == MATMUL_SWIZZLE);
+    require_with(context, "serpentine", deal->serpentine, "order = swizzle", deal->order == MATMUL_SWIZZLE);
+    require_with(context, "grid_m or grid_n", deal->grid_m != MATMUL_OPEN || deal->grid_n != MATMUL_OPEN,
+                 "order = grid", deal->order == MATMUL_GRID);
     if (aicsim_param_given(context, "used_core_num")) {
         int32_t cores = (int32_t)aicsim_param_int(context, "used_core_num", 1, 65535);
         aicsim_require(context,
@@ -253,13 +265,16 @@ static void read_split(aicsim_context *context, MatmulPlan *plan, int64_t slices
     }
 }
 
-static void check_split(aicsim_context *context, const Problem *problem)
+static void set_up_split(aicsim_context *context, Problem *problem)
 {
-    const MatmulConfig *config = &problem->plan.config;
-    aicsim_require(context,
-                   config->c.dtype == matmul_accumulator_dtype(config->a.dtype) && config->c.format == MATMUL_ND,
-                   "split_k adds up partial results, so C must be ND and its out_dtype %s",
-                   matmul_dtype_name(matmul_accumulator_dtype(config->a.dtype)));
+    MatmulConfig *config = &problem->plan.config;
+    int32_t accumulator = matmul_accumulator_dtype(config->a.dtype);
+    int32_t narrow = config->a.dtype == MATMUL_INT8 ? accumulator : config->a.dtype;
+    aicsim_require(context, config->c.format == MATMUL_ND, "split_k adds up partial results, so C must be ND");
+    aicsim_require(context, config->c.dtype == accumulator || config->c.dtype == narrow,
+                   "split_k cannot give an out_dtype of %s from %s", matmul_dtype_name(config->c.dtype),
+                   matmul_dtype_name(config->a.dtype));
+    config->c.dtype = accumulator;
     aicsim_require(context, !problem->plan.tiling.isBias && !config->relu && config->scale == MATMUL_NO_SCALE,
                    "split_k allows no bias, relu or scale");
     aicsim_require(context, config->triangle == MATMUL_FULL && problem->chain.side == NOT_CHAINED,
@@ -269,12 +284,17 @@ static void check_split(aicsim_context *context, const Problem *problem)
 static Chain read_chain(aicsim_context *context)
 {
     Chain chain = {.side = read_choice_or_none(context, "chain_side", "none|left|right")};
-    aicsim_require(context, chain.side != NOT_CHAINED || !aicsim_param_given(context, "chain_p"),
-                   "chain_p needs a chain_side: left or right");
-    if (chain.side != NOT_CHAINED) {
+    bool is_chained = chain.side != NOT_CHAINED;
+    chain.x_transposed = read_switch(context, "chain_trans");
+    chain.t_transposed = read_switch(context, "chain_t_trans");
+    chain.t_format = aicsim_param_choice(context, "chain_t_format", FORMAT_NAMES);
+    require_with(context, "chain_p", aicsim_param_given(context, "chain_p"), "a chain_side", is_chained);
+    require_with(context, "chain_route", aicsim_param_given(context, "chain_route"), "a chain_side", is_chained);
+    require_with(context, "chain_trans", chain.x_transposed, "a chain_side", is_chained);
+    require_with(context, "chain_t_trans", chain.t_transposed, "a chain_side", is_chained);
+    require_with(context, "chain_t_format", chain.t_format != MATMUL_ND, "a chain_side", is_chained);
+    if (is_chained) {
         chain.p = (int32_t)aicsim_param_int_or(context, "chain_p", 1, MAX_EXTENT, 128);
-        chain.x_transposed = read_switch(context, "chain_trans");
-        chain.t_transposed = read_switch(context, "chain_t_trans");
     }
     return chain;
 }
@@ -287,16 +307,16 @@ static Problem read_problem(aicsim_context *context)
     int64_t slices = read_slices(context);
     bool splits = slices != 1 || (aicsim_param_given(context, "single_core_k") &&
                                   aicsim_param_int(context, "single_core_k", 1, MAX_EXTENT) < k);
-    MatmulConfig config = read_config(context, splits);
-    Problem problem = {.plan = matmul_request(&config, m, n, k), .chain = read_chain(context)};
-    read_fields(context, &problem.plan, plan_fields, sizeof plan_fields / sizeof *plan_fields);
-    read_fields(context, &problem.plan, reserved_fields, sizeof reserved_fields / sizeof *reserved_fields);
+    MatmulConfig config = read_config(context);
+    Problem problem = {
+        .plan = matmul_request(&config, m, n, k), .out_dtype = config.c.dtype, .chain = read_chain(context)};
+    read_fields(context, &problem.plan);
     read_bias(context, &problem);
     read_scale(context, &problem);
     read_order(context, &problem.plan);
     read_split(context, &problem.plan, slices);
     if (splits) {
-        check_split(context, &problem);
+        set_up_split(context, &problem);
     }
     return problem;
 }

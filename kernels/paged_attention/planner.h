@@ -37,6 +37,10 @@ static CubeTile read_cube_tile(aicsim_context *context, const char *name, int64_
                        "%s: %cL0 = %" PRId64 " must be a multiple of 16", name, letter, l0);
         aicsim_require(context, l1 % l0 == 0, "%s: %cL1 = %" PRId64 " must be a multiple of %cL0 = %" PRId64, name,
                        letter, l1, letter, l0);
+        aicsim_require(context, l1 == l0 || letter == 'k',
+                       "%s: %cL1 = %" PRId64
+                       " would have no effect, as L1 stages one L0 tile along %c: make it %cL0 = %" PRId64,
+                       name, letter, l1, letter, letter, l0);
     }
     Budget l1 = budget_of(context, AICSIM_MEM_L1);
     budget_add(&l1, "mL1 x kL1", 1, sizes[1] * sizes[3] * BF16_BYTES);
@@ -61,7 +65,9 @@ static void read_tiles(aicsim_context *context, AttentionTiling *t)
     t->c2 = read_cube_tile(context, "c2_tile", t->head_tile, (int64_t[]){m, m, keys, 2 * keys, 128, 128});
     t->v1 = read_vector_tile(context, "v1_tile", rows, columns, FRACTAL);
     t->v2 = read_vector_tile(context, "v2_tile", rows, t->gathers ? 128 : 256, 8);
-    if (t->gathers || aicsim_param_given(context, "v0_tile")) {
+    aicsim_require(context, t->gathers || !aicsim_param_given(context, "v0_tile"),
+                   "v0_tile would have no effect without variant = manual_unroll");
+    if (t->gathers) {
         t->v0 = read_vector_tile(context, "v0_tile", half_tile(t) > 32 ? 8 : 32, LATENT, FRACTAL);
     }
 }

@@ -1,4 +1,5 @@
-// What `paged_attention` should give: one softmax over all of an entry's keys, in float64.
+// What `paged_attention` should give: one softmax over all of an entry's keys, in float64. And how far the
+// rounding of P to bfloat16 can move each element.
 #ifndef PAGED_ATTENTION_REFERENCE_H
 #define PAGED_ATTENTION_REFERENCE_H
 
@@ -14,7 +15,7 @@ typedef struct {
 } Reference;
 
 // The first rows of a page, row by row.
-static const double *read_block(const Reference *r, const char *cache, int64_t page, int64_t rows, int64_t columns)
+static double *read_block(const Reference *r, const char *cache, int64_t page, int64_t rows, int64_t columns)
 {
     const aicsim_tensor *tensor = aicsim_find_tensor(r->context, cache);
     int64_t block_size = r->problem->block_size, first = page * block_size * columns;
@@ -61,7 +62,37 @@ static void softmax(double *row, int64_t length)
     }
 }
 
-static void attend(const Reference *r, int64_t entry, double *out)
+static void square(double *values, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++) {
+        values[i] *= values[i];
+    }
+}
+
+// Adds P V of one page to `out`, and the squares of its terms to `squares`, if that is not NULL.
+static void weigh_page(const Reference *r, int64_t entry, int key, double *out, double *squares)
+{
+    const Problem *problem = r->problem;
+    int heads = (int)problem->heads, length = problem->lengths[entry];
+    int keys = (int)min_of(problem->block_size, length - key);
+    int32_t page = problem->table[entry * problem->table_width + key / problem->block_size];
+    double *weights = r->scores + key, *v = read_block(r, "v", page, keys, LATENT);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, heads, LATENT, keys, 1, weights, length, v, LATENT, key > 0,
+                out, LATENT);
+    if (!squares) {
+        return;
+    }
+    square(v, (int64_t)keys * LATENT);
+    for (int64_t head = 0; head < heads; head++) {
+        square(weights + head * length, keys);
+    }
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, heads, LATENT, keys, 1, weights, length, v, LATENT, 1,
+                squares, LATENT);
+}
+
+// Each weight is off by up to 2^-8 of itself. Those errors add up at random, and three times the root of the squared
+// terms is seven standard deviations. What equal weights have in common moves the result by up to 2^-8 of itself.
+static void attend(const Reference *r, int64_t entry, double *out, double *bounds)
 {
     const Problem *problem = r->problem;
     int heads = (int)problem->heads, length = problem->lengths[entry];
@@ -70,11 +101,11 @@ static void attend(const Reference *r, int64_t entry, double *out)
     for (int64_t head = 0; head < heads; head++) {
         softmax(r->scores + head * length, length);
     }
-    const int32_t *page = problem->table + entry * problem->table_width;
     for (int key = 0; key < length; key += (int)problem->block_size) {
-        int keys = (int)min_of(problem->block_size, length - key);
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, heads, LATENT, keys, 1, r->scores + key, length,
-                    read_block(r, "v", *page++, keys, LATENT), LATENT, key > 0, out, LATENT);
+        weigh_page(r, entry, key, out, bounds);
+    }
+    for (int i = 0; bounds && i < heads * LATENT; i++) {
+        bounds[i] = 0x1p-8 * (3 * sqrt(bounds[i]) + fabs(out[i]));
     }
 }
 
@@ -93,9 +124,11 @@ static void reference(aicsim_context *context, const void *state)
         .strip = aicsim_alloc(context, problem->block_size * 16, sizeof(double)),
         .scores = aicsim_alloc(context, problem->heads * longest, sizeof(double)),
     };
-    double *out = aicsim_expected_values(context, aicsim_find_tensor(context, "out"));
+    const aicsim_tensor *output = aicsim_find_tensor(context, "out");
+    double *out = aicsim_expected_values(context, output), *bounds = aicsim_error_bounds(context, output);
     for (int64_t entry = 0; entry < problem->batch; entry++) {
-        attend(&r, entry, out + entry * problem->heads * LATENT);
+        int64_t first = entry * problem->heads * LATENT;
+        attend(&r, entry, out + first, bounds ? bounds + first : NULL);
     }
 }
 

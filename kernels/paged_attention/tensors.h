@@ -9,6 +9,8 @@
 
 enum { LEVELS = 1 << 16, BF16_NAN = 0x7FC0 };
 
+static const double PUBLISHED_EPS = 0.0005; // also the share of elements that PyPTO lets off
+
 // SplitMix64.
 static uint64_t next_random(uint64_t *state)
 {
@@ -76,6 +78,11 @@ static void pad_cache(aicsim_context *context, const Problem *problem, uint16_t 
 static void generate_cache(aicsim_context *context, const aicsim_tensor *tensor, void *elements, const void *state)
 {
     const Problem *problem = state;
+    const aicsim_tensor *keys = aicsim_find_tensor(context, "k_nope");
+    if (problem->v_is_k && keys->from_file && strcmp(tensor->name, "v") == 0) {
+        memcpy(elements, aicsim_tensor_data(context, keys), tensor->element_count * BF16_BYTES);
+        return;
+    }
     double *values = aicsim_alloc(context, LEVELS, sizeof *values);
     uint16_t *levels = aicsim_alloc(context, LEVELS, sizeof *levels), *cache = elements;
     for (int level = 0; level < LEVELS; level++) {
@@ -123,63 +130,61 @@ static void add_table_and_lengths(aicsim_context *context, Problem *problem)
     for (int64_t entry = 0; entry < problem->batch; entry++) {
         check_length(context, problem, lengths->from_file ? "seq_lens" : "lengths", entry);
     }
+    if (lengths->from_file) { // so that the result's parameters tell what ran
+        int64_t *values = aicsim_alloc(context, problem->batch, sizeof *values);
+        for (int64_t entry = 0; entry < problem->batch; entry++) {
+            values[entry] = problem->lengths[entry];
+        }
+        aicsim_choose_ints(context, "lengths", values, problem->batch);
+        aicsim_choose_int(context, "pages", problem->pages);
+        aicsim_choose_int(context, "table_width", problem->table_width);
+    }
     problem->table = aicsim_tensor_data(context, table);
     for (int64_t entry = 0; entry < problem->batch; entry++) {
         check_pages(context, problem, entry);
     }
 }
 
-static double peak_of_live_rows(aicsim_context *context, const Problem *problem, const aicsim_tensor *cache)
+static bool has_data_from_files(const aicsim_context *context)
 {
-    const int32_t *live_rows = count_live_rows(context, problem);
-    int64_t strip = problem->cache_is_nz ? FRACTAL : LATENT, first = 0;
-    double *values = aicsim_alloc(context, problem->block_size * strip, sizeof *values), peak = 0;
-    for (int64_t page = 0; page < problem->pages; page++) {
-        for (int64_t column = 0; column < LATENT; column += strip, first += problem->block_size * strip) {
-            aicsim_tensor_read(context, cache, first, live_rows[page] * strip, values);
-            for (int64_t i = 0; i < live_rows[page] * strip; i++) {
-                peak = isfinite(values[i]) && fabs(values[i]) > peak ? fabs(values[i]) : peak;
-            }
-        }
+    static const char *const names[] = {"q_nope", "q_rope", "k_nope", "k_rope", "v"};
+    bool found = false;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        found |= aicsim_find_tensor(context, names[i])->from_file;
     }
-    return peak;
+    return found;
 }
 
-// In a user's own data a few keys may take all the weight, however many there are.
-static double eps_of_files(aicsim_context *context, const Problem *problem, double two_key_eps)
+// PyPTO's rule holds for its random data, from 128 keys up. With fewer, the rounding of P to bfloat16 averages out
+// less: its error grows as 1 / sqrt(keys), up to the rounding step of one weight. Other data gets 0, which is no rule.
+static double read_eps(aicsim_context *context, const Problem *problem)
 {
-    const aicsim_tensor *v = aicsim_find_tensor(context, "v");
-    if (v->from_file) {
-        return two_key_eps * peak_of_live_rows(context, problem, v);
+    if (aicsim_param_given(context, "eps")) {
+        double eps = aicsim_param_float(context, "eps");
+        aicsim_require(context, eps > 0, "eps = %g must be above 0", eps);
+        return eps;
     }
-    static const char *const scored[] = {"q_nope", "q_rope", "k_nope", "k_rope"};
-    for (size_t i = 0; i < sizeof scored / sizeof *scored; i++) {
-        if (aicsim_find_tensor(context, scored[i])->from_file) {
-            return two_key_eps;
-        }
-    }
-    return 0;
-}
-
-// PyPTO's rule is eps = 0.0005, with that share of the elements let off. It holds from 128 keys up. With fewer, the
-// rounding of P to bfloat16 averages out less: its error grows as 1 / sqrt(keys), up to the rounding step of one
-// weight.
-static aicsim_tolerance choose_tolerance(aicsim_context *context, const Problem *problem, int64_t elements)
-{
-    const double usual_eps = 0.0005, largest_eps = 1.0 / 512;
-    double eps = usual_eps;
+    double eps = PUBLISHED_EPS;
     for (int64_t entry = 0; entry < problem->batch; entry++) {
         if (problem->lengths[entry] > 1) { // a single weight is exactly 1
-            eps = fmax(eps, fmin(usual_eps * sqrt(128.0 / problem->lengths[entry]), largest_eps));
+            eps = fmax(eps, fmin(PUBLISHED_EPS * sqrt(128.0 / problem->lengths[entry]), 1.0 / 512));
         }
     }
-    if (aicsim_param_given(context, "eps")) {
-        eps = aicsim_param_float(context, "eps");
-        aicsim_require(context, eps > 0, "eps = %g must be above 0", eps);
-    } else {
-        eps = fmax(eps, eps_of_files(context, problem, largest_eps));
+    return has_data_from_files(context) ? 0 : eps;
+}
+
+// That rule alone passes a kernel that drops keys, so the reference's bounds hold too, unless the user loosens `eps`.
+static void add_output(aicsim_context *context, const Problem *problem)
+{
+    int64_t rows = problem->batch * problem->heads;
+    aicsim_tolerance tolerance = {.eps = read_eps(context, problem)};
+    tolerance.max_wrong = tolerance.eps > 0 ? (uint64_t)((double)rows * LATENT * PUBLISHED_EPS) : 0;
+    const aicsim_tensor *out =
+        aicsim_add_tensor(context, &(aicsim_tensor_spec){"out", AICSIM_FP32, AICSIM_SHAPE(rows, LATENT), .output = true,
+                                                         .tolerance = &tolerance});
+    if (!aicsim_param_given(context, "eps") || tolerance.eps <= PUBLISHED_EPS) {
+        aicsim_use_error_bounds(context, out);
     }
-    return (aicsim_tolerance){.eps = eps, .max_wrong = (uint64_t)((double)elements * usual_eps)};
 }
 
 static void add_tensors(aicsim_context *context, Problem *problem)
@@ -193,9 +198,7 @@ static void add_tensors(aicsim_context *context, Problem *problem)
     add_cache(context, problem, "k_rope", ROPE);
     add_cache(context, problem, "v", LATENT);
     add_table_and_lengths(context, problem);
-    aicsim_tolerance tolerance = choose_tolerance(context, problem, rows * LATENT);
-    aicsim_add_tensor(context, &(aicsim_tensor_spec){"out", AICSIM_FP32, AICSIM_SHAPE(rows, LATENT), .output = true,
-                                                     .tolerance = &tolerance});
+    add_output(context, problem);
 }
 
 #endif

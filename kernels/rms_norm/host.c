@@ -46,10 +46,12 @@ uint32_t aicsim_host_step(aicsim_context *context)
     aicsim_require(context, epsilon >= 0, "epsilon = %g must not be negative", epsilon);
     int64_t tile_rows = plan_row_tiles(context, rows, columns, ub_budget);
 
+    // Nothing cancels, so a result is off by no more than one step of fp16.
+    static const aicsim_tolerance one_step = {.rtol = 1e-3, .atol = 6e-8};
     aicsim_shape shape = AICSIM_SHAPE(rows, columns);
     aicsim_add_tensor(context, &(aicsim_tensor_spec){"x", AICSIM_FP16, shape, .random = {-4, 4}});
     aicsim_add_tensor(context, &(aicsim_tensor_spec){"gamma", AICSIM_FP16, AICSIM_SHAPE(columns), .random = {0.5, 2}});
-    aicsim_add_tensor(context, &(aicsim_tensor_spec){"y", AICSIM_FP16, shape, .output = true});
+    aicsim_add_tensor(context, &(aicsim_tensor_spec){"y", AICSIM_FP16, shape, .output = true, .tolerance = &one_step});
     aicsim_add_int(context, "rows", rows);
     aicsim_add_int(context, "columns", columns);
     aicsim_add_int(context, "tile_rows", tile_rows);

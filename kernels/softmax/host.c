@@ -41,7 +41,7 @@ uint32_t aicsim_host_step(aicsim_context *context)
     int64_t columns = aicsim_param_int(context, "columns", 1, 1 << 24);
     int64_t tile_rows = plan_row_tiles(context, rows, columns, ub_budget);
 
-    // Most results are tiny, so the usual absolute tolerance would pass anything.
+    // Nothing cancels, so even the tiniest result is right to as many digits.
     static const aicsim_tolerance relative = {.rtol = 1e-4, .atol = 1e-30};
     aicsim_shape shape = AICSIM_SHAPE(rows, columns);
     aicsim_add_tensor(context, &(aicsim_tensor_spec){"x", AICSIM_FP32, shape, .random = {-8, 8}});

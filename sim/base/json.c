@@ -6,36 +6,9 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 enum { MAX_DEPTH = 64, MAX_SHOWN_CHARACTERS = 60 };
-
-// cJSON says only where it stopped. Brackets and quotes tell the commonest reasons.
-static const char *syntax_fault(const char *text, const char *stop)
-{
-    int depth = 0;
-    bool in_string = false;
-    for (const char *c = text; *c; c++) {
-        if (in_string && *c == '\\' && c[1]) {
-            c++;
-        } else if (*c == '"') {
-            in_string = !in_string;
-        } else if (!in_string && (*c == '{' || *c == '[') && ++depth > MAX_DEPTH) {
-            return "the JSON is nested too deeply";
-        } else if (!in_string && (*c == '}' || *c == ']')) {
-            depth--;
-        }
-    }
-    if (!text[strspn(text, " \t\r\n")]) {
-        return "expected JSON, but there is nothing";
-    }
-    if (depth > 0 || in_string) {
-        return "the JSON is cut off, or a bracket or quote is not closed";
-    }
-    if (*stop == '/' || (stop > text && stop[-1] == '/')) {
-        return "JSON has no comments";
-    }
-    return "not valid JSON; look for a missing or extra comma, or a name without double quotes";
-}
 
 static bool fail_at(const char *text, const char *stop, const char *fault, char **error)
 {
@@ -45,6 +18,48 @@ static bool fail_at(const char *text, const char *stop, const char *fault, char 
         column = *c == '\n' ? 1 : column + ((*c & 0xC0) != 0x80);
     }
     return fail(error, "line %d, column %d: %s", line, column, fault);
+}
+
+static void fail_syntax(const char *text, const char *stop, char **error)
+{
+    enum { SHOWN_CHARACTERS = 20 };
+    g_autofree char *line = g_strndup(stop, strcspn(stop, "\r\n"));
+    g_autofree char *valid = g_utf8_make_valid(line, -1);
+    g_autofree char *shown = g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), SHOWN_CHARACTERS));
+    g_autofree char *fault =
+        *shown ? g_strdup_printf("not valid JSON at `%s`", shown) : g_strdup("not valid JSON: the text ends too early");
+    fail_at(text, stop, fault, error);
+}
+
+// Of valid JSON: the start of the next number outside a string.
+static const char *next_number(const char *text)
+{
+    for (bool in_string = false; in_string || !(*text == '-' || g_ascii_isdigit(*text)); text++) {
+        in_string ^= *text == '"';
+        text += *text == '\\';
+    }
+    return text;
+}
+
+// A double cannot tell 2.0 from 2, nor hold every 64-bit integer, so such numbers keep their text in `valuestring`.
+// Returns the text after the item's last number.
+static const char *keep_spellings(cJSON *item, const char *text)
+{
+    if (cJSON_IsNumber(item)) {
+        text = next_number(text);
+        size_t length = strspn(text, "+-.0123456789eE");
+        bool is_plain_integer = strspn(text, "-0123456789") == length;
+        if (is_plain_integer && !json_is_integer(item)) {
+            item->valuestring = g_strndup(text, length);
+        } else if (json_is_integer(item) && memchr(text, '.', length)) {
+            item->valuestring = g_strdup_printf("%.0f.0", item->valuedouble);
+        }
+        return text + length;
+    }
+    for (cJSON *child = item->child; child; child = child->next) {
+        text = keep_spellings(child, text);
+    }
+    return text;
 }
 
 static bool check_tree(const cJSON *item, int depth, char **error)
@@ -73,10 +88,14 @@ cJSON *json_parse(const char *text, char **error)
     }
     g_autoptr(cJSON) root = cJSON_ParseWithOpts(text, &stop, true);
     if (!root) {
-        fail_at(text, stop, syntax_fault(text, stop), error);
+        fail_syntax(text, stop, error);
         return NULL;
     }
-    return check_tree(root, 1, error) ? g_steal_pointer(&root) : NULL;
+    if (!check_tree(root, 1, error)) {
+        return NULL;
+    }
+    keep_spellings(root, text);
+    return g_steal_pointer(&root);
 }
 
 bool json_check_format(const cJSON *root, int latest_format, char **error)
@@ -121,7 +140,7 @@ bool json_check_keys(const cJSON *object, const char *const *known, char **error
 
 bool json_fail_expected(const cJSON *item, const char *what, char **error)
 {
-    g_autofree char *text = cJSON_PrintUnformatted(item);
+    g_autofree char *text = json_valid_line(item);
     bool is_long = g_utf8_strlen(text, -1) > MAX_SHOWN_CHARACTERS;
     if (is_long) {
         *g_utf8_offset_to_pointer(text, MAX_SHOWN_CHARACTERS) = '\0';
@@ -263,14 +282,77 @@ void json_append_number(cJSON *array, double number)
     cJSON_AddItemToArray(array, cJSON_CreateNumber(number));
 }
 
+cJSON *json_create_integer(int64_t value)
+{
+    cJSON *item = cJSON_CreateNumber((double)value);
+    item->valuestring = json_is_integer(item) ? NULL : g_strdup_printf("%" PRId64, value);
+    return item;
+}
+
+cJSON *json_create_float(double value)
+{
+    cJSON *item = cJSON_CreateNumber(value);
+    item->valuestring = json_is_integer(item) ? g_strdup_printf("%.0f.0", value) : NULL;
+    return item;
+}
+
+bool json_is_float(const cJSON *item)
+{
+    if (!cJSON_IsNumber(item)) {
+        return false;
+    }
+    return item->valuestring ? strchr(item->valuestring, '.') != NULL : !json_is_integer(item);
+}
+
+const char *json_long_integer(const cJSON *item)
+{
+    return cJSON_IsNumber(item) && !json_is_float(item) ? item->valuestring : NULL;
+}
+
+static char *number_text(const cJSON *item)
+{
+    if (item->valuestring) {
+        return g_strdup(item->valuestring);
+    }
+    if (json_is_integer(item)) {
+        return g_strdup_printf("%" PRId64, (int64_t)item->valuedouble);
+    }
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, "%.15g", item->valuedouble);
+    if (g_ascii_strtod(text, NULL) != item->valuedouble) {
+        g_ascii_dtostr(text, sizeof text, item->valuedouble);
+    }
+    return g_strdup(text);
+}
+
+// cJSON prints 15 digits whenever they come close.
+static void spell_numbers(cJSON *item)
+{
+    if (cJSON_IsNumber(item) && isfinite(item->valuedouble)) {
+        char *text = number_text(item);
+        g_free(item->valuestring);
+        item->valuestring = text;
+        item->type ^= cJSON_Number | cJSON_Raw;
+    }
+    for (cJSON *child = item->child; child; child = child->next) {
+        spell_numbers(child);
+    }
+}
+
+static char *print_with(char *(*print)(const cJSON *), const cJSON *root)
+{
+    g_autoptr(cJSON) copy = cJSON_Duplicate(root, true);
+    spell_numbers(copy);
+    g_autofree char *printed = print(copy);
+    return g_utf8_make_valid(printed, -1);
+}
+
 char *json_valid_text(const cJSON *root)
 {
-    g_autofree char *printed = cJSON_Print(root);
-    return g_utf8_make_valid(printed, -1);
+    return print_with(cJSON_Print, root);
 }
 
 char *json_valid_line(const cJSON *root)
 {
-    g_autofree char *printed = cJSON_PrintUnformatted(root);
-    return g_utf8_make_valid(printed, -1);
+    return print_with(cJSON_PrintUnformatted, root);
 }

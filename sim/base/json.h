@@ -33,6 +33,12 @@ bool json_get_array(const cJSON *object, const char *key, const cJSON **value, c
 // "a whole number from 1 to 8", for an error. The caller frees it.
 char *json_integer_range_text(int64_t min, int64_t max);
 bool json_is_integer(const cJSON *item);
+// Numbers from json_parse and from these two remember what a double does not: 2.0 is a float, and every digit counts.
+cJSON *json_create_integer(int64_t value);
+cJSON *json_create_float(double value);
+bool json_is_float(const cJSON *item);
+// The digits of an integer beyond JSON_MAX_INTEGER, or NULL.
+const char *json_long_integer(const cJSON *item);
 // The first member of a list or object, which may be NULL.
 cJSON *json_first(const cJSON *container);
 // NULL if the key is absent or null. Unlike cJSON_GetObjectItem, it minds letter case.
@@ -48,6 +54,7 @@ const char **json_keys(const cJSON *object);
 cJSON *json_append_object(cJSON *array);
 void json_append_number(cJSON *array, double number);
 
-// Printed with indents, or on one line, with U+FFFD for whatever in a user's text is not UTF-8. The caller frees it.
+// Printed with indents, or on one line, with every digit of a number, and U+FFFD for whatever in a user's text is not
+// UTF-8. The caller frees it.
 char *json_valid_text(const cJSON *root);
 char *json_valid_line(const cJSON *root);

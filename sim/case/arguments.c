@@ -35,14 +35,14 @@ cJSON *case_substitute(const cJSON *object, const cJSON *params, char **error)
     return substitute_within(copy, params, error) ? g_steal_pointer(&copy) : NULL;
 }
 
-// A string holds what a JSON number cannot: any 64-bit integer, hexadecimal, "inf" and "nan".
+// A string holds what a JSON number cannot: hexadecimal, "inf" and "nan".
 static bool read_number(const cJSON *item, long double *value, char **error)
 {
-    if (cJSON_IsNumber(item) || cJSON_IsBool(item)) {
+    if ((cJSON_IsNumber(item) && !json_long_integer(item)) || cJSON_IsBool(item)) {
         *value = cJSON_IsBool(item) ? cJSON_IsTrue(item) : item->valuedouble;
         return true;
     }
-    const char *text = cJSON_IsString(item) ? item->valuestring : "";
+    const char *text = item->valuestring ? item->valuestring : "";
     const char *digits = text + (*text == '-');
     char *end;
     errno = 0;
@@ -63,8 +63,9 @@ static bool read_element(const cJSON *item, aicsim_dtype dtype, long double *val
         g_autofree char *expected = g_strdup_printf("a value that %s can hold", aicsim_dtype_name(dtype));
         return json_fail_expected(item, expected, error);
     }
-    bool was_rounded = cJSON_IsNumber(item) && !json_is_integer(item) && !aicsim_dtype_is_float(dtype);
-    return !was_rounded || json_fail_expected(item, "an integer of more than 53 bits to be written as a string", error);
+    bool was_rounded = json_is_float(item) && !json_is_integer(item) && !aicsim_dtype_is_float(dtype);
+    return !was_rounded ||
+           json_fail_expected(item, "an integer of more than 53 bits to be written with all its digits", error);
 }
 
 static bool start_values(aicsim_context *context, context_tensor *tensor, const cJSON *list, char **error)
@@ -132,7 +133,14 @@ static bool apply_start(aicsim_context *context, context_tensor *tensor, const c
 
 static bool apply_comparison(aicsim_context *context, context_tensor *tensor, const cJSON *options, char **error)
 {
+    static const char *const keys[] = {TENSOR_COMPARISON_KEYS};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (json_member(options, keys[i]) && !tensor->visible.is_output) {
+            return fail(error, "\"%s\": only an output can be compared, and this has no \"output\": true", keys[i]);
+        }
+    }
     plan_tolerance *tolerance = &tensor->tolerance;
+    tensor->has_own_atol |= json_member(options, "atol") || json_member(options, "eps");
     bool has_rtol_or_atol = json_member(options, "rtol") || json_member(options, "atol");
     if (has_rtol_or_atol && json_member(options, "eps")) {
         return fail(error, "\"eps\" takes the place of \"rtol\" and \"atol\": give one or the other");
@@ -144,13 +152,14 @@ static bool apply_comparison(aicsim_context *context, context_tensor *tensor, co
     if (!json_get_number(options, "rtol", 0, &tolerance->rtol, error) ||
         !json_get_number(options, "atol", 0, &tolerance->atol, error) ||
         !json_get_number(options, "eps", 0, &tolerance->eps, error) ||
+        !json_get_number(options, "max_error", 0, &tolerance->max_error, error) ||
         !json_get_integer(options, "max_wrong", 0, JSON_MAX_INTEGER, &max_wrong, error) ||
         !read_path(context, options, "expect", &tensor->expect_path, error)) {
         return false;
     }
     tolerance->max_wrong = (uint64_t)max_wrong;
-    return !tensor->expect_path || tensor->visible.is_output ||
-           fail(error, "only an output can be compared with a file, and this has no \"output\": true");
+    return !json_member(options, "max_error") || max_wrong > 0 ||
+           fail(error, "\"max_error\" limits the elements that \"max_wrong\" allows, and that is 0");
 }
 
 static bool apply_options(aicsim_context *context, context_tensor *tensor, const cJSON *options, char **error)

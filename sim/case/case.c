@@ -85,7 +85,16 @@ static bool load_bundled(aicsim_case *definition, const char *name, const char *
            fail_within(error, "%s: \"%s\": ", cases_path, case_name);
 }
 
-// A file comes before a bundled name, and a bundled name before a folder.
+// An edited copy of a bundled operator must not get the verdict of the original.
+static bool is_other_case(const char *path, const char *operator_name)
+{
+    g_autofree char *bundled = bundled_path(operator_name, "case.json");
+    struct stat ours, theirs;
+    return stat(path, &theirs) == 0 && stat(bundled, &ours) == 0 &&
+           (ours.st_dev != theirs.st_dev || ours.st_ino != theirs.st_ino);
+}
+
+// A file comes before a bundled name.
 static bool load(aicsim_case *definition, const char *name, const char *folder, int depth, char **error)
 {
     g_autofree char *path = folder && !g_path_is_absolute(name) ? g_build_filename(folder, name, NULL) : g_strdup(name);
@@ -95,11 +104,18 @@ static bool load(aicsim_case *definition, const char *name, const char *folder, 
     }
 
     g_autofree char *operator_name = bundled_operator_of(name);
+    g_autofree char *inside = g_build_filename(path, "case.json", NULL);
+    if (operator_name && is_other_case(inside, operator_name)) {
+        return fail(
+            error,
+            "%s is both a bundled operator and a folder with a case: write ./%s for the folder, or rename it to "
+            "use the bundled one",
+            name, name);
+    }
     if (operator_name) {
         return load_bundled(definition, name, operator_name, depth, error);
     }
     if (is_folder) {
-        g_autofree char *inside = g_build_filename(path, "case.json", NULL);
         return load_file(definition, inside, depth, error);
     }
     g_auto(GStrv) operators = aicsim_bundled_operators();
@@ -112,12 +128,17 @@ aicsim_case *aicsim_case_open(const char *name, char **error)
     g_autoptr(aicsim_case) definition = g_new0(aicsim_case, 1);
     definition->name = g_strdup(name);
     definition->root = cJSON_CreateObject();
+    cJSON_AddObjectToObject(definition->root, DECLARED_PARAMS);
     cJSON_AddNumberToObject(definition->root, "format", CASE_FORMAT);
     if (!load(definition, name, NULL, 0, error)) {
         return NULL;
     }
     if (!json_member(definition->root, "kernel")) {
         fail(error, "%s: \"kernel\" is missing: expected the path of the kernel's source file", name);
+        return NULL;
+    }
+    if (json_member(definition->root, "host_entry") && !json_member(definition->root, "host")) {
+        fail(error, "%s: \"host_entry\" names a function of the \"host\" file, and there is none", name);
         return NULL;
     }
     return g_steal_pointer(&definition);
@@ -196,5 +217,7 @@ void aicsim_case_set_seed(aicsim_case *definition, uint64_t seed)
 
 char *aicsim_case_json(const aicsim_case *definition)
 {
-    return cJSON_Print(definition->root);
+    g_autoptr(cJSON) written = cJSON_Duplicate(definition->root, true);
+    cJSON_DeleteItemFromObjectCaseSensitive(written, DECLARED_PARAMS);
+    return json_valid_text(written);
 }

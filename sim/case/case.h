@@ -6,9 +6,13 @@
 
 enum { CASE_FORMAT = 1 };
 
-// The keys that give a tensor its first contents, and all that an entry of "tensors" may have.
+// The key of a case's root, and of no file, that holds each parameter as it was first declared.
+#define DECLARED_PARAMS "declared"
+
+// The keys that give a tensor its first contents, those that compare it, and all that an entry of "tensors" may have.
 #define TENSOR_START_KEYS "file", "random", "fill", "values"
-#define TENSOR_OPTION_KEYS TENSOR_START_KEYS, "l2", "expect", "rtol", "atol", "eps", "max_wrong"
+#define TENSOR_COMPARISON_KEYS "expect", "rtol", "atol", "eps", "max_wrong", "max_error"
+#define TENSOR_OPTION_KEYS TENSOR_START_KEYS, "l2", TENSOR_COMPARISON_KEYS
 
 struct aicsim_case {
     char *name;          // as the user gave it, for errors
@@ -39,8 +43,13 @@ cJSON *case_substitute(const cJSON *object, const cJSON *params, char **error);
 // Adds the case's "args". Scalars get their values afterwards, when the host step has chosen every parameter.
 bool case_add_arguments(aicsim_context *context, char **error);
 bool case_resolve_scalars(aicsim_context *context, const cJSON *params, char **error);
+// Turns the parameters of "defines" into macros.
+bool case_define_macros(aicsim_context *context, const cJSON *params, char **error);
 // Applies the tensor's entry in the case's "tensors", which is also where --input and --expect go.
 bool case_override_tensor(aicsim_context *context, context_tensor *tensor, char **error);
+
+// Fails if a parameter is set to a value that nothing reads. The host step has run.
+bool case_check_params_used(aicsim_context *context, char **error);
 
 // Runs the case's host step on the context. `*library`, if it is set, must outlast the context's callbacks.
 bool host_step_run(aicsim_context *context, void **library, double *compile_s, char **error);

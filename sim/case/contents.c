@@ -200,7 +200,8 @@ static void *expectation(aicsim_context *context, const aicsim_tensor *output, b
         g_try_malloc0_n(output->element_count, as_doubles ? sizeof(double) : aicsim_dtype_bytes(output->dtype));
     aicsim_require(context, memory,
                    "tensor \"%s\": this host has too little memory for its reference (see --no-verify)", output->name);
-    *expected = as_doubles ? (plan_expected){.values = memory} : (plan_expected){.exact = memory};
+    expected->values = as_doubles ? memory : NULL;
+    expected->exact = as_doubles ? NULL : memory;
     if (output->has_contents && as_doubles) {
         aicsim_tensor_read(context, output, 0, output->element_count, memory);
     } else if (output->has_contents) {
@@ -217,4 +218,30 @@ double *aicsim_expected_values(aicsim_context *context, const aicsim_tensor *out
 void *aicsim_expected_data(aicsim_context *context, const aicsim_tensor *output)
 {
     return expectation(context, output, false);
+}
+
+void aicsim_use_error_bounds(aicsim_context *context, const aicsim_tensor *output)
+{
+    context_tensor *inside = inside_of(context, output);
+    if (inside && !inside->has_own_atol) {
+        inside->tolerance.has_error_bounds = true;
+        inside->tolerance.atol = -1;
+    }
+}
+
+double *aicsim_error_bounds(aicsim_context *context, const aicsim_tensor *output)
+{
+    const context_tensor *inside = inside_of(context, output);
+    aicsim_require(context, context->expected, "only a reference gives error bounds");
+    if (!context->expected || !inside->tolerance.has_error_bounds) {
+        return NULL;
+    }
+    plan_expected *expected = &context->expected[inside->position];
+    if (!expected->error_bounds) {
+        expected->error_bounds = g_try_new0(double, output->element_count);
+    }
+    aicsim_require(context, expected->error_bounds,
+                   "tensor \"%s\": this host has too little memory for its error bounds (see --no-verify)",
+                   output->name);
+    return expected->error_bounds;
 }

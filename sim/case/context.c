@@ -146,6 +146,10 @@ bool aicsim_context_run(aicsim_context *context, aicsim_tiling_function *functio
     if (!function) {
         return fail(error, "there is no tiling function to run");
     }
+    if (context->has_run) {
+        return fail(error, "this context holds the results of an earlier run: build a new one");
+    }
+    context->has_run = true;
     return call_catching(context, call_tiling_function, &function, error);
 }
 
@@ -270,6 +274,11 @@ void aicsim_add_workspace(aicsim_context *context, uint64_t size_bytes)
     } else {
         aicsim_refuse(context, "the list of workspaces is full at %zu", context->workspace_capacity);
     }
+}
+
+void aicsim_set_partial(aicsim_context *context, const char *reason)
+{
+    context->partial_reason = context_intern(context, reason);
 }
 
 void aicsim_set_lower_bound(aicsim_context *context, double cycles)

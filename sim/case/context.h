@@ -23,6 +23,7 @@ typedef struct {
     int position;
     bool bypasses_l2;
     plan_tolerance tolerance;
+    bool has_own_atol; // the case gives "atol" or "eps", which the reference's error bounds do not replace
     const char *expect_path;
     const int *members; // of a table of addresses
     int member_count;
@@ -52,6 +53,7 @@ typedef struct {
 typedef struct {
     const char *name;
     aicsim_value value;
+    bool was_read, is_chosen; // by the host step
 } context_attribute;
 
 struct aicsim_context {
@@ -60,6 +62,7 @@ struct aicsim_context {
     GPtrArray *kept;        // memory that outlasts callbacks
     jmp_buf *on_refusal;
     char *refusal;
+    bool has_run;
 
     const char *op_name, *op_type;
     aicsim_platform *platform;
@@ -76,7 +79,7 @@ struct aicsim_context {
     uint64_t tensor_bytes;
 
     GPtrArray *defines, *warnings;
-    const char *entry;
+    const char *entry, *partial_reason;
     uint32_t blocks; // 0 until it is set
     bool has_tiling_data;
     const void *tiling_data;

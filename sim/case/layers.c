@@ -158,12 +158,16 @@ static bool merge_params(aicsim_case *definition, const cJSON *layer, char **err
     // A new parameter that nothing could read is a misspelt one.
     bool may_add = !json_member(definition->root, "kernel") || json_member(layer, "kernel") ||
                    json_member(layer, "host") || json_member(layer, "args") || json_member(layer, "defines");
-    cJSON *params = object_under(definition->root, "params");
+    cJSON *params = object_under(definition->root, "params"),
+          *declared = json_member(definition->root, DECLARED_PARAMS);
     for (const cJSON *item = json_first(json_member(layer, "params")); item; item = item->next) {
         if (!case_check_param(item, error) || (!may_add && !case_require_param(params, item->string, error))) {
             return fail_within(error, "\"params\": ");
         }
         json_set(params, item->string, cJSON_Duplicate(item, true));
+        if (!cJSON_GetObjectItemCaseSensitive(declared, item->string)) {
+            json_set(declared, item->string, cJSON_Duplicate(item, true));
+        }
     }
     return check_mentions(layer, params, error);
 }

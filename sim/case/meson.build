@@ -6,6 +6,7 @@ library_sources += files(
   'case.c',
   'contents.c',
   'context.c',
+  'defines.c',
   'dtype.c',
   'host_step.c',
   'kernel_context.c',
@@ -17,4 +18,5 @@ library_sources += files(
   'registry.c',
   'tensor_file.c',
   'tensors.c',
+  'unused.c',
 )

@@ -2,7 +2,7 @@
 #include "sim/base/error.h"
 #include "sim/base/json.h"
 #include "sim/base/names.h"
-#include "sim/case/context.h"
+#include "sim/case/case.h"
 
 #include <inttypes.h>
 
@@ -24,6 +24,11 @@ aicsim_value value_from_json(aicsim_context *context, const cJSON *item)
 {
     if (json_is_integer(item)) {
         return value_of_int((int64_t)item->valuedouble);
+    }
+    gint64 integer = 0;
+    if (json_long_integer(item) &&
+        g_ascii_string_to_signed(json_long_integer(item), 10, INT64_MIN, INT64_MAX, &integer, NULL)) {
+        return value_of_int(integer);
     }
     if (cJSON_IsNumber(item)) {
         return (aicsim_value){.kind = AICSIM_VALUE_FLOAT, .number = item->valuedouble};
@@ -54,8 +59,9 @@ static cJSON *value_to_json(const aicsim_value *value)
     case AICSIM_VALUE_BOOL:
         return cJSON_CreateBool(value->boolean);
     case AICSIM_VALUE_INT:
+        return json_create_integer(value->integer);
     case AICSIM_VALUE_FLOAT:
-        return cJSON_CreateNumber(value->number);
+        return json_create_float(value->number);
     case AICSIM_VALUE_STRING:
         return cJSON_CreateString(value->string);
     case AICSIM_VALUE_LIST:
@@ -77,14 +83,20 @@ cJSON *context_params_json(const aicsim_context *context)
 {
     cJSON *params = cJSON_CreateObject();
     for (size_t i = 0; i < context->attributes->len; i++) {
-        cJSON_AddItemToObject(params, attribute_at(context, i)->name, value_to_json(&attribute_at(context, i)->value));
+        const context_attribute *attribute = attribute_at(context, i);
+        const cJSON *written = NULL;
+        if (context->owner && !attribute->is_chosen) {
+            written = json_member(json_member(context->owner->root, "params"), attribute->name);
+        }
+        cJSON_AddItemToObject(params, attribute->name,
+                              written ? cJSON_Duplicate(written, true) : value_to_json(&attribute->value));
     }
     return params;
 }
 
 void context_add_attribute(aicsim_context *context, const char *name, aicsim_value value)
 {
-    context_attribute attribute = {context_intern(context, name ? name : ""), value};
+    context_attribute attribute = {.name = context_intern(context, name ? name : ""), .value = value};
     g_array_append_val(context->attributes, attribute);
 }
 
@@ -95,17 +107,31 @@ size_t aicsim_attr_count(const aicsim_context *context)
 
 const aicsim_value *aicsim_attr(const aicsim_context *context, size_t position)
 {
-    return position < context->attributes->len ? &attribute_at(context, position)->value : NULL;
+    if (position >= context->attributes->len) {
+        return NULL;
+    }
+    attribute_at(context, position)->was_read = true;
+    return &attribute_at(context, position)->value;
 }
 
-static aicsim_value *find_param(const aicsim_context *context, const char *name)
+static context_attribute *find_attribute(const aicsim_context *context, const char *name)
 {
     for (size_t i = 0; i < context->attributes->len; i++) {
         if (g_str_equal(attribute_at(context, i)->name, name)) {
-            return &attribute_at(context, i)->value;
+            return attribute_at(context, i);
         }
     }
     return NULL;
+}
+
+static const aicsim_value *find_param(const aicsim_context *context, const char *name)
+{
+    context_attribute *attribute = find_attribute(context, name);
+    if (!attribute) {
+        return NULL;
+    }
+    attribute->was_read = true;
+    return &attribute->value;
 }
 
 static void refuse_unknown(aicsim_context *context, const char *name)
@@ -275,9 +301,10 @@ aicsim_int_lists aicsim_param_int_lists(aicsim_context *context, const char *nam
 
 static void choose(aicsim_context *context, const char *name, aicsim_value choice)
 {
-    aicsim_value *value = find_param(context, name);
-    if (value) {
-        *value = choice;
+    context_attribute *attribute = find_attribute(context, name);
+    if (attribute) {
+        attribute->value = choice;
+        attribute->is_chosen = true;
     } else if (context->owner) { // a case could not be given it back
         refuse_unknown(context, name);
     } else {

@@ -15,42 +15,21 @@ typedef struct {
     void *host_library;
 } plan_inside;
 
-static void append_macro_value(GString *text, const cJSON *value)
+// The case and the host step may each give the entry and the block count, but not two different ones.
+static bool check_agreement(const aicsim_context *context, const cJSON *launch, char **error)
 {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    if (cJSON_IsString(value)) {
-        g_string_append(text, value->valuestring);
-    } else if (cJSON_IsNumber(value)) {
-        g_string_append(text, g_ascii_dtostr(digits, sizeof digits, value->valuedouble));
-    } else if (cJSON_IsArray(value)) {
-        g_string_append_c(text, '{');
-        for (const cJSON *item = value->child; item; item = item->next) {
-            append_macro_value(text, item);
-            g_string_append(text, item->next ? "," : "");
-        }
-        g_string_append_c(text, '}');
-    } else {
-        g_string_append_c(text, cJSON_IsTrue(value) ? '1' : '0');
+    const cJSON *blocks = json_member(launch, "blocks"), *entry = json_member(launch, "entry");
+    if (blocks && context->blocks && (uint32_t)blocks->valueint != context->blocks) {
+        return fail(error, "\"blocks\" is %d, but the host step launches %u: leave it out, or make it null",
+                    blocks->valueint, context->blocks);
     }
-}
-
-static bool define_macros(plan_inside *plan, char **error)
-{
-    for (const cJSON *item = json_first(json_member(plan->definition->root, "defines")); item; item = item->next) {
-        const cJSON *value = json_member(plan->params, item->valuestring);
-        if (!value) {
-            continue;
-        }
-        g_autoptr(GString) text = g_string_new(NULL);
-        append_macro_value(text, value);
-        if (!context_define(plan->context, item->valuestring, text->str, error)) {
-            return fail_within(error, "\"defines\": ");
-        }
+    if (entry && context->entry && !g_str_equal(entry->valuestring, context->entry)) {
+        return fail(error, "\"entry\" is %s, but the host step launches %s: leave it out, or make it null",
+                    entry->valuestring, context->entry);
     }
     return true;
 }
 
-// What the host step sets comes before what the case says.
 static bool settle_launch(plan_inside *plan, char **error)
 {
     static const char *const keys[] = {"kernel", "entry", "blocks"};
@@ -67,7 +46,8 @@ static bool settle_launch(plan_inside *plan, char **error)
     g_autoptr(cJSON) launch = case_substitute(written, plan->params, error);
     if (!launch || !json_get_string(launch, "kernel", &path, error) ||
         !json_get_string(launch, "entry", &entry, error) ||
-        !json_get_integer(launch, "blocks", 1, CONTEXT_MAX_BLOCKS, &blocks, error)) {
+        !json_get_integer(launch, "blocks", 1, CONTEXT_MAX_BLOCKS, &blocks, error) ||
+        !check_agreement(context, launch, error)) {
         return false;
     }
     const char *folder = plan->definition->kernel_folder;
@@ -140,6 +120,8 @@ static void publish_tensors(plan_inside *plan)
             .is_output = tensor->visible.is_output,
             .bypasses_l2 = tensor->bypasses_l2,
             .tolerance = tensor->tolerance,
+            .input_path = tensor->start == START_FILE ? tensor->path : NULL,
+            .expect_path = tensor->expect_path,
             .members = tensor->members,
             .member_count = tensor->member_count,
         };
@@ -179,6 +161,7 @@ static void publish_verdict_rules(plan_inside *plan)
     }
     plan->visible.silences = silences;
     plan->visible.warnings_fail = cJSON_IsTrue(json_member(plan->definition->root, "warnings_fail"));
+    plan->visible.partial_reason = plan->context->partial_reason;
     plan->visible.tiling_warnings = aicsim_warnings(plan->context);
 }
 
@@ -189,8 +172,9 @@ static bool complete(plan_inside *plan, char **error)
     }
     plan->visible.params = plan->params = context_params_json(plan->context);
     if (!context_add_launch_arguments(plan->context, error) ||
-        !case_resolve_scalars(plan->context, plan->params, error) || !define_macros(plan, error) ||
-        !settle_launch(plan, error) || !check_overrides_apply(plan, error)) {
+        !case_resolve_scalars(plan->context, plan->params, error) ||
+        !case_define_macros(plan->context, plan->params, error) || !settle_launch(plan, error) ||
+        !check_overrides_apply(plan, error) || !case_check_params_used(plan->context, error)) {
         return false;
     }
     publish_tensors(plan);
@@ -247,8 +231,9 @@ bool plan_fill_tensor(const case_plan *plan, int tensor, void *data, char **erro
     return tensor_write_contents(context, context_tensor_at(context, tensor), data, error) || fail_in_case(plan, error);
 }
 
-static void clear_expected(plan_expected *expected)
+void plan_expected_clear(plan_expected *expected)
 {
+    g_free(expected->error_bounds);
     g_free(expected->values);
     g_free(expected->exact);
     *expected = (plan_expected){0};
@@ -263,7 +248,8 @@ static bool gather_expected(aicsim_context *context, plan_expected *expected, ch
 {
     bool needs_reference = false;
     for (size_t i = 0; i < context->outputs->len; i++) {
-        needs_reference |= !((const context_tensor *)context->outputs->pdata[i])->expect_path;
+        const context_tensor *output = context->outputs->pdata[i];
+        needs_reference |= !output->expect_path || output->tolerance.has_error_bounds;
     }
     if (needs_reference && context->reference && !context_call(context, call_reference, NULL, error)) {
         return fail_within(error, "the reference: ");
@@ -274,7 +260,8 @@ static bool gather_expected(aicsim_context *context, plan_expected *expected, ch
         if (!output->expect_path) {
             continue;
         }
-        clear_expected(&expected[output->position]);
+        g_clear_pointer(&expected[output->position].values, g_free);
+        g_clear_pointer(&expected[output->position].exact, g_free);
         if (!tensor_file_read_expected(output->expect_path, &output->visible, &expected[output->position], error)) {
             return fail_within(error, "tensor \"%s\": ", output->visible.name);
         }
@@ -294,7 +281,7 @@ bool plan_expect(const case_plan *plan, void *const *data, plan_expected *expect
     context->run_data = NULL;
     context->expected = NULL;
     for (int i = 0; !succeeded && i < plan->tensor_count; i++) {
-        clear_expected(&expected[i]);
+        plan_expected_clear(&expected[i]);
     }
     return succeeded || fail_in_case(plan, error);
 }

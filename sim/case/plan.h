@@ -10,10 +10,15 @@
 enum { PLAN_MAX_RANK = 8 };
 
 typedef struct {
-    double rtol, atol;
-    double eps; // replaces the other two if it is not negative
+    double rtol;
+    double atol; // if negative, each element has its own: the reference's bound, or else from the values near it
+    double eps;  // replaces the other two if it is not negative
+    bool has_error_bounds; // from the reference
     uint64_t max_wrong;
+    double max_error; // of those wrong elements; negative for the default
 } plan_tolerance;
+
+double plan_usual_rtol(aicsim_dtype dtype);
 
 typedef struct {
     const char *name;
@@ -25,6 +30,7 @@ typedef struct {
     bool is_output;
     bool bypasses_l2;
     plan_tolerance tolerance;
+    const char *input_path, *expect_path; // or NULL
     // A tensor list: the run fills it with the addresses of these tensors.
     const int *members;
     int member_count;
@@ -56,6 +62,7 @@ typedef struct {
     const plan_silence *silences;
     int silence_count;
     bool warnings_fail;
+    const char *partial_reason;                 // NULL unless the tiling leaves out part of the work
     double lower_bound_cycles, estimate_cycles; // 0 unless the host step gave them
     double compile_s;                           // spent on the host step's code
 } case_plan;
@@ -71,10 +78,13 @@ bool plan_fill_tensor(const case_plan *plan, int tensor, void *data, char **erro
 
 // What an output should hold, element by element as stored.
 typedef struct {
-    // One is set, or neither if the output is unchecked. The caller frees it with g_free.
+    // One is set, or neither if the output is unchecked.
     double *values;
-    void *exact; // in the tensor's own type
+    void *exact;          // in the tensor's own type
+    double *error_bounds; // or NULL
 } plan_expected;
+
+void plan_expected_clear(plan_expected *expected);
 
 // Reads the `expect` files and runs the reference. `data` holds each tensor's first contents, and `expected` gets one
 // entry for each tensor.

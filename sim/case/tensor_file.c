@@ -25,6 +25,51 @@ static size_t stored_bytes(const aicsim_tensor *tensor)
     return (size_t)tensor->element_count * aicsim_dtype_bytes(tensor->dtype);
 }
 
+// Whether joining neighbouring axes of `fine` gives `coarse`. Both have the same number of elements.
+static bool joins_into(const int64_t *fine, size_t fine_rank, const int64_t *coarse, size_t coarse_rank)
+{
+    size_t next = 0;
+    for (size_t axis = 0; axis < coarse_rank; axis++) {
+        int64_t joined = 1;
+        while (joined < coarse[axis] && next < fine_rank) {
+            joined *= fine[next++];
+        }
+        if (joined != coarse[axis]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static char *shape_text(const int64_t *dims, size_t rank)
+{
+    GString *text = g_string_new("[");
+    for (size_t axis = 0; axis < rank; axis++) {
+        g_string_append_printf(text, "%s%" PRId64, axis > 0 ? ", " : "", dims[axis]);
+    }
+    return g_string_free(g_string_append_c(text, ']'), false);
+}
+
+// Any other shape with as many elements is most likely transposed, or in another format.
+static bool check_shape(const npy_array *array, const aicsim_tensor *tensor, char **error)
+{
+    const aicsim_shape *stored = &tensor->storage_shape;
+    bool has_count = array->element_count == (uint64_t)tensor->element_count;
+    if (has_count && (joins_into(array->shape, array->rank, stored->dims, stored->rank) ||
+                      joins_into(stored->dims, stored->rank, array->shape, array->rank))) {
+        return true;
+    }
+    g_autofree char *wanted = shape_text(stored->dims, stored->rank);
+    g_autofree char *got = shape_text(array->shape, array->rank);
+    if (!has_count) {
+        return fail(error, "expected %" PRId64 " elements, got %" PRIu64 ": the tensor is %s, and the file %s",
+                    tensor->element_count, array->element_count, wanted, got);
+    }
+    return fail(error, "expected the shape %s, got %s: %s, or reshape it if its elements are already in that order",
+                wanted, got,
+                tensor->storage_format == AICSIM_FORMAT_NZ ? "convert the array to NZ" : "transpose the array");
+}
+
 static bool open_file(const char *path, const aicsim_tensor *tensor, tensor_file *file, char **error)
 {
     struct stat status;
@@ -51,11 +96,8 @@ static bool open_file(const char *path, const aicsim_tensor *tensor, tensor_file
                     size_bytes < stored_bytes(tensor) ? "short" : "long", stored_bytes(tensor), tensor->element_count,
                     aicsim_dtype_name(tensor->dtype), size_bytes);
     }
-    if (!npy_parse(bytes, size_bytes, &file->array, error) || !npy_check_type(&file->array, tensor->dtype, error)) {
-        return false;
-    }
-    return file->array.element_count == (uint64_t)tensor->element_count ||
-           fail(error, "expected %" PRId64 " elements, got %" PRIu64, tensor->element_count, file->array.element_count);
+    return npy_parse(bytes, size_bytes, &file->array, error) && npy_check_type(&file->array, tensor->dtype, error) &&
+           check_shape(&file->array, tensor, error);
 }
 
 static bool fail_in_file(const char *path, char **error)

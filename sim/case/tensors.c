@@ -49,15 +49,23 @@ static bool claim_hbm(aicsim_context *context, size_t size_bytes, char **error)
     return true;
 }
 
+double plan_usual_rtol(aicsim_dtype dtype)
+{
+    static const double of_float[] = {[AICSIM_FP16] = 1e-3, [AICSIM_BF16] = 8e-3, [AICSIM_FP32] = 1e-4};
+    return aicsim_dtype_is_float(dtype) ? of_float[dtype] : 0;
+}
+
 static plan_tolerance tolerance_of(const aicsim_tensor_spec *spec)
 {
-    const aicsim_tolerance *given = spec->tolerance;
-    if (given) {
-        return (plan_tolerance){given->rtol, given->atol, given->eps > 0 ? given->eps : -1, given->max_wrong};
+    plan_tolerance tolerance = {.rtol = plan_usual_rtol(spec->dtype), .eps = -1, .max_error = -1};
+    tolerance.atol = aicsim_dtype_is_float(spec->dtype) ? -1 : 0;
+    if (spec->tolerance) {
+        tolerance.rtol = spec->tolerance->rtol;
+        tolerance.atol = spec->tolerance->atol;
+        tolerance.eps = spec->tolerance->eps > 0 ? spec->tolerance->eps : -1;
+        tolerance.max_wrong = spec->tolerance->max_wrong;
     }
-    static const double defaults[] = {[AICSIM_FP16] = 1e-3, [AICSIM_BF16] = 8e-3, [AICSIM_FP32] = 1e-4};
-    double both = aicsim_dtype_is_float(spec->dtype) ? defaults[spec->dtype] : 0;
-    return (plan_tolerance){.rtol = both, .atol = both, .eps = -1};
+    return tolerance;
 }
 
 static bool choose_start(aicsim_context *context, context_tensor *tensor, const aicsim_tensor_spec *spec, char **error)

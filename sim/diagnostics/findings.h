@@ -19,6 +19,7 @@ typedef enum {
     FINDING_CRASH,
     FINDING_TIMEOUT,
     FINDING_TILING,
+    FINDING_NAN,
     FINDING_NEEDLESS_SYNC,
     FINDING_KIND_COUNT,
 } finding_kind;

@@ -11,6 +11,7 @@ library_sources += files(
   'json_times.c',
   'lookups.c',
   'names.c',
+  'nearby.c',
   'profiler_csv.c',
   'summary.c',
   'summary_findings.c',

@@ -36,7 +36,11 @@ label time_label(double us)
 label tolerance_label(const plan_tolerance *tolerance)
 {
     if (tolerance->eps >= 0) {
-        return format_label("eps %g", tolerance->eps);
+        return format_label("eps %g%s", tolerance->eps, tolerance->has_error_bounds ? " and rounding bounds" : "");
+    }
+    if (tolerance->atol < 0) {
+        return format_label("rtol %g, atol from %s", tolerance->rtol,
+                            tolerance->has_error_bounds ? "rounding bounds" : "nearby values");
     }
     if (tolerance->rtol == 0 && tolerance->atol == 0) {
         return format_label("exact");

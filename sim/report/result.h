@@ -22,7 +22,8 @@ typedef struct {
     const void *data; // NULL if no values were computed
     bool checked, passed;
     uint64_t wrong, unexpected_nans;
-    uint64_t first_wrong, last_wrong;    // indices, if any element is wrong
+    uint64_t far_off;                    // wrong elements that `max_wrong` does not let off
+    uint64_t first_wrong, last_wrong;    // indices, if any element is wrong; unchecked, the first is the first NaN
     double max_abs_error;                // infinite if a NaN or an infinity is out of place
     wrong_element worst[WORST_ELEMENTS]; // furthest beyond the tolerance first
     int worst_count;
@@ -36,6 +37,7 @@ struct aicsim_result {
     char *message; // why it is invalid; any of what follows may then be missing
     const char *name;
     const cJSON *params;
+    const char *partial_reason; // as in the plan
     chip_hardware chip;
     bool has_model_error;
     double model_mean_error, model_worst_error;

@@ -1,5 +1,6 @@
 // The summary for a terminal: the verdict and the conditions first, and whatever is wrong last, where the eye rests.
 #include "sim/report/summary.h"
+#include "sim/base/json.h"
 
 #include "sim/base/c_locale.h"
 
@@ -48,7 +49,7 @@ static void put_verdict(page *out, const aicsim_result *result)
 static char *param_text(const cJSON *param)
 {
     enum { LONGEST_LIST_BYTES = 48 };
-    g_autofree char *whole = cJSON_IsString(param) ? g_strdup(param->valuestring) : cJSON_PrintUnformatted(param);
+    g_autofree char *whole = cJSON_IsString(param) ? g_strdup(param->valuestring) : json_valid_line(param);
     if (!cJSON_IsArray(param) || strlen(whole) <= LONGEST_LIST_BYTES || !param->child->next) {
         return g_steal_pointer(&whole);
     }
@@ -89,7 +90,11 @@ static void put_output(page *out, const aicsim_result *result, const output_resu
     }
     g_string_append_printf(text, "]: %" PRIu64 " of %" PRIu64 " wrong", output->wrong, tensor->element_count);
     if (tensor->tolerance.max_wrong > 0) {
-        g_string_append_printf(text, " (%" PRIu64 " allowed)", tensor->tolerance.max_wrong);
+        g_string_append_printf(text, " (%" PRIu64 " allowed", tensor->tolerance.max_wrong);
+        if (output->far_off > 0) {
+            g_string_append_printf(text, ", but %" PRIu64 " too far off", output->far_off);
+        }
+        g_string_append_c(text, ')');
     }
     page_put_wrapped(out, output->passed ? PLAIN : RED, "%s, max error %.3g (%s)", text->str, output->max_abs_error,
                      tolerance_label(&tensor->tolerance).text);

@@ -1,5 +1,6 @@
 // Runs a case's host step and no more.
 #include "aicsim/platform.h"
+#include "sim/base/json.h"
 #include "sim/case/plan.h"
 #include "sim/run/options.h"
 #include "sim/run/stage.h"
@@ -16,7 +17,7 @@ char *aicsim_preview(const aicsim_case *definition, const aicsim_platform *platf
     }
     *lower_bound_us = plan->lower_bound_cycles / aicsim_platform_clock_mhz(platform);
     *estimate_us = plan->estimate_cycles / aicsim_platform_clock_mhz(platform);
-    char *params = cJSON_PrintUnformatted(plan->params);
+    char *params = json_valid_line(plan->params);
     plan_destroy(plan);
     return params;
 }

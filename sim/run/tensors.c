@@ -72,9 +72,31 @@ void tensors_list_outputs(const case_plan *plan, const global_memory *memory, ai
     }
 }
 
+static void warn_of_nans(const aicsim_result *result, const output_result *output, int tensor)
+{
+    finding_location writer;
+    bool has_writer =
+        launch_last_writer(result, tensor, output->first_wrong * aicsim_dtype_bytes(output->tensor->dtype), &writer);
+    if (result->checked && !has_writer) {
+        return; // it was there before the launch
+    }
+    g_autofree char *message = g_strdup_printf(
+        "%s holds NaN in %" PRIu64 " of its %" PRIu64 " elements, the first at index %" PRIu64, output->tensor->name,
+        output->unexpected_nans, output->tensor->element_count, output->first_wrong);
+    findings_add(result->findings,
+                 &(finding){FINDING_NAN, SEVERITY_WARNING, "unchecked-output", .message = message,
+                            .fix =
+                                "look for 0 / 0, inf - inf, or the root or logarithm of a negative number; if NaN is "
+                                "right here, give the expected values with --expect",
+                            .locations = &writer, .location_count = has_writer});
+}
+
 static void compare(const aicsim_result *result, output_result *output, int tensor, const plan_expected *expected)
 {
     output_compare(output, expected);
+    if (!output->checked && output->unexpected_nans > 0) {
+        warn_of_nans(result, output, tensor);
+    }
     for (wrong_element *wrong = output->worst; wrong < output->worst + output->worst_count; wrong++) {
         uint64_t offset_bytes = wrong->index * aicsim_dtype_bytes(output->tensor->dtype);
         wrong->has_writer = launch_last_writer(result, tensor, offset_bytes, &wrong->writer);
@@ -96,8 +118,7 @@ bool tensors_verify(const case_plan *plan, const global_memory *memory, aicsim_r
         compare(result, &result->outputs[i], tensor, &expected[tensor]);
     }
     for (int tensor = 0; has_expected && tensor < plan->tensor_count; tensor++) {
-        g_free(expected[tensor].values);
-        g_free(expected[tensor].exact);
+        plan_expected_clear(&expected[tensor]);
     }
     return has_expected;
 }

@@ -18,7 +18,7 @@ typedef struct {
 // Nothing here outlives the answer, so nothing is freed.
 G_NORETURN static void answer(const trial *job, const cJSON *object)
 {
-    dprintf(job->answer_fd, "%s", cJSON_PrintUnformatted(object));
+    dprintf(job->answer_fd, "%s", json_valid_line(object));
     _exit(EXIT_SUCCESS);
 }
 

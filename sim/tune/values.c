@@ -24,10 +24,7 @@ char *value_text(const cJSON *value)
     if (cJSON_IsString(value) && !misread) {
         return g_strdup(value->valuestring);
     }
-    if (json_is_integer(value)) {
-        return g_strdup_printf("%.0f", value->valuedouble + 0.0);
-    }
-    return cJSON_PrintUnformatted(value);
+    return json_valid_line(value);
 }
 
 cJSON *value_json(const char *text)

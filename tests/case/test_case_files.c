@@ -17,7 +17,7 @@ static void assert_is_scale(const case_plan *plan, int64_t n)
     cr_expect(x->dtype == AICSIM_FP16 && x->rank == 2 && x->shape[1] == n && x->size_bytes == 4 * (uint64_t)n);
     cr_expect(x->has_contents && x->bypasses_l2 && !x->is_output);
     cr_expect(!y->has_contents && !y->bypasses_l2 && y->is_output);
-    cr_expect(y->tolerance.rtol == 1e-5 && y->tolerance.atol == 1e-4 && y->tolerance.eps < 0);
+    cr_expect(y->tolerance.rtol == 1e-5 && y->tolerance.atol < 0 && y->tolerance.eps < 0);
     cr_expect(plan->arguments[1].tensor == 1 && plan->arguments[2].tensor == -1);
 }
 
@@ -85,11 +85,11 @@ Test(case_file, default_tolerances_follow_the_type)
         folder,
         "'args': [{'name': 'y', 'list': [{'dtype': 'fp32', 'shape': [1]}, {'dtype': 'fp16', 'shape': [1]},"
         "{'dtype': 'bfloat16', 'shape': [1]}, {'dtype': 'int64', 'shape': [2], 'values': ['9007199254740993', -1]},"
-        "{'dtype': 'fp32', 'shape': [1], 'eps': 0.5, 'max_wrong': 3}]}]",
+        "{'dtype': 'fp32', 'shape': [1], 'output': true, 'eps': 0.5, 'max_wrong': 3}]}]",
         NULL);
     static const double defaults[] = {1e-4, 1e-3, 8e-3, 0};
     for (int i = 0; i < 4; i++) {
-        cr_expect(plan->tensors[i].tolerance.rtol == defaults[i] && plan->tensors[i].tolerance.atol == defaults[i]);
+        cr_expect(plan->tensors[i].tolerance.rtol == defaults[i] && (plan->tensors[i].tolerance.atol == 0) == (i == 3));
     }
     cr_expect(plan->tensors[4].tolerance.eps == 0.5 && plan->tensors[4].tolerance.max_wrong == 3);
     cr_expect_str_eq(plan->tensors[4].name, "y4");
@@ -110,10 +110,10 @@ static void assert_text_refused(const char *text, const char *reason)
 
 Test(case_file, text_that_is_no_case)
 {
-    assert_text_refused("", "there is nothing");
-    assert_text_refused("{'kernel': 'k.c',\n 'args': [{'na", "cut off");
+    assert_text_refused("", "the text ends too early");
+    assert_text_refused("{'kernel': 'k.c',\n 'args': [{'na", "line 2, column 13: not valid JSON");
     assert_text_refused("{'kernel': 'k.c',\n 'blocks' 1}", "line 2, column 11");
-    assert_text_refused("{'kernel': 'k.c' // mine\n}", "JSON has no comments");
+    assert_text_refused("{'kernel': 'k.c' // mine\n}", "not valid JSON at `// mine`");
     assert_text_refused("{'about': 'caf\xE9'}", "expected UTF-8");
     assert_text_refused("{'blocks': 1, 'blocks': 2}", "\"blocks\" appears twice");
     assert_text_refused("[]", "expected a JSON object");
@@ -126,7 +126,7 @@ Test(case_file, text_that_is_no_case)
         g_autofree char *opening = g_strnfill(depth, '[');
         g_autofree char *closing = g_strnfill(depth, ']');
         g_autofree char *text = g_strconcat("{'args': ", opening, closing, "}", NULL);
-        assert_text_refused(text, "nested too deeply");
+        assert_text_refused(text, depth == 100 ? "nested too deeply" : "not valid JSON at `[[[");
     }
 }
 

@@ -125,8 +125,8 @@ Test(profile, extends_a_file_beside_it_and_can_remove_a_key)
 Test(profile, a_bad_one_names_its_file_and_key)
 {
     static const char *const rows[][2] = {
-        {"", "there is nothing"},
-        {"{'extends': 'Ascend910B1', 'platform': {", "cut off"},
+        {"", "ends too early"},
+        {"{'extends': 'Ascend910B1', 'platform': {", "not valid JSON"},
         {"[1]", "expected a JSON object"},
         {"{}", "not a chip profile"},
         {"{'format': 2, 'extends': 'Ascend910B1'}", "\"format\" is 2, which needs a newer aicsim"},

@@ -78,7 +78,7 @@ static void draw_epilogue(draw *d, product_kind kind)
 {
     bool is_int8 = d->c0 == 32;
     const char *accumulator = is_int8 ? "int32" : "fp32", *narrow = is_int8 ? "fp16" : d->dtype;
-    const char *output = kind == SPLIT     ? accumulator
+    const char *output = kind == SPLIT     ? one_of(d, WORDS(accumulator, is_int8 ? accumulator : narrow))
                          : kind == CHAINED ? one_of(d, WORDS(narrow, narrow, is_int8 ? narrow : accumulator))
                                            : one_of(d, WORDS(narrow, accumulator, "int8"));
     set_text(d, "out_dtype", output);

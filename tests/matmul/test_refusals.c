@@ -60,7 +60,7 @@ Test(refusals, types_that_the_hardware_lacks)
         {"out_dtype=bf16", "fp16 inputs cannot give an out_dtype of bf16"},
         {"dtype=fp32 out_dtype=fp16", "fp32 inputs cannot give an out_dtype of fp16"},
         {"dtype=int8 out_dtype=fp16", "int8 to fp16 needs a scale"},
-        {"out_dtype=int8 scale=per_tensor scale_value=1e-7", "fp16 to int8 needs a scale"},
+        {"out_dtype=int8 scale=per_tensor scale_value=1e-7", "scale_value = 1e-07 is too small"},
         {"scale=per_tensor", "fp16 to fp16 takes no scale"},
         {"dtype=bf16 bias_dtype=fp16", "bf16 inputs take a bias_dtype of fp32"},
         {"dtype=int8 bias_dtype=fp32", "int8 inputs take a bias_dtype of int32"},
@@ -88,12 +88,12 @@ Test(refusals, layouts_that_are_not_aligned)
 Test(refusals, what_split_k_and_chains_exclude)
 {
     const complaint cases[] = {
-        {"split_k=true out_dtype=fp16", "C must be ND and its out_dtype fp32"},
+        {"split_k=true out_dtype=bf16", "split_k cannot give an out_dtype of bf16 from fp16"},
         {"split_k=true c_format=NZ", "C must be ND"},
         {"split_k=true bias_dtype=fp32", "split_k allows no bias, relu or scale"},
         {"split_k=true relu=true", "split_k allows no bias, relu or scale"},
         {"split_k=2 single_core_k=128", "8 slices, but split_k allows 2"},
-        {"chain_p=64", "chain_p needs a chain_side"},
+        {"chain_p=64", "chain_p would have no effect without a chain_side"},
         {"chain_side=left dtype=int8", "needs an out_dtype of fp16, bf16 or fp32"},
         {"chain_side=left single_core_m=64", "single_core_m must be all 1024"},
         {"chain_side=left out_dtype=fp32 chain_route=L1", "a C in L1 must be NZ, and fp16 or bf16"},
@@ -107,6 +107,36 @@ Test(refusals, end_with_status_2)
         run_command(NULL, WORDS("run", "matmul", "--set", "base_m=256", "--set", "base_n=256"));
     cr_assert_eq(output->status, 2);
     assert_contains(output->err, "L0C: 256 x 256 x 4 = 262144 bytes, 131072 available");
+}
+
+Test(refusals, a_parameter_that_would_have_no_effect)
+{
+    const complaint cases[] = {
+        {"batch_num=4", "batch_num = 4 would have no effect"},
+        {"a_layout_info_s=16", "a_layout_info_s = 16 would have no effect"},
+        {"share_mode=2", "from 0 to 1"},
+        {"order=linear swizzle_count=2", "swizzle_count would have no effect without order = swizzle"},
+        {"order=grid serpentine=true", "serpentine would have no effect"},
+        {"swizzle_count=2 grid_m=2", "swizzle_count would have no effect"},
+        {"order=diagonal grid_n=2", "without order = grid"},
+        {"scale=none scale_value=2", "without scale = per_tensor"},
+        {"chain_trans=true", "chain_trans would have no effect without a chain_side"},
+        {"chain_route=GM", "chain_route would have no effect"},
+        {"chain_side=left view_n=64", "a chained product allows no view"},
+        {"dtype=int8 data_peak=0.5", "every int8 element 0"},
+        {"used_core_num=24 single_core_m=64 single_core_n=64", "computes only 24 of the 256 tiles"},
+    };
+    assert_refused(cases, G_N_ELEMENTS(cases));
+}
+
+Test(refusals, splitting_k_keeps_the_type_of_c)
+{
+    for (const char *const *settings = WORDS("m=40 n=50 k=512 split_k=2", "m=40 n=50 k=8 split_k=2"); *settings;
+         settings++) {
+        g_autoptr(cJSON) report = report_of_matmul(*settings, 0);
+        assert_clean(report);
+        cr_assert_str_eq(json_text_at(report, "outputs.0.dtype"), "fp16");
+    }
 }
 
 Test(refusals, a_bent_rule_runs_with_a_warning)

@@ -47,7 +47,7 @@ Test(schedules, every_field_changes_the_instructions)
 Test(schedules, reserved_fields_and_the_shared_l0_switch_change_nothing)
 {
     const char *const pairs[][2] = {
-        {"", "trans_length=4096 share_l1_size=1024 batch_m=2 single_batch_n=3 batch_num=1 mx_type_para=16843009"},
+        {"", "trans_length=0 share_l1_size=0 batch_m=1 single_batch_n=1 batch_num=1 mx_type_para=16843009"},
         {"db_l0a=1", "db_l0b=1"},
         {"", "db_l0a=0 db_l0b=0 db_l0c=0"},
     };
@@ -106,7 +106,7 @@ Test(schedules, blocks_and_tiles_come_in_the_order_asked_for)
         {MANY_TILES "grid_m=2 grid_n=2 iterate_order=0", 2, "0,2 1,2 0,3 1,3"},
         {MANY_TILES "order=linear cores=1 m=32 view_n=32", 0, "0,0 0,1 1,0 1,1 0,2 0,3 1,2 1,3"},
         {MANY_TILES "order=linear cores=1 m=32 l2_tile_m=1 l2_tile_n=2", 0, "0,0 0,1 0,2 0,3 1,2 1,3 1,0 1,1"},
-        {MANY_TILES "used_core_num=6 single_core_m=16 single_core_n=32", 4, "1,2 1,3"},
+        {MANY_TILES "partial=true used_core_num=6 single_core_m=16 single_core_n=32", 4, "1,2 1,3"},
         {MANY_TILES "order=linear cores=2 triangle=lower", 1, "1,0 2,0 2,2"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

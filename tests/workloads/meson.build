@@ -5,6 +5,7 @@ suites += {
     'test_attention_files.c',
     'test_attention_stream.c',
     'test_concat.c',
+    'test_mutants.c',
     'test_operators.c',
     'test_rows.c',
     'test_teaching.c',

@@ -21,7 +21,7 @@ static void assert_case_passes(const char *name)
     cr_assert_leq(zeros, 1000);
     g_autoptr(cJSON) report = report_of(result);
     g_autofree char *summary = aicsim_result_summary(result, 200, false);
-    assert_contains(summary, "(eps 0.0005)");
+    assert_contains(summary, "(eps 0.0005 and rounding bounds)");
     cr_assert_leq(json_number_at(report, "outputs.0.wrong"), floor((double)count * 0.0005), "%s", name);
 }
 
@@ -78,14 +78,14 @@ static int pick(GRand *random, const int *values, int count)
     return values[g_rand_int_range(random, 0, count)];
 }
 
-static void append_tiles(GString *text, GRand *random)
+static void append_tiles(GString *text, GRand *random, bool gathers)
 {
     for (int product = 1; product <= 2; product++) {
         int m = PICK(random, 16, 32, 48), k = PICK(random, 32, 48, 64, 128), n = PICK(random, 48, 64, 128, 256);
         int k_steps = PICK(random, 1, 2, 3);
         g_string_append_printf(text, " c%d_tile=[%d,%d,%d,%d,%d,%d]", product, m, m, k, k * k_steps, n, n);
     }
-    for (int stage = 0; stage < 3; stage++) {
+    for (int stage = gathers ? 0 : 1; stage < 3; stage++) {
         int rows = stage == 0 ? PICK(random, 7, 32) : PICK(random, 3, 8, 16, 20);
         g_string_append_printf(text, " v%d_tile=[%d,%d]", stage, rows, PICK(random, 48, 64, 80, 256));
     }
@@ -115,7 +115,7 @@ static char *random_settings(GRand *random, const char *variant)
         g_string_append_printf(text, " step_keys=%d", PICK(random, 48, 256, 1024));
     }
     if (g_rand_int_range(random, 0, 3) > 0) {
-        append_tiles(text, random);
+        append_tiles(text, random, gathers);
     }
     return g_strdup(text->str);
 }
@@ -161,6 +161,9 @@ Test(attention, refuses_with_the_reason)
         {"c1_tile=[32,64,128]", "c1_tile: expected [mL0, mL1, kL0, kL1, nL0, nL1]"},
         {"c2_tile=[32,32,40,40,128,128]", "c2_tile: kL0 = 40 must be a multiple of 16"},
         {"c1_tile=[32,32,64,96,128,128]", "kL1 = 96 must be a multiple of kL0 = 64"},
+        {"c1_tile=[32,64,64,64,128,128]", "c1_tile: mL1 = 64 would have no effect"},
+        {"c2_tile=[32,32,64,64,128,256]", "c2_tile: nL1 = 256 would have no effect"},
+        {"v0_tile=[32,64]", "v0_tile would have no effect without variant = manual_unroll"},
         {"v1_tile=[16,100]", "v1_tile: 100 columns"},
         {"c1_tile=[256,256,256,256,16,16]", "L0A: mL0 x kL0 x 2 131072 = 131072 bytes, 65536 available"},
         {"c2_tile=[32,32,128,128,512,512]", "L0B: kL0 x nL0 x 2 131072"},

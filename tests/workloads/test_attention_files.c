@@ -145,14 +145,18 @@ Test(attention_files, the_tolerance_follows_the_live_values)
     }
 }
 
-Test(attention_files, a_nan_in_a_live_row_fails_although_few_elements_are_wrong)
+Test(attention_files, few_wrong_elements_are_let_off_only_if_they_are_near)
 {
     g_autofree tensors *t = make_tensors(false);
+    t->out[0][0] += 0.05F;
+    assert_run(t, "eps=0.01", 0, "\"ok\""); // 3 wrong elements are let off
+    assert_run(t, "unroll=1", 1, "\"mismatch\"");
     t->out[0][0] = 5;
-    assert_run(t, "unroll=1", 0, "\"ok\""); // 3 wrong elements are let off
+    assert_run(t, "eps=0.01", 1, "\"mismatch\"");
+    attend(t, 0);
     t->v[place_of(t, 1, 0, 0, LATENT)] = BF16_NAN;
     t->out[HEADS][0] = t->out[HEADS + 1][0] = t->out[HEADS + 2][0] = NAN;
-    assert_run(t, "unroll=1", 1, "\"mismatch\"");
+    assert_run(t, "eps=0.01", 1, "\"mismatch\"");
 }
 
 Test(attention_files, bad_contents_are_refused_by_name)

@@ -203,8 +203,8 @@ void aicsim_tensor_read(aicsim_context *context, const aicsim_tensor *tensor, in
 
 typedef struct {
     double rtol, atol;
-    double eps; // replaces the other two if it is above 0
-    uint64_t max_wrong;
+    double eps;         // replaces the other two if it is above 0
+    uint64_t max_wrong; // each within ten times the tolerance
 } aicsim_tolerance;
 
 typedef struct {
@@ -253,6 +253,8 @@ void aicsim_set_tiling_data(aicsim_context *context, const void *data, size_t si
 void aicsim_set_tiling_key(aicsim_context *context, uint64_t key);
 // Undefined GM, named "workspace", then "workspace1" and so on. For 0 bytes the kernel gets a null pointer.
 void aicsim_add_workspace(aicsim_context *context, uint64_t size_bytes);
+// Says why this tiling does less work than others of the same problem. It runs, but a sweep does not rank it.
+void aicsim_set_partial(aicsim_context *context, const char *reason);
 // Optional: core cycles that this tiling cannot beat, so that `aicsim tune` can skip it once it has a faster one.
 void aicsim_set_lower_bound(aicsim_context *context, double cycles);
 // Optional: about how many it will take. Only ratios matter: tune tries the lowest first, and skips the far higher.
@@ -267,6 +269,13 @@ void aicsim_set_reference(aicsim_context *context, void (*reference)(aicsim_cont
 // starts as the output's first contents, or zeros. An output for which the reference asks neither stays unchecked.
 double *aicsim_expected_values(aicsim_context *context, const aicsim_tensor *output);
 void *aicsim_expected_data(aicsim_context *context, const aicsim_tensor *output);
+
+// Says that the reference knows how far rounding can move each element of that output, and so has it run even with
+// --expect. The bounds take the place of `atol`. Beside `eps` they are a second rule, which no element may break.
+void aicsim_use_error_bounds(aicsim_context *context, const aicsim_tensor *output);
+// Where the reference writes them, as stored. They start as zeros. NULL if they are not used, as when the case gives
+// an `atol` or `eps` of its own.
+double *aicsim_error_bounds(aicsim_context *context, const aicsim_tensor *output);
 
 #ifdef __cplusplus
 }

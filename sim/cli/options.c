@@ -207,19 +207,8 @@ static bool name_files(aicsim_case *definition, const char *option, char **pairs
     return true;
 }
 
-// Someone who copies an operator's folder and edits it would otherwise time the original without knowing.
-static void mention_hidden_folder(const char *name)
-{
-    g_auto(GStrv) operators = aicsim_bundled_operators();
-    g_autofree char *own_case = g_build_filename(name, "case.json", NULL);
-    if (g_strv_contains((const char *const *)operators, name) && g_file_test(own_case, G_FILE_TEST_EXISTS)) {
-        fprintf(stderr, "aicsim: this is the bundled %s; for the folder of that name, write ./%s\n", name, name);
-    }
-}
-
 aicsim_case *cli_open_case(const cli_options *options, const char *name, char **error)
 {
-    mention_hidden_folder(name);
     aicsim_case *definition = aicsim_case_open(name, error);
     bool sound = definition != NULL;
     for (char **setting = options->settings; sound && setting && *setting; setting++) {

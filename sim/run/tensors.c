@@ -94,7 +94,7 @@ static void warn_of_nans(const aicsim_result *result, const output_result *outpu
 static void compare(const aicsim_result *result, output_result *output, int tensor, const plan_expected *expected)
 {
     output_compare(output, expected);
-    if (!output->checked && output->unexpected_nans > 0) {
+    if (!output->checked && output->unexpected_nans > 0 && findings_count_of(result->findings, SEVERITY_ERROR) == 0) {
         warn_of_nans(result, output, tensor);
     }
     for (wrong_element *wrong = output->worst; wrong < output->worst + output->worst_count; wrong++) {

@@ -171,7 +171,7 @@ Test(case_file, a_bad_key_is_named_with_what_was_expected)
         {X("'dtype': 'fp16', 'shape': [1e6, 1e6]"), "tensor \"x\": too large for the chip"},
         {X("'dtype': 'fp16', 'shape': [1e15, 1e15]"), "tensor \"x\": the shape is too large"},
         {X("'dtype': 'uint8', 'value': 256"), "argument \"x\": \"value\": expected a value that uint8 can hold"},
-        {X("'dtype': 'int64', 'value': 9007199254740993"), "written as a string"},
+        {X("'dtype': 'int64', 'value': 9.007199254740993e15"), "written with all its digits"},
         {X("'from': 'host'"), "no host step gives it"},
         {FOUR("'ouput': true"), "tensor \"x\": unknown key \"ouput\": did you mean output?"},
         {FOUR("'random': [1]"), "\"random\": expected [low, high]"},

@@ -114,13 +114,11 @@ Test(run, the_wrong_kind_of_file_is_named_as_such)
     assert_refused(WORDS("run", "elementwise", "--set", "elements=1", "--input", input, "--json"), "numpy.save");
 }
 
-Test(run, an_unused_input_is_refused_only_where_it_would_change_the_result)
+Test(run, an_unused_input_is_refused)
 {
     g_autofree char *folder = scratch_folder(), *one_half = write_file(folder, "half.bin", "<<");
     g_autofree char *y = g_strconcat("y=", one_half, NULL), *bias = g_strconcat("bias=", one_half, NULL);
-    g_autoptr(cJSON) relu =
-        run_for_json(WORDS("run", "elementwise", "--set", "elements=1", "--set", "op=relu", "--input", y, "--json"), 0);
-    cr_assert(cJSON_IsTrue(json_at(relu, "outputs.0.passed")));
+    assert_refused(WORDS("run", "elementwise", "--set", "op=relu", "--input", y, "--json"), "leave it out");
     assert_refused(WORDS("run", "matmul", "--set", "n=1", "--input", bias, "--json"), "these parameters leave it out");
 }
 
@@ -138,14 +136,6 @@ Test(run, the_summary_starts_on_a_line_of_its_own)
         "'blocks': 2");
     g_autoptr(command_output) output = run_command(NULL, WORDS("run", path));
     cr_assert(g_str_has_prefix(output->out, "0 1 \nOK "), "%s%s", output->out, output->err);
-}
-
-Test(run, says_when_a_bundled_name_hides_a_folder)
-{
-    g_autofree char *folder = scratch_folder(), *path = write_file(folder, "elementwise/case.json", "{}");
-    g_autoptr(command_output) output = run_command(folder, WORDS("run", "elementwise", "--set", "elements=1"));
-    cr_assert_eq(output->status, 0, "%s", output->err);
-    assert_contains(output->err, "write ./elementwise");
 }
 
 // Beside the link lies another kernel.c, which does not compile.

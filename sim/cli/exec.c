@@ -114,7 +114,7 @@ int command_exec(int argc, char **argv)
         .operands = "PROGRAM.asc [-- ARGS]",
         .summary = "Builds and runs a whole program: its host code, its ACL calls and its <<<...>>> launches.\n"
                    "Each launch's summary goes to standard error, and with --out its files go to DIR/launch-N.",
-        .groups = CLI_CHIP | CLI_HOST | CLI_OUT | CLI_TRACE,
+        .groups = CLI_PROGRAM | CLI_CHIP | CLI_HOST | CLI_OUT | CLI_TRACE,
         .extra = extra,
         .min_operands = 1,
         .max_operands = 1,
@@ -143,6 +143,7 @@ int command_exec(int argc, char **argv)
         .defines = (const char *const *)defines,
         .platform = platform,
         .checks = !skips_checks,
+        .inserts_syncs = !(options.flags & AICSIM_NO_AUTO_SYNC),
         .jobs = options.jobs,
         .timeout_s = options.timeout_s,
         .out = options.out,

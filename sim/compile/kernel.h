@@ -49,6 +49,8 @@ char *kernel_compiler_identity(void);
 const aicsim_variable *kernel_variables(const kernel_module *module, size_t *count);
 // A site_resolver whose context is the module. It appends nothing for an address outside the module.
 void kernel_resolve_pc(void *context, const void *pc, GArray *frames);
+// Whether it has a loop that waits for a value in memory.
+bool kernel_may_poll(const kernel_module *module);
 // Safe in a signal handler.
 bool kernel_contains_pc(const kernel_module *module, const void *pc);
 

@@ -129,6 +129,11 @@ const aicsim_variable *kernel_variables(const kernel_module *module, size_t *cou
     return ends[0];
 }
 
+bool kernel_may_poll(const kernel_module *module)
+{
+    return dlsym(module->handle, "aicsim.polls") != NULL;
+}
+
 bool kernel_contains_pc(const kernel_module *module, const void *pc)
 {
     return (uintptr_t)pc >= module->start && (uintptr_t)pc < module->end;

@@ -185,7 +185,7 @@ void pipes_issue(core *self, isa_instruction *instruction)
     if (G_UNLIKELY(hooks->drops_sync) && hooks->drops_sync(hooks->context, self->position, instruction)) {
         return;
     }
-    if (self->poll.depth > 0 && instruction->kind == ISA_SCALAR_LOAD) {
+    if (self->kernel.poll_depth > 0 && instruction->kind == ISA_SCALAR_LOAD) {
         polls_look(self, instruction);
     }
     isa_footprint *footprint = trace(instruction, launch->footprint);

@@ -68,7 +68,6 @@ typedef struct {
 } memory_reach;
 
 typedef struct {
-    int depth;                           // above 0 while the kernel's loads decide whether a loop goes on
     memory_reach copied_from, copied_to; // of the latest copy from GM
     bool has_seen_copy;
     memory_reach watched;

@@ -18,7 +18,8 @@ aicsim_program *aicsim_program_create(const aicsim_program_settings *settings)
     aicsim_program *program = g_new0(aicsim_program, 1);
     program->settings = *settings;
     program->options = (aicsim_options){
-        .flags = (settings->checks ? 0 : AICSIM_NO_CHECK) | (settings->out ? AICSIM_KEEP_TIMELINE : 0),
+        .flags = (settings->checks ? 0 : AICSIM_NO_CHECK) | (settings->inserts_syncs ? 0 : AICSIM_NO_AUTO_SYNC) |
+                 (settings->out ? AICSIM_KEEP_TIMELINE : 0),
         .threads = settings->jobs,
         .timeout_s = settings->timeout_s,
     };

@@ -9,7 +9,7 @@ typedef struct {
     const char *const *defines;         // "NAME=VALUE", ending with NULL; or NULL
     const char *const *include_folders; // likewise
     const aicsim_platform *platform;
-    bool checks;
+    bool checks, inserts_syncs;
     int jobs;
     double timeout_s;              // for the whole program; 0 for none
     const char *out, *trace_cores; // either may be NULL

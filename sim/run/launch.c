@@ -159,6 +159,7 @@ static engine *create_engine(running_launch *launch, device *card, char **error)
         .dynamic_ub_bytes = launch->request->dynamic_ub_bytes,
         .keeps_inf_nan = card->chip.keeps_inf_nan,
         .inserts_syncs = !(options->flags & AICSIM_NO_AUTO_SYNC),
+        .may_poll = kernel_may_poll(launch->request->module),
         .queue_depth = timing_model_queue_depth(card->model),
         .memory = card->memory,
         .regions = &result->regions,
@@ -195,6 +196,7 @@ static void create_observers(running_launch *launch, device *card)
                                .regions = &result->regions,
                                .sites = result->sites,
                                .findings = result->findings,
+                               .may_poll = kernel_may_poll(launch->request->module),
                                .notes_library_sync = launch->request->options->mutator != NULL,
                                .vector_results = vector_results,
                                .context = launch};

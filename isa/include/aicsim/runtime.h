@@ -47,6 +47,7 @@ typedef struct {
     uint64_t operations[AICSIM_OPERATION_COUNT]; // brought up to date before each call; the engine may clear them
     void *variables;                             // the block's __BLOCK_LOCAL__ ones
     const aicsim_local_array *arrays;            // the latest of those that are alive
+    int poll_depth;                              // above 0 while loads decide whether the core goes on waiting
 } aicsim_core_state;
 
 // A static or global variable: one that can be written, or a table of constants that is qualified __gm__.

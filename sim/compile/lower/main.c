@@ -61,6 +61,7 @@ static void lower_for_core(ir_unit *unit, const char *build)
     print_description(unit);
     needs_drop_marks(unit);
     restrictions_judge(unit);
+    polls_mark(unit);
     counts_insert(unit);
     accesses_announce(unit);
     accesses_track_calls(unit);

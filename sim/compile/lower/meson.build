@@ -9,6 +9,7 @@ lower_sources = files(
   'main.c',
   'needs.c',
   'on_chip.c',
+  'polls.c',
   'prune.c',
   'restrictions.c',
   'stack.c',

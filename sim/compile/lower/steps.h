@@ -63,6 +63,10 @@ stack_use stack_deepest(LLVMValueRef function);
 // The same place, as if its function had been inlined at `call`.
 LLVMMetadataRef stack_location_under(LLVMMetadataRef location, LLVMMetadataRef call);
 
+// polls.c
+// Also exports "aicsim.polls" if the build may poll.
+void polls_mark(const ir_unit *unit);
+
 // counts.c
 void counts_insert(const ir_unit *unit);
 

@@ -120,3 +120,8 @@ void aicsim_leave_function(void)
         aicsim_shim_runtime.leave_function();
     }
 }
+
+void aicsim_poll(int step)
+{
+    aicsim_core()->poll_depth += step;
+}

@@ -131,6 +131,15 @@ __global__ __vector__ void through_an_intrinsic(GM_ADDR x, GM_ADDR y)
     s.Store();
 }
 
+__global__ __vector__ void through_a_pointer(GM_ADDR x, GM_ADDR y)
+{
+    Stage s(x, y);
+    Abs(s.c, s.a, COUNT);
+    float first = *(__ubuf__ float *)s.c.GetPhyAddr(); // a plain pointer
+    Duplicate(s.b, first, COUNT);
+    s.Store();
+}
+
 __global__ __vector__ void through_the_c_api(GM_ADDR x, GM_ADDR y)
 {
     Stage s(x, y);

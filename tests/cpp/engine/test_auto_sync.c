@@ -81,3 +81,11 @@ Test(auto_sync, is_in_doubt_for_an_intrinsic_and_absent_for_the_c_api)
     cr_assert_str_eq(json_text_at(doubt, "severity"), "warning");
     cr_assert_str_eq(json_text_at(race, "severity"), "error");
 }
+
+Test(auto_sync, is_in_doubt_for_a_plain_pointer)
+{
+    float y[COUNT];
+    g_autoptr(cJSON) report = run_syncs((entry_launch){.entry = "through_a_pointer"}, y);
+    assert_finding(report, "race", "only between tensor calls", SYNCS_FILE, "a plain pointer");
+    cr_assert_str_eq(json_text_at(report, "status"), "ok");
+}

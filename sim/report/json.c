@@ -198,6 +198,9 @@ char *aicsim_result_json(const aicsim_result *result)
     }
     cJSON_AddItemToObject(report, "params",
                           result->params ? cJSON_Duplicate(result->params, true) : cJSON_CreateObject());
+    if (result->partial_reason) {
+        cJSON_AddStringToObject(report, "partial", result->partial_reason);
+    }
     g_autoptr(explanation) explained = explanation_create(result);
     if (explained) {
         json_add_times(report, explained);

@@ -24,8 +24,7 @@ static void convert_piece(const cube_bursts *bursts, uint8_t *target, const uint
         float value = isa_half_to_float(half);
         memcpy(target, &value, sizeof value);
     } else {
-        cube_fill(target, tags ? 0 : bursts->padding, bursts->target_piece_bytes);
-        memcpy(target, source, cube_min(bursts->source_piece_bytes, bursts->target_piece_bytes));
+        memcpy(target, source, bursts->target_piece_bytes);
     }
 }
 

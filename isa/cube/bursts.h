@@ -8,11 +8,10 @@ typedef struct {
     uint64_t source_stride_bytes, target_stride_bytes;
     uint32_t count;
     uint32_t run_bytes; // in the source
-    // If not 0, each piece of the source becomes a piece of the target: cut short, padded, or widened from half.
+    // If not 0, each piece of the source becomes a piece of the target: cut short, or widened from half.
     uint8_t source_piece_bytes, target_piece_bytes;
     bool widens_half;
     bool reverses; // the first run of the target is the last of the source
-    uint32_t padding;
 } cube_bursts;
 
 static inline uint64_t cube_target_run_bytes(const cube_bursts *bursts)

@@ -23,8 +23,7 @@ static bool issue(isa_instruction *instruction, isa_call *call, const burst_path
                           .source_piece_bytes = path->source_piece_bytes,
                           .target_piece_bytes = path->target_piece_bytes,
                           .widens_half =
-                              path->source_piece_bytes && instruction->operands[CUBE_TARGET].memory == ISA_BT,
-                          .padding = cube_pattern_of_16_bits(call->registers->cube.load_padding)};
+                              path->source_piece_bytes && instruction->operands[CUBE_TARGET].memory == ISA_BT};
     bursts.source_stride_bytes = bursts.run_bytes + fields.source_gap * ISA_BLOCK_BYTES;
     bursts.target_stride_bytes = cube_target_run_bytes(&bursts) + fields.target_gap * path->unit_bytes;
     cube_issue_bursts(instruction, &bursts);
@@ -36,9 +35,8 @@ static bool issue(isa_instruction *instruction, isa_call *call, const burst_path
         cube_take_atomic_mode(instruction, call);
     }
     if (path->target_piece_bytes > path->source_piece_bytes && !bursts.widens_half) {
-        isa_warn(call, ISA_UNSUPPORTED,
-                 "the vendor does not say what the padding holds or which side the length counts; this run pads with "
-                 "the value of asc_set_l13d_padding and counts the source");
+        return isa_refuse(call, ISA_UNSUPPORTED,
+                          "the vendor does not say what the padding holds or which side the length counts");
     }
     if (path->unit_bytes != ISA_BLOCK_BYTES && fields.count > 1) {
         isa_warn(call, ISA_BAD_RANGE,

@@ -115,7 +115,11 @@ static void try_overload(survey *self, const overload *choice)
         for (int i = 0; i < isa_parameter_count(form); i++) {
             arguments[i] = draw_argument(self, &form->parameters[i], i, host_words);
         }
-        self->registers.vector.deq_kind = draw % (VECTOR_DEQ_TABLE + 1);
+        self->registers.vector.deq_kind = VECTOR_DEQ_RAW;
+        self->registers.vector.deq_scale = 0;
+        self->registers.vector.extreme_type = ISA_VOID;
+        self->registers.vector.extreme_is_strided = false;
+        self->registers.store_atomic_config = draw % 8;
         isa_instruction instruction = {0};
         if (isa_decode(form, arguments, &self->call, &instruction)) {
             note_origin(self, constant_of(&instruction));
@@ -203,7 +207,7 @@ int main(int argc, char **argv)
                    .registers = {.mask = {UINT64_MAX, UINT64_MAX}, .vector.va_set = UINT8_MAX}};
     self.call.registers = &self.registers;
     printf("# Calls\n\n"
-           "Every call of the C API that a kernel can make on arch 2201. `./dev coverage` writes this page from the\n"
+           "Every call of the C API, and every intrinsic, of arch 2201. `./dev coverage` writes this page from the\n"
            "instruction table.\n\n"
            "- † marks a call that has a `_sync` twin. Types are those that pick an overload, from source to target.\n"
            "- The last column gives the origin of the rate that [times](timing.md) the call. For a copy to or from GM "

@@ -96,7 +96,7 @@ static bool only_issue(isa_instruction *instruction, isa_call *call)
     }
 
 static const char undocumented[] = "the vendor does not give this register's value";
-static const char unmodelled[] = "the overflow and NaN status bits are not simulated";
+static const char unmodelled[] = "its bits for overflow and NaN are not simulated; test the results themselves";
 static const isa_parameter config[] = {ISA_UINT("config", 64), ISA_END};
 static const isa_parameter sync_address[] = {ISA_LIMITED("config", 64, 0, (UINT64_C(1) << 48) - 1), ISA_END};
 static const isa_parameter version[] = {{.name = "core_version", .kind = ISA_RESULT, .type = ISA_UINT32}, ISA_END};

@@ -1,5 +1,5 @@
-// asc_reduce and asc_squeeze, which pack the elements that a bit pattern picks. Unlike in other calls, a repeat of
-// asc_reduce in counter mode is as long as the count, and `repeat` still applies.
+// asc_reduce, which packs the elements that a bit pattern picks. Unlike in other calls, a repeat in counter mode is as
+// long as the count, and `repeat` still applies.
 #include "isa/vector/walk.h"
 
 enum { TARGET, SOURCE, PATTERN, FIELDS };
@@ -128,11 +128,6 @@ static void propagate(const isa_instruction *instruction, const isa_shadow *shad
 static const isa_behaviour behaviour = {
     .footprint = whole_footprint, .index_footprint = source_footprint, .execute = execute, .propagate = propagate};
 
-// The strides count blocks.
-typedef struct {
-    uint64_t repeats, block_stride, mode, repeat_stride, pattern_stride;
-} repeat_fields;
-
 static compaction_detail *start(isa_instruction *instruction, const isa_call *call)
 {
     compaction_detail *detail = DETAIL(compaction_detail, instruction);
@@ -154,18 +149,20 @@ static bool finish(isa_instruction *instruction, const compaction_detail *detail
     return true;
 }
 
-static bool issue_repeats(isa_instruction *instruction, isa_call *call, repeat_fields fields)
+static bool decode_repeats(isa_instruction *instruction, isa_call *call)
 {
+    enum { REPEAT = FIELDS, BLOCK_STRIDE, MODE, REPEAT_STRIDE, PATTERN_STRIDE };
+    const uint64_t *arguments = call->arguments;
     compaction_detail *detail = start(instruction, call);
     bool counts = vector_ctrl_bit(call, ISA_CTRL_COUNTER_MASK);
     instruction->reads_state = ISA_STATE_MASK_MODE | (counts ? ISA_STATE_MASK : 0);
     detail->elements =
         counts ? (uint32_t)call->registers->mask[0] : VECTOR_REPEAT_BYTES / (unsigned)detail->element_bytes;
-    detail->repeats = fields.repeats;
-    detail->block_stride_bytes = fields.block_stride * ISA_BLOCK_BYTES;
-    detail->repeat_stride_bytes = fields.repeat_stride * ISA_BLOCK_BYTES;
-    detail->pattern_stride_bytes = fields.pattern_stride * ISA_BLOCK_BYTES;
-    detail->built_in_pattern = built_in_patterns[fields.mode];
+    detail->repeats = arguments[REPEAT];
+    detail->block_stride_bytes = arguments[BLOCK_STRIDE] * ISA_BLOCK_BYTES;
+    detail->repeat_stride_bytes = arguments[REPEAT_STRIDE] * ISA_BLOCK_BYTES;
+    detail->pattern_stride_bytes = arguments[PATTERN_STRIDE] * ISA_BLOCK_BYTES;
+    detail->built_in_pattern = built_in_patterns[arguments[MODE]];
     // With a built-in pattern src1 is never read, and is commonly null.
     return (detail->built_in_pattern ||
             vector_add_source(instruction, call, "src1", call->arguments[PATTERN], ISA_BLOCK_BYTES)) &&
@@ -180,30 +177,10 @@ static bool decode_count(isa_instruction *instruction, isa_call *call)
     return finish(instruction, detail);
 }
 
-static bool decode_repeats(isa_instruction *instruction, isa_call *call)
-{
-    const uint64_t *field = &call->arguments[FIELDS];
-    return issue_repeats(instruction, call, (repeat_fields){field[0], field[1], field[2], field[3], field[4]});
-}
-
-// Its page gives no rules. The vendor's GatherMask for arch 2002 calls the same built-in, with a pattern mode where the
-// page has src1_block_stride, and always with dense strides for dst.
 static bool decode_squeeze(isa_instruction *instruction, isa_call *call)
 {
-    enum { REPEAT = FIELDS, DST_BLOCK, SRC0_BLOCK, MODE, DST_REPEAT, SRC0_REPEAT, SRC1_REPEAT };
-    const uint64_t *field = call->arguments;
-    if (field[DST_BLOCK] != 1 || field[DST_REPEAT] != ISA_BLOCKS_PER_REPEAT ||
-        vector_ctrl_bit(call, ISA_CTRL_COUNTER_MASK)) {
-        return isa_refuse(call, ISA_UNSUPPORTED,
-                          "the vendor does not say what it computes in counter mode, or with dst strides other than 1 "
-                          "and 8; asc_reduce does the same job");
-    }
-    isa_warn(call, ISA_UNSUPPORTED,
-             "this run takes src1_block_stride as asc_reduce's pattern_mode, as the vendor's code for another chip "
-             "does, so src1 is read only if that is 0; asc_reduce does the same job and is documented");
-    return issue_repeats(
-        instruction, call,
-        (repeat_fields){field[REPEAT], field[SRC0_BLOCK], field[MODE], field[SRC0_REPEAT], field[SRC1_REPEAT]});
+    (void)instruction;
+    return isa_refuse(call, ISA_UNSUPPORTED, "the vendor does not say what it computes; asc_reduce does the same job");
 }
 
 static bool get_kept_count(isa_instruction *instruction, isa_call *call)
@@ -225,17 +202,7 @@ static const isa_parameter compact_by_repeat[] = {
     ISA_END,
 };
 static const isa_parameter squeeze[] = {
-    UB_TARGET("dst"),
-    UB_SOURCE("src0"),
-    ISA_ADDRESS("src1"),
-    REPEAT_FIELD,
-    ISA_UINT("dst_block_stride", 8),
-    ISA_UINT("src0_block_stride", 8),
-    ISA_LIMITED("src1_block_stride", 8, 0, 7),
-    ISA_UINT("dst_repeat_stride", 8),
-    ISA_UINT("src0_repeat_stride", 8),
-    ISA_UINT("src1_repeat_stride", 8),
-    ISA_END,
+    UB_TARGET("dst"), UB_SOURCE("src0"), ISA_ADDRESS("src1"), TWO_SOURCE_FIELDS, ISA_END,
 };
 
 static const isa_form forms[] = {

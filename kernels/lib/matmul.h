@@ -63,6 +63,7 @@ static __aicore__ inline void matmul_init(Matmul *mm, TPipe *pipe, const TCubeTi
                                           const MatmulConfig *config)
 {
     aicsim_scalar_cycles(MATMUL_STARTUP_CYCLES);
+    asc_set_atomic_none();
     mm->own_buffers.pipe = pipe;
     mm->own_buffers.needs = matmul_needs(tiling, config);
     mm->own_buffers.user = 0;

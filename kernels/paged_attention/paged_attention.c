@@ -109,6 +109,7 @@ __global__ __mix__(1, 2) void paged_attention(__gm__ uint8_t *q_nope, __gm__ uin
     attention.out = out;
     lay_out_workspace(&attention, workspace);
     if ASCEND_IS_AIC {
+        asc_set_atomic_none();
         run_cube(&attention);
     } else {
         run_vector(&attention);

@@ -4,6 +4,7 @@
 #include "sim/check/chip_history.h"
 #include "sim/check/definedness.h"
 #include "sim/check/handoffs.h"
+#include "sim/check/lists.h"
 #include "sim/check/modes.h"
 #include "sim/check/scalar_cache.h"
 #include "sim/check/wording.h"
@@ -15,6 +16,8 @@ typedef struct {
     core_order order;
     chip_history history;
     core_modes modes;
+    core_lists lists;
+    memory_access first_estimate; // with no form if the core has run none
     memory_access last_gm_access;
     uint64_t last_wait_sequence;       // for another core
     touch last_stores[ISA_PIPE_COUNT]; // to GM, in this block; with no form if there is none
@@ -79,6 +82,7 @@ void checker_begin_block(checker *check, int core, uint32_t block)
     checked_core *self = &check->cores[core];
     self->block = block;
     self->modes = (core_modes){0};
+    self->lists = (core_lists){0};
     memset(self->last_stores, 0, sizeof self->last_stores);
     order_begin_block(&self->order);
     chip_history_clear(&self->history);
@@ -157,6 +161,9 @@ static void judge_touches(checker *check, checked_core *self, const viewpoint *v
             chip_history_check(&self->history, view, access, ignored_lanes, &races);
         }
     }
+    if (instruction->kind == ISA_SCALAR_LOAD && check->touches->by.memory == ISA_UB) {
+        lists_load(&self->lists, &check->setup, check->touches, &races);
+    }
     if (races.lanes != 0) {
         races_report(&check->setup, &races, check->signals, check->suspects);
     }
@@ -197,6 +204,9 @@ static void access_memory(checker *check, checked_core *self, const viewpoint *v
     }
     if (instruction->reads_state & ISA_STATE_COMPARE_MASK) {
         modes_read_compare_register(&self->modes, &check->setup, view);
+    }
+    if (instruction->is_estimate && self->first_estimate.form == NULL) {
+        self->first_estimate = view->self;
     }
     judge_touches(check, self, view, instruction, count);
     record_touches(check, self, view, count);
@@ -291,12 +301,35 @@ void checker_finish(checker *check, bool ran_to_end)
     }
 }
 
+// Values are not followed, so an estimate counts if any core of the same AI core ran it before the store.
+static void blame_estimates(const checker *check, const memory_access *store)
+{
+    const checker_setup *setup = &check->setup;
+    const isa_core_id *cores = setup->topology->cores;
+    for (int core = 0; core < check->core_count; core++) {
+        const memory_access *estimate = &check->cores[core].first_estimate;
+        if (estimate->form == NULL || estimate->stamp > store->stamp ||
+            cores[core].ai_core != cores[store->core].ai_core ||
+            findings_repeat(setup->findings, FINDING_RANGE, "estimate", estimate->site, SITE_NONE)) {
+            continue;
+        }
+        wording_report(
+            setup, (finding){.kind = FINDING_RANGE, .severity = SEVERITY_WARNING, .rule = "estimate"},
+            (party[]){{estimate, NULL, "estimates"}, {store, NULL, "stores wrong values"}, {0}},
+            g_strdup_printf(
+                "wrong values are stored after %s, which is an 8-bit estimate on the card and may be off by 0.3%%",
+                wording_actor(setup, estimate)),
+            g_strdup("if that is too much, divide 1 with asc_div, after asc_sqrt for a root"));
+    }
+}
+
 bool checker_last_writer(const checker *check, int tensor, uint64_t offset_bytes, finding_location *writer)
 {
     touch last;
     if (!gm_history_last_write(check->gm, tensor, check->setup.regions->items[tensor].address + offset_bytes, &last)) {
         return false;
     }
+    blame_estimates(check, &last.by);
     *writer = wording_place_bytes(&check->setup, &last.by, &last.box);
     writer->what = wording_actor(&check->setup, &last.by);
     return true;

@@ -9,6 +9,7 @@ library_sources += files(
   'handoffs.c',
   'interval_tree.c',
   'knowledge.c',
+  'lists.c',
   'modes.c',
   'order.c',
   'origins.c',

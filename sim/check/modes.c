@@ -10,11 +10,12 @@ typedef struct {
     const char *setter;
 } setting;
 
-// Not here: the pad value, which makes undefined bytes and is judged by where they go; and the atomic and HF32 modes,
-// which every kernel may take to be off, so that the fault is with the one that leaves them on.
+// Not here: the pad value, which makes undefined bytes and is judged by where they go; and the HF32 mode, which every
+// kernel may take to be off, so that the fault is with the one that leaves it on.
 static const setting settings[] = {
     {ISA_STATE_MASK, SEVERITY_WARNING, "the vector mask", "asc_init or asc_set_vector_mask"},
     {ISA_STATE_MASK_MODE, SEVERITY_WARNING, "the mask mode (normal or counter)", "asc_init"},
+    {ISA_STATE_ATOMIC, SEVERITY_WARNING, "the atomic mode of stores to GM", "asc_set_atomic_none"},
     {ISA_STATE_FIXPIPE_ND, SEVERITY_ERROR, "the fixpipe's ND parameters", "asc_set_l0c_copy_params"},
     {ISA_STATE_FIXPIPE_SCALE, SEVERITY_ERROR, "the fixpipe's scale", "asc_set_l0c_copy_prequant"},
     {ISA_STATE_FIXPIPE_CONFIG, SEVERITY_ERROR, "the address of the fixpipe's scales", "asc_set_l0c2gm_config"},
@@ -67,12 +68,16 @@ static void report_clobbered(const core_modes *modes, const checker_setup *setup
 void modes_issue(core_modes *modes, const checker_setup *setup, const isa_instruction *instruction,
                  const memory_access *by)
 {
-    unsigned unset = instruction->reads_state & ~modes->set & ~(ISA_STATE_ATOMIC | ISA_STATE_HF32 | ISA_STATE_COPY_PAD);
+    unsigned unset = instruction->reads_state & ~modes->set & ~(ISA_STATE_HF32 | ISA_STATE_COPY_PAD);
     if ((instruction->reads_state & ISA_STATE_MASK) && (modes->set & ISA_STATE_MASK_CLOBBERED)) {
         unset &= ~ISA_STATE_MASK;
         report_clobbered(modes, setup, by);
     }
     if (unset != 0) {
+        // One call at the start mends every store, and asc_init mends the mask too, so only the first is shown.
+        if (unset & (ISA_STATE_ATOMIC | ISA_STATE_MASK_MODE)) {
+            modes->set |= ISA_STATE_ATOMIC;
+        }
         report_inherited(setup, unset, by);
     }
     unsigned written = instruction->writes_state;

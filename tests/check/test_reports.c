@@ -56,7 +56,7 @@ static void check_report(example kernel, expectation wanted)
 
 REPORT(01_l1_refilled_early, 1, "fp16", 1024, 256, "race", "error",
        "(WAR): asc_copy_gm2l1 on PIPE_MTE2 writes bytes 0 to 511 of panel",
-       "add a PIPE_MTE1 to PIPE_MTE2 flag between lines 13 and 11", 2)
+       "add a PIPE_MTE1 to PIPE_MTE2 flag between lines 14 and 12", 2)
 REPORT(02_wait_in_empty_loop, 1, "fp32", 128, 64, "race", "error", "(RAW): asc_div on PIPE_V reads",
        "add a PIPE_MTE2 to PIPE_V flag between lines 9 and 18", 2)
 REPORT(03_indices_not_arrived, 1, "fp32", 64, 64, "race", "error", "the scalar code reads bytes 0 to 3 of indices",

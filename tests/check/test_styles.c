@@ -29,6 +29,7 @@ Test(styles, a_store_that_another_core_awaits_is_not_in_flight_at_exit)
                                                "__global__ __mix__(1, 1) void k(__gm__ float *t) {\n"
                                                "    __ubuf__ float u[8];\n"
                                                "    __cbuf__ float l1[8];\n"
+                                               "    asc_init();\n"
                                                "    asc_set_ffts_base_addr(0);\n"
                                                "    if ASCEND_IS_AIV {\n"
                                                "        asc_duplicate_sync(u, 1.0f, 8);\n"

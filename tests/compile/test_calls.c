@@ -67,6 +67,7 @@ static cJSON *report_of_store_after(const char *call)
                                               "__global__ __vector__ void k(__gm__ half *y) {\n"
                                               "    __ubuf__ half h[64];\n"
                                               "    __ubuf__ float f[64];\n"
+                                              "    asc_init();\n"
                                               "    asc_duplicate_sync(h, 4, 64);\n"
                                               "    asc_duplicate_sync(f, 4, 64);\n"
                                               "    %s;\n"

@@ -4,6 +4,7 @@ suites += {
     'test_copies.c',
     'test_executor.c',
     'test_fixpipe.c',
+    'test_intrinsics.c',
     'test_load_3d.c',
     'test_loads.c',
     'test_mmad.c',

@@ -54,31 +54,23 @@ Test(copies, a_size_moves_a_unit_for_every_32_bytes)
     }
 }
 
-Test(copies, pad_modes_spread_or_thin_the_source)
+Test(copies, pad_modes_6_to_8_thin_the_source)
 {
-    static const int kept_bytes[] = {1, 1, 2, 4, 8, 4, 8, 16};
-    static const int pad_bytes[] = {31, 15, 14, 12, 8, 0, 0, 0};
     g_autoptr(rig) bench = rig_with_tags(3);
-    ACCEPT(bench, "asc_set_l13d_padding", ISA_UINT64, ISA_UINT64, 0x5c);
-    for (int round = 0; round < 16; round++) {
-        int mode = round / 2, bursts = 1 + round % 2;
-        int source_step = pad_bytes[mode] ? kept_bytes[mode] : 32;
+    for (int round = 0; round < 6; round++) {
+        int kept_bytes = 4 << round / 2, bursts = 1 + round % 2;
         expectation expected = expect(bench, ISA_L1);
         for (int burst = 0, to = 32; burst < bursts; burst++, to += 2 * 32) {
-            for (int at = 0; at < 256; at += source_step) {
-                expect_copied(&expected, to, ISA_GM, 5 + burst * (256 + 32) + at, kept_bytes[mode]);
-                to += kept_bytes[mode];
-                for (int pad = 0; pad < pad_bytes[mode]; pad++) {
-                    expect_bytes(&expected, to++, 0x5c, 1, 0);
-                }
+            for (int at = 0; at < 256; at += 32, to += kept_bytes) {
+                expect_copied(&expected, to, ISA_GM, 5 + burst * (256 + 32) + at, kept_bytes);
             }
         }
-        g_autofree char *name = g_strdup_printf("asc_copy_gm2l1_pad%d", mode + 1);
-        cr_assert(bursts == 1 ? RIG_CALL(bench, name, ISA_VOID, ISA_VOID, 32, 5, 256)
-                              : RIG_CALL(bench, name, ISA_VOID, ISA_VOID, 32, 5, 2, 8, 1, 2));
+        g_autofree char *name = g_strdup_printf("asc_copy_gm2l1_pad%d", 6 + round / 2);
+        assert_accepted(bench, bursts == 1 ? RIG_CALL(bench, name, ISA_VOID, ISA_VOID, 32, 5, 256)
+                                           : RIG_CALL(bench, name, ISA_VOID, ISA_VOID, 32, 5, 2, 8, 1, 2));
         assert_as_expected(&expected);
-        cr_assert_eq(bench->complained, pad_bytes[mode] > 0, "an assumed padding value is never silent");
     }
+    REFUSE(bench, ISA_UNSUPPORTED, "padding", "asc_copy_gm2l1_pad3", ISA_VOID, ISA_VOID, 32, 5, 256);
 }
 
 Test(copies, the_bias_table_counts_64_bytes_and_the_scales_128)

@@ -31,6 +31,7 @@ Test(launch, an_instruction_behind_a_wait_takes_effect_after_the_set)
 {
     g_autoptr(aicsim_result) result = run_body("__vector__", 1,
                                                "__ubuf__ int32_t a[8];\n"
+                                               "asc_init();\n"
                                                "asc_sync_wait(PIPE_MTE2, PIPE_MTE3, EVENT_ID0);\n"
                                                "asc_copy_ub2gm(y, a, 32);\n"
                                                "asc_copy_gm2ub(a, x, 32);\n"
@@ -61,6 +62,7 @@ Test(launch, a_cross_core_barrier_holds_every_core)
 {
     g_autoptr(aicsim_result) result = run_body("__mix__(0, 1)", 4,
                                                "__ubuf__ int32_t a[8];\n"
+                                               "asc_init();\n"
                                                "asc_set_ffts_base_addr(0);\n"
                                                "if (block_idx == 0) {\n"
                                                "  for (int i = 0; i < 1000; i++) aicsim_scalar_cycles(100);\n"

@@ -7,11 +7,13 @@ suites += {
     'test_conversions.c',
     'test_copies.c',
     'test_gathers.c',
+    'test_intrinsics.c',
     'test_reductions.c',
     'test_rules.c',
     'test_sorts.c',
     'test_table.c',
     'test_transposes.c',
+    'test_twins.c',
     'trial.c',
   ),
 }

@@ -339,3 +339,21 @@ Test(arithmetic, copy_moves_the_live_lanes_and_in_counter_mode_repeats_whole_row
         }
     }
 }
+
+Test(arithmetic, estimates_give_the_values_that_the_vendor_prints)
+{
+    static const struct {
+        const char *name;
+        double inputs[5], outputs[5];
+    } pages[] = {
+        {"asc_rcp", {-7.152, -7.24, 1.771, -1.339, 4.473}, {-0.1396, -0.1382, 0.5645, -0.748, 0.2231}},
+        {"asc_rsqrt", {0.8335, 2.2, 2.672, 2.312, 5.36}, {1.094, 0.676, 0.6113, 0.6562, 0.4316}},
+    };
+    g_autoptr(trial) t = trial_create(9);
+    for (int i = 0; i < 10; i++) {
+        put(t, SRC0, 0, ISA_HALF, pages[i / 5].inputs[i % 5]);
+        RIG_CALL(t->bench, pages[i / 5].name, ISA_HALF, ISA_HALF, DST, SRC0, 1);
+        cr_expect_eq(element_at(t->bench->memory[ISA_UB], 0, 16),
+                     real_bits(pages[i / 5].outputs[i % 5], ISA_HALF, TO_EVEN), "value %d", i);
+    }
+}

@@ -154,27 +154,6 @@ Test(gathers, reduce_packs_the_elements_that_a_pattern_picks)
     }
 }
 
-Test(gathers, squeeze_takes_its_pattern_mode_from_src1_block_stride)
-{
-    enum { REPEATS = 2, LANES = 64, SRC0_REPEAT_BLOCKS = 9 };
-    g_autoptr(trial) t = trial_create(8);
-    const uint8_t *ub = t->bench->memory[ISA_UB];
-    for (int mode = 0; mode <= 7; mode++) {
-        RIG_CALL(t->bench, "asc_squeeze", ISA_UINT32, ISA_UINT32, DST, SRC0, SRC1, REPEATS, 1, 1, mode, 8,
-                 SRC0_REPEAT_BLOCKS, 1);
-        cr_assert(t->bench->complained && !t->bench->refused);
-        size_t kept = 0;
-        for (size_t i = 0; i < (size_t)REPEATS * LANES; i++) {
-            size_t repeat = i / LANES, lane = i % LANES;
-            if (mode ? is_kept(t, mode, 0, (int)lane) : ub[SRC1 + 32 * repeat + lane / 8] >> lane % 8 & 1) {
-                cr_assert_arr_eq(ub + DST + 4 * kept++, ub + SRC0 + 32 * repeat * SRC0_REPEAT_BLOCKS + 4 * lane, 4);
-            }
-        }
-        RIG_CALL0(t->bench, "asc_get_rsvd_count");
-        cr_assert(kept > 0 && t->bench->call.returned == kept);
-    }
-}
-
 Test(gathers, reduce_is_undefined_from_the_first_undefined_byte_of_its_pattern)
 {
     g_autoptr(trial) t = trial_create(7);

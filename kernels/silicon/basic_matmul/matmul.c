@@ -150,6 +150,7 @@ __global__ __cube__ void matmul(__gm__ half *a, __gm__ half *b, __gm__ OUTPUT *c
                                 uint32_t core_m, uint32_t core_n, uint32_t passes)
 {
     asc_init();
+    asc_set_atomic_none();
     Split split = {m, n, k, core_m, core_n, passes};
     multiply(a, b, c, split, false);
     asc_sync();
@@ -197,6 +198,7 @@ __global__ __mix__(1, 2) void matmul_gelu(__gm__ half *a, __gm__ half *b, __gm__
                                           uint32_t k, uint32_t core_m, uint32_t core_n, uint32_t passes)
 {
     asc_init();
+    asc_set_atomic_none();
     asc_set_ffts_base_addr(0);
     Split split = {m, n, k, core_m, core_n, passes};
     if ASCEND_IS_AIC {

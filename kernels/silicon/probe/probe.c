@@ -47,6 +47,7 @@ static __aicore__ inline void store(__gm__ half *target, __cc__ float *c, uint32
 __global__ __cube__ void probe(__gm__ half *x, __gm__ int32_t *tokens, uint32_t op, uint32_t count, uint32_t rows,
                                uint32_t core_elements)
 {
+    asc_set_atomic_none();
     int64_t core = asc_get_block_idx();
     __gm__ half *own = x + core * core_elements;
     if (op == PROBE_COPY || op == PROBE_ND2NZ) {

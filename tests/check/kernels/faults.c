@@ -226,6 +226,7 @@ static __aicore__ inline void needless_fence(Setting at)
 __global__ __mix__(1, 2) void kernel(__gm__ float *x, __gm__ float *y, __gm__ float *work, int32_t fault)
 {
     __ubuf__ float ones[TILE];
+    asc_set_atomic_none();
     int64_t core = asc_get_block_idx() * 2 + asc_get_sub_block_id();
     Setting at = {x, y + core * FRACTAL, work, core, ones};
     bool runs_here = fault == FAULT_no_back_pressure || fault == FAULT_crossed_cores;

@@ -317,6 +317,7 @@ __global__ __mix__(1, 2) void kernel(__gm__ float *x, __gm__ float *y, __gm__ fl
     Tensors gm = {x, y + core * SHARE, work, core};
     asc_set_ffts_base_addr(0);
     asc_init();
+    asc_set_atomic_none();
 #define RUN_IF_CHOSEN(name)                                                                                            \
     if (style == STYLE_##name) {                                                                                       \
         name(gm);                                                                                                      \

@@ -7,6 +7,7 @@ __global__ __cube__ void kernel(__gm__ half *x, __gm__ float *y, __gm__ float *w
     __ca__ half a[FRACTAL];
     __cb__ half b[FRACTAL];
     __cc__ float c[FRACTAL];
+    asc_set_atomic_none();
     for (int64_t k = 0; k < 4; k++) {
         asc_copy_gm2l1(panel, x + k * FRACTAL, sizeof panel); // [1]
         ORDER(PIPE_MTE2, PIPE_MTE1);

@@ -3,6 +3,7 @@
 
 __global__ __mix__(1, 2) void kernel(__gm__ half *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {
+    asc_set_atomic_none();
     asc_set_ffts_base_addr(0);
     if ASCEND_IS_AIC {
         produce(work, x, 40);

@@ -24,6 +24,7 @@ static __aicore__ inline void multiply(__gm__ float *y, __gm__ half *x, __cb__ h
 
 __global__ __cube__ void kernel(__gm__ half *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {
+    asc_set_atomic_none();
     if (fixed) {
         __cb__ half half_b[K * N / 2];
         multiply(y, x, half_b, N / 2);

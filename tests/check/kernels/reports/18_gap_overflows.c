@@ -4,6 +4,7 @@
 __global__ __cube__ void kernel(__gm__ half *x, __gm__ float *y, __gm__ float *work, int32_t fixed)
 {
     __cbuf__ half panel[2 * FRACTAL];
+    asc_set_atomic_none();
     int64_t gap_blocks = 65544;
     if (fixed) {
         asc_copy_gm2l1(panel, x, 512);

@@ -7,6 +7,7 @@ __global__ __cube__ void kernel(__gm__ half *x, __gm__ float *y, __gm__ float *w
     __ca__ half a[2 * FRACTAL];
     __cb__ half b[2 * FRACTAL];
     __cc__ float c[FRACTAL];
+    asc_set_atomic_none();
     asc_copy_gm2l1(panel, x, sizeof panel);
     ORDER(PIPE_MTE2, PIPE_MTE1);
     asc_copy_l12l0a(a, panel, 0, 2, 1, 0);

@@ -31,10 +31,10 @@ glib_dep = dependency('gio-2.0', include_type: 'system')
 cjson_dep = dependency('libcjson', include_type: 'system')
 blas_dep = dependency('openblas', include_type: 'system')
 llvm_config = find_program('llvm-config-19')
-llvm_dep = declare_dependency(
-  compile_args: ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()],
-  link_args: [run_command(llvm_config, '--ldflags', '--libs', check: true).stdout().split(), '-lstdc++'],
-)
+llvm_headers = ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()]
+llvm_folder = run_command(llvm_config, '--ldflags', check: true).stdout().split()
+llvm_dep = declare_dependency(compile_args: llvm_headers, link_args: [llvm_folder, '-lLLVM-19', '-lstdc++'])
+libclang_dep = declare_dependency(compile_args: llvm_headers, link_args: [llvm_folder, '-lclang'])
 math_dep = cc.find_library('m')
 library_deps = [
   glib_dep,

@@ -87,5 +87,14 @@ lower = executable(
   install_dir: generated_install_dir,
 )
 
+diagnostics = executable(
+  'aicsim-diagnostics',
+  '../../sim/compile/print_diagnostics.c',
+  dependencies: [libclang_dep, cjson_dep],
+  override_options: ['b_sanitize=none'],
+  install: true,
+  install_dir: generated_install_dir,
+)
+
 # The library runs no kernel without these, so whatever builds it builds them.
-library_sources += custom_target(output: 'kernel_support.h', command: ['touch', '@OUTPUT@'], depends: [shim, host_shim, lower])
+library_sources += custom_target(output: 'kernel_support.h', command: ['touch', '@OUTPUT@'], depends: [shim, host_shim, lower, diagnostics])

@@ -43,7 +43,13 @@ static char *lower(const build_job *job, const source_text *read, int file_numbe
         g_strv_builder_add(arguments, "--casts-offsets");
     }
     g_auto(GStrv) words = g_strv_builder_end(arguments);
-    return tool_run(WORDS(program), (const char *const *)words, error);
+    g_autofree char *said = NULL;
+    char *printed = tool_run(WORDS(program), (const char *const *)words, &said);
+    if (!printed) {
+        g_autofree char *explained = explain_tool_errors(said);
+        fail(error, "%s", explained);
+    }
+    return printed;
 }
 
 // A case may name an instance of a template that the file itself never makes.
@@ -130,6 +136,7 @@ static bool compile_file(build_job *job, int file_number, cJSON *entries, char *
     if (target == TARGET_HOST_STEP) {
         return translate(job, &read, "", "", add_object(job), error);
     }
+    job->has_main |= token_pass_defines_main(read.tokens);
     return compile_for_target(job, &read, file_number, NULL, error) &&
            (!token_pass_defines_entry(read.tokens) || compile_for_cores(job, file_number, entries, error));
 }
@@ -160,6 +167,9 @@ static bool compile(build_job *job, compiled_object *compiled, char **error)
         if (!compile_file(job, number, json_append_object(files), error)) {
             return false;
         }
+    }
+    if (job->kind == BUILD_PROGRAM && !job->has_main) {
+        return fail(error, "%s: a whole program needs a main: a kernel alone runs from a case file", job->paths[0]);
     }
     compiled->description = json_valid_line(job->description);
     compiled->inputs = g_ptr_array_ref(job->inputs);

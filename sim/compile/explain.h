@@ -1,6 +1,10 @@
-// Turns what a compiler said about a file into what its author needs to read.
+// Turns the errors of a compile into what the kernel's author needs to read.
 #pragma once
 
-// Puts errors inside the kernel-facing headers down to the user's call, shows each error's source line, and names a
-// call that we lack. `header_folders` ends with NULL.
-char *explain_compile_error(const char *said, const char *const *header_folders);
+#include "sim/compile/job.h"
+
+// `errors` are as aicsim-diagnostics prints them. Each is put down to the user's line, which is shown, and a name that
+// we lack is explained. `tokens` are those that were compiled, or NULL. The result is empty if no error has a place.
+char *explain_compile_errors(const build_job *job, const cJSON *errors, const token_list *tokens);
+// Adds the source line to each "FILE:LINE: TEXT" of another tool. If there are such, the rest is left out.
+char *explain_tool_errors(const char *said);

@@ -2,17 +2,15 @@
 #include "sim/base/data.h"
 #include "sim/compile/job.h"
 
-// Columns would be those of the preprocessed text.
 #define COMMON_FLAGS                                                                                                   \
-    "-O1 -fPIC -ffp-contract=off -fno-show-column -ferror-limit=5 -fno-caret-diagnostics -Qunused-arguments "          \
-    "-fdebug-compilation-dir=/ -Wno-void-ptr-dereference -Wno-unused-value"
+    "-O1 -fPIC -ffp-contract=off -ferror-limit=5 -ftemplate-backtrace-limit=0 -fdebug-compilation-dir=/"
 #define C_FLAGS "-std=gnu11 -Werror=implicit-function-declaration -Werror=int-conversion -Werror=return-type"
 #define CPP_FLAGS "-std=gnu++17"
 
 #define LOWERED_FLAGS                                                                                                  \
     "-Xclang -disable-llvm-passes -gdwarf-4 -fwrapv -fno-finite-loops -fno-delete-null-pointer-checks "                \
     "-fno-strict-return -fstack-clash-protection -fno-stack-protector -fvisibility=hidden -U_FORTIFY_SOURCE "          \
-    "-D__AICSIM_TOKEN_PASS__ -Wno-format"
+    "-D__AICSIM_TOKEN_PASS__"
 #define CORE_FLAGS "-fno-discard-value-names -fignore-exceptions -fno-threadsafe-statics -fno-math-errno"
 #define CORE_C_FLAGS "-fgnu89-inline -Werror=incompatible-pointer-types"
 

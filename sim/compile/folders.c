@@ -31,3 +31,8 @@ const char *folders_path_within_any(const char *path, char *const *folders)
     }
     return rest;
 }
+
+bool folders_hold_system_header(const char *path)
+{
+    return folders_path_within(path, "/usr/include") || strstr(path, "/include/c++/") || strstr(path, "/lib/clang/");
+}

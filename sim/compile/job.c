@@ -2,6 +2,7 @@
 
 #include "sim/base/data.h"
 #include "sim/base/error.h"
+#include "sim/base/json.h"
 #include "sim/base/path.h"
 #include "sim/compile/explain.h"
 #include "sim/compile/folders.h"
@@ -119,14 +120,24 @@ char *job_write_file(const build_job *job, const char *name, const char *bytes, 
     return g_steal_pointer(&path);
 }
 
+static char *explain(const build_job *job, const char *diagnostics, const token_list *tokens, const char *said)
+{
+    g_autofree char *program = data_path("generated/aicsim-diagnostics");
+    g_autofree char *printed = tool_run(WORDS(program), WORDS(diagnostics), NULL);
+    g_autoptr(cJSON) errors = printed ? cJSON_Parse(printed) : NULL;
+    g_autofree char *explained = explain_compile_errors(job, errors, tokens);
+    return *explained ? g_steal_pointer(&explained) : explain_tool_errors(said);
+}
+
 char *job_run_compiler(const build_job *job, GStrvBuilder *arguments, const token_list *tokens, char **error)
 {
-    (void)tokens;
+    g_autofree char *diagnostics = job_file(job, "diagnostics");
+    g_strv_builder_add_many(arguments, "-Qunused-arguments", "--serialize-diagnostics", diagnostics, NULL);
     g_auto(GStrv) words = g_strv_builder_end(arguments);
     g_autofree char *said = NULL;
     char *output = tool_run((const char *const *)job->compiler.command, (const char *const *)words, &said);
     if (!output && compiler_check_version(&job->compiler, error)) {
-        g_autofree char *explained = explain_compile_error(said, (const char *const *)job->header_folders);
+        g_autofree char *explained = explain(job, diagnostics, tokens, said);
         fail(error, "%s", explained);
     }
     return output;

@@ -20,7 +20,7 @@ typedef struct {
     GPtrArray *inputs;  // as for cache_store
     GPtrArray *objects; // to link
     cJSON *description; // as in compiled_object
-    bool has_cpp;
+    bool has_cpp, has_main;
 } build_job;
 
 // One source file after the preprocessor.

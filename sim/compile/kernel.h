@@ -45,7 +45,7 @@ const char *kernel_compiler(const kernel_module *module); // "clang 19.1.7"
 const GPtrArray *kernel_files_read(const kernel_module *module);
 // Changes when the compiler, its search path or our way of compiling does. It starts no process. The caller frees it.
 char *kernel_compiler_identity(void);
-// The tables of constants that the kernel has in GM. Fills in how many, of which only some have `is_gm_constant`.
+// Its static and global variables.
 const aicsim_variable *kernel_variables(const kernel_module *module, size_t *count);
 // A site_resolver whose context is the module. It appends nothing for an address outside the module.
 void kernel_resolve_pc(void *context, const void *pc, GArray *frames);

@@ -174,7 +174,7 @@ void kernel_resolve_pc(void *context, const void *pc, GArray *frames)
     for (guint i = 0; i < found->len; i++) {
         source_frame frame = g_array_index(found, source_frame, i);
         g_autofree char *path = frame.path ? path_tidy(frame.path) : NULL;
-        if (path && !strstr(path, "/include/c++/") && !folders_path_within(path, "/usr/include")) {
+        if (path && !folders_hold_system_header(path)) {
             frame.path = g_string_chunk_insert_const(module->strings, path);
             place_frame(module, &frame);
             g_array_append_val(frames, frame);

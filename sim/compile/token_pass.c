@@ -168,6 +168,16 @@ bool token_pass_defines_entry(const token_list *list)
     return false;
 }
 
+bool token_pass_defines_main(const token_list *list)
+{
+    for (int i = 0; i < list->count; i++) {
+        if (token_is(list, i, "main") && token_is(list, i + 1, "(") && syntax_scope(list, i) == SCOPE_FILE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool token_pass_states_only_cube(const token_list *list, char *const *header_folders)
 {
     int entry_count = 0, cube_count = 0;

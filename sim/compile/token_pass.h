@@ -17,5 +17,6 @@ bool token_pass_run(const token_pass *pass, char **error);
 
 // These read the tokens as they were before any edit.
 bool token_pass_defines_entry(const token_list *list);
+bool token_pass_defines_main(const token_list *list);
 bool token_pass_states_only_cube(const token_list *list, char *const *header_folders);
 bool token_pass_casts_offsets(const token_list *list, char *const *header_folders);

@@ -79,6 +79,32 @@ void gm_free(gm_allocation *allocation)
     }
 }
 
+bool gm_add_constant(global_memory *memory, const char *name, const void *constant, uint64_t size_bytes)
+{
+    if (gm_pointer_to_copy(memory, (uintptr_t)constant) != (uintptr_t)constant) {
+        return true;
+    }
+    gm_allocation *allocation = gm_allocate(memory, name, size_bytes);
+    if (allocation) {
+        memcpy(allocation->data, constant, size_bytes);
+        allocation->constant = constant;
+        allocation->region.starts_defined = true;
+    }
+    return allocation != NULL;
+}
+
+uint64_t gm_pointer_to_copy(const global_memory *memory, uint64_t pointer)
+{
+    for (int number = 0; pointer >= ADDRESS_SPACE_END && number < gm_count(memory); number++) {
+        const gm_allocation *allocation = gm_at(memory, number);
+        uint64_t offset_bytes = pointer - (uintptr_t)allocation->constant;
+        if (allocation->constant && offset_bytes < allocation->region.size_bytes) {
+            return (uintptr_t)allocation->data + offset_bytes;
+        }
+    }
+    return pointer;
+}
+
 gm_allocation *gm_find(const global_memory *memory, uint64_t pointer)
 {
     if (pointer < ADDRESS_SPACE_GM_BEGIN || pointer >= memory->next_pointer + WIDE_GAP_BYTES ||

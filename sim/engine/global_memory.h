@@ -7,8 +7,9 @@
 enum { POISON_BYTE = 0xff };
 
 typedef struct {
-    region region; // its owner sets `starts_defined`, `is_output`, `bypasses_l2` and `element_bytes`
-    uint8_t *data; // the pointer that kernels get; untouched zeros at first
+    region region;        // its owner sets `starts_defined`, `is_output`, `bypasses_l2` and `element_bytes`
+    uint8_t *data;        // the pointer that kernels get; untouched zeros at first
+    const void *constant; // in the kernel, if this is the copy of a table that it defines
     bool freed;
     bool written; // by some launch
     int position; // in the region table of the running launch
@@ -23,6 +24,11 @@ void gm_destroy(global_memory *memory);
 gm_allocation *gm_allocate(global_memory *memory, const char *name, uint64_t size_bytes);
 // Its addresses are not used again, so a later access is still put down to it.
 void gm_free(gm_allocation *allocation);
+
+// Copies a kernel's table of constants into GM, unless it is there already. False if the host has no room.
+bool gm_add_constant(global_memory *memory, const char *name, const void *constant, uint64_t size_bytes);
+// For a pointer into such a table, the one into its copy. Any other comes back as it is.
+uint64_t gm_pointer_to_copy(const global_memory *memory, uint64_t pointer);
 
 // The allocation that a pointer was derived from, even if it points outside it. NULL if it is no GM pointer.
 gm_allocation *gm_find(const global_memory *memory, uint64_t pointer);

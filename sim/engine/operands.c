@@ -40,6 +40,7 @@ bool operands_resolve(isa_call *call, uint64_t pointer, isa_memory memory, isa_o
     core *self = (core *)call;
     engine *launch = self->launch;
     operand->memory = memory;
+    pointer = gm_pointer_to_copy(launch->setup.memory, pointer);
     const gm_allocation *allocation = gm_find(launch->setup.memory, pointer);
     if (allocation) {
         return memory == ISA_GM ? resolve_global(self, allocation, pointer, operand)

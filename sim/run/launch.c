@@ -1,5 +1,6 @@
 #include "sim/run/launch.h"
 
+#include "sim/base/error.h"
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
 
@@ -150,6 +151,18 @@ static aicsim_result *start_result(const device *card, const launch_request *req
     return result;
 }
 
+static bool add_constants(const kernel_module *module, global_memory *memory, char **error)
+{
+    size_t count = 0;
+    const aicsim_variable *variables = kernel_variables(module, &count);
+    for (const aicsim_variable *next = variables; next < variables + count; next++) {
+        if (next->is_gm_constant && !gm_add_constant(memory, next->name, next->start, next->size_bytes)) {
+            return fail(error, "the host has no room for %s", next->name);
+        }
+    }
+    return true;
+}
+
 static engine *create_engine(running_launch *launch, device *card, char **error)
 {
     aicsim_result *result = launch->result;
@@ -185,7 +198,7 @@ static engine *create_engine(running_launch *launch, device *card, char **error)
                   .load_tensor = load_tensor},
     };
     list_capacities(&card->chip, setup.memory_bytes);
-    return engine_create(&setup, error);
+    return add_constants(launch->request->module, card->memory, error) ? engine_create(&setup, error) : NULL;
 }
 
 static void create_observers(running_launch *launch, device *card)

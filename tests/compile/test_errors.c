@@ -33,7 +33,7 @@ Test(errors, in_c)
 Test(errors, in_cpp)
 {
     expect_errors("k.asc");
-    expect_error("k.asc", "AscendC::TPipe pipe;", "belongs to the C++ tensor API");
+    expect_error("k.asc", "AscendC::Frobnicate(f);", "AscendC::Frobnicate is not among the names");
 }
 
 Test(errors, a_missing_compiler_is_named)

@@ -47,6 +47,7 @@ static __aicore__ inline void rows_store(__gm__ void *gm, __ubuf__ void *ub, Row
 static __aicore__ inline RowCopy rows_of(int64_t element_bytes, int64_t rows, int64_t columns, int64_t gm_pitch,
                                          int64_t ub_pitch)
 {
+    assert((rows <= 1 || ub_pitch * element_bytes % 32 == 0) && "the pitch of rows in UB is a multiple of 32 bytes");
     RowCopy copy = {rows, columns * element_bytes, gm_pitch * element_bytes, ub_pitch * element_bytes};
     return copy;
 }

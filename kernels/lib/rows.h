@@ -36,6 +36,7 @@ typedef struct {
 // `pitch`, in floats, is a multiple of 8.
 static __aicore__ inline RowOperand rows_matrix(__ubuf__ float *first, uint32_t pitch)
 {
+    assert(pitch % ROWS_BLOCK == 0 && "the pitch of rows in UB is a multiple of 8 floats");
     RowOperand matrix = {first, pitch / ROWS_BLOCK, ROWS_LANES / ROWS_BLOCK, 1};
     return matrix;
 }

@@ -50,6 +50,8 @@ bool case_override_tensor(aicsim_context *context, context_tensor *tensor, char 
 
 // Fails if a parameter is set to a value that nothing reads. The host step has run.
 bool case_check_params_used(aicsim_context *context, char **error);
+// The same for macros, given the files that the kernel's build read.
+bool case_check_macros(const aicsim_context *context, const GPtrArray *files, char **error);
 
 // Runs the case's host step on the context. `*library`, if it is set, must outlast the context's callbacks.
 bool host_step_run(aicsim_context *context, void **library, double *compile_s, char **error);

@@ -83,3 +83,65 @@ bool case_check_params_used(aicsim_context *context, char **error)
                          "\"$%s\" in the case, and no host step reads it",
                          name, name);
 }
+
+// --- Macros, once the build has said which files it read ---
+
+// The first of the files under `folder` in which the pattern matches outside a comment, or NULL.
+static const char *file_matching(const GPtrArray *files, const char *folder, const char *pattern)
+{
+    g_autofree char *in_code = g_strconcat("(?://[^\\n]*|/\\*(?s:.*?)\\*/)(*SKIP)(*FAIL)|", pattern, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(in_code, G_REGEX_RAW, 0, NULL);
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *text = NULL;
+        if (g_str_has_prefix(files->pdata[i], folder) && g_file_get_contents(files->pdata[i], &text, NULL, NULL) &&
+            g_regex_match(regex, text, 0, NULL)) {
+            return files->pdata[i];
+        }
+    }
+    return NULL;
+}
+
+static bool check_macro(const aicsim_context *context, const context_attribute *parameter, const GPtrArray *files,
+                        char **error)
+{
+    const char *name = parameter->name, *folder = context->owner->kernel_folder;
+    g_autofree char *word = g_strdup_printf("\\b%s\\b", name);
+    if (was_changed(context, name) && !is_used(context, parameter) && !file_matching(files, folder, word) &&
+        !file_matching(files, "", word)) {
+        return fail(error, "it is set, but reaches nothing: the kernel never uses the macro %s", name);
+    }
+    g_autofree char *off = g_strconcat(name, "=0", NULL);
+    if (!g_strv_contains((const char *const *)context->defines->pdata, off)) {
+        return true;
+    }
+    g_autofree char *test = g_strdup_printf("(?:#\\s*ifn?def\\s+|\\bdefined\\W+)%s", word);
+    g_autofree char *other_use = g_strdup_printf("%s(*SKIP)(*FAIL)|%s", test, word);
+    const char *tester = file_matching(files, folder, test);
+    return !tester || file_matching(files, folder, other_use) ||
+           fail(error, "%s asks only whether %s is defined, so false or 0 would turn it on: use null", tester, name);
+}
+
+static bool check_no_macro(const aicsim_context *context, const char *name, const GPtrArray *files, char **error)
+{
+    g_autofree char *definition = g_strdup_printf("#\\s*define\\s+\\Q%s\\E\\s", name);
+    const char *definer = file_matching(files, context->owner->kernel_folder, definition);
+    return !definer ||
+           fail(error, "it reaches nothing, and %s has a %s of its own: add it to \"defines\"", definer, name);
+}
+
+bool case_check_macros(const aicsim_context *context, const GPtrArray *files, char **error)
+{
+    for (guint i = 0; i < context->attributes->len; i++) {
+        const context_attribute *parameter = &g_array_index(context->attributes, context_attribute, i);
+        if (parameter->value.kind == AICSIM_VALUE_NULL) {
+            continue;
+        }
+        bool is_sound = is_macro(context, parameter->name)
+                            ? check_macro(context, parameter, files, error)
+                            : is_used(context, parameter) || check_no_macro(context, parameter->name, files, error);
+        if (!is_sound) {
+            return fail_within(error, "parameter \"%s\": ", parameter->name);
+        }
+    }
+    return true;
+}

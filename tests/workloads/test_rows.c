@@ -75,3 +75,16 @@ Test(rows, reduce_and_broadcast_past_every_limit)
         }
     }
 }
+
+Test(rows, a_pitch_that_would_be_cut_short_ends_the_run)
+{
+    for (int rows = 1; rows <= 2; rows++) {
+        g_autofree char *keys = g_strdup_printf(
+            "'args': [{'name': 'x', 'dtype': 'fp32', 'shape': [24], 'fill': 1}, {'name': 'y', 'dtype': 'fp32', "
+            "'shape': [24]}, {'name': 'operation', 'value': 0}, {'name': 'rows', 'value': %d}, "
+            "{'name': 'columns', 'value': 12}, {'name': 'pitch', 'value': 12}]",
+            rows);
+        g_autoptr(cJSON) report = report_of_kernel(kernel, keys, 0);
+        assert_contains(json_text_at(report, "findings.0.message"), "the pitch of rows in UB");
+    }
+}

@@ -40,6 +40,14 @@ foreach part, name : generated_headers
   )
 endforeach
 
+# The vendor's headers for parts of the tensor API. Each gives the whole of it, with or without its folder.
+part_header = files('part_header.h')
+part_header_names = import('fs').read('part_headers.txt').split()
+foreach name : part_header_names
+  configure_file(input: part_header, output: name, copy: true, install_dir: generated_install_dir)
+endforeach
+subdir('basic_api')
+
 # Kernels link it with their own compiler and without any sanitizer's runtime.
 shim = static_library(
   'aicsim-shim',

@@ -3,6 +3,7 @@
 #define AICSIM_LIB_MATMUL_BLOCK_H
 
 #include "lib/matmul_l1.h"
+#include "lib/scalar_costs.h"
 
 // The on-chip memory of one Matmul object, or of several that take turns.
 typedef struct {
@@ -46,7 +47,7 @@ static __aicore__ inline void matmul_init_queue(TPipe *pipe, TQue *queue, TPosit
 {
     if (slot_bytes > 0) {
         tpipe_init_queue(pipe, queue, position, name, slots, (uint32_t)slot_bytes);
-        queue->call_cycles = 0; // the cost of a K step includes them
+        queue->is_timed = false; // the cost of a K step includes them
     }
 }
 
@@ -151,42 +152,34 @@ static __aicore__ inline void matmul_multiply_run(const Matmul *mm, MatmulRun a,
     const int32_t base_k = mm->a.base_k, tile_k = mm->a.k, n = matmul_padded_n(mm);
     const int32_t m = (int32_t)max_of(mm->block.m, 2); // with m = 1 the cube would read A as a plain vector
     const bool a_transposed = mm->a.k_in_rows, b_transposed = !mm->b.k_in_rows, unit_flag = buffers->needs.unit_flag;
-    const uint32_t slots = l0->slot_count, first_id = l0->first_id, a_bytes = l0->slot_bytes;
     const uint64_t b_bytes = buffers->needs.l0b.slot_bytes;
-    const LocalTensor a2 = l0->first_slot, b2 = buffers->b2, c = mm->accumulator;
+    const LocalTensor b2 = buffers->b2, c = mm->accumulator;
     const uint32_t step_cycles = mm->a.whole_panels ? MATMUL_MDL_STEP_CYCLES : MATMUL_NORM_STEP_CYCLES;
     // A short mmad can overtake the one before it. With one L0 buffer the flags keep them apart.
-    const bool needs_barrier = m / 16 * (n / 16) < 10 && slots > 1;
-    uint32_t slot = l0->next_slot, freed = l0->freed;
+    const bool needs_barrier = m / 16 * (n / 16) < 10 && l0->slot_count > 1;
 
     for (int32_t step = first; step < end; step++) {
         int32_t k_left = tile_k - step * base_k, k = (int32_t)min_of(base_k, k_left);
-        event_t id = (event_t)(first_id + slot);
         MatmulStart start = step > 0 ? MATMUL_FROM_L0C : mm->uses_bias ? MATMUL_FROM_BIAS : MATMUL_FROM_ZERO;
         aicsim_scalar_cycles(step_cycles);
-        if (freed >> slot & 1) {
-            asc_sync_wait(PIPE_M, PIPE_MTE1, id);
-        }
-        matmul_load_l0a(a2 + slot * a_bytes, a.window, element_bytes, a_transposed, m, k);
-        matmul_load_l0b(b2 + slot * b_bytes, b.window, element_bytes, b_transposed, n, k);
+        aicsim_slot *slot = aicsim_queue_alloc(l0); // its flags also cover the same slot of L0B
+        LocalTensor a_tile = slot->pointer, b_tile = b2 + (slot - l0->slots) * b_bytes;
+        matmul_load_l0a(a_tile, a.window, element_bytes, a_transposed, m, k);
+        matmul_load_l0b(b_tile, b.window, element_bytes, b_transposed, n, k);
         if (start == MATMUL_FROM_BIAS) {
             matmul_load_bias(mm);
         }
-        asc_sync_notify(PIPE_MTE1, PIPE_M, id);
-        asc_sync_wait(PIPE_MTE1, PIPE_M, id);
+        tque_enque(l0, a_tile);
+        tque_deque(l0);
         if (needs_barrier && step > 0) {
             asc_sync_pipe(PIPE_M);
         }
         int32_t unit_mode = !unit_flag ? 0 : k == k_left ? MATMUL_UNIT_FLAG_FLIP : MATMUL_UNIT_FLAG_KEEP;
-        matmul_mmad(dtype, c, a2 + slot * a_bytes, b2 + slot * b_bytes, m, k, n, unit_mode, a_transposed, start);
-        asc_sync_notify(PIPE_M, PIPE_MTE1, id);
-        freed |= 1U << slot;
-        slot = slots - 1 - slot;
+        matmul_mmad(dtype, c, a_tile, b_tile, m, k, n, unit_mode, a_transposed, start);
+        tque_free(l0, a_tile);
         matmul_advance(&a);
         matmul_advance(&b);
     }
-    l0->next_slot = slot;
-    l0->freed = freed;
 }
 
 static __aicore__ inline LocalTensor matmul_alloc_accumulator(MatmulBuffers *buffers)
@@ -197,7 +190,7 @@ static __aicore__ inline LocalTensor matmul_alloc_accumulator(MatmulBuffers *buf
     }
     uint32_t slot = co1->next_slot;
     co1->next_slot = co1->slot_count - 1 - slot;
-    return co1->first_slot + (uint64_t)slot * co1->slot_bytes;
+    return co1->slots[slot].pointer;
 }
 
 // Leaves the present block in L0C, summed over all of the tile's K.

@@ -5,6 +5,7 @@
 #define AICSIM_LIB_MATMUL_L1_H
 
 #include "lib/matmul_instructions.h"
+#include "lib/scalar_costs.h"
 
 enum { MATMUL_NOTHING = -1 };
 

@@ -18,31 +18,29 @@
 #ifndef AICSIM_LIB_TPIPE_H
 #define AICSIM_LIB_TPIPE_H
 
-#include "aicsim/kernel.h"
-#include "lib/scalar_costs.h"
+#include "aicsim/queue.h"
 
 // An on-chip address. Cast it to a pointer with the qualifier of its memory.
 typedef uint64_t LocalTensor;
 
-// The pipe that sets a flag, and the one that waits for it. Opposites differ in the lowest bit.
+// The pipe that sets a flag, and the one that waits for it.
 typedef enum {
-    HARD_EVENT_MTE2_V,
-    HARD_EVENT_V_MTE2,
-    HARD_EVENT_V_MTE3,
-    HARD_EVENT_MTE3_V,
-    HARD_EVENT_MTE2_MTE3,
-    HARD_EVENT_MTE3_MTE2,
-    HARD_EVENT_MTE2_MTE1,
-    HARD_EVENT_MTE1_MTE2,
-    HARD_EVENT_MTE1_M,
-    HARD_EVENT_M_MTE1,
-    HARD_EVENT_M_FIX,
-    HARD_EVENT_FIX_M,
-    HARD_EVENT_MTE2_FIX,
-    HARD_EVENT_FIX_MTE2,
-    HARD_EVENT_MTE1_FIX,
-    HARD_EVENT_FIX_MTE1,
-    HARD_EVENT_COUNT,
+    HARD_EVENT_MTE2_V = AICSIM_EVENT(PIPE_MTE2, PIPE_V),
+    HARD_EVENT_V_MTE2 = AICSIM_EVENT(PIPE_V, PIPE_MTE2),
+    HARD_EVENT_V_MTE3 = AICSIM_EVENT(PIPE_V, PIPE_MTE3),
+    HARD_EVENT_MTE3_V = AICSIM_EVENT(PIPE_MTE3, PIPE_V),
+    HARD_EVENT_MTE2_MTE3 = AICSIM_EVENT(PIPE_MTE2, PIPE_MTE3),
+    HARD_EVENT_MTE3_MTE2 = AICSIM_EVENT(PIPE_MTE3, PIPE_MTE2),
+    HARD_EVENT_MTE2_MTE1 = AICSIM_EVENT(PIPE_MTE2, PIPE_MTE1),
+    HARD_EVENT_MTE1_MTE2 = AICSIM_EVENT(PIPE_MTE1, PIPE_MTE2),
+    HARD_EVENT_MTE1_M = AICSIM_EVENT(PIPE_MTE1, PIPE_M),
+    HARD_EVENT_M_MTE1 = AICSIM_EVENT(PIPE_M, PIPE_MTE1),
+    HARD_EVENT_M_FIX = AICSIM_EVENT(PIPE_M, PIPE_FIX),
+    HARD_EVENT_FIX_M = AICSIM_EVENT(PIPE_FIX, PIPE_M),
+    HARD_EVENT_MTE2_FIX = AICSIM_EVENT(PIPE_MTE2, PIPE_FIX),
+    HARD_EVENT_FIX_MTE2 = AICSIM_EVENT(PIPE_FIX, PIPE_MTE2),
+    HARD_EVENT_MTE1_FIX = AICSIM_EVENT(PIPE_MTE1, PIPE_FIX),
+    HARD_EVENT_FIX_MTE1 = AICSIM_EVENT(PIPE_FIX, PIPE_MTE1),
 } HardEvent;
 
 typedef enum {
@@ -59,69 +57,18 @@ typedef enum {
     TPOSITION_C1 = TPOSITION_A1,
 } TPosition;
 
-enum { TPIPE_EVENT_IDS = 8 };
-
-typedef struct TQue {
-    LocalTensor first_slot;
-    uint32_t slot_bytes;
-    uint32_t slot_count;
-    uint32_t call_cycles;
-    HardEvent filled; // its opposite says that a slot is free
-    uint32_t first_id;
-    uint32_t next_slot;
-    uint32_t held, freed;          // a bit for each slot: not yet freed; freed by a flag that nothing has waited for
-    uint32_t queued, queued_count; // slot numbers, four bits each, the oldest lowest
-    struct TQue *older;
-} TQue;
-
-typedef struct {
-    uint32_t used_bytes[AICSIM_FB + 1];
-    uint32_t used_ids[HARD_EVENT_COUNT / 2];
-    TQue *newest_queue;
-} TPipe;
-
-// The vendor's calls want their pipes as constants, hence the cases.
-#define TPIPE_FLAG_CASES(call, from, to)                                                                               \
-    case HARD_EVENT_##from##_##to:                                                                                     \
-        call(PIPE_##from, PIPE_##to, (event_t)id);                                                                     \
-        break;                                                                                                         \
-    case HARD_EVENT_##to##_##from:                                                                                     \
-        call(PIPE_##to, PIPE_##from, (event_t)id);                                                                     \
-        break
+typedef aicsim_pipe TPipe;
+typedef aicsim_queue TQue;
 
 static __aicore__ inline void tpipe_set_flag(HardEvent event, uint32_t id)
 {
-    switch (event) {
-        TPIPE_FLAG_CASES(asc_sync_notify, MTE2, V);
-        TPIPE_FLAG_CASES(asc_sync_notify, V, MTE3);
-        TPIPE_FLAG_CASES(asc_sync_notify, MTE2, MTE3);
-        TPIPE_FLAG_CASES(asc_sync_notify, MTE2, MTE1);
-        TPIPE_FLAG_CASES(asc_sync_notify, MTE1, M);
-        TPIPE_FLAG_CASES(asc_sync_notify, M, FIX);
-        TPIPE_FLAG_CASES(asc_sync_notify, MTE2, FIX);
-        TPIPE_FLAG_CASES(asc_sync_notify, MTE1, FIX);
-    default:
-        break;
-    }
+    aicsim_event_set(event, id);
 }
 
 static __aicore__ inline void tpipe_wait_flag(HardEvent event, uint32_t id)
 {
-    switch (event) {
-        TPIPE_FLAG_CASES(asc_sync_wait, MTE2, V);
-        TPIPE_FLAG_CASES(asc_sync_wait, V, MTE3);
-        TPIPE_FLAG_CASES(asc_sync_wait, MTE2, MTE3);
-        TPIPE_FLAG_CASES(asc_sync_wait, MTE2, MTE1);
-        TPIPE_FLAG_CASES(asc_sync_wait, MTE1, M);
-        TPIPE_FLAG_CASES(asc_sync_wait, M, FIX);
-        TPIPE_FLAG_CASES(asc_sync_wait, MTE2, FIX);
-        TPIPE_FLAG_CASES(asc_sync_wait, MTE1, FIX);
-    default:
-        break;
-    }
+    aicsim_event_wait(event, id);
 }
-
-#undef TPIPE_FLAG_CASES
 
 // What the second pipe is given from now on starts after all that the first has been given so far.
 static __aicore__ inline void tpipe_order(HardEvent event, uint32_t id)
@@ -130,29 +77,24 @@ static __aicore__ inline void tpipe_order(HardEvent event, uint32_t id)
     tpipe_wait_flag(event, id);
 }
 
-static __aicore__ inline HardEvent tpipe_opposite(HardEvent event)
-{
-    return (HardEvent)(event ^ 1);
-}
-
 static __aicore__ inline void tpipe_init(TPipe *pipe)
 {
-    for (int memory = 0; memory <= AICSIM_FB; memory++) {
-        pipe->used_bytes[memory] = 0;
-    }
-    for (int pair = 0; pair < HARD_EVENT_COUNT / 2; pair++) {
-        pipe->used_ids[pair] = 0;
-    }
-    pipe->newest_queue = 0;
+    aicsim_pipe_init(pipe);
 }
 
 // The first of `count` event ids that no queue will use, between these two pipes in either direction.
 static __aicore__ inline uint32_t tpipe_alloc_event_ids(TPipe *pipe, HardEvent event, uint32_t count)
 {
-    uint32_t first_id = pipe->used_ids[event / 2];
-    assert(first_id + count <= TPIPE_EVENT_IDS && "two pipes have only 8 event ids between them");
-    pipe->used_ids[event / 2] = first_id + count;
-    return first_id;
+    uint8_t *forth = &pipe->ids.taken[event], *back = &pipe->ids.taken[aicsim_event_opposite(event)];
+    for (uint32_t first_id = 0; count <= AICSIM_EVENT_IDS - first_id; first_id++) {
+        uint32_t wanted = ((1U << count) - 1) << first_id;
+        if (((*forth | *back) & wanted) == 0) {
+            *forth |= wanted;
+            *back |= wanted;
+            return first_id;
+        }
+    }
+    aicsim_pool_is_spent();
 }
 
 static __aicore__ inline aicsim_memory tposition_memory(TPosition position)
@@ -195,7 +137,12 @@ static __aicore__ inline HardEvent tposition_event(TPosition position)
 static __aicore__ inline uint32_t tposition_round_up(TPosition position, uint32_t size_bytes)
 {
     aicsim_memory memory = tposition_memory(position);
-    uint32_t unit_bytes = memory == AICSIM_L0C ? 1024 : memory == AICSIM_L0A || memory == AICSIM_L0B ? 512 : 32;
+    uint32_t unit_bytes = 32;
+    if (memory == AICSIM_L0C) {
+        unit_bytes = 1024;
+    } else if (memory == AICSIM_L0A || memory == AICSIM_L0B) {
+        unit_bytes = 512;
+    }
     return (size_bytes + unit_bytes - 1) / unit_bytes * unit_bytes;
 }
 
@@ -204,105 +151,63 @@ static __aicore__ inline LocalTensor tpipe_init_buffer(TPipe *pipe, TPosition po
                                                        uint32_t size_bytes)
 {
     aicsim_memory memory = tposition_memory(position);
-    uint32_t offset_bytes = pipe->used_bytes[memory];
     size_bytes = tposition_round_up(position, size_bytes);
-    pipe->used_bytes[memory] = offset_bytes + size_bytes;
+    uint32_t offset_bytes = aicsim_pipe_take_bytes(pipe, memory, size_bytes);
     return (LocalTensor)aicsim_buffer(memory, name, offset_bytes, size_bytes);
 }
 
-// Two slots make a double buffer. The queue must last until tpipe_destroy.
+// Two slots make a double buffer.
 static __aicore__ inline void tpipe_init_queue(TPipe *pipe, TQue *queue, TPosition position, const char *name,
                                                uint32_t slot_count, uint32_t slot_bytes)
 {
-    queue->slot_bytes = tposition_round_up(position, slot_bytes);
-    queue->slot_count = slot_count;
-    queue->first_slot = tpipe_init_buffer(pipe, position, name, slot_count * queue->slot_bytes);
-    queue->call_cycles = TQUE_CALL_CYCLES;
-    queue->filled = tposition_event(position);
-    // With an id of its own, a slot's flag cannot be set again before it has been waited for.
-    queue->first_id = tpipe_alloc_event_ids(pipe, queue->filled, slot_count);
-    queue->next_slot = queue->held = queue->freed = queue->queued = queue->queued_count = 0;
-    queue->older = pipe->newest_queue;
-    pipe->newest_queue = queue;
-}
-
-static __aicore__ inline void tque_declare_call(const TQue *queue)
-{
-    if (queue->call_cycles != 0) {
-        aicsim_scalar_cycles(queue->call_cycles);
+    HardEvent filled = tposition_event(position);
+    aicsim_slot *slots = aicsim_pipe_take_slots(pipe, slot_count);
+    slot_bytes = tposition_round_up(position, slot_bytes);
+    for (uint32_t i = 0; i < slot_count; i++) {
+        aicsim_slot_init(&slots[i], tpipe_init_buffer(pipe, position, name, slot_bytes), slot_bytes, filled);
     }
+    aicsim_queue_init(queue, &pipe->ids, slots, slot_count, slot_bytes, slot_count, filled);
 }
 
-static __aicore__ inline uint32_t tque_slot_of(const TQue *queue, LocalTensor tensor)
+// The slot that a tensor lies in, or NULL.
+static __aicore__ inline aicsim_slot *tque_slot_of(const TQue *queue, LocalTensor tensor)
 {
-    uint64_t slot = (tensor - queue->first_slot) / queue->slot_bytes;
-    assert(slot < queue->slot_count && (queue->held >> slot & 1) && "the tensor is not one that this queue gave out");
-    return (uint32_t)slot;
-}
-
-static __aicore__ inline void tque_await_free_slot(TQue *queue, uint32_t slot)
-{
-    if (queue->freed >> slot & 1) {
-        tpipe_wait_flag(tpipe_opposite(queue->filled), queue->first_id + slot);
-        queue->freed &= ~(1U << slot);
+    for (aicsim_slot *slot = queue->slots; slot < queue->slots + queue->slot_count; slot++) {
+        if (tensor - slot->pointer < slot->size_bytes) {
+            return slot;
+        }
     }
+    return NULL;
 }
 
 // AllocTensor: the next free slot. The producing pipe waits until the consuming pipe has done with it.
 static __aicore__ inline LocalTensor tque_alloc(TQue *queue)
 {
-    uint32_t slot = queue->next_slot, slot_count = queue->slot_count, held = queue->held;
-    assert(held != (1U << slot_count) - 1 && "every slot of the queue is in use: free one first");
-    while (held >> slot & 1) {
-        slot = (slot + 1) % slot_count;
-    }
-    tque_declare_call(queue);
-    tque_await_free_slot(queue, slot);
-    queue->held = held | 1U << slot;
-    queue->next_slot = (slot + 1) % slot_count;
-    return queue->first_slot + (uint64_t)slot * queue->slot_bytes;
+    return aicsim_queue_alloc(queue)->pointer;
 }
 
 // EnQue: the tensor is ready once the producing pipe has finished all that it has been given.
 static __aicore__ inline void tque_enque(TQue *queue, LocalTensor tensor)
 {
-    uint32_t slot = tque_slot_of(queue, tensor);
-    assert(queue->queued_count < queue->slot_count && "the tensor is in the queue already");
-    tque_declare_call(queue);
-    tpipe_set_flag(queue->filled, queue->first_id + slot);
-    queue->queued |= slot << 4 * queue->queued_count++;
+    aicsim_queue_enque(queue, tque_slot_of(queue, tensor), queue->filled);
 }
 
 // DeQue: the oldest tensor. The consuming pipe waits until it is ready.
 static __aicore__ inline LocalTensor tque_deque(TQue *queue)
 {
-    assert(queue->queued_count > 0 && "the queue is empty");
-    uint32_t slot = queue->queued & 15;
-    queue->queued >>= 4;
-    queue->queued_count--;
-    tque_declare_call(queue);
-    tpipe_wait_flag(queue->filled, queue->first_id + slot);
-    return queue->first_slot + (uint64_t)slot * queue->slot_bytes;
+    return aicsim_queue_deque(queue, NULL, queue->filled)->pointer;
 }
 
 // FreeTensor: the slot may be filled again once the consuming pipe has finished all that it has been given.
 static __aicore__ inline void tque_free(TQue *queue, LocalTensor tensor)
 {
-    uint32_t slot = tque_slot_of(queue, tensor);
-    tque_declare_call(queue);
-    tpipe_set_flag(tpipe_opposite(queue->filled), queue->first_id + slot);
-    queue->held &= ~(1U << slot);
-    queue->freed |= 1U << slot;
+    aicsim_queue_free(queue, tque_slot_of(queue, tensor));
 }
 
 // Takes down the flags that the last frees left set, and waits for every pipe. The TPipe is then as new.
 static __aicore__ inline void tpipe_destroy(TPipe *pipe)
 {
-    for (TQue *queue = pipe->newest_queue; queue; queue = queue->older) {
-        for (uint32_t slot = 0; slot < queue->slot_count; slot++) {
-            tque_await_free_slot(queue, slot);
-        }
-    }
+    aicsim_slots_settle(&pipe->ids, pipe->slots, pipe->slot_count);
     asc_sync();
     tpipe_init(pipe);
 }

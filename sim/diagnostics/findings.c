@@ -19,6 +19,7 @@ static const char *const kind_names[FINDING_KIND_COUNT] = {
     [FINDING_CRASH] = "crash",
     [FINDING_TIMEOUT] = "timeout",
     [FINDING_TILING] = "tiling",
+    [FINDING_QUEUE] = "queue",
     [FINDING_NAN] = "nan",
     [FINDING_NEEDLESS_SYNC] = "needless-sync",
 };

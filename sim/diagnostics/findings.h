@@ -21,6 +21,7 @@ typedef enum {
     FINDING_TILING,
     FINDING_NAN,
     FINDING_NEEDLESS_SYNC,
+    FINDING_QUEUE,
     FINDING_KIND_COUNT,
 } finding_kind;
 

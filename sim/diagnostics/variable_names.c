@@ -1,7 +1,6 @@
 #include "sim/diagnostics/variable_names.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // A name with its members and subscripts, as in `this->stage.in[i]`.
 #define VARIABLE "(?:this->)?([A-Za-z_](?:\\w|\\.|->|\\[[^]]*\\])*)"
@@ -36,9 +35,8 @@ static const char *line_beside(site_table *sites, const source_frame *frame, int
 
 static char *first_argument(site_table *sites, const source_frame *frame, const char *call)
 {
-    const char *line = line_beside(sites, frame, 0);
-    g_autofree char *text = g_strconcat(line, g_str_has_suffix(line, "(") ? line_beside(sites, frame, 1) : "", NULL);
-    g_autofree char *pattern = g_strconcat(call, TEMPLATE_ARGUMENTS "\\s*\\([\\s*]*" VARIABLE, NULL);
+    g_autofree char *text = g_strjoin("\n", line_beside(sites, frame, 0), line_beside(sites, frame, 1), NULL);
+    g_autofree char *pattern = g_strconcat(call, TEMPLATE_ARGUMENTS "\\s*\\((?:[\\s*]|//.*+)*" VARIABLE, NULL);
     return nearest_match(pattern, text, frame->column);
 }
 

@@ -20,8 +20,24 @@ static isa_core_kind owner_of(isa_memory memory)
     return memory == ISA_UB ? ISA_AIV : ISA_AIC;
 }
 
-void buffers_add_whole_memories(engine *launch)
+// Names are interned, so their addresses tell them apart.
+static guint hash_region(gconstpointer key)
 {
+    const region *buffer = key;
+    return g_direct_hash(buffer->name) + (guint)(buffer->address + 31 * buffer->size_bytes);
+}
+
+static gboolean is_same_region(gconstpointer left_key, gconstpointer right_key)
+{
+    const region *left = left_key, *right = right_key;
+    return left->name == right->name && left->memory == right->memory && left->address == right->address &&
+           left->size_bytes == right->size_bytes;
+}
+
+void buffers_open(engine *launch)
+{
+    launch->local.region_by_key = g_hash_table_new_full(hash_region, is_same_region, g_free, NULL);
+    launch->local.name_by_site = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     region_table *regions = launch->setup.regions;
     for (isa_memory memory = ISA_UB; memory < ISA_MEMORY_COUNT; memory++) {
         regions->items[regions->count++] = (region){.name = isa_memory_name(memory),
@@ -32,23 +48,28 @@ void buffers_add_whole_memories(engine *launch)
     }
 }
 
+void buffers_close(engine *launch)
+{
+    g_hash_table_unref(launch->local.region_by_key);
+    g_hash_table_unref(launch->local.name_by_site);
+}
+
 // Past MAX_WINDOWS different buffers, a new one has only the bounds of its memory.
 static int intern_region(engine *launch, region buffer)
 {
     region_table *regions = launch->setup.regions;
-    g_autofree char *key =
-        g_strdup_printf("%d %" PRIu64 " %" PRIu64 " %s", buffer.memory, buffer.address, buffer.size_bytes, buffer.name);
-    int position = GPOINTER_TO_INT(g_hash_table_lookup(launch->local.region_by_key, key));
+    buffer.name = g_string_chunk_insert_const(launch->setup.names, buffer.name);
+    int position = GPOINTER_TO_INT(g_hash_table_lookup(launch->local.region_by_key, &buffer));
     if (position > 0) {
         return position;
     }
     if (regions->count - regions->tensor_count == MAX_WINDOWS) {
         return whole_memory_region(launch, buffer.memory);
     }
-    buffer.name = g_string_chunk_insert_const(launch->setup.names, buffer.name);
     buffer.cores = owner_of(buffer.memory);
     regions->items[regions->count] = buffer;
-    g_hash_table_insert(launch->local.region_by_key, g_steal_pointer(&key), GINT_TO_POINTER(regions->count));
+    g_hash_table_insert(launch->local.region_by_key, g_memdup2(&buffer, sizeof buffer),
+                        GINT_TO_POINTER(regions->count));
     return regions->count++;
 }
 
@@ -56,6 +77,7 @@ static uint64_t place(core *self, const void *declaration, region buffer)
 {
     engine *launch = self->launch;
     placed_buffer placed = {declaration, intern_region(launch, buffer), buffer.address};
+    slots_forget(self, placed.region);
     // Kernels pass these two memories' addresses as small integers.
     if (buffer.memory != ISA_BT && buffer.memory != ISA_FB) {
         placed.pointer = local_pointer(launch, placed.region, buffer.address);
@@ -93,11 +115,22 @@ uint64_t buffers_place_array(core *self, uint32_t site, const void *declaration,
     return place(self, declaration, (region){name, memory, address, size_bytes, .site = site});
 }
 
+static const char *variable_name(engine *launch, uint32_t site)
+{
+    char *name = g_hash_table_lookup(launch->local.name_by_site, GUINT_TO_POINTER(site));
+    if (!name) {
+        name = variable_name_at(launch->setup.sites, site);
+        g_hash_table_insert(launch->local.name_by_site, GUINT_TO_POINTER(site), name);
+    }
+    return name;
+}
+
 uint64_t buffers_name(core *self, uint32_t site, isa_memory memory, const char *name, uint64_t offset_bytes,
                       uint64_t size_bytes)
 {
-    g_autofree char *variable = name ? NULL : variable_name_at(self->launch->setup.sites, site);
-    name = name ? name : variable;
+    if (!name && sites_in_tensor_api(self->launch->setup.sites, site)) {
+        name = variable_name(self->launch, site);
+    }
     if (memory <= ISA_GM || memory >= ISA_MEMORY_COUNT || !name) {
         finding_location where =
             locate(self, (instruction_mark){.site = site, .sequence = self->issued}, "aicsim_buffer");
@@ -146,6 +179,25 @@ void buffers_warn_of_arrays(core *self, const isa_instruction *instruction, cons
            isa_memory_name(operand->memory), operand->address, overlapped->name);
 }
 
+// The buffers of a memory, in the order declared, with the slots of a queue as one.
+static GArray *list_buffers(const core *self, isa_memory memory)
+{
+    GArray *listed = g_array_new(false, false, sizeof(region));
+    for (guint i = 0; i < self->buffers->len; i++) {
+        const region *buffer = region_at(self->launch, g_array_index(self->buffers, placed_buffer, i).region);
+        region *last = listed->len ? &g_array_index(listed, region, listed->len - 1) : NULL;
+        if (buffer->memory != memory) {
+            continue;
+        }
+        if (last && last->name == buffer->name && last->address + last->size_bytes == buffer->address) {
+            last->size_bytes += buffer->size_bytes;
+        } else {
+            g_array_append_vals(listed, buffer, 1);
+        }
+    }
+    return listed;
+}
+
 void buffers_report_capacity(core *self)
 {
     engine *launch = self->launch;
@@ -154,11 +206,9 @@ void buffers_report_capacity(core *self)
     uint64_t needed_bytes = 0;
     GString *budget = g_string_new(NULL);
     finding_location where = {0};
-    for (guint i = 0; i < self->buffers->len; i++) {
-        const region *buffer = region_at(launch, g_array_index(self->buffers, placed_buffer, i).region);
-        if (buffer->memory != memory) {
-            continue;
-        }
+    GArray *listed = list_buffers(self, memory);
+    for (guint i = 0; i < listed->len; i++) {
+        const region *buffer = &g_array_index(listed, region, i);
         g_string_append_printf(budget, "%s%s %" PRIu64, budget->len ? " + " : "", buffer->name, buffer->size_bytes);
         if (buffer->address > needed_bytes) {
             g_string_append_printf(budget, " (at byte %" PRIu64 ")", buffer->address);
@@ -175,5 +225,6 @@ void buffers_report_capacity(core *self)
            "%s: %s = %" PRIu64 " bytes, %" PRIu64 " available", isa_memory_name(memory), budget->str, needed_bytes,
            capacity_bytes);
     g_string_free(budget, true);
+    g_array_unref(listed);
     launch_stop(self);
 }

@@ -183,7 +183,6 @@ engine *engine_create(const engine_setup *setup, char **error)
         launch->executor = executor_create(setup->threads, core_count, setup->regions->tensor_count);
     }
     bool created = local_open(launch, error);
-    buffers_add_whole_memories(launch);
     for (int position = 0; created && position < core_count; position++) {
         created = create_core(launch, position) || fail(error, "the host has no memory for %d cores", core_count);
     }
@@ -209,6 +208,7 @@ void engine_destroy(engine *launch)
          self++) {
         fiber_destroy(self->thread);
         g_array_unref(self->buffers);
+        g_free(self->slots);
         g_array_unref(self->windows);
         g_free(self->unit_flags);
         auto_sync_destroy(self->inserter);

@@ -26,7 +26,7 @@ static uint64_t mapped_bytes(const engine *launch, isa_memory memory)
 bool local_open(engine *launch, char **error)
 {
     local_space *local = &launch->local;
-    local->region_by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    buffers_open(launch);
     local->ub_file = memfd_create("aicsim-ub", MFD_CLOEXEC);
     for (isa_memory memory = ISA_UB; memory < ISA_MEMORY_COUNT; memory++) {
         if (launch->setup.memory_bytes[memory] >= WINDOW_BYTES / 2) {
@@ -63,7 +63,7 @@ void local_close(engine *launch)
     if (local->ub_file >= 0) {
         close(local->ub_file);
     }
-    g_hash_table_unref(local->region_by_key);
+    buffers_close(launch);
 }
 
 static uint8_t *map_memory(core *self, isa_memory memory, void *address, int flags)

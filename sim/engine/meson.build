@@ -17,6 +17,7 @@ library_sources += files(
   'runtime.c',
   'scalar_access.c',
   'shared_variables.c',
+  'slots.c',
   'unit_flags.c',
   'watchdog.c',
 )

@@ -191,6 +191,7 @@ void pipes_issue(core *self, isa_instruction *instruction)
     isa_footprint *footprint = trace(instruction, launch->footprint);
     if (footprint) {
         operands_check(self, instruction, self->issued, footprint);
+        slots_check_use(self, instruction);
     } else if (instruction->kind == ISA_CROSS_ARRIVE && instruction->sync.id != ISA_DISPATCH_COUNTER) {
         cross_route(self, instruction);
     }
@@ -215,6 +216,15 @@ void pipes_issue(core *self, isa_instruction *instruction)
     if (self->held_count > 0) {
         release_held(self);
     }
+}
+
+void pipes_issue_scalar_work(core *self, uint32_t site, uint32_t cycles)
+{
+    memset(&self->current, 0, offsetof(isa_instruction, operands));
+    self->current.site = site;
+    self->current.kind = ISA_SCALAR;
+    self->current.work.scalar_cycles = cycles;
+    pipes_issue(self, &self->current);
 }
 
 static void report_flag_left_set(core *self, isa_pipe source, isa_pipe target, int id)

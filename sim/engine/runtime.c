@@ -2,8 +2,6 @@
 #include "sim/engine/address_space.h"
 #include "sim/engine/scalar_code.h"
 
-#include <string.h>
-
 enum { SYSTEM_TICKS_PER_US = 50, NOMINAL_INSTRUCTION_BYTES = 4 };
 
 static uint32_t site_of(core *self, const void *pc)
@@ -144,28 +142,22 @@ static void *buffer(const void *pc, int memory, const char *name, uint64_t offse
 static void scalar_cycles(const void *pc, uint32_t cycles)
 {
     core *self = leave_kernel();
-    memset(&self->current, 0, offsetof(isa_instruction, operands));
-    self->current.site = site_of(self, pc);
-    self->current.kind = ISA_SCALAR;
-    self->current.work.scalar_cycles = cycles;
-    pipes_issue(self, &self->current);
+    pipes_issue_scalar_work(self, site_of(self, pc), cycles);
     self->in_kernel = true;
 }
 
 static void note_slot(const void *pc, aicsim_slot_step step, uint64_t pointer, bool is_timed)
 {
-    (void)step, (void)pointer;
-    if (is_timed) {
-        scalar_cycles(pc, 33);
-    }
+    core *self = leave_kernel();
+    slots_note_step(self, site_of(self, pc), step, pointer, is_timed);
+    self->in_kernel = true;
 }
-
-static void trap(const void *pc, const char *message);
 
 static void note_misuse(const void *pc, aicsim_queue_misuse misuse, uint64_t pointer)
 {
-    (void)misuse, (void)pointer;
-    trap(pc, "a queue is misused");
+    core *self = leave_kernel();
+    slots_report_misuse(self, site_of(self, pc), misuse, pointer);
+    self->in_kernel = true;
 }
 
 static void set_l2_bypass(const void *gm_pointer, bool bypasses)

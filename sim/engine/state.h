@@ -82,6 +82,13 @@ typedef struct {
     uint32_t signal_count;
     uint64_t store_count;
 } poll_table;
+// What last happened to a buffer that is a slot of a queue.
+typedef struct {
+    aicsim_slot_step step; // 0 for any other buffer
+    uint32_t site;
+    uint64_t sequence;
+    isa_pipe filled_by;
+} slot_history;
 
 typedef enum { CORE_RUNNING, CORE_CROSS_WAITING, CORE_STUCK, CORE_DONE } core_state;
 
@@ -103,6 +110,7 @@ typedef struct {
     uint8_t *memory[ISA_MEMORY_COUNT]; // made on first use
     uint64_t array_end_bytes[ISA_MEMORY_COUNT];
     GArray *buffers;       // placed_buffer, of this block
+    slot_history *slots;   // for each window; NULL until a queue is used
     isa_memory overfilled; // ISA_GM if everything fits
     GArray *windows;       // int: the UB windows that its scalar code has used
     uint8_t *skipped_ub;   // without values: for each block of UB, whether a pipe wrote it
@@ -132,6 +140,7 @@ typedef struct {
     uint64_t base;
     int ub_file;
     GHashTable *region_by_key;
+    GHashTable *name_by_site; // of the buffers that are named after a variable
     const core *mapped_for[MAX_WINDOWS];
 } local_space;
 
@@ -198,6 +207,7 @@ _Noreturn void launch_stop_for_values(core *self);
 // pipes.c
 // Checks the bounds of an instruction, hands it to the clock, and makes it take effect as soon as its pipe may.
 void pipes_issue(core *self, isa_instruction *instruction);
+void pipes_issue_scalar_work(core *self, uint32_t site, uint32_t cycles);
 void pipes_end_block(core *self);
 
 // auto_sync.c
@@ -246,7 +256,8 @@ void local_expose_again(core *self);
 
 // buffers.c
 uint64_t buffers_alignment_bytes(isa_memory memory); // of an array
-void buffers_add_whole_memories(engine *launch);
+void buffers_open(engine *launch);
+void buffers_close(engine *launch);
 uint64_t buffers_place_array(core *self, uint32_t site, const void *declaration, isa_memory memory, const char *name,
                              uint64_t size_bytes);
 uint64_t buffers_name(core *self, uint32_t site, isa_memory memory, const char *name, uint64_t offset_bytes,
@@ -254,6 +265,13 @@ uint64_t buffers_name(core *self, uint32_t site, isa_memory memory, const char *
 // Warns if an operand that is no array lies where one was placed.
 void buffers_warn_of_arrays(core *self, const isa_instruction *instruction, const isa_operand *operand);
 _Noreturn void buffers_report_capacity(core *self);
+
+// slots.c
+void slots_note_step(core *self, uint32_t site, aicsim_slot_step step, uint64_t pointer, bool is_timed);
+void slots_report_misuse(core *self, uint32_t site, aicsim_queue_misuse misuse, uint64_t pointer);
+// Warns of an operand in a slot that is free or in its queue.
+void slots_check_use(core *self, const isa_instruction *instruction);
+void slots_forget(core *self, int position);
 
 // operands.c
 bool operands_resolve(isa_call *call, uint64_t pointer, isa_memory memory, isa_operand *operand);

@@ -64,7 +64,12 @@ static const chip_constant *find_rate(launch_clock *clock, clock_site *site, con
 static l2_tensor *tensor_of(const launch_clock *clock, const isa_operand *operand)
 {
     bool known = operand->region >= 0 && operand->region < clock->setup.regions->tensor_count;
-    return operand->memory == ISA_GM && known ? clock->tensors[operand->region] : NULL;
+    if (operand->memory != ISA_GM || !known) {
+        return NULL;
+    }
+    // A kernel may change this as it runs, with SetL2CacheHint.
+    l2_set_bypass(clock->tensors[operand->region], clock->setup.regions->items[operand->region].bypasses_l2);
+    return clock->tensors[operand->region];
 }
 
 static void take_spans(const launch_clock *clock, fifo *spans, const isa_instruction *instruction,

@@ -93,15 +93,19 @@ l2_tensor *l2_open_tensor(l2_cache *cache, const region *tensor)
     for (guint i = 0; i < cache->tensors->len; i++) {
         l2_tensor *known = cache->tensors->pdata[i];
         if (known->address == tensor->address && known->size_bytes == tensor->size_bytes) {
-            known->bypasses = tensor->bypasses_l2;
             return known;
         }
     }
     l2_line *lines = g_new0(l2_line, region_padded_bytes(tensor) / L2_LINE_BYTES + 1);
     l2_tensor *opened = g_new(l2_tensor, 1);
-    *opened = (l2_tensor){tensor->address, tensor->size_bytes, lines, tensor->bypasses_l2};
+    *opened = (l2_tensor){tensor->address, tensor->size_bytes, lines, false};
     g_ptr_array_add(cache->tensors, opened);
     return opened;
+}
+
+void l2_set_bypass(l2_tensor *tensor, bool bypasses)
+{
+    tensor->bypasses = bypasses;
 }
 
 void l2_begin_launch(l2_cache *cache)

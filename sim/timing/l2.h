@@ -35,6 +35,7 @@ void l2_destroy(l2_cache *cache);
 
 // A tensor of an earlier launch, at the same address and of the same size, keeps its lines.
 l2_tensor *l2_open_tensor(l2_cache *cache, const region *tensor);
+void l2_set_bypass(l2_tensor *tensor, bool bypasses);
 // Forgets the reads in flight, because time starts again.
 void l2_begin_launch(l2_cache *cache);
 

@@ -10,16 +10,17 @@ static const char copier[] =
     "                                  int32_t mistake)\n"
     "{\n"
     "    TPipe pipe;\n"
-    "    TQue queue, other;\n"
+    "    TQue queue;\n"
     "    tpipe_init(&pipe);\n"
     "    tpipe_init_queue(&pipe, &queue, TPOSITION_VECINOUT, \"tiles\", slots, 256);\n"
     "\n"
     "\n"
     "    if (mistake == 1) tque_deque(&queue);\n"
-    "    if (mistake == 2) tque_free(&queue, queue.first_slot);\n"
-    "    if (mistake == 3) tpipe_init_queue(&pipe, &other, TPOSITION_VECINOUT, \"other\", 7, 256);\n"
+    "    if (mistake == 2) tque_free(&queue, 0);\n"
+    "    if (mistake == 3) tpipe_alloc_event_ids(&pipe, HARD_EVENT_MTE2_MTE3, 9);\n"
     "    if (mistake == 4) tpipe_init_buffer(&pipe, TPOSITION_VECCALC, \"vast\", 196608);\n"
-    "    if (mistake == 5) asc_copy_gm2ub((__ubuf__ int32_t *)tque_alloc(&queue), x, 1024);\n"
+    "    if (mistake == 5) asc_copy_gm2ub((__ubuf__ int32_t *)tque_alloc(&queue), x, 512);\n"
+    "    if (mistake == 6) { LocalTensor t = tque_alloc(&queue); tque_free(&queue, t); *(__ubuf__ int *)t = 0; }\n"
     "    for (int i = 0; i < 8 + ahead - 1; i++) {\n"
     "        if (i < 8) {\n"
     "            LocalTensor tile = tque_alloc(&queue);\n"
@@ -65,14 +66,25 @@ Test(tpipe, a_queue_of_any_depth_keeps_order_and_leaves_no_flag)
 
 Test(tpipe, misuse_is_a_finding_at_the_users_line)
 {
-    const char *const messages[] = {"the queue is empty", "not one that this queue gave out", "only 8 event ids",
-                                    "vast", "tiles"};
-    for (int mistake = 1; mistake <= (int)G_N_ELEMENTS(messages); mistake++) {
-        g_autoptr(cJSON) report = report_of_copier(2, 1, mistake);
-        cr_assert_str_eq(json_text_at(report, "status"), "fault");
-        assert_contains(json_text_at(report, "findings.0.message"), messages[mistake - 1]);
-        cr_assert_eq(json_number_at(report, "findings.0.locations.0.line"), 10 + mistake);
+    static const struct {
+        const char *status, *kind, *text;
+    } expected[] = {
+        {"fault", "queue", "tque_deque of tiles, but the queue is empty"},
+        {"fault", "queue", "not one that this queue gave out"},
+        {"fault", "queue", "only 8 event ids"},
+        {"fault", "capacity", "tiles 512 + vast 196608"},
+        {"fault", "bounds", "of tiles in UB, which has 256"},
+        {NULL, "queue", "writes a tensor of tiles after tque_free"},
+    };
+    for (int i = 0; i < (int)G_N_ELEMENTS(expected); i++) {
+        g_autoptr(cJSON) report = report_of_copier(2, 1, i + 1);
+        const cJSON *finding = finding_of_kind(report, expected[i].kind);
+        cr_assert_not_null(finding, "mistake %d", i + 1);
+        cr_assert(!expected[i].status || g_str_equal(json_text_at(report, "status"), expected[i].status));
+        assert_contains(json_text_at(finding, "message"), expected[i].text);
+        cr_assert_eq(json_number_at(finding, "locations.0.line"), 11 + i);
     }
     g_autoptr(cJSON) report = report_of_copier(2, 3, 0);
-    assert_contains(json_text_at(report, "findings.0.message"), "every slot of the queue is in use");
+    assert_contains(json_text_at(report, "findings.0.message"), "no free slot in tiles: a tque_free is missing");
+    assert_contains(json_text_at(report, "findings.0.fix"), "call tque_free");
 }

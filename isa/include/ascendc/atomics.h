@@ -6,58 +6,41 @@
 namespace AscendC
 {
 
+template <class T> AICSIM_CALL void SetAtomicType()
+{
+    using aicsim::is_same;
+    if constexpr (is_same<T, float>) {
+        set_atomic_f32();
+    } else if constexpr (is_same<T, half>) {
+        set_atomic_f16();
+    } else if constexpr (is_same<T, bfloat16_t>) {
+        set_atomic_bf16();
+    } else if constexpr (is_same<T, int32_t>) {
+        set_atomic_s32();
+    } else if constexpr (is_same<T, int16_t>) {
+        set_atomic_s16();
+    } else {
+        static_assert(is_same<T, int8_t>, "an atomic copy takes int8_t, int16_t, int32_t, half, bfloat16_t or float");
+        set_atomic_s8();
+    }
+}
+
 template <class T> AICSIM_CALL void SetAtomicAdd()
 {
-    if constexpr (aicsim::is_same<T, float>) {
-        asc_set_atomic_add_float();
-    } else if constexpr (aicsim::is_same<T, half>) {
-        asc_set_atomic_add_float16();
-    } else if constexpr (aicsim::is_same<T, bfloat16_t>) {
-        asc_set_atomic_add_bfloat();
-    } else if constexpr (aicsim::is_same<T, int32_t>) {
-        asc_set_atomic_add_int();
-    } else if constexpr (aicsim::is_same<T, int16_t>) {
-        asc_set_atomic_add_int16();
-    } else {
-        static_assert(aicsim::is_same<T, int8_t>);
-        asc_set_atomic_add_int8();
-    }
+    SetAtomicType<T>();
+    set_atomic_add();
 }
 
 template <class T> AICSIM_CALL void SetAtomicMax()
 {
-    if constexpr (aicsim::is_same<T, float>) {
-        asc_set_atomic_max_float();
-    } else if constexpr (aicsim::is_same<T, half>) {
-        asc_set_atomic_max_float16();
-    } else if constexpr (aicsim::is_same<T, bfloat16_t>) {
-        asc_set_atomic_max_bfloat();
-    } else if constexpr (aicsim::is_same<T, int32_t>) {
-        asc_set_atomic_max_int();
-    } else if constexpr (aicsim::is_same<T, int16_t>) {
-        asc_set_atomic_max_int16();
-    } else {
-        static_assert(aicsim::is_same<T, int8_t>);
-        asc_set_atomic_max_int8();
-    }
+    SetAtomicType<T>();
+    set_atomic_max();
 }
 
 template <class T> AICSIM_CALL void SetAtomicMin()
 {
-    if constexpr (aicsim::is_same<T, float>) {
-        asc_set_atomic_min_float();
-    } else if constexpr (aicsim::is_same<T, half>) {
-        asc_set_atomic_min_float16();
-    } else if constexpr (aicsim::is_same<T, bfloat16_t>) {
-        asc_set_atomic_min_bfloat();
-    } else if constexpr (aicsim::is_same<T, int32_t>) {
-        asc_set_atomic_min_int();
-    } else if constexpr (aicsim::is_same<T, int16_t>) {
-        asc_set_atomic_min_int16();
-    } else {
-        static_assert(aicsim::is_same<T, int8_t>);
-        asc_set_atomic_min_int8();
-    }
+    SetAtomicType<T>();
+    set_atomic_min();
 }
 
 AICSIM_CALL void DisableDmaAtomic()

@@ -176,6 +176,11 @@ template <TPosition src, TPosition dst, int32_t depth, auto mask = 0> class TQue
     // With these two a pool gives the queue its slots.
     AICSIM_CALL void InitStartBufHandle(TBufHandle startBufhandle, uint8_t num, uint32_t len)
     {
+        if constexpr (GetPhyType(position) == Hardware::UB) {
+            aicsim_needs_vector_core();
+        } else {
+            aicsim_needs_cube_core();
+        }
         aicsim_queue_init(&queue_, aicsim::event_ids, (aicsim_slot *)startBufhandle, num, len, depth == 0 ? num : depth,
                           filled<src, dst>());
     }

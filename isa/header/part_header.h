@@ -1,0 +1,2 @@
+// A part of the tensor API, which here comes as a whole.
+#include "kernel_operator.h"

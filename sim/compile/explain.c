@@ -128,9 +128,19 @@ static void append_notes(GString *text, const build_job *job, const cJSON *error
     }
 }
 
+// Once a library has refused a call, whatever else fails inside that call only repeats the refusal.
+static bool is_refused_already(const GString *text, const cJSON *place)
+{
+    g_autofree char *refusal = g_strdup_printf("%s:%d: error: static assertion failed", file_of(place), line_of(place));
+    return strstr(text->str, refusal) != NULL;
+}
+
 static void append_error(GString *text, const build_job *job, const cJSON *error, const token_list *tokens)
 {
     const cJSON *place = own_place(job, error);
+    if (place != error && is_refused_already(text, place)) {
+        return;
+    }
     if (!append_once(text, place, "error", json_text_in(error, "text"))) {
         return;
     }

@@ -37,17 +37,20 @@ static inline void expect_bursts(stage *sides, const uint32_t *fields)
     }
 }
 
-// `fields` are those of Nd2NzParams. A column is `column_bytes` wide, and zeros fill the last block of a row.
-static inline void expect_nz(stage *sides, const uint32_t *fields, size_t element_bytes, size_t column_bytes)
+// `fields` are those of Nd2NzParams. A column is `column_bytes` wide. The rest of a row's last block is zeros in L1,
+// and in UB it repeats the first element that the row has in that column.
+static inline void expect_nz(stage *sides, const uint32_t *fields, size_t element_bytes, size_t column_bytes,
+                             bool in_l1)
 {
     size_t row_bytes = fields[2] * element_bytes;
     for (size_t matrix = 0; matrix < fields[0]; matrix++) {
         for (size_t row = 0; row < fields[1]; row++) {
-            size_t from = (matrix * fields[3] + row * fields[4]) * element_bytes;
+            const uint8_t *from = sides->source + (matrix * fields[3] + row * fields[4]) * element_bytes;
             size_t to = matrix * fields[7] * element_bytes + row * fields[6] * 32;
             for (size_t at = 0; at < (row_bytes + 31) / 32 * 32; at++) {
+                uint8_t filler = in_l1 ? 0 : from[at - at % column_bytes + at % element_bytes];
                 sides->expected[to + at / column_bytes * fields[5] * 32 + at % column_bytes] =
-                    at < row_bytes ? sides->source[from + at] : 0;
+                    at < row_bytes ? from[at] : filler;
             }
         }
     }

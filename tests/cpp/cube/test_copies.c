@@ -128,14 +128,17 @@ Test(copies, the_layouts_are_those_that_the_pages_print)
     cr_assert(numbers[992] == 497 && numbers[1008] == 1009);
 }
 
-Test(copies, nd_to_nz_takes_ragged_rows_and_more_than_one_instruction_holds)
+Test(copies, nd_to_nz_takes_many_rows_and_leaves_their_ragged_ends_undefined)
 {
     for (size_t size = 1; size <= 4; size *= 2) {
         uint32_t column_blocks = size == 4 ? 2 : 1;
         const uint32_t *fields = FIELDS(1, 256, 21, 0, 23, 256 * column_blocks, column_blocks, 0);
         g_autofree stage *sides = random_stage();
-        expect_nz(sides, fields, size, (size_t)32 * column_blocks);
-        assert_copies(sides, LOAD_NZ, size, fields);
+        expect_nz(sides, fields, size, (size_t)32 * column_blocks, false);
+        g_autoptr(cJSON) report = run_copy(sides, LOAD_NZ, size, fields);
+        cr_assert_not_null(finding_of_kind(report, "uninitialized"));
+        cr_assert_null(finding_of_kind(report, "range"));
+        assert_as_expected(sides);
     }
 }
 
@@ -145,7 +148,7 @@ Test(copies, nd_to_nz_follows_the_pages_figure_and_says_that_a_card_may_not)
     g_autofree stage *sides = random_stage();
     g_autoptr(cJSON) report = run_copy(sides, LOAD_NZ, 2, fields);
     assert_finding(report, "range", "follows the page", file, "loads NZ");
-    expect_nz(sides, fields, 2, 32);
+    expect_nz(sides, fields, 2, 32, false);
     assert_as_expected(sides);
 }
 

@@ -29,7 +29,7 @@ Test(loads, nd_to_nz_is_as_in_the_pages_figure)
 {
     const uint32_t *fields = FIELDS(2, 2, 24, 144, 48, 11, 2, 96);
     g_autofree stage *sides = random_stage();
-    expect_nz(sides, fields, sizeof(uint16_t), 32);
+    expect_nz(sides, fields, sizeof(uint16_t), 32, true);
     assert_loads(sides, L1_NZ, fields);
 }
 
@@ -38,7 +38,7 @@ Test(loads, one_row_needs_no_row_strides)
 {
     const uint32_t *fields = FIELDS(1, 1, 40, 0, 0, 16, 0, 0);
     g_autofree stage *sides = random_stage();
-    expect_nz(sides, fields, sizeof(uint16_t), 32);
+    expect_nz(sides, fields, sizeof(uint16_t), 32, true);
     assert_loads(sides, L1_NZ, fields);
     g_autoptr(cJSON) two_rows = run_load(sides, L1_NZ, FIELDS(1, 2, 40, 0, 40, 16, 0, 0));
     assert_finding(two_rows, "range", "is 0, but with 2 rows", file, "loads NZ");

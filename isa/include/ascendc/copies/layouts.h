@@ -82,6 +82,7 @@ inline void warn_where_library_and_page_differ(const AscendC::Nd2NzParams &param
     }
 }
 
+// The page says that zeros end a row. The vendor's library leaves the filler of DataCopyPad there, and so does this.
 template <class T>
 void load_nz_into_ub(const AscendC::LocalTensor<T> &dst, const AscendC::GlobalTensor<T> &src,
                      const AscendC::Nd2NzParams &params)
@@ -96,19 +97,18 @@ void load_nz_into_ub(const AscendC::LocalTensor<T> &dst, const AscendC::GlobalTe
     for (uint32_t matrix = 0; matrix < params.ndNum; matrix++) {
         for (uint32_t column = 0; column * width < params.dValue; column++) {
             uint32_t elements = AscendC::Std::min(width, params.dValue - column * width);
-            uint8_t zeros = (per_block - elements % per_block) % per_block;
             bursts piece = {0, elements * sizeof(element), 0, 0};
             piece.source_gap =
                 gap_between_rows(params.nValue, params.srcDValue * sizeof(element), piece.length, "srcDValue");
             piece.target_gap = gap_between_rows(params.nValue, params.dstNzNStride * AscendC::ONE_BLK_SIZE,
-                                                (elements + zeros) * sizeof(element), "dstNzNStride") /
+                                                piece.length, "dstNzNStride") /
                                AscendC::ONE_BLK_SIZE;
             for (uint32_t row = 0; row < params.nValue; row += rows_per_column_load) {
                 piece.count = AscendC::Std::min(rows_per_column_load, params.nValue - row);
                 uint32_t block = column * params.dstNzC0Stride + row * params.dstNzNStride;
                 load_padded(dst[matrix * params.dstNzMatrixStride + block * per_block],
                             src[matrix * params.srcNdMatrixStride + row * params.srcDValue + column * width], piece,
-                            AscendC::DataCopyPadParams(zeros > 0, 0, zeros, 0));
+                            AscendC::DataCopyPadParams());
             }
         }
     }

@@ -68,6 +68,7 @@ template <class T> static void copy(GM_ADDR x, GM_ADDR y, const uint32_t *f, cop
 extern "C" __global__ __vector__ void copies(GM_ADDR x, GM_ADDR y, GM_ADDR fields, uint32_t form,
                                              uint32_t element_bytes, uint32_t stores)
 {
+    InitSocState();
     LocalTensor<uint8_t> target = stage<uint8_t>(TPosition::VECIN);
     if (!stores) {
         DataCopy(target, global<uint8_t>(y), STAGE_BYTES);

@@ -30,6 +30,7 @@ static void load_l1(GM_ADDR x, const uint32_t *f, l1_form form)
 // L1 starts with the bytes of `y`, and ends there.
 extern "C" __global__ __cube__ void into_l1(GM_ADDR x, GM_ADDR y, GM_ADDR fields, uint32_t form)
 {
+    InitSocState();
     DataCopy(stage<uint8_t>(TPosition::A1), global<uint8_t>(y), STAGE_BYTES);
     drain();
     load_l1(x, (__gm__ uint32_t *)fields, (l1_form)form);
@@ -70,6 +71,7 @@ static void unfold(const LocalTensor<half> &a2, const LocalTensor<half> &a1, Loa
 extern "C" __global__ __cube__ void convolve(GM_ADDR map, GM_ADDR weights, GM_ADDR result, GM_ADDR fields,
                                              uint32_t form)
 {
+    InitSocState();
     const uint32_t *f = (__gm__ uint32_t *)fields;
     const uint8_t pads[] = {(uint8_t)f[2], (uint8_t)f[3], (uint8_t)f[4], (uint8_t)f[5]};
     uint16_t m = f[13], k = f[8] * f[9] * CONVOLUTION_CHANNELS, n = CONVOLUTION_FILTERS;

@@ -224,6 +224,7 @@ template <class T, class Sum> static LocalTensor<Sum> sums(const operands &o)
 extern "C" __global__ __cube__ void product(GM_ADDR a, GM_ADDR b, GM_ADDR b_by_rows, GM_ADDR bias, GM_ADDR scales,
                                             GM_ADDR result, GM_ADDR plan, uint32_t types)
 {
+    InitSocState();
     operands o = {a, b, b_by_rows, bias, scales, result, *(__gm__ product_plan *)plan};
     switch ((product_types)types) {
     case HALF_TO_FLOAT:
@@ -245,6 +246,7 @@ extern "C" __global__ __cube__ void product(GM_ADDR a, GM_ADDR b, GM_ADDR b_by_r
 extern "C" __global__ __cube__ void packed_product(GM_ADDR a, GM_ADDR b, GM_ADDR indices, GM_ADDR result,
                                                    uint32_t sparse)
 {
+    InitSocState();
     LocalTensor<int32_t> c = stage<int32_t>(TPosition::CO1);
     uint16_t n = sparse ? 16 : 64;
     if (sparse) {

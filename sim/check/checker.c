@@ -239,6 +239,7 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
 {
     checked_core *self = &check->cores[core];
     viewpoint view;
+    view.cores = check->setup.topology->cores;
     check->stamp++;
     describe(&view.self, check, core, sequence, instruction);
     if ((instruction->reads_state | instruction->writes_state) != 0 && sequence >= self->order.issued) {

@@ -305,6 +305,11 @@ void order_learn(core_order *order, const viewpoint *view, const token *carried)
 static const knowledge *clock_for(const viewpoint *view, const memory_access *earlier, int *lane)
 {
     if (earlier->core != view->self.core) {
+        // A flag within a block says nothing of the block that happened to run there before.
+        if (earlier->block != view->self.block &&
+            view->cores[earlier->core].ai_core == view->cores[view->self.core].ai_core) {
+            return NULL;
+        }
         *lane = earlier->core * LANE_COUNT + earlier->lane;
         return view->remote;
     }

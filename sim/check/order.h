@@ -7,6 +7,7 @@
 typedef struct {
     const knowledge *local;  // a lane for each of its own core's
     const knowledge *remote; // LANE_COUNT lanes for each core of the launch; NULL before the first cross-core wait
+    const isa_core_id *cores;
     memory_access self;
     uint64_t last_sync; // later accesses of one lane of this core are all alike to any other instruction
 } viewpoint;

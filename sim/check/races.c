@@ -127,6 +127,15 @@ static char *describe_side(const checker_setup *setup, const memory_access *by, 
     return g_strdup_printf("%s in block %u on %s", wording_actor(setup, by), by->block, core.text);
 }
 
+// The vendor's guide has every core clear a whole buffer, which does no harm as long as they store the same value.
+static bool is_one_fill(site_table *sites, const memory_access *later, const memory_access *earlier)
+{
+    static const char *const fills[] = {"InitOutput", "InitGlobalMemory", "Fill", NULL};
+    const char *call = sites_call(sites, later->site);
+    return later->memory == ISA_GM && later->core != earlier->core && later->site == earlier->site && call != NULL &&
+           g_strv_contains(fills, call);
+}
+
 static const char *hazard_name(const memory_access *later, const memory_access *earlier)
 {
     if (!later->write) {
@@ -147,6 +156,7 @@ static void report(const checker_setup *setup, const race *worst)
                                  SEVERITY_WARNING},
         [DISPUTE_AUTO_SYNC] = {"auto-sync", " (the vendor's compiler promises this sync only between tensor calls)",
                                SEVERITY_WARNING},
+        [DISPUTE_ONE_FILL] = {"cores", " (which is harmless if all cores fill in the same value)", SEVERITY_WARNING},
     };
     touch later = *worst->later;
     touch earlier = {*worst->earlier_box, *worst->earlier};
@@ -155,7 +165,8 @@ static void report(const checker_setup *setup, const race *worst)
         later = earlier;
         earlier = *worst->later;
     }
-    const char *rule = one_program ? disputes[worst->dispute].rule : "cores";
+    race_dispute dispute = is_one_fill(setup->sites, &later.by, &earlier.by) ? DISPUTE_ONE_FILL : worst->dispute;
+    const char *rule = one_program ? disputes[dispute].rule : "cores";
     // Between cores, which of the two this run reached first is chance.
     if (findings_repeat(setup->findings, FINDING_RACE, rule, later.by.site, earlier.by.site) ||
         (!one_program && findings_repeat(setup->findings, FINDING_RACE, rule, earlier.by.site, later.by.site))) {
@@ -167,11 +178,11 @@ static void report(const checker_setup *setup, const race *worst)
     g_autofree char *later_side = describe_side(setup, &later.by, &earlier.by);
     g_autofree char *earlier_side = describe_side(setup, &earlier.by, &later.by);
     label bytes = wording_bytes(setup, &later.by, shared);
-    wording_report(setup, (finding){.kind = FINDING_RACE, .severity = disputes[worst->dispute].severity, .rule = rule},
+    wording_report(setup, (finding){.kind = FINDING_RACE, .severity = disputes[dispute].severity, .rule = rule},
                    (party[]){{&later.by, &later.box, NULL}, {&earlier.by, &earlier.box, NULL}, {0}},
                    g_strdup_printf("%s: %s %s %s while %s may still be %s them%s", hazard, later_side,
                                    wording_verb(&later.by), bytes.text, earlier_side,
-                                   earlier.by.write ? "writing" : "reading", disputes[worst->dispute].remark),
+                                   earlier.by.write ? "writing" : "reading", disputes[dispute].remark),
                    race_fix(setup, &earlier.by, &later.by));
 }
 

@@ -3,8 +3,8 @@
 
 #include "sim/check/signals.h"
 
-// Why the card may order the two after all.
-typedef enum { DISPUTE_NONE, DISPUTE_LONG_VECTOR, DISPUTE_AUTO_SYNC } race_dispute;
+// Why the race may do no harm after all.
+typedef enum { DISPUTE_NONE, DISPUTE_LONG_VECTOR, DISPUTE_AUTO_SYNC, DISPUTE_ONE_FILL } race_dispute;
 
 typedef struct {
     const touch *later;

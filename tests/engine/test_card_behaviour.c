@@ -92,3 +92,17 @@ Test(card, the_vector_cores_of_a_block_may_sync_even_if_there_is_only_one)
     assert_clean(report);
     assert_fault("__mix__(0, 1)", 2, body, "flag", 2, "__mix__(1, 1) or __mix__(1, 2)");
 }
+
+Test(card, a_flag_does_not_order_the_block_that_ran_on_the_same_cores_before)
+{
+    g_autoptr(cJSON) report = report_of_body("__mix__(1, 1)", 25,
+                                             "asc_set_ffts_base_addr(0);\n"
+                                             "if ASCEND_IS_AIC {\n"
+                                             "    if (block_idx == 0) { y[0] = 1; }\n"
+                                             "    asc_sync_block_arrive(PIPE_FIX, 0);\n"
+                                             "} else {\n"
+                                             "    asc_sync_block_wait(PIPE_S, 0);\n"
+                                             "    if (block_idx == 24) { y[16] = y[0]; }\n"
+                                             "}");
+    assert_contains(json_text_at(finding_of_kind(report, "race"), "message"), "block 24");
+}

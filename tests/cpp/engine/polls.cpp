@@ -148,6 +148,14 @@ __global__ __vector__ void groups(GM_ADDR data, GM_ADDR marks, int32_t, int32_t)
     }
 }
 
+__global__ __vector__ void all_clear(GM_ADDR data, GM_ADDR marks, int32_t, int32_t)
+{
+    Relay r(data, marks);
+    InitOutput<int32_t>(r.data, 5 * ROW, 0); // on every core
+    SyncAll();
+    r.Step(GetBlockIdx() + 1, 0);
+}
+
 struct Order {
     CubeGroupMsgHead head;
     int32_t row;

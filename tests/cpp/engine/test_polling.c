@@ -102,3 +102,11 @@ Test(polling, cube_cores_serve_the_messages_of_vector_cores)
         cr_assert_eq(data[row][0], 1 + 2 + 3 + 4 + 5 + 6);
     }
 }
+
+Test(polling, cores_that_clear_one_buffer_before_they_meet_draw_only_a_warning)
+{
+    g_autoptr(cJSON) report = relay("all_clear", 4, 0, NONE, 0);
+    assert_finding(report, "race", "harmless if all cores fill in the same value", POLLS_FILE, "on every core");
+    cr_assert_str_eq(json_text_at(report, "status"), "ok");
+    cr_assert_null(finding_of_kind(report, "flag"));
+}

@@ -89,7 +89,12 @@ AICSIM_CALL void InitDetermineComputeWorkspace(GlobalTensor<int32_t> &gmWorkspac
 
 AICSIM_CALL void WaitPreBlock(GlobalTensor<int32_t> &gmWorkspace, LocalTensor<int32_t> &ubWorkspace)
 {
-    if (ASCEND_IS_AIV && GetBlockIdx() > 0) {
+    if (ASCEND_IS_AIC) {
+        return;
+    }
+    // Kernels rely on this in the first block too, which has nobody to wait for.
+    asc_sync();
+    if (GetBlockIdx() > 0) {
         aicsim::await_counts(aicsim::pointer(gmWorkspace) + (GetBlockIdx() - 1) * aicsim::count_words,
                              aicsim::pointer(ubWorkspace), 1, ++aicsim::turns_awaited);
     }

@@ -27,9 +27,10 @@ add_project_arguments(
   language: 'c',
 )
 
-glib_dep = dependency('gio-2.0', include_type: 'system')
-cjson_dep = dependency('libcjson', include_type: 'system')
-blas_dep = dependency('openblas', include_type: 'system')
+# The least versions are Debian 12's, the oldest that the tests have run on.
+glib_dep = dependency('gio-2.0', version: '>=2.74', include_type: 'system')
+cjson_dep = dependency('libcjson', version: '>=1.7.15', include_type: 'system')
+blas_dep = dependency('openblas', version: '>=0.3.21', include_type: 'system')
 llvm_config = find_program('llvm-config-19')
 llvm_headers = ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()]
 llvm_folder = run_command(llvm_config, '--ldflags', check: true).stdout().split()
@@ -40,9 +41,8 @@ library_deps = [
   glib_dep,
   cjson_dep,
   math_dep,
-  dependency('inih'),
-  dependency('libdw'),
-  dependency('sleef'),
+  dependency('libdw', version: '>=0.188'),
+  dependency('sleef', version: '>=3.5'),
   dependency('threads'),
   dependency('dl'),
 ]
@@ -69,6 +69,7 @@ endforeach
 library_sources = []
 library_parts = []
 command_sources = []
+worker_sources = []
 subdir('sim/compile/lower')
 subdir('isa')
 subdir('sim')
@@ -95,9 +96,11 @@ install_subdir('sim/include/aicsim', install_dir: get_option('includedir'))
 import('pkgconfig').generate(
   name: 'aicsim',
   description: 'Simulator of the Ascend AI core: runs, platform queries and tiling contexts',
-  libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-laicsim', '-lm'],
+  libraries: [libaicsim, '-Wl,-rpath,${library_folder}', '-lm'],
   # For the host side of the kernel library: "lib/matmul_planner.h".
-  extra_cflags: '-I${libdir}/aicsim-data/kernels',
+  extra_cflags: ['-I${library_folder}/aicsim-data/kernels', '-I${header_folder}'],
+  unescaped_variables: {'library_folder': '${libdir}', 'header_folder': '${includedir}'},
+  unescaped_uninstalled_variables: {'library_folder': '${prefix}', 'header_folder': '${srcdir}/sim/include'},
 )
 # So that the programs find the library under any prefix.
 program_rpath = '$ORIGIN' / run_command(
@@ -109,11 +112,24 @@ program_rpath = '$ORIGIN' / run_command(
   check: true,
 ).stdout().strip()
 
+# It holds the whole library, and answers to its name, so that a host step that was linked with that gets this copy.
+worker = executable(
+  'aicsim-worker',
+  worker_sources,
+  include_directories: project_includes,
+  link_whole: library_parts,
+  link_with: command_parts,
+  dependencies: library_deps,
+  link_args: ['-Wl,-soname,libaicsim.so.0', '-Wl,--export-dynamic-symbol=aicsim_*'],
+  install: true,
+  install_dir: get_option('libdir'),
+)
+
 aicsim = executable(
   'aicsim',
   command_sources,
   include_directories: project_includes,
-  link_with: base_library,
+  link_with: [command_parts, base_library],
   dependencies: [aicsim_dep, glib_dep, cjson_dep, math_dep],
   install: true,
   install_rpath: program_rpath,
@@ -122,6 +138,7 @@ aicsim = executable(
 custom_target(
   output: 'aicsim.1',
   command: [find_program('sim/cli/shell/make-man-page'), aicsim],
+  depends: worker,
   capture: true,
   install: true,
   install_dir: get_option('mandir') / 'man1',
@@ -134,7 +151,7 @@ install_data(
 install_data('README.md', 'LICENSE', install_dir: get_option('datadir') / 'doc/aicsim')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc/aicsim')
 
-programs = [aicsim]
+programs = [aicsim, worker]
 subdir('viz')
 if has_viewer
   programs += executable(
@@ -148,7 +165,7 @@ if has_viewer
 endif
 alias_target('programs', programs)
 
-criterion_dep = dependency('criterion', required: get_option('tests'), include_type: 'system')
+criterion_dep = dependency('criterion', version: '>=2.4', required: get_option('tests'), include_type: 'system')
 if criterion_dep.found()
   # The same code with every symbol visible, so that tests can reach inside a room.
   libaicsim_internal = shared_library(

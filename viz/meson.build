@@ -53,12 +53,11 @@ viewer_core = static_library(
     'views/traffic.c',
     'views/widgets.c',
   ),
-  view_options_source,
   include_directories: project_includes,
   dependencies: viewer_deps + [glib_dep, cjson_dep, math_dep],
   # Painting is loops over rows of pixels, which gcc only vectorises at this level.
   override_options: get_option('optimization') == '2' ? ['optimization=3'] : [],
 )
-viewer_dep = declare_dependency(link_with: [viewer_core, base_library], dependencies: viewer_deps)
+viewer_dep = declare_dependency(link_with: [viewer_core, command_parts, base_library], dependencies: viewer_deps)
 
 viewer_program_sources = files('main.c', 'window.c')

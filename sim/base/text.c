@@ -77,3 +77,12 @@ char *text_shell_line(char *const *words)
     }
     return g_string_free(line, false);
 }
+
+void text_add_option(GStrvBuilder *words, const char *option, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *value = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_strv_builder_add_many(words, option, value, NULL);
+}

@@ -9,3 +9,5 @@ char *text_read_file(const char *path, char **error);
 GStrv text_read_lines(const char *path);
 // The words as a shell would need them typed.
 char *text_shell_line(char *const *words);
+// Adds two words: the option and its value.
+void text_add_option(GStrvBuilder *words, const char *option, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -217,7 +217,7 @@ static bool calibrate(study *state, char **profile, char **error)
     return is_fitted;
 }
 
-bool aicsim_study(const study_request *request, study_outcome *outcome, char **error)
+bool study_run(const study_request *request, study_outcome *outcome, char **error)
 {
     *outcome = (study_outcome){0};
     g_autoptr(GPtrArray) rows = measurements_create();

@@ -1,4 +1,4 @@
-// All of `aicsim accuracy` and `aicsim calibrate`. It is exported for the command line, and is no installed interface.
+// All of `aicsim accuracy` and `aicsim calibrate`. It runs in a worker.
 #pragma once
 
 #include "sim/calibrate/measurements.h"
@@ -22,4 +22,4 @@ typedef struct {
     char *json, *summary, *plot_svg, *profile;
 } study_outcome;
 
-bool aicsim_study(const study_request *request, study_outcome *outcome, char **error);
+bool study_run(const study_request *request, study_outcome *outcome, char **error);

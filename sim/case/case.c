@@ -1,6 +1,7 @@
 // Finds a case by name or path, and keeps what the user sets on it.
 #include "sim/case/case.h"
 
+#include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 #include "sim/base/names.h"
 #include "sim/base/path.h"
@@ -123,13 +124,20 @@ static bool load(aicsim_case *definition, const char *name, const char *folder, 
     return fail_within(error, "no such file, and ");
 }
 
-aicsim_case *aicsim_case_open(const char *name, char **error)
+aicsim_case *case_create(const char *name)
 {
-    g_autoptr(aicsim_case) definition = g_new0(aicsim_case, 1);
+    aicsim_case *definition = g_new0(aicsim_case, 1);
     definition->name = g_strdup(name);
     definition->root = cJSON_CreateObject();
     cJSON_AddObjectToObject(definition->root, DECLARED_PARAMS);
     cJSON_AddNumberToObject(definition->root, "format", CASE_FORMAT);
+    return definition;
+}
+
+aicsim_case *aicsim_case_open(const char *name, char **error)
+{
+    USE_C_LOCALE;
+    g_autoptr(aicsim_case) definition = case_create(name);
     if (!load(definition, name, NULL, 0, error)) {
         return NULL;
     }
@@ -142,20 +150,6 @@ aicsim_case *aicsim_case_open(const char *name, char **error)
         return NULL;
     }
     return g_steal_pointer(&definition);
-}
-
-aicsim_case *aicsim_case_copy(const aicsim_case *definition)
-{
-    aicsim_case *copy = g_new(aicsim_case, 1);
-    *copy = (aicsim_case){
-        .name = g_strdup(definition->name),
-        .path = g_strdup(definition->path),
-        .operator_name = g_strdup(definition->operator_name),
-        .kernel_folder = g_strdup(definition->kernel_folder),
-        .root = cJSON_Duplicate(definition->root, true),
-        .seed = definition->seed,
-    };
-    return copy;
 }
 
 void aicsim_case_destroy(aicsim_case *definition)
@@ -173,6 +167,7 @@ void aicsim_case_destroy(aicsim_case *definition)
 
 bool aicsim_case_set(aicsim_case *definition, const char *key, const char *value, char **error)
 {
+    USE_C_LOCALE;
     if (!g_utf8_validate(value, -1, NULL)) {
         return fail(error, "%s: parameter \"%s\": expected UTF-8 text", definition->name, key);
     }
@@ -217,6 +212,7 @@ void aicsim_case_set_seed(aicsim_case *definition, uint64_t seed)
 
 char *aicsim_case_json(const aicsim_case *definition)
 {
+    USE_C_LOCALE;
     g_autoptr(cJSON) written = cJSON_Duplicate(definition->root, true);
     cJSON_DeleteItemFromObjectCaseSensitive(written, DECLARED_PARAMS);
     return json_valid_text(written);

@@ -25,6 +25,8 @@ struct aicsim_case {
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_case, aicsim_case_destroy)
 
+// A case with nothing in it yet. `name` is for errors.
+aicsim_case *case_create(const char *name);
 // Checks the keys of one file, or of one bundled case, and lays them over what the case has. `folder` is absolute.
 bool case_add_layer(aicsim_case *definition, cJSON *layer, const char *folder, char **error);
 void case_merge_tensor_options(aicsim_case *definition, const char *tensor, const cJSON *options);
@@ -54,6 +56,6 @@ bool case_check_params_used(aicsim_context *context, char **error);
 bool case_check_macros(const aicsim_context *context, const GPtrArray *files, char **error);
 
 // Runs the case's host step on the context. `*library`, if it is set, must outlast the context's callbacks.
-bool host_step_run(aicsim_context *context, void **library, double *compile_s, char **error);
+bool host_step_run(aicsim_context *context, void **library, GPtrArray *files_read, double *compile_s, char **error);
 // The word that each scalar or null argument gives the entry.
 bool arguments_bind(const aicsim_context *context, const kernel_entry *entry, uint64_t *words, char **error);

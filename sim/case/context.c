@@ -1,6 +1,7 @@
 // A context's life, its refusals and its memory, and what a tiling function decides about the launch.
 #include "sim/case/context.h"
 
+#include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 
 #include <inttypes.h>
@@ -143,6 +144,7 @@ static void call_tiling_function(aicsim_context *context, void *function)
 
 bool aicsim_context_run(aicsim_context *context, aicsim_tiling_function *function, char **error)
 {
+    USE_C_LOCALE;
     if (!function) {
         return fail(error, "there is no tiling function to run");
     }

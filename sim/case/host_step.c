@@ -1,4 +1,5 @@
 // Makes the context of a case, and finds and runs its host step.
+#include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 #include "sim/case/case.h"
 #include "sim/case/registry.h"
@@ -9,6 +10,7 @@
 
 aicsim_context *aicsim_context_of_case(const aicsim_case *definition, const aicsim_platform *platform, char **error)
 {
+    USE_C_LOCALE;
     const char *entry = cJSON_GetStringValue(json_member(definition->root, "entry"));
     g_autoptr(aicsim_context) context =
         context_create(definition->name, definition->operator_name ? definition->operator_name : entry);
@@ -42,7 +44,7 @@ static aicsim_tiling_function *find_function(void *library, const char *name, ch
     return function;
 }
 
-bool host_step_run(aicsim_context *context, void **library, double *compile_s, char **error)
+bool host_step_run(aicsim_context *context, void **library, GPtrArray *files_read, double *compile_s, char **error)
 {
     const aicsim_case *definition = context->owner;
     const char *path = cJSON_GetStringValue(json_member(definition->root, "host"));
@@ -53,9 +55,11 @@ bool host_step_run(aicsim_context *context, void **library, double *compile_s, c
         return fail(error, "\"host\": there is no file %s", path);
     }
 
+    g_ptr_array_add(files_read, g_strdup(path));
     gint64 start_us = g_get_monotonic_time();
     kernel_source source = {path, .base_folder = definition->kernel_folder};
-    *library = g_str_has_suffix(path, ".so") ? tiling_library_open(path, error) : host_code_load(&source, NULL, error);
+    *library =
+        g_str_has_suffix(path, ".so") ? tiling_library_open(path, error) : host_code_load(&source, files_read, error);
     *compile_s = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
     if (!*library) {
         return false;

@@ -6,6 +6,7 @@ library_sources += files(
   'case.c',
   'contents.c',
   'context.c',
+  'copy.c',
   'defines.c',
   'dtype.c',
   'host_step.c',

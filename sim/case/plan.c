@@ -13,6 +13,7 @@ typedef struct {
     aicsim_context *context; // owns all that `visible` points to, but for `params`
     cJSON *params;
     void *host_library;
+    GPtrArray *host_files;
 } plan_inside;
 
 // The case and the host step may each give the entry and the block count, but not two different ones.
@@ -167,7 +168,8 @@ static void publish_verdict_rules(plan_inside *plan)
 
 static bool complete(plan_inside *plan, char **error)
 {
-    if (!host_step_run(plan->context, &plan->host_library, &plan->visible.compile_s, error)) {
+    plan->visible.host_files = plan->host_files = g_ptr_array_new_with_free_func(g_free);
+    if (!host_step_run(plan->context, &plan->host_library, plan->host_files, &plan->visible.compile_s, error)) {
         return false;
     }
     plan->visible.params = plan->params = context_params_json(plan->context);
@@ -207,6 +209,7 @@ void plan_destroy(case_plan *plan)
     if (inside->host_library) {
         dlclose(inside->host_library);
     }
+    g_clear_pointer(&inside->host_files, g_ptr_array_unref);
     g_free(inside);
 }
 

@@ -6,6 +6,7 @@
 #include "sim/compile/kernel.h"
 
 #include <cJSON.h>
+#include <glib.h>
 
 enum { PLAN_MAX_RANK = 8 };
 
@@ -64,6 +65,7 @@ typedef struct {
     bool warnings_fail;
     const char *partial_reason;                 // NULL unless the tiling leaves out part of the work
     double lower_bound_cycles, estimate_cycles; // 0 unless the host step gave them
+    const GPtrArray *host_files;                // the paths that the host step was built from
     double compile_s;                           // spent on the host step's code
 } case_plan;
 

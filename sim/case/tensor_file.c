@@ -1,6 +1,7 @@
 #include "sim/case/tensor_file.h"
 
 #include "sim/base/error.h"
+#include "sim/base/folder.h"
 #include "sim/case/npy.h"
 
 #include <errno.h>
@@ -72,6 +73,9 @@ static bool check_shape(const npy_array *array, const aicsim_tensor *tensor, cha
 
 static bool open_file(const char *path, const aicsim_tensor *tensor, tensor_file *file, char **error)
 {
+    if (!folder_check_whole(path, error)) {
+        return false;
+    }
     struct stat status;
     if (stat(path, &status) != 0) {
         return fail(error, "%s", g_strerror(errno));

@@ -39,23 +39,6 @@ aicsim_platform *aicsim_platform_create(const char *name)
     return platform;
 }
 
-aicsim_platform *aicsim_platform_copy(const aicsim_platform *platform)
-{
-    aicsim_platform *copy = aicsim_platform_create(platform->name);
-    copy->path = platform_intern(copy, platform->path);
-    for (guint i = 0; i < platform->keys->len; i++) {
-        platform_put_key(copy, g_array_index(platform->keys, platform_key, i));
-    }
-    for (guint i = 0; i < platform->constants->len; i++) {
-        platform_put_constant(copy, g_array_index(platform->constants, chip_constant, i));
-    }
-    if (platform->has_accuracy) {
-        aicsim_platform_set_accuracy(copy, platform->mean_error, platform->worst_error);
-    }
-    copy->reserved_ub_bytes = platform->reserved_ub_bytes;
-    return copy;
-}
-
 void aicsim_platform_destroy(aicsim_platform *platform)
 {
     if (!platform) {

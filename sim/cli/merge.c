@@ -1,5 +1,5 @@
+#include "aicsim/tuner.h"
 #include "sim/cli/ranking.h"
-#include "sim/tune/shards.h"
 
 int command_merge(int argc, char **argv)
 {
@@ -23,22 +23,15 @@ int command_merge(int argc, char **argv)
     if (!cli_parse(&usage, argc, argv, &options)) {
         return EXIT_BAD_INPUT;
     }
-    g_autofree char *gaps = NULL;
     g_autofree char *error = NULL;
-    g_autoptr(sweep_record) record = shards_merge(options.operands, &gaps, &error);
-    if (!record) {
+    aicsim_sweep *sweep = aicsim_sweep_merge((const char *const *)options.operands, partial, options.out, &error);
+    if (!sweep) {
         return cli_refuse(&options, "%s", error);
     }
-    if (gaps && !partial) {
-        return cli_refuse(&options, "%s; --partial ranks the rows that are there", gaps);
+    if (top < 0) {
+        top = aicsim_sweep_get_info(sweep)->is_tune ? TUNE_TOP_ROWS : SWEEP_TOP_ROWS;
     }
-    if (gaps) {
-        fprintf(stderr, "aicsim: %s\n", gaps);
-    }
-    g_autoptr(sweep_journal) journal = options.out ? journal_open(options.out, record, false, &error) : NULL;
-    if (error) {
-        return cli_refuse(&options, "%s", error);
-    }
-    top = top >= 0 ? top : record->is_tune ? TUNE_TOP_ROWS : SWEEP_TOP_ROWS;
-    return ranking_conclude(&options, record, journal, top, NULL);
+    int status = ranking_show(&options, sweep, top, partial);
+    aicsim_sweep_destroy(sweep);
+    return status;
 }

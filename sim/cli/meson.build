@@ -1,23 +1,25 @@
-view_options_source = files('view_options.c')
-command_sources += view_options_source
+# What the programs share.
+command_parts = static_library(
+  'command-parts',
+  files('options.c', 'view_options.c'),
+  include_directories: project_includes,
+  dependencies: [glib_dep, cjson_dep, math_dep],
+)
 command_sources += files(
   'accuracy.c',
   'calibrate.c',
-  'child.c',
   'chip.c',
   'diff.c',
-  'exec.c',
+  'hand_over.c',
   'list.c',
   'main.c',
   'merge.c',
   'new.c',
-  'options.c',
+  'progress.c',
   'ranking.c',
+  'request.c',
   'run.c',
-  'signals.c',
   'study_command.c',
   'sweep.c',
-  'tune.c',
-  'view.c',
   'words.c',
 )

@@ -1,7 +1,5 @@
-#include "aicsim/platform.h"
 #include "aicsim/timeline.h"
-#include "sim/cli/child.h"
-#include "sim/cli/options.h"
+#include "sim/cli/request.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -9,9 +7,7 @@
 enum { QUIET_START_US = 500 * 1000, BAR_CELLS = 30 };
 
 typedef struct {
-    const cli_options *options;
-    aicsim_case *definition;
-    aicsim_platform *platform;
+    FILE *printed; // gets what the kernel and the host step print
     int64_t start_us;
     bool shows_progress;
     bool line_is_open; // the kernel's last text had no newline
@@ -41,75 +37,50 @@ static void show_kernel_text(void *context, const char *text)
 {
     run_job *job = context;
     clear_progress(job);
-    fputs(text, stdout);
+    fputs(text, job->printed);
     job->line_is_open = *text ? !g_str_has_suffix(text, "\n") : job->line_is_open;
-    fflush(stdout);
+    fflush(job->printed);
 }
 
-static int show_result(const cli_options *options, const aicsim_result *result)
+static int show_report(const cli_options *options, const aicsim_report *report)
 {
-    aicsim_status status = aicsim_result_status(result);
-    if (status == AICSIM_INVALID) {
-        fprintf(stderr, "aicsim: %s\n", aicsim_result_message(result));
+    if (aicsim_report_status(report) == AICSIM_INVALID) {
+        fprintf(stderr, "aicsim: %s\n", aicsim_report_message(report));
+    } else if (!options->json) {
+        fputs(aicsim_report_summary(report), stdout);
+    }
+    if (aicsim_report_write_error(report)) {
+        return cli_refuse(options, "%s", aicsim_report_write_error(report));
     }
     if (options->json) {
-        g_autofree char *json = aicsim_result_json(result);
-        puts(json);
-    } else if (status != AICSIM_INVALID) {
-        g_autofree char *summary = aicsim_result_summary(result, cli_columns(STDOUT_FILENO), cli_colour(STDOUT_FILENO));
-        fputs(summary, stdout);
+        puts(aicsim_report_json(report));
     }
-    return cli_exit_status(status);
+    if (aicsim_report_notice(report)) {
+        fprintf(stderr, "aicsim: %s\n", aicsim_report_notice(report));
+    }
+    return cli_exit_status(aicsim_report_status(report));
 }
 
-// Bad input leaves the results of an earlier run as they were.
-static int keep_and_show(const cli_options *options, const aicsim_result *result)
+static int run(const cli_options *options)
 {
-    g_autofree char *notice = NULL;
+    // With --json nothing but the result may reach standard output.
+    run_job job = {.printed = options->json ? stderr : stdout, .start_us = g_get_monotonic_time()};
+    g_autoptr(aicsim_options) run_options = cli_run_options(options);
+    aicsim_options_on_print(run_options, show_kernel_text, &job);
+    if (isatty(STDERR_FILENO)) {
+        aicsim_options_on_progress(run_options, show_progress, &job);
+    }
     g_autofree char *error = NULL;
-    if (options->out && aicsim_result_status(result) != AICSIM_INVALID &&
-        !aicsim_result_write(result, options->out, options->trace_cores, &notice, &error)) {
-        if (!options->json) {
-            show_result(options, result);
-        }
+    g_autoptr(aicsim_request) request = cli_open_request(options, run_options, &error);
+    if (!request) {
         return cli_refuse(options, "%s", error);
     }
-    int status = show_result(options, result);
-    if (notice) {
-        fprintf(stderr, "aicsim: %s\n", notice);
-    }
-    return status;
-}
-
-static aicsim_result *simulate(run_job *job)
-{
-    const cli_options *options = job->options;
-    aicsim_options *settings = aicsim_options_create();
-    aicsim_options_set_flags(settings, options->flags | (options->out ? AICSIM_KEEP_TIMELINE : 0));
-    aicsim_options_set_jobs(settings, options->jobs);
-    aicsim_options_set_timeout(settings, options->timeout_s);
-    aicsim_options_on_print(settings, show_kernel_text, job);
-    if (isatty(STDERR_FILENO)) {
-        aicsim_options_on_progress(settings, show_progress, job);
-    }
-    aicsim_result *result = aicsim_run(job->definition, job->platform, settings);
-    aicsim_options_destroy(settings);
-    show_kernel_text(job, job->line_is_open ? "\n" : "");
-    return result;
-}
-
-static int run_in_child(void *context)
-{
-    run_job *job = context;
-    // The host step can print too, and with --json nothing but the result may reach standard output.
-    int output = dup(STDOUT_FILENO);
-    dup2(job->options->json ? STDERR_FILENO : output, STDOUT_FILENO);
-    aicsim_result *result = simulate(job);
-    fflush(stdout);
-    dup2(output, STDOUT_FILENO);
-    int status = keep_and_show(job->options, result);
-    aicsim_result_destroy(result);
-    return cli_flush_output(status);
+    aicsim_request_set_out(request, options->out, options->trace_cores);
+    aicsim_request_set_summary(request, cli_columns(STDOUT_FILENO), cli_colour(STDOUT_FILENO));
+    aicsim_request_drop_outputs(request);
+    g_autoptr(aicsim_report) report = aicsim_worker_run(NULL, request);
+    show_kernel_text(&job, job.line_is_open ? "\n" : "");
+    return show_report(options, report);
 }
 
 int command_run(int argc, char **argv)
@@ -127,17 +98,8 @@ int command_run(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     g_autofree char *error = NULL;
-    run_job job = {.options = &options, .start_us = g_get_monotonic_time()};
-    bool is_ready = (!options.trace_cores || aicsim_trace_cores_valid(options.trace_cores, &error)) &&
-                    (job.platform = cli_open_chip(&options, &error)) &&
-                    (job.definition = cli_open_case(&options, options.operands[0], &error));
-    aicsim_result *stopped = NULL;
-    int status = is_ready ? child_run(run_in_child, &job, &stopped) : cli_refuse(&options, "%s", error);
-    if (stopped) {
-        status = keep_and_show(&options, stopped);
+    if (options.trace_cores && !aicsim_trace_cores_valid(options.trace_cores, &error)) {
+        return cli_refuse(&options, "%s", error);
     }
-    aicsim_result_destroy(stopped);
-    aicsim_case_destroy(job.definition);
-    aicsim_platform_destroy(job.platform);
-    return status;
+    return run(&options);
 }

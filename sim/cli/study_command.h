@@ -1,7 +1,6 @@
 // What `accuracy` and `calibrate` share.
 #pragma once
 
-#include "sim/calibrate/study.h"
 #include "sim/cli/options.h"
 
 typedef struct {

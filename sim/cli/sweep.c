@@ -1,29 +1,180 @@
+// `aicsim sweep` and `aicsim tune`.
+#include "aicsim/tuner.h"
 #include "sim/base/error.h"
+#include "sim/cli/progress.h"
 #include "sim/cli/ranking.h"
+#include "sim/cli/request.h"
+#include "sim/cli/words.h"
 
-static bool check_space(void *context, exploration *work, const cli_options *options, const cJSON *declared)
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { DEFAULT_SHARDS = 8, NOT_GIVEN = -1 };
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_tuner, aicsim_tuner_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_sweep, aicsim_sweep_destroy)
+
+typedef struct {
+    bool is_tune;
+    char **varies, **sbatch_options;
+    char *shard;
+    int top, leaders, shards, max_runs;
+    double max_seconds;
+    gboolean values, restart, slurm;
+} sweep_options;
+
+// For the signal handler.
+static aicsim_request *running;
+static volatile sig_atomic_t caught_signal;
+
+static void on_interrupt(int signal_number)
 {
-    (void)context;
-    (void)options;
-    return work->record->space.axis_count > 0 ||
-           fail(&work->error, "a sweep needs --vary KEY=VALUES, such as --vary tile=1024:8192:1024%s",
-                declared ? "; `aicsim tune` searches the space that this case declares" : "");
+    caught_signal = signal_number;
+    aicsim_request_cancel(running);
 }
 
-static bool run_every_point(void *context, exploration *work)
+static void handle_interrupts(void (*handler)(int))
 {
-    (void)context;
-    return exploration_sweep(work);
+    signal(SIGINT, handler);
+    signal(SIGTERM, handler);
+    if (signal(SIGHUP, handler) == SIG_IGN) { // nohup
+        signal(SIGHUP, SIG_IGN);
+    }
+}
+
+static void tell(void *unused, const char *news)
+{
+    (void)unused;
+    fprintf(stderr, "aicsim: %s\n", news);
+}
+
+static bool check_usage(const sweep_options *own, char **error)
+{
+    if (own->top < 0 || own->leaders < NOT_GIVEN) {
+        return fail(error, "--top and --leaders take a whole number of at least 0");
+    }
+    if (own->max_runs < 1 && own->max_runs != NOT_GIVEN) {
+        return fail(error, "--max-runs and --max-seconds take a number above 0");
+    }
+    if (!own->slurm && (own->shards != DEFAULT_SHARDS || own->sbatch_options)) {
+        return fail(error, "--shards and --sbatch need --slurm");
+    }
+    return true;
+}
+
+static bool describe_space(aicsim_tuner *tuner, const cli_options *options, const sweep_options *own, char **error)
+{
+    for (char **setting = options->settings; setting && *setting; setting++) {
+        g_autofree char *key = g_strndup(*setting, strcspn(*setting, "="));
+        aicsim_tuner_fix(tuner, key);
+    }
+    for (char **vary = own->varies; vary && *vary; vary++) {
+        if (!strchr(*vary, '=') || **vary == '=') {
+            return fail(error, "--vary takes KEY=VALUES, such as tile=64,128 or tile=16:256:16, not \"%s\"", *vary);
+        }
+        g_auto(GStrv) pair = g_strsplit(*vary, "=", 2);
+        if (!aicsim_tuner_vary(tuner, pair[0], pair[1], error)) {
+            return false;
+        }
+    }
+    return !own->shard || aicsim_tuner_set_shard(tuner, own->shard, error);
+}
+
+static void describe_work(aicsim_tuner *tuner, const cli_options *options, const sweep_options *own)
+{
+    g_auto(GStrv) words = words_of_case(options, true);
+    g_auto(GStrv) typed_words = words_of_case(options, false);
+    aicsim_tuner_set_words(tuner, (const char *const *)words, (const char *const *)typed_words);
+    aicsim_tuner_set_values(tuner, own->values);
+    aicsim_tuner_set_budget(tuner, (unsigned)MAX(own->max_runs, 0), own->max_seconds);
+    aicsim_tuner_set_out(tuner, options->out, own->restart);
+    aicsim_tuner_on_news(tuner, tell, NULL);
+    if (own->leaders != NOT_GIVEN) {
+        aicsim_tuner_set_leaders(tuner, (unsigned)own->leaders);
+    }
+    if (own->slurm) {
+        g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+        aicsim_tuner_use_slurm(tuner, program ? program : "aicsim", (unsigned)own->shards,
+                               (const char *const *)own->sbatch_options);
+    }
+}
+
+static int explore(const cli_options *options, const sweep_options *own)
+{
+    g_autofree char *error = NULL;
+    g_autoptr(aicsim_options) run_options = cli_run_options(options);
+    g_autoptr(aicsim_request) request =
+        check_usage(own, &error) ? cli_open_request(options, run_options, &error) : NULL;
+    g_autoptr(aicsim_tuner) tuner = request ? aicsim_tuner_create(request) : NULL;
+    if (!tuner || !describe_space(tuner, options, own, &error)) {
+        return cli_refuse(options, "%s", error);
+    }
+    describe_work(tuner, options, own);
+    progress_bar bar = {.tells_time_left = !own->is_tune};
+    aicsim_tuner_on_progress(tuner, progress_show, &bar);
+
+    running = request;
+    handle_interrupts(on_interrupt);
+    g_autoptr(aicsim_sweep) sweep = own->is_tune ? aicsim_tuner_tune(tuner, &error) : aicsim_tuner_sweep(tuner, &error);
+    handle_interrupts(SIG_DFL);
+    int status = sweep ? ranking_show(options, sweep, own->top, false) : cli_refuse(options, "%s", error);
+    if (caught_signal) {
+        fflush(NULL);
+        raise(caught_signal);
+    }
+    return status;
+}
+
+static int parse_and_explore(bool is_tune, const char *summary, int argc, char **argv)
+{
+    sweep_options own = {.is_tune = is_tune,
+                         .top = is_tune ? TUNE_TOP_ROWS : SWEEP_TOP_ROWS,
+                         .leaders = NOT_GIVEN,
+                         .shards = DEFAULT_SHARDS,
+                         .max_runs = NOT_GIVEN};
+    const GOptionArg texts = G_OPTION_ARG_FILENAME_ARRAY;
+    enum { OPTIONS_OF_TUNE_ALONE = 2 };
+    const GOptionEntry entries[] = {
+        {"max-runs", 0, 0, G_OPTION_ARG_INT, &own.max_runs, "Simulate at most so many points (48 to 200)", "N"},
+        {"max-seconds", 0, 0, G_OPTION_ARG_DOUBLE, &own.max_seconds, "Stop searching after so long", "SECONDS"},
+        {"vary", 0, 0, texts, &own.varies, "Values to try: 64,128 or 16:256:16 or a JSON list", "KEY=VALUES"},
+        TOP_OPTION(&own.top),
+        {"leaders", 0, 0, G_OPTION_ARG_INT, &own.leaders, "The best rows to run again with values and checks (3)", "N"},
+        {"values", 0, 0, G_OPTION_ARG_NONE, &own.values, "Compute and compare values at every point", NULL},
+        {"restart", 0, 0, G_OPTION_ARG_NONE, &own.restart, "Drop the rows that the --out folder holds", NULL},
+        {"shard", 0, 0, G_OPTION_ARG_FILENAME, &own.shard, "Do one of N parts, for `aicsim merge`", "I/N"},
+        {"slurm", 0, 0, G_OPTION_ARG_NONE, &own.slurm, "Run the shards as a Slurm job array, and merge them", NULL},
+        {"shards", 0, 0, G_OPTION_ARG_INT, &own.shards, "The tasks of that array (8)", "N"},
+        {"sbatch", 0, 0, texts, &own.sbatch_options, "Pass an option on: --sbatch=--partition=cpu", "OPTION"},
+        {0},
+    };
+    const cli_usage usage = {
+        .name = is_tune ? "tune" : "sweep",
+        .operands = "CASE",
+        .summary = summary,
+        .groups = CLI_CHIP | CLI_CASE | CLI_LAUNCH | CLI_HOST | CLI_OUT,
+        .extra = is_tune ? entries : entries + OPTIONS_OF_TUNE_ALONE,
+        .min_operands = 1,
+        .max_operands = 1,
+    };
+    g_auto(cli_options) options = {0};
+    int status = cli_parse(&usage, argc, argv, &options) ? explore(&options, &own) : EXIT_BAD_INPUT;
+    g_strfreev(own.varies);
+    g_strfreev(own.sbatch_options);
+    g_free(own.shard);
+    return status;
 }
 
 int command_sweep(int argc, char **argv)
 {
-    static const ranking_command command = {
-        .name = "sweep",
-        .summary = "Times every combination of the values of --vary, checks the leaders, and ranks them.",
-        .default_top = SWEEP_TOP_ROWS,
-        .complete_space = check_space,
-        .explore = run_every_point,
-    };
-    return ranking_main(&command, argc, argv);
+    return parse_and_explore(
+        false, "Times every combination of the values of --vary, checks the leaders, and ranks them.", argc, argv);
+}
+
+int command_tune(int argc, char **argv)
+{
+    return parse_and_explore(
+        true, "Searches the space that the case declares, and prints a shortlist and the winner's settings.", argc,
+        argv);
 }

@@ -1,6 +1,7 @@
 #include "sim/cli/words.h"
 
 #include "sim/base/path.h"
+#include "sim/base/text.h"
 
 // A name that is not a file's stays as it is.
 static char *spell_path(const char *name, bool absolute)
@@ -18,15 +19,6 @@ static void add_files(GStrvBuilder *words, const char *option, char **pairs, boo
     }
 }
 
-void words_add_option(GStrvBuilder *words, const char *option, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *value = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_strv_builder_add_many(words, option, value, NULL);
-}
-
 GStrv words_of_case(const cli_options *options, bool absolute)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -37,24 +29,18 @@ GStrv words_of_case(const cli_options *options, bool absolute)
     g_strv_builder_add(words, name);
     if (options->chip) {
         g_autofree char *chip = spell_path(options->chip, absolute);
-        words_add_option(words, "--chip", "%s", chip);
+        text_add_option(words, "--chip", "%s", chip);
     }
     if (options->clock_mhz > 0) {
-        words_add_option(words, "--clock", "%.15g", options->clock_mhz);
-    }
-    if (options->flags & AICSIM_WARM_L2) {
-        words_add_option(words, "--l2", "warm");
-    }
-    if (options->flags & (AICSIM_AUTO_SYNC | AICSIM_NO_AUTO_SYNC)) {
-        words_add_option(words, "--auto-sync", "%s", options->flags & AICSIM_AUTO_SYNC ? "on" : "off");
+        text_add_option(words, "--clock", "%.15g", options->clock_mhz);
     }
     if (options->has_seed) {
-        words_add_option(words, "--seed", "%" G_GUINT64_FORMAT, options->seed);
+        text_add_option(words, "--seed", "%" G_GUINT64_FORMAT, options->seed);
     }
     add_files(words, "--input", options->inputs, absolute);
     add_files(words, "--expect", options->expects, absolute);
     for (char **setting = options->settings; setting && *setting; setting++) {
-        words_add_option(words, "--set", "%s", *setting);
+        text_add_option(words, "--set", "%s", *setting);
     }
     return g_strv_builder_end(words);
 }

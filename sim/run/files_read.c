@@ -1,15 +1,32 @@
 #include "sim/run/files_read.h"
 
-#include "sim/case/case.h"
 #include "sim/run/resources.h"
+
+static void add_all(GStrvBuilder *files, const GPtrArray *paths)
+{
+    for (guint i = 0; i < paths->len; i++) {
+        g_strv_builder_add(files, paths->pdata[i]);
+    }
+}
+
+GStrv files_read(const case_plan *plan, const kernel_module *module)
+{
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
+    add_all(files, kernel_files_read(module));
+    add_all(files, plan->host_files);
+    for (const plan_tensor *tensor = plan->tensors; tensor != plan->tensors + plan->tensor_count; tensor++) {
+        if (tensor->input_path) {
+            g_strv_builder_add(files, tensor->input_path);
+        }
+        if (tensor->expect_path) {
+            g_strv_builder_add(files, tensor->expect_path);
+        }
+    }
+    return g_strv_builder_end(files);
+}
 
 GStrv result_files_read(const aicsim_result *result)
 {
-    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
-    const aicsim_case *definition = result->resources->definition;
-    const cJSON *tensors = definition ? json_member(definition->root, "tensors") : NULL;
-    for (const cJSON *tensor = json_first(tensors); tensor; tensor = tensor->next) {
-        g_strv_builder_add_many(files, json_text_in(tensor, "file"), json_text_in(tensor, "expect"), NULL);
-    }
-    return g_strv_builder_end(files);
+    const struct run_resources *owned = result->resources;
+    return owned->plan && owned->module ? files_read(owned->plan, owned->module) : g_new0(char *, 1);
 }

@@ -1,6 +1,8 @@
+// The files that decide a run. Each list ends with NULL, and the caller frees it.
 #pragma once
 
 #include "sim/report/result.h"
 
-// The files that decided a run, ending with NULL. The caller frees them.
+// What the host step and the kernel were built from, and the tensors' files.
+GStrv files_read(const case_plan *plan, const kernel_module *module);
 GStrv result_files_read(const aicsim_result *result);

@@ -19,13 +19,20 @@ typedef struct {
 } sync_mutator;
 
 struct aicsim_options {
+    // Up to `print`, these go to a worker as bytes, so none is a pointer: keep a text in an array of characters.
     unsigned flags; // aicsim_flag bits
     int threads;
     double timeout_s; // 0: none
+
     void (*print)(void *context, const char *text);
     void *print_context;
     aicsim_progress *progress;
     void *progress_context;
+    // Told ahead of each launch which files decide the run. If it fails, the run is refused. May be NULL.
+    bool (*on_files_read)(void *context, const char *const *files, char **error);
+    void *files_context;
     const instruction_tap *tap;  // or NULL
     const sync_mutator *mutator; // or NULL
 };
+
+enum { OPTIONS_PLAIN_BYTES = offsetof(aicsim_options, print) };

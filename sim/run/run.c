@@ -2,6 +2,7 @@
 #include "aicsim/platform.h"
 #include "sim/base/c_locale.h"
 #include "sim/base/error.h"
+#include "sim/run/files_read.h"
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
 #include "sim/run/tensors.h"
@@ -50,6 +51,14 @@ static bool bind_arguments(case_run *run, const kernel_entry *entry, uint64_t *w
     return true;
 }
 
+static bool announce_files(case_run *run, const kernel_module *module)
+{
+    g_auto(GStrv) files = files_read(run->plan, module);
+    const aicsim_options *options = &run->options;
+    return !options->on_files_read ||
+           options->on_files_read(options->files_context, (const char *const *)files, &run->error);
+}
+
 static aicsim_result *launch_module(case_run *run, kernel_module *module, const aicsim_options *options)
 {
     const case_plan *plan = run->plan;
@@ -87,7 +96,7 @@ static aicsim_result *launch_afresh(case_run *run, const aicsim_options *options
     if (!module) {
         return NULL;
     }
-    aicsim_result *result = launch_module(run, module, options);
+    aicsim_result *result = announce_files(run, module) ? launch_module(run, module, options) : NULL;
     if (result) {
         result->resources->module = module;
         result->resources->memory = run->card->memory;
@@ -110,6 +119,7 @@ static bool prepare_device(case_run *run, unsigned flags)
     aicsim_options quiet = run->options;
     quiet.flags = flags | AICSIM_NO_CHECK;
     quiet.print = NULL;
+    quiet.progress = NULL;
     aicsim_result *earlier = launch_afresh(run, &quiet);
     bool is_warm = earlier != NULL;
     aicsim_result_destroy(earlier);

@@ -1,11 +1,6 @@
 #include "sim/tune/exploration.h"
 
-#include "sim/tune/pool.h"
-
-#include <math.h>
-#include <stdio.h>
-
-enum { BAR_CELLS = 30 };
+#include "sim/tune/sources.h"
 
 typedef struct {
     exploration *work;
@@ -14,50 +9,57 @@ typedef struct {
     const uint32_t *points;
     point_preview *previews;
     size_t done, total; // as the bar shows them
-    size_t first_done;
-    int64_t start_us;
     bool may_expire;
 } batch;
 
-static void show_progress(const batch *jobs)
+static void show_progress(const batch *jobs, size_t total)
 {
-    if (!jobs->work->shows_progress) {
-        return;
+    if (jobs->work->progress) {
+        jobs->work->progress(jobs->work->progress_context, jobs->activity, jobs->done, total);
     }
-    size_t total = MAX(jobs->total, MAX(jobs->done, 1));
-    g_autofree char *bar = g_strnfill(BAR_CELLS * jobs->done / total, '#');
-    fprintf(stderr, "\r[%-*s] %s %zu/%zu", BAR_CELLS, bar, jobs->activity, jobs->done, total);
-    double elapsed_s = (double)(g_get_monotonic_time() - jobs->start_us) / G_USEC_PER_SEC;
-    if (!jobs->work->record->is_tune && jobs->done > jobs->first_done && elapsed_s > 1) {
-        fprintf(stderr, ", %.0f s left",
-                ceil(elapsed_s * (double)(total - jobs->done) / (double)(jobs->done - jobs->first_done)));
-    }
-    fputs("\033[K", stderr);
+}
+
+static size_t total_of(const batch *jobs)
+{
+    return MAX(jobs->total, MAX(jobs->done, 1));
 }
 
 static bool run_batch(batch *jobs, pool_jobs spread)
 {
-    jobs->start_us = g_get_monotonic_time();
-    jobs->first_done = jobs->done;
     spread.context = jobs;
-    show_progress(jobs);
-    bool completed = pool_run(&spread, jobs->work->process_count, &jobs->work->error);
-    if (jobs->work->shows_progress) {
-        fputs("\r\033[K", stderr);
-    }
-    return completed || (!jobs->work->error && !interrupts_wait(0));
+    show_progress(jobs, total_of(jobs));
+    pool_run(jobs->work->pool, &spread);
+    show_progress(jobs, 0);
+    return !jobs->work->error && !jobs->work->request->is_cancelled;
 }
 
-static void preview_point(void *context, size_t job, int answer_fd)
+static bool move_to_point(const batch *jobs, uint32_t point, uint32_t open_axes, aicsim_request *request, char **error)
+{
+    aicsim_options_set_flags(&request->options, jobs->setup.flags);
+    aicsim_options_set_jobs(&request->options, jobs->setup.threads);
+    aicsim_options_set_timeout(&request->options, jobs->setup.timeout_s);
+    aicsim_request_set_time_bound(request, jobs->setup.give_up_us);
+    const sweep_space *space = &jobs->work->record->space;
+    for (int axis = 0; axis < space->axis_count; axis++) {
+        if (!(open_axes >> axis & 1) &&
+            !aicsim_case_set(request->definition, space->axes[axis].name, space_value(space, point, axis), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool preview_point(void *context, size_t job, aicsim_request *request, char **error)
 {
     const batch *jobs = context;
-    trial_preview(&jobs->setup, &jobs->previews[job], answer_fd);
+    request->wishes.job = JOB_PREVIEW;
+    return move_to_point(jobs, jobs->previews[job].point, jobs->previews[job].open_axes, request, error);
 }
 
-static bool take_preview(void *context, size_t job, const char *answer)
+static bool take_preview(void *context, size_t job, const aicsim_report *report)
 {
     batch *jobs = context;
-    trial_read_preview(answer, &jobs->previews[job]);
+    trial_read_preview(report, &jobs->previews[job]);
     return true;
 }
 
@@ -69,7 +71,7 @@ bool exploration_preview(exploration *work, point_preview *previews, size_t coun
                   .previews = previews,
                   .done = g_hash_table_size(work->record->rows),
                   .total = work->planned_runs};
-    return run_batch(&jobs, (pool_jobs){.count = count, .work = preview_point, .take = take_preview});
+    return run_batch(&jobs, (pool_jobs){.count = count, .adapt = preview_point, .take = take_preview});
 }
 
 bool exploration_is_overdue(const exploration *work)
@@ -77,21 +79,25 @@ bool exploration_is_overdue(const exploration *work)
     return work->deadline_us > 0 && g_get_monotonic_time() > work->deadline_us;
 }
 
-static void run_point(void *context, size_t job, int answer_fd)
+static bool run_point(void *context, size_t job, aicsim_request *request, char **error)
 {
     const batch *jobs = context;
-    trial_run(&jobs->setup, jobs->points[job], answer_fd);
+    return move_to_point(jobs, jobs->points[job], 0, request, error);
 }
 
-static bool take_row(void *context, size_t job, const char *answer)
+static bool take_row(void *context, size_t job, const aicsim_report *report)
 {
     batch *jobs = context;
     exploration *work = jobs->work;
-    sweep_row *row = trial_read_row(answer, jobs->points[job]);
+    g_autoptr(GHashTable) fresh_files = g_hash_table_new(g_str_hash, g_str_equal);
+    if (work->error || !sources_note(work->record, report->files_read, work->start_us, fresh_files, &work->error)) {
+        return false;
+    }
+    sweep_row *row = trial_read_row(report, &jobs->setup, jobs->points[job]);
     record_add(work->record, row);
     jobs->done++;
-    show_progress(jobs);
-    return !work->error && journal_add(work->journal, row, &work->error) &&
+    show_progress(jobs, total_of(jobs));
+    return journal_add(work->journal, row, fresh_files, &work->error) &&
            !(jobs->may_expire && exploration_is_overdue(work));
 }
 
@@ -100,7 +106,7 @@ bool exploration_run(exploration *work, const uint32_t *points, size_t count, do
     batch jobs = {work, work->setup, "run", points, .total = work->planned_runs, .may_expire = true};
     jobs.done = work->record->is_tune ? g_hash_table_size(work->record->rows) : work->planned_runs - count;
     jobs.setup.give_up_us = give_up_us;
-    return run_batch(&jobs, (pool_jobs){.count = count, .work = run_point, .take = take_row});
+    return run_batch(&jobs, (pool_jobs){.count = count, .adapt = run_point, .take = take_row});
 }
 
 // Values take far longer than timing, so --timeout does not apply: the engine still stops a kernel that gets nowhere.
@@ -109,8 +115,8 @@ static bool recheck(exploration *work, const GArray *points)
     batch jobs = {work, work->setup, "checking leaders", (const uint32_t *)points->data, .total = points->len};
     jobs.setup.flags &= ~(unsigned)(AICSIM_TIMING_ONLY | AICSIM_NO_CHECK);
     jobs.setup.timeout_s = 0;
-    jobs.setup.threads = MAX(1, work->process_count / (int)points->len);
-    return run_batch(&jobs, (pool_jobs){.count = points->len, .work = run_point, .take = take_row});
+    jobs.setup.threads = MAX(1, work->worker_count / (int)points->len);
+    return run_batch(&jobs, (pool_jobs){.count = points->len, .adapt = run_point, .take = take_row});
 }
 
 bool exploration_recheck_leaders(exploration *work)
@@ -140,15 +146,13 @@ bool exploration_recheck_leaders(exploration *work)
 bool exploration_sweep(exploration *work)
 {
     const sweep_record *record = work->record;
-    double timeout_s = work->setup.timeout_s > 0 ? work->setup.timeout_s : INFINITY;
     g_autoptr(GArray) points = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t point = 0, count = space_point_count(&record->space); point < count; point++) {
-        const sweep_row *row = record_row(record, point);
         if (!shard_owns(record->shard, point)) {
             continue;
         }
         work->planned_runs++;
-        if (!row || (row->timeout_s > 0 && row->timeout_s < timeout_s)) {
+        if (!record_row(record, point)) {
             g_array_append_val(points, point);
         }
     }

@@ -1,21 +1,26 @@
-// Runs points of a space and keeps their rows. Each call is false once the work must stop: after an interrupt, or after
-// an error, which is then in `error`.
+// Runs points of a space and keeps their rows. Each call is false once the work must stop: once it is cancelled, or
+// after an error, which is then in `error`.
 #pragma once
 
 #include "sim/tune/journal.h"
+#include "sim/tune/pool.h"
 #include "sim/tune/trial.h"
 
 enum { NOT_GIVEN = -1, USUAL_LEADERS = 3 };
 
 typedef struct {
+    const aicsim_request *request;
     trial_setup setup;
-    int process_count;
-    int leader_count; // the best rows that run again with values and checks, or NOT_GIVEN
-    bool shows_progress;
+    worker_pool *pool;
+    int worker_count;
+    int leader_count;               // the best rows that run again with values and checks, or NOT_GIVEN
+    aicsim_step_progress *progress; // or NULL
+    void *progress_context;
     sweep_record *record;
     sweep_journal *journal; // or NULL
     char *error;
 
+    int64_t start_us;    // on the real clock
     size_t planned_runs; // for the progress bar
     int64_t deadline_us; // on the monotonic clock; runs are stopped then, if there is a usable row. 0 for none
 } exploration;

@@ -52,7 +52,7 @@ static cJSON *heading_json(const sweep_record *record)
 void export_json(FILE *file, const sweep_record *record)
 {
     g_autoptr(cJSON) heading = heading_json(record);
-    g_autofree char *opening = cJSON_PrintUnformatted(heading);
+    g_autofree char *opening = json_valid_line(heading);
     fprintf(file, "%.*s,\"rows\":[", (int)strlen(opening) - 1, opening);
     g_autoptr(GPtrArray) ranking = record_ranking(record);
     for (guint rank = 0; rank < ranking->len; rank++) {

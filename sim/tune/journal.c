@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/base/folder.h"
 #include "sim/tune/export.h"
+#include "sim/tune/sources.h"
 
 #include <errno.h>
 #include <string.h>
@@ -34,7 +35,10 @@ static bool take_earlier_rows(const char *folder, sweep_record *record, char **e
         return false;
     }
     if (same_sweep(earlier, record)) {
-        record_take_rows(record, earlier);
+        if (g_strcmp0(earlier->compiler, record->compiler) == 0 && sources_are_unchanged(earlier)) {
+            record_drop_passing_rows(earlier);
+            record_take_rows(record, earlier);
+        }
         return true;
     }
     if (earlier->is_tune != record->is_tune) {
@@ -90,9 +94,9 @@ static bool append(sweep_journal *journal, const char *line, char **error)
            fail(error, "cannot write %s: %s", journal->path, g_strerror(errno));
 }
 
-bool journal_add(sweep_journal *journal, const sweep_row *row, char **error)
+bool journal_add(sweep_journal *journal, const sweep_row *row, GHashTable *fresh_files, char **error)
 {
-    g_autofree char *line = journal ? record_row_line(row) : NULL;
+    g_autofree char *line = journal ? record_row_line(row, fresh_files) : NULL;
     return !journal || append(journal, line, error);
 }
 

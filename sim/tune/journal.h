@@ -5,8 +5,8 @@
 
 typedef struct sweep_journal sweep_journal;
 
-// If the folder holds the same sweep, its rows move into `record`. A finished sweep of something else is replaced; an
-// unfinished one is an error. With `restart`, either is dropped.
+// If the folder holds the same sweep, those of its rows that still hold move into `record`. A finished sweep of
+// something else is replaced; an unfinished one, or a tune for a sweep, is an error. With `restart`, any is dropped.
 sweep_journal *journal_open(const char *folder, sweep_record *record, bool restart, char **error);
 void journal_close(sweep_journal *journal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sweep_journal, journal_close)
@@ -15,6 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sweep_journal, journal_close)
 bool journal_rewrite(sweep_journal *journal, const sweep_record *record, char **error);
 
 // Both do nothing for a NULL journal.
-bool journal_add(sweep_journal *journal, const sweep_row *row, char **error);
+bool journal_add(sweep_journal *journal, const sweep_row *row, GHashTable *fresh_files, char **error);
 // Closes the record if it is finished, and writes sweep.json and sweep.csv.
 bool journal_conclude(sweep_journal *journal, const sweep_record *record, char **error);

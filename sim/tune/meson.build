@@ -1,17 +1,25 @@
-record_sources = files('record.c', 'record_file.c', 'row.c', 'space.c', 'values.c')
-library_sources += record_sources + files('stored.c')
-
-# What starts processes belongs to the program, which reaches the library only through its public headers.
-tune_sources = files(
+library_sources += files(
+  'budget.c',
+  'default_point.c',
   'exploration.c',
   'export.c',
   'fingerprint.c',
   'journal.c',
+  'merge.c',
   'pool.c',
+  'record.c',
+  'record_file.c',
+  'row.c',
   'search.c',
+  'settings.c',
   'shards.c',
   'slurm.c',
+  'sources.c',
+  'space.c',
+  'stored.c',
   'table.c',
   'trial.c',
+  'tuner.c',
+  'values.c',
+  'words.c',
 )
-command_sources += tune_sources + record_sources

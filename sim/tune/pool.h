@@ -1,24 +1,22 @@
-// Spreads jobs over child processes, and takes them all down when the user interrupts.
+// Spreads jobs over workers, which it keeps from one batch to the next.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "sim/worker/worker.h"
+
+typedef struct worker_pool worker_pool;
 
 typedef struct {
     size_t count;
     void *context;
-    // In a child, whose output goes nowhere. It or a child of its own writes the answer to the descriptor.
-    void (*work)(void *context, size_t job, int answer_fd);
-    // In this process, as jobs end. The answer is empty if the child gave none. False stops the others.
-    bool (*take)(void *context, size_t job, const char *answer);
+    // Turns a copy of the pool's request into the job's. If it fails, the job's report is that refusal.
+    bool (*adapt)(void *context, size_t job, aicsim_request *request, char **error);
+    // As jobs end. False stops the others.
+    bool (*take)(void *context, size_t job, const aicsim_report *report);
 } pool_jobs;
 
-// From here on SIGINT, SIGTERM and SIGHUP wait until they are asked for.
-void interrupts_hold(void);
-// Waits up to that long for one. It is remembered.
-bool interrupts_wait(double seconds);
-// Ends the process as the signal would have, if there was one.
-void interrupts_obey(void);
+worker_pool *pool_create(const aicsim_request *request, int worker_count);
+void pool_destroy(worker_pool *pool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(worker_pool, pool_destroy)
 
-// False if it was stopped, or if no process could be started, which sets `*error`. No process outlives the call.
-bool pool_run(const pool_jobs *jobs, int process_count, char **error);
+// Until all are done, or it is stopped, or the pool's request is cancelled.
+void pool_run(worker_pool *pool, const pool_jobs *jobs);

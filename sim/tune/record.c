@@ -6,6 +6,7 @@ sweep_record *record_create(void)
     *record = (sweep_record){
         .shard = {1, 1},
         .default_point = -1,
+        .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .rows = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)row_destroy),
     };
     return record;
@@ -16,6 +17,8 @@ void record_destroy(sweep_record *record)
     g_free(record->name);
     g_free(record->chip);
     g_free(record->fingerprint);
+    g_free(record->compiler);
+    g_hash_table_unref(record->files);
     space_clear(&record->space);
     cJSON_Delete(record->params);
     g_strfreev(record->arguments);
@@ -42,17 +45,34 @@ const sweep_row *record_default_row(const sweep_record *record)
 
 void record_take_rows(sweep_record *record, sweep_record *other)
 {
+    GHashTableIter files;
+    g_hash_table_iter_init(&files, other->files);
+    for (void *path = NULL, *checksum = NULL; g_hash_table_iter_next(&files, &path, &checksum);) {
+        g_hash_table_iter_steal(&files);
+        g_hash_table_insert(record->files, path, checksum);
+    }
     GHashTableIter rows;
     g_hash_table_iter_init(&rows, other->rows);
     for (void *item = NULL; g_hash_table_iter_next(&rows, NULL, &item);) {
         sweep_row *row = item;
         const sweep_row *own = record_row(record, row->point);
-        if (!own || own->timeout_s > 0 || own->above_us > 0 ||
+        if (!own || !row_is_lasting(own) || own->above_us > 0 ||
             (row_is_usable(own) && !own->rechecked && !row->above_us)) {
             g_hash_table_iter_steal(&rows);
             record_add(record, row);
         }
     }
+}
+
+static gboolean is_passing(void *point, void *row, void *unused)
+{
+    (void)point, (void)unused;
+    return !row_is_lasting(row);
+}
+
+guint record_drop_passing_rows(sweep_record *record)
+{
+    return g_hash_table_foreach_remove(record->rows, is_passing, NULL);
 }
 
 // Among equal times a rechecked row leads, so that one that was not never ranks first.

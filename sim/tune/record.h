@@ -16,17 +16,21 @@ typedef struct {
     double timeout_s;                 // the --timeout that stopped it, if one did
     float buffer_use[BUFFER_COUNT];   // shares of UB, L1, L0A, L0B and L0C
     bool rechecked, outputs_compared; // it ran with values and checks; every output had something to compare with
+    bool worker_died;
     int warnings;
     char *limiting_pipe;
-    char *kind;    // of the finding that makes it unusable
-    char *message; // why it is unusable
-    char *verdict; // kept for rechecked rows
+    char *kind;        // of the finding that makes it unusable
+    char *message;     // why it is unusable
+    char *verdict;     // kept for rechecked rows
+    cJSON *all_params; // likewise, with those that the host step chose
 } sweep_row;
 
 typedef struct {
     bool is_tune;
     char *name, *chip;
-    char *fingerprint; // of all that decides the rows
+    char *fingerprint; // of what was asked
+    char *compiler;    // its identity, or NULL
+    GHashTable *files; // the checksum of each file that a run has read, by path
     double tie_share;
     sweep_shard shard;
     sweep_space space;
@@ -42,6 +46,9 @@ typedef struct {
 void row_destroy(sweep_row *row);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sweep_row, row_destroy)
 bool row_is_usable(const sweep_row *row);
+// Whether running it again would give the same, while the sources stand. A failure of the host is no result, and a
+// refusal or a compile error cannot be told from one.
+bool row_is_lasting(const sweep_row *row);
 const char *row_status_name(const sweep_row *row);
 const char *buffer_name(int buffer);
 char *row_buffers_text(const sweep_row *row); // "L1 75%, L0C 100%"
@@ -58,8 +65,10 @@ void record_add(sweep_record *record, sweep_row *row);
 sweep_row *record_row(const sweep_record *record, uint32_t point); // or NULL
 // That of the case as it stands, if it is usable.
 const sweep_row *record_default_row(const sweep_record *record);
-// Moves over the other's rows, but for points of which `record` knows all there is to know.
+// Moves over the other's files and rows, but for points of which `record` knows all there is to know.
 void record_take_rows(sweep_record *record, sweep_record *other);
+// Drops those that are not lasting, and gives how many they were.
+guint record_drop_passing_rows(sweep_record *record);
 // The rows that are shown: fastest first, then the unusable ones in the order of the space.
 GPtrArray *record_ranking(const sweep_record *record);
 bool record_is_tie(const sweep_record *record, const sweep_row *row, const sweep_row *best);
@@ -67,7 +76,7 @@ bool record_is_tie(const sweep_record *record, const sweep_row *row, const sweep
 GStrv record_run_arguments(const sweep_record *record, GStrv arguments, uint32_t point);
 
 // Each line ends with a newline.
-char *record_row_line(const sweep_row *row);
+char *record_row_line(const sweep_row *row, GHashTable *fresh_files); // with the files that it was first to read
 char *record_closing_line(const sweep_record *record);
 char *record_text(const sweep_record *record); // the header and the rows
 // A last line that was cut off is left out.

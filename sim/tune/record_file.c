@@ -16,6 +16,25 @@ static void add_words(cJSON *object, const char *key, GStrv words)
     cJSON_AddItemToObject(object, key, cJSON_CreateStringArray((const char *const *)words, (int)g_strv_length(words)));
 }
 
+static void add_files(cJSON *object, GHashTable *files)
+{
+    cJSON *read = files && g_hash_table_size(files) > 0 ? cJSON_AddObjectToObject(object, "read") : NULL;
+    GList *paths = read ? g_list_sort(g_hash_table_get_keys(files), (GCompareFunc)strcmp) : NULL;
+    for (const GList *path = paths; path; path = path->next) {
+        cJSON_AddStringToObject(read, path->data, g_hash_table_lookup(files, path->data));
+    }
+    g_list_free(paths);
+}
+
+static void read_files(sweep_record *record, const cJSON *object)
+{
+    for (const cJSON *file = json_first(json_member(object, "read")); file; file = file->next) {
+        if (file->string && cJSON_IsString(file)) {
+            g_hash_table_insert(record->files, g_strdup(file->string), g_strdup(file->valuestring));
+        }
+    }
+}
+
 static char *header_line(const sweep_record *record)
 {
     g_autoptr(cJSON) header = cJSON_CreateObject();
@@ -32,14 +51,17 @@ static char *header_line(const sweep_record *record)
     cJSON_AddItemReferenceToObject(header, "params", record->params);
     add_words(header, "arguments", record->arguments);
     add_words(header, "typed_arguments", record->typed_arguments);
+    cJSON_AddStringToObject(header, "compiler", record->compiler ? record->compiler : "");
+    add_files(header, record->files);
     return line_of(header);
 }
 
-char *record_row_line(const sweep_row *row)
+char *record_row_line(const sweep_row *row, GHashTable *fresh_files)
 {
     g_autoptr(cJSON) object = cJSON_CreateObject();
     cJSON_AddNumberToObject(object, "point", row->point);
     row_fill_json(row, object);
+    add_files(object, fresh_files);
     return line_of(object);
 }
 
@@ -55,7 +77,7 @@ char *record_text(const sweep_record *record)
     GString *text = g_string_new(header);
     for (uint32_t point = 0, count = space_point_count(&record->space); point < count; point++) {
         const sweep_row *row = record_row(record, point);
-        g_autofree char *line = row ? record_row_line(row) : NULL;
+        g_autofree char *line = row ? record_row_line(row, NULL) : NULL;
         g_string_append(text, line ? line : "");
     }
     return g_string_free(text, false);
@@ -85,6 +107,8 @@ static bool read_header(sweep_record *record, const cJSON *header, char **error)
         return fail(error, "this is not a sweep that aicsim wrote");
     }
     record->is_tune = g_str_equal(command, "tune");
+    record->compiler = g_strdup(json_text_in(header, "compiler"));
+    read_files(record, header);
     g_autofree char *shard = NULL;
     const cJSON *space = NULL;
     const cJSON *params = NULL;
@@ -119,6 +143,7 @@ static bool read_entry(sweep_record *record, const cJSON *entry, char **error)
     sweep_row *row = point >= 0 ? row_from_json(entry, (uint32_t)point) : NULL;
     if (row) {
         record_add(record, row);
+        read_files(record, entry);
     }
     return row || record->finished || fail(error, "this is not a row");
 }

@@ -13,12 +13,18 @@ void row_destroy(sweep_row *row)
     g_free(row->kind);
     g_free(row->message);
     g_free(row->verdict);
+    cJSON_Delete(row->all_params);
     g_free(row);
 }
 
 bool row_is_usable(const sweep_row *row)
 {
     return row && row->status == AICSIM_OK && row->above_us == 0;
+}
+
+bool row_is_lasting(const sweep_row *row)
+{
+    return row->status != AICSIM_INVALID && !row->worker_died && row->timeout_s == 0;
 }
 
 const char *row_status_name(const sweep_row *row)
@@ -65,6 +71,9 @@ void row_fill_json(const sweep_row *row, cJSON *object)
     add_text(object, "message", row->message);
     add_positive(object, "timeout_s", row->timeout_s);
     add_positive(object, "above_us", row->above_us);
+    if (row->worker_died) {
+        cJSON_AddTrueToObject(object, "worker_died");
+    }
     if (!row_is_usable(row)) {
         return;
     }
@@ -80,6 +89,9 @@ void row_fill_json(const sweep_row *row, cJSON *object)
     cJSON_AddBoolToObject(object, "rechecked", row->rechecked);
     cJSON_AddBoolToObject(object, "outputs_compared", row->outputs_compared);
     add_text(object, "verdict", row->verdict);
+    if (row->all_params) {
+        cJSON_AddItemToObject(object, "all_params", cJSON_Duplicate(row->all_params, true));
+    }
 }
 
 static char *text_at(const cJSON *object, const char *key)
@@ -109,6 +121,8 @@ sweep_row *row_from_json(const cJSON *object, uint32_t point)
         .timeout_s = positive_at(object, "timeout_s"),
         .rechecked = cJSON_IsTrue(json_member(object, "rechecked")),
         .outputs_compared = cJSON_IsTrue(json_member(object, "outputs_compared")),
+        .worker_died = cJSON_IsTrue(json_member(object, "worker_died")),
+        .all_params = cJSON_Duplicate(json_member(object, "all_params"), true),
         .warnings = (int)fmin(positive_at(object, "warnings"), INT32_MAX),
         .limiting_pipe = text_at(object, "limiting_pipe"),
         .kind = text_at(object, "kind"),

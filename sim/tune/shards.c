@@ -1,6 +1,7 @@
 #include "sim/tune/shards.h"
 
 #include "sim/base/error.h"
+#include "sim/tune/sources.h"
 
 enum { NAMED_GAPS = 20 };
 
@@ -17,6 +18,7 @@ static const char *difference(const sweep_record *a, const sweep_record *b)
         {!cJSON_Compare(a->params, b->params, true), "the parameters differ"},
         {!cJSON_Compare(space_a, space_b, true), "the spaces differ"},
         {!g_str_equal(a->fingerprint, b->fingerprint), "the source, the data, the options or aicsim's version differ"},
+        {!sources_agree(a, b), "the files that their runs read differ"},
         {a->shard.count != b->shard.count, "they were cut into different numbers of shards"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(tests); i++) {

@@ -3,23 +3,33 @@
 #include "sim/base/error.h"
 #include "sim/base/path.h"
 #include "sim/base/text.h"
-#include "sim/tune/pool.h"
+#include "sim/tune/sources.h"
 
 #include <errno.h>
 #include <math.h>
-#include <signal.h>
 #include <string.h>
 
 // The queue is asked less and less often, to spare a controller that many share.
 static const double FIRST_POLL_S = 0.2, LAST_POLL_S = 15, POLL_GROWTH = 1.2;
 enum { MAX_FAILED_POLLS = 20 };
 
-static void release_signals(void *unused)
+typedef struct {
+    const char *folder; // each shard gets a folder within its `shards`
+    int shard_count;
+    char **command; // the words of one shard, without --shard, --out and --jobs
+    char **sbatch_options;
+    bool restart;
+} slurm_request;
+
+// False if the work is cancelled meanwhile.
+static bool pause_for(const aicsim_request *work, double seconds)
 {
-    (void)unused;
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
+    enum { STEP_US = 50 * 1000 };
+    int64_t end_us = g_get_monotonic_time() + llround(seconds * G_USEC_PER_SEC);
+    while (!work->is_cancelled && g_get_monotonic_time() < end_us) {
+        g_usleep(STEP_US);
+    }
+    return !work->is_cancelled;
 }
 
 // These variables are filters, which could hide our job.
@@ -43,8 +53,8 @@ static char *ask(const char *folder, char **words, char **error)
     int status = 0;
     g_autoptr(GError) cause = NULL;
     g_auto(GStrv) environment = environment_without_filters();
-    if (!g_spawn_sync(folder, words, environment, G_SPAWN_SEARCH_PATH, release_signals, NULL, &output, &complaint,
-                      &status, &cause)) {
+    if (!g_spawn_sync(folder, words, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &complaint, &status,
+                      &cause)) {
         fail(error, "--slurm needs Slurm's %s: %s", words[0], cause->message);
         return NULL;
     }
@@ -55,13 +65,13 @@ static char *ask(const char *folder, char **words, char **error)
     return g_strstrip(g_steal_pointer(&output));
 }
 
-// Finished or not. NULL if the folder holds no such shard.
+// Finished or not. NULL if the folder holds no such shard, or one of sources that have changed.
 static sweep_record *read_shard(const char *shards, int number, const slurm_request *request, const sweep_record *whole)
 {
     g_autofree char *folder = g_strdup_printf("%s/%d", shards, number);
     g_autoptr(sweep_record) part = record_read(folder, NULL);
     bool belongs = part && g_str_equal(part->fingerprint, whole->fingerprint) && part->shard.number == number &&
-                   part->shard.count == request->shard_count;
+                   part->shard.count == request->shard_count && sources_are_unchanged(part);
     return belongs ? g_steal_pointer(&part) : NULL;
 }
 
@@ -119,14 +129,14 @@ static bool lists_a_job(const char *queue)
     return g_regex_match_simple("^\\s*\\d", queue, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
-static bool wait_for_job(const char *submitted, char **error)
+static bool wait_for_job(const aicsim_request *work, const char *submitted, char **error)
 {
     g_auto(GStrv) parts = g_strsplit(submitted, ";", 2);
     char *job = parts[0];
     g_autofree char *cluster = parts[1] ? g_strconcat("--clusters=", parts[1], NULL) : NULL;
     const char *words[] = {"squeue", "--noheader", "--all", "--format=%i", "--jobs", job, cluster, NULL};
     double pause_s = FIRST_POLL_S;
-    for (int failures = 0; !interrupts_wait(pause_s); pause_s = fmin(pause_s * POLL_GROWTH, LAST_POLL_S)) {
+    for (int failures = 0; pause_for(work, pause_s); pause_s = fmin(pause_s * POLL_GROWTH, LAST_POLL_S)) {
         g_autofree char *cause = NULL;
         g_autofree char *queued = ask(NULL, (char **)words, &cause);
         // Slurm forgets a job some minutes after its end.
@@ -142,18 +152,28 @@ static bool wait_for_job(const char *submitted, char **error)
     return cancelled != NULL;
 }
 
+static bool is_done(sweep_record *part, const sweep_record *whole)
+{
+    return part && part->finished && g_str_equal(part->compiler, whole->compiler) &&
+           record_drop_passing_rows(part) == 0;
+}
+
 // As --array takes them: "1-3,7".
 static char *unfinished_tasks(const slurm_request *request, const char *shards, const sweep_record *whole)
 {
     GString *tasks = g_string_new(NULL);
     for (int number = 1, first = 0; number <= request->shard_count + 1; number++) {
         g_autoptr(sweep_record) part = read_shard(shards, number, request, whole);
-        bool is_due = number <= request->shard_count && (request->restart || !part || !part->finished);
+        bool is_due = number <= request->shard_count && (request->restart || !is_done(part, whole));
         if (!is_due && first > 0) {
             g_string_append_printf(tasks, first < number - 1 ? "%s%d-%d" : "%s%d", tasks->len > 0 ? "," : "", first,
                                    number - 1);
         }
-        first = !is_due ? 0 : first > 0 ? first : number;
+        if (!is_due) {
+            first = 0;
+        } else if (first == 0) {
+            first = number;
+        }
     }
     return g_string_free(tasks, false);
 }
@@ -176,8 +196,12 @@ static char *gather(const slurm_request *request, const char *shards, sweep_reco
     return g_string_free(gaps, gaps->len == 0);
 }
 
-bool slurm_run(const slurm_request *request, sweep_record *record, char **gaps, char **error)
+bool slurm_run(const aicsim_tuner *tuner, sweep_record *record, char **gaps, char **error)
 {
+    g_auto(GStrv) command = words_of_shard(tuner, record);
+    int shard_count = (int)MIN(tuner->slurm_shard_count, space_point_count(&record->space));
+    const slurm_request *request =
+        &(slurm_request){tuner->out, shard_count, command, tuner->sbatch_options, tuner->restarts};
     g_autofree char *relative = g_build_filename(request->folder, "shards", NULL);
     g_autofree char *shards = path_absolute(relative);
     g_autofree char *tasks = unfinished_tasks(request, shards, record);
@@ -186,9 +210,8 @@ bool slurm_run(const slurm_request *request, sweep_record *record, char **gaps, 
         if (!job) {
             return false;
         }
-        g_autofree char *news = g_strdup_printf("Slurm job %s runs shards %s of %d", job, tasks, request->shard_count);
-        request->tell(news);
-        if (!wait_for_job(job, error)) {
+        tuner_tell(tuner, "Slurm job %s runs shards %s of %d", job, tasks, shard_count);
+        if (!wait_for_job(tuner->request, job, error)) {
             return false;
         }
     }

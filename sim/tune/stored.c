@@ -1,6 +1,8 @@
-// The public view of a stored sweep.
+// The public view of a sweep.
+#include "sim/tune/stored.h"
 #include "sim/base/c_locale.h"
-#include "sim/tune/record.h"
+
+#include "sim/tune/export.h"
 
 #include <math.h>
 
@@ -12,20 +14,16 @@ struct aicsim_sweep {
     aicsim_sweep_row *rows;
 };
 
-aicsim_sweep *aicsim_sweep_open(const char *folder, char **error)
+// Takes the record.
+static aicsim_sweep *sweep_of(sweep_record *record)
 {
-    USE_C_LOCALE;
-    sweep_record *record = record_read(folder, error);
-    if (!record) {
-        return NULL;
-    }
     GPtrArray *ranking = record_ranking(record);
     aicsim_sweep *sweep = g_new(aicsim_sweep, 1);
     *sweep = (aicsim_sweep){
         .record = record,
         .ranking = ranking,
         .info = {record->name, record->chip, record->space.axis_count, ranking->len, record->finished,
-                 record->tie_share},
+                 record->tie_share, record->is_tune, record->shard.count},
         .rows = g_new(aicsim_sweep_row, ranking->len),
     };
     for (int i = 0; i < record->space.axis_count; i++) {
@@ -41,8 +39,27 @@ aicsim_sweep *aicsim_sweep_open(const char *folder, char **error)
             .limiting_pipe = row->limiting_pipe,
             .buffers = row_buffers_text(row),
             .rechecked = row->rechecked,
+            .outputs_compared = row->outputs_compared,
+            .all_params = row->all_params ? json_valid_line(row->all_params) : NULL,
         };
     }
+    return sweep;
+}
+
+aicsim_sweep *aicsim_sweep_open(const char *folder, char **error)
+{
+    USE_C_LOCALE;
+    sweep_record *record = record_read(folder, error);
+    return record ? sweep_of(record) : NULL;
+}
+
+aicsim_sweep *sweep_conclude(sweep_record *record, sweep_journal *journal, const char *problem)
+{
+    char *write_error = NULL;
+    journal_conclude(journal, record, &write_error);
+    aicsim_sweep *sweep = sweep_of(record);
+    sweep->info.problem = g_strdup(problem);
+    sweep->info.write_error = write_error;
     return sweep;
 }
 
@@ -53,7 +70,10 @@ void aicsim_sweep_destroy(aicsim_sweep *sweep)
     }
     for (size_t rank = 0; rank < sweep->info.row_count; rank++) {
         g_free((char *)sweep->rows[rank].buffers);
+        g_free((char *)sweep->rows[rank].all_params);
     }
+    g_free((char *)sweep->info.problem);
+    g_free((char *)sweep->info.write_error);
     g_free(sweep->rows);
     g_ptr_array_unref(sweep->ranking);
     record_destroy(sweep->record);
@@ -88,4 +108,21 @@ int aicsim_sweep_position(const aicsim_sweep *sweep, size_t rank, int axis)
 char **aicsim_sweep_run_arguments(const aicsim_sweep *sweep, size_t rank)
 {
     return record_run_arguments(sweep->record, sweep->record->arguments, point_at(sweep, rank));
+}
+
+char *aicsim_sweep_json(const aicsim_sweep *sweep)
+{
+    USE_C_LOCALE;
+    char *text = NULL;
+    size_t size_bytes = 0;
+    FILE *stream = open_memstream(&text, &size_bytes);
+    export_json(stream, sweep->record);
+    fclose(stream);
+    return text;
+}
+
+char *aicsim_sweep_summary(const aicsim_sweep *sweep, int top, int columns, bool colour)
+{
+    USE_C_LOCALE;
+    return export_table(sweep->record, top, columns, colour);
 }

@@ -1,21 +1,8 @@
-// What a worker does with one point, and how its answer is read.
+// How the report of one point is read.
 #pragma once
 
 #include "sim/tune/record.h"
-
-// Runs `body` in a process of its own. If that ends without returning, it sets `*result`, which says why.
-typedef int trial_guard(int (*body)(void *context), void *context, aicsim_result **result);
-
-typedef struct {
-    const aicsim_case *definition;
-    const aicsim_platform *platform;
-    const sweep_space *space;
-    trial_guard *guard;
-    unsigned flags; // aicsim_flag bits
-    int threads;
-    double timeout_s;
-    double give_up_us; // the simulated time past which a run is abandoned, or 0
-} trial_setup;
+#include "sim/worker/report.h"
 
 // What the host step makes of a point.
 typedef struct {
@@ -24,12 +11,17 @@ typedef struct {
 
     char *refusal; // NULL if it can run
     double lower_bound_us, estimate_us;
-    cJSON *chosen; // the value that each axis has then
+    cJSON *chosen; // the value that each parameter has then
 } point_preview;
 
-void trial_run(const trial_setup *setup, uint32_t point, int answer_fd);
-sweep_row *trial_read_row(const char *answer, uint32_t point);
+// How a batch of points is run.
+typedef struct {
+    unsigned flags; // aicsim_flag bits
+    int threads;
+    double timeout_s;
+    double give_up_us; // the simulated time past which a run is abandoned, or 0
+} trial_setup;
 
-void trial_preview(const trial_setup *setup, const point_preview *asked, int answer_fd);
-void trial_read_preview(const char *answer, point_preview *preview);
+sweep_row *trial_read_row(const aicsim_report *report, const trial_setup *setup, uint32_t point);
+void trial_read_preview(const aicsim_report *report, point_preview *preview);
 void preview_clear(point_preview *preview);

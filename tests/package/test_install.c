@@ -81,3 +81,14 @@ Test(installed, the_manuals_tiling_test_builds_through_pkg_config)
     g_autofree char *printed = build_example("docs/tiling-tests.md", "sh -e test.sh 2>&1");
     assert_contains(printed, "Tested: 4 | Passing: 4");
 }
+
+Test(uninstalled, the_manuals_examples_build_against_the_build_tree)
+{
+    g_autofree char *folder = scratch_folder();
+    follow_manual("docs/commands.md", folder);
+    g_autofree char *printed =
+        shell(folder,
+              "export PKG_CONFIG_PATH=$0/meson-uninstalled; eval \"set -- $(pkg-config --cflags --libs aicsim)\"\n"
+              "echo '#include \"lib/matmul_planner.h\"' >> time_matmul.c\n" USER_CC " time_matmul.c \"$@\" && ./a.out");
+    cr_assert(g_str_has_prefix(printed, "right in "), "%s", printed);
+}

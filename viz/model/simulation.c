@@ -14,13 +14,6 @@ struct simulation {
     char *scratch, *results, *log;
 };
 
-// So that stopping it stops the compiler that it may have started.
-static void lead_own_group(void *unused)
-{
-    (void)unused;
-    setpgid(0, 0);
-}
-
 static bool spawn_run(simulation *job, const char *program, const aicsim_sweep *sweep, size_t rank, GError **problem)
 {
     g_auto(GStrv) arguments = aicsim_sweep_run_arguments(sweep, rank);
@@ -31,7 +24,7 @@ static bool spawn_run(simulation *job, const char *program, const aicsim_sweep *
     g_auto(GStrv) words = g_strv_builder_end(builder);
     int log = open(job->log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     bool started = g_spawn_async_with_fds(NULL, words, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL,
-                                          lead_own_group, NULL, &job->child, -1, -1, log, problem);
+                                          NULL, NULL, &job->child, -1, -1, log, problem);
     close(log);
     return started;
 }
@@ -65,7 +58,7 @@ void simulation_destroy(simulation *job)
         return;
     }
     if (job->child) {
-        kill(-job->child, SIGKILL);
+        kill(job->child, SIGKILL);
         waitpid(job->child, NULL, 0);
     }
     if (job->scratch) {

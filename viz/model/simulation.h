@@ -1,4 +1,4 @@
-// Runs a point of a sweep again, in a child process, so that a kernel that crashes or spins cannot harm the window.
+// Runs a point of a sweep again, through `aicsim run`, so that a kernel that crashes or spins cannot harm the window.
 #pragma once
 
 #include "aicsim/sweep.h"

@@ -1,4 +1,4 @@
-// Reads the folder that `aicsim sweep`, `tune` or `merge` wrote with --out, finished or not.
+// The rows of a sweep or a tune, finished or not: from aicsim/tuner.h, or from the folder that --out wrote.
 // Strings and rows last as long as the sweep. Only the library makes these structs, and it may add fields at their
 // ends.
 #ifndef AICSIM_SWEEP_H
@@ -22,6 +22,10 @@ typedef struct {
     size_t row_count; // a tune, a shard or an unfinished sweep has fewer rows than points
     bool finished;
     double tie_share; // the timing model's mean error: rows this close to the best are ties
+    bool is_tune;
+    int shard_count; // above 1 if it is one shard
+    // Of one that has just run: why it is unfinished, and why its folder could not be written. Each may be NULL.
+    const char *problem, *write_error;
 } aicsim_sweep_info;
 
 // A parameter that was varied. The values are written as --set takes them: 128, linear, [32,64].
@@ -38,6 +42,8 @@ typedef struct {
     const char *limiting_pipe; // "aic_mte2", or NULL
     const char *buffers;       // "L1 75%, L0C 100%", or ""
     bool rechecked;            // it also ran with values and checks
+    bool outputs_compared;     // and every output had something to compare with
+    const char *all_params;    // of a rechecked row, as JSON, with those that the host step chose; else NULL
 } aicsim_sweep_row;
 
 aicsim_sweep *aicsim_sweep_open(const char *folder, char **error);
@@ -53,6 +59,11 @@ int aicsim_sweep_position(const aicsim_sweep *sweep, size_t rank, int axis);
 // The words that follow `aicsim run` to run a row again from any folder: the case, the chip and every setting. They end
 // with NULL. The caller frees each, and the list.
 char **aicsim_sweep_run_arguments(const aicsim_sweep *sweep, size_t rank);
+
+// The text of sweep.json, and the table for a terminal with at most `top` usable rows, of which 0 is all. The caller
+// frees both.
+char *aicsim_sweep_json(const aicsim_sweep *sweep);
+char *aicsim_sweep_summary(const aicsim_sweep *sweep, int top, int columns, bool colour);
 
 #ifdef __cplusplus
 }

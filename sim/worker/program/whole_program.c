@@ -2,17 +2,15 @@
 #include "aicsim/platform.h"
 #include "aicsim/timeline.h"
 #include "sim/cli/options.h"
-#include "sim/cli/signals.h"
 #include "sim/exec/program.h"
+#include "sim/worker/program/guard.h"
+#include "sim/worker/program/serve.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-
-enum { TICK_NS = 100 * 1000 * 1000 };
 
 // For the signal handler.
 static aicsim_program *running;
@@ -31,39 +29,23 @@ static void say_last_words(const char *kind, const char *message, const char *si
 
 static void on_fault_or_tick(int signal_number, siginfo_t *info, void *context)
 {
-    int saved_errno = errno;
-    bool is_tick = signal_number == SIGRTMIN;
-    const char *reason =
-        running ? aicsim_program_handle_signal(running, is_tick ? SIGALRM : signal_number, info, context) : NULL;
+    const char *reason = running ? aicsim_program_handle_signal(running, signal_number, info, context) : NULL;
     if (reason) {
         say_last_words("timeout", reason, "");
         _exit(EXIT_KERNEL_FAULT);
     }
-    if (!is_tick) {
+    if (signal_number != SIGALRM) {
         say_last_words("crash", "the program died of SIG", sigabbrev_np(signal_number));
-        signal(signal_number, SIG_DFL);
-        raise(signal_number);
-    }
-    errno = saved_errno;
-}
-
-static void start_ticks(clockid_t clock, double first_s)
-{
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGRTMIN, ._sigev_un._tid = gettid()};
-    struct timespec first = {(time_t)first_s, (long)((first_s - (double)(time_t)first_s) * 1e9)};
-    timer_t timer;
-    if (timer_create(clock, &event, &timer) == 0) {
-        timer_settime(timer, 0, &(struct itimerspec){{0, TICK_NS}, first}, NULL);
     }
 }
 
 // Until the time limit, ticks follow processor time: on the real clock they would cut the program's sleeps short.
 static void guard(double timeout_s)
 {
-    signals_catch(SIGRTMIN, on_fault_or_tick);
-    start_ticks(CLOCK_THREAD_CPUTIME_ID, TICK_NS * 1e-9);
+    guard_install(on_fault_or_tick);
+    guard_start_ticks(CLOCK_THREAD_CPUTIME_ID, TICK_S);
     if (timeout_s > 0) {
-        start_ticks(CLOCK_MONOTONIC, MIN(timeout_s, G_MAXINT32));
+        guard_start_ticks(CLOCK_MONOTONIC, MIN(timeout_s, G_MAXINT32));
     }
 }
 
@@ -100,7 +82,7 @@ static int run(const cli_options *options, const aicsim_program_settings *settin
     return status;
 }
 
-int command_exec(int argc, char **argv)
+int run_whole_program(int argc, char **argv)
 {
     g_auto(GStrv) defines = NULL;
     gboolean skips_checks = FALSE;

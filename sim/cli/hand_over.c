@@ -1,7 +1,10 @@
+// The commands that another program carries out, in this very process.
+#include "aicsim/worker.h"
 #include "sim/cli/options.h"
 #include "sim/cli/view_options.h"
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 int command_view(int argc, char **argv)
@@ -20,4 +23,15 @@ int command_view(int argc, char **argv)
     }
     return cli_refuse(&plain, "this aicsim was built without its viewer, which needs SDL2, SDL2_ttf and SDL2_image. "
                               "A run's trace.json opens at https://ui.perfetto.dev");
+}
+
+// So a whole program's input, output and signals are as they would be without us.
+int command_exec(int argc, char **argv)
+{
+    g_autofree char *worker = aicsim_worker_program();
+    g_autofree char **words = g_new0(char *, argc + 2);
+    words[0] = worker;
+    memcpy(words + 1, argv, argc * sizeof *argv);
+    execv(worker, words);
+    return cli_refuse(&(cli_options){0}, "cannot run %s: %s", worker, g_strerror(errno));
 }

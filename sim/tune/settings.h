@@ -1,0 +1,40 @@
+// What a tuner was told, and the steps that read it.
+#pragma once
+
+#include "aicsim/tuner.h"
+#include "sim/tune/exploration.h"
+
+struct aicsim_tuner {
+    const aicsim_request *request;
+    sweep_space varied;
+    GPtrArray *vary_words; // "KEY=VALUES", as they were given
+    cJSON *fixed;          // an object with those keys
+    int leader_count;      // or NOT_GIVEN
+    bool has_values;
+    unsigned max_runs;  // or 0
+    double max_seconds; // or 0
+    char *out;
+    bool restarts;
+    sweep_shard shard;
+    char *slurm_program; // or NULL
+    unsigned slurm_shard_count;
+    GStrv sbatch_options;
+    GStrv words, typed_words; // or NULL
+
+    aicsim_step_progress *progress;
+    void *progress_context;
+    void (*tell)(void *context, const char *news);
+    void *news_context;
+};
+
+void tuner_tell(const aicsim_tuner *tuner, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// default_point.c: adds the axes that the case declares to those that vary, and the case's own values to those.
+bool tune_complete_space(const aicsim_tuner *tuner, exploration *work);
+// budget.c
+bool tune_within_budget(const aicsim_tuner *tuner, exploration *work);
+
+// words.c: those after `aicsim run` that give the request. `case_words` give its case and chip, or are NULL.
+GStrv words_of_run(const aicsim_request *request, GStrv case_words);
+// The command of one shard, without --shard and --out.
+GStrv words_of_shard(const aicsim_tuner *tuner, const sweep_record *record);

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "sim/tune/journal.h"
+
+// Writes the journal's last files, if there is one, and takes the record. `problem` is why it is unfinished, or NULL.
+aicsim_sweep *sweep_conclude(sweep_record *record, sweep_journal *journal, const char *problem);

@@ -1,0 +1,2 @@
+library_sources += files('arrays.c', 'bare_kernel.c', 'channel.c', 'process.c', 'report.c', 'request.c', 'worker.c')
+subdir('program')

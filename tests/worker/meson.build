@@ -1,0 +1,1 @@
+suites += {'worker': files('test_arrays.c', 'test_tuner.c', 'test_worker.c')}

@@ -55,6 +55,17 @@ static void complete_footprint(core *self, isa_instruction *instruction, uint64_
     operands_check(self, instruction, sequence, footprint);
 }
 
+static void judge_values(core *self, const isa_instruction *instruction, const isa_footprint *footprint)
+{
+    executor_wait_core(self->launch->executor, self->position);
+    isa_fault fault = instruction->behaviour->judge_values(instruction, footprint);
+    if (fault.message) {
+        self->current = *instruction; // it may have been held
+        complain(&self->call, fault.problem, true, fault.message);
+        launch_stop(self);
+    }
+}
+
 static void move_data(core *self, isa_instruction *instruction, uint64_t sequence, isa_footprint *footprint)
 {
     engine *launch = self->launch;
@@ -69,6 +80,9 @@ static void move_data(core *self, isa_instruction *instruction, uint64_t sequenc
         scalar_note_skipped(self, instruction, footprint);
     } else if (instruction->behaviour) {
         operands_bind(self, instruction);
+        if (instruction->behaviour->judge_values) {
+            judge_values(self, instruction, footprint);
+        }
     }
 }
 

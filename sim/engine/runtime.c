@@ -74,6 +74,9 @@ static void decode_and_issue(core *self, const isa_form *form, uint64_t *argumen
         }
     }
     pipes_issue(self, &self->current);
+    if (self->current.behaviour && self->current.behaviour->access) {
+        scalar_run_access(self);
+    }
 }
 
 static uint64_t call(const void *pc, uint32_t code, va_list list)

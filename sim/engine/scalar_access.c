@@ -128,6 +128,15 @@ void scalar_access(core *self, const void *pc, const void *address, size_t size_
     (memory == ISA_GM ? prepare_tensor : prepare_ub)(self, operand, size_bytes);
 }
 
+void scalar_run_access(core *self)
+{
+    isa_instruction *instruction = &self->current;
+    const isa_operand *operand = &instruction->operands[0];
+    (operand->memory == ISA_GM ? prepare_tensor : prepare_ub)(self, operand, instruction->work.bytes);
+    operands_bind(self, instruction);
+    instruction->behaviour->access(instruction, &self->call, operand->data);
+}
+
 void scalar_note_skipped(core *self, const isa_instruction *instruction, const isa_footprint *footprint)
 {
     for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {

@@ -284,6 +284,8 @@ void operands_bind(core *self, isa_instruction *instruction);
 aicsim_elements dump_inspect(core *self, uint32_t site, isa_type type, uint64_t pointer, uint32_t count);
 
 // scalar_access.c
+// Moves the bytes of the current call, which is a scalar load or store that has been issued.
+void scalar_run_access(core *self);
 void scalar_access(core *self, const void *pc, const void *address, size_t size_bytes, bool is_write,
                    size_t alignment_bytes);
 void scalar_note_skipped(core *self, const isa_instruction *instruction, const isa_footprint *footprint);

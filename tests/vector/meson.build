@@ -8,6 +8,7 @@ suites += {
     'test_copies.c',
     'test_gathers.c',
     'test_intrinsics.c',
+    'test_kernels.c',
     'test_reductions.c',
     'test_rules.c',
     'test_sorts.c',

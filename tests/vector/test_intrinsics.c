@@ -135,7 +135,8 @@ Test(intrinsics, a_block_reduction_works_in_place)
         RIG_CALL(t->bench, "vcgmax", ISA_FLOAT, ISA_FLOAT, SRC0, SRC0, 20, s[0], s[1], s[2]);
         assert_accepted(t);
         for (int i = 0; i < 20 * 8; i++) {
-            cr_assert(get(t, SRC0, i / 8 * s[0] * 8 + i % 8, ISA_FLOAT) == (i / 8 * s[2] + i % 8 * s[1]) * 8 + 7);
+            int largest = (i / 8 * s[2] + i % 8 * s[1]) * 8 + 7;
+            cr_assert(get(t, SRC0, i / 8 * s[0] * 8 + i % 8, ISA_FLOAT) == largest);
         }
     }
 }

@@ -156,8 +156,9 @@ static void prepare(rig *bench, const call *intrinsic)
     for (uint64_t i = 0; i < VECTOR_VA_REGISTERS * VECTOR_VA_ADDRESSES; i++) {
         registers->vector.va[i / VECTOR_VA_ADDRESSES][i % VECTOR_VA_ADDRESSES] = 512 * i;
     }
-    registers->cube =
-        (isa_cube_registers){.fixpipe_scale = 0x3c000000, .nd_count = 1, .feature_maps = {{8, 8}, {8, 8}}};
+    registers->cube = (isa_cube_registers){.fixpipe_scale = 0x3c000000,
+                                           .nd_count = 1,
+                                           .feature_maps = {{.width = 8, .height = 8}, {.width = 8, .height = 8}}};
     memset(bench->memory[ISA_UB] + 3 * ROOM_BYTES, 0, ROOM_BYTES);
     bench->proves_footprint = false;
 }

@@ -36,6 +36,21 @@ static bool bind_scalar(const context_argument *argument, const kernel_parameter
     return true;
 }
 
+// Its bytes come from a tensor, whose address is the word.
+static bool check_struct(const aicsim_context *context, const context_argument *argument,
+                         const kernel_parameter *parameter, char **error)
+{
+    if (argument->kind != ARGUMENT_TENSOR) {
+        return fail(error, "the parameter \"%s\" is a struct, so it needs a tensor that holds its bytes",
+                    parameter->name);
+    }
+    size_t size_bytes = tensor_size_bytes(context_tensor_at(context, argument->tensor));
+    bool fits =
+        size_bytes >= parameter->size_bytes && size_bytes <= AICSIM_ARGUMENT_BYTES(MAX(parameter->size_bytes, 1));
+    return fits || fail(error, "it has %zu bytes, but the parameter \"%s\" is a struct of %zu", size_bytes,
+                        parameter->name, (size_t)parameter->size_bytes);
+}
+
 static bool bind_argument(const context_argument *argument, const kernel_parameter *parameter, uint64_t *word,
                           char **error)
 {
@@ -72,7 +87,9 @@ bool arguments_bind(const aicsim_context *context, const kernel_entry *entry, ui
     }
     for (int i = 0; i < entry->parameter_count; i++) {
         const context_argument *argument = &g_array_index(context->arguments, context_argument, i);
-        if (!bind_argument(argument, &entry->parameters[i], &words[i], error)) {
+        const kernel_parameter *parameter = &entry->parameters[i];
+        if (parameter->is_struct ? !check_struct(context, argument, parameter, error)
+                                 : !bind_argument(argument, parameter, &words[i], error)) {
             return fail_within(error, "argument \"%s\" of the entry %s: ", argument->name, entry->name);
         }
     }

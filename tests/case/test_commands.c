@@ -42,6 +42,19 @@ Test(new, starts_a_kernel_that_passes_until_it_is_broken)
     cr_expect_str_eq(json_text_at(broken, "status"), "mismatch");
 }
 
+Test(new, each_template_passes_with_no_finding)
+{
+    g_autofree char *folder = scratch_folder();
+    for (const char *const *name = WORDS("cpp", "cube"); *name; name++) {
+        cJSON_Delete(json_of(folder, WORDS("new", *name, "--template", *name, "--json"), 0));
+        const char *size = g_str_equal(*name, "cube") ? "m=1088" : "n=100003";
+        g_autoptr(cJSON) report = json_of(folder, WORDS("run", *name, "--set", size, "--json"), 0);
+        cr_expect(cJSON_IsTrue(json_at(report, "outputs.0.passed")));
+        assert_clean(report);
+    }
+    cJSON_Delete(json_of(folder, WORDS("new", "other", "--template", "rust", "--json"), 2));
+}
+
 Test(new, overwrites_nothing)
 {
     g_autofree char *folder = scratch_folder();

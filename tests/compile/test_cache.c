@@ -61,6 +61,19 @@ Test(cache, follows_headers_and_macros)
     expect_run(NULL, "print 2", 3);
 }
 
+Test(cache, follows_the_search_path_and_a_header_that_comes_to_hide_another)
+{
+    run_script("mkdir a b; mv value.h a; echo '#define VALUE 2' >b/value.h");
+    g_autofree char *first = g_build_filename(folder, "a", NULL), *second = g_build_filename(folder, "b", NULL);
+    g_setenv("C_INCLUDE_PATH", first, TRUE);
+    expect_run(NULL, "print 1", 1);
+    g_setenv("C_INCLUDE_PATH", second, TRUE);
+    expect_run(NULL, "print 2", 2);
+    g_free(write_file(folder, "value.h", "#define VALUE 3\n"));
+    expect_run(NULL, "print 3", 3);
+    expect_run(NULL, "print 3", 3);
+}
+
 Test(cache, a_damaged_entry_is_rebuilt)
 {
     expect_run(NULL, "print 1", 1);

@@ -89,3 +89,37 @@ Test(errors, the_first_line_is_shown_without_its_byte_order_mark)
     g_autoptr(command_output) output = run_command(NULL, WORDS("run", path));
     assert_contains(output->err, "1 | int i = ;\n");
 }
+
+Test(errors, one_in_our_templates_shows_the_users_line_first_and_none_of_ours)
+{
+    g_autofree char *error = probe_error("k.cpp", "#include \"kernel_operator.h\"\n"
+                                                  "__global__ __vector__ void k() {\n"
+                                                  "    AscendC::LocalTensor<int8_t> x;\n"
+                                                  "    AscendC::Exp(x, x, 8);\n"
+                                                  "}\n");
+    g_auto(GStrv) lines = g_strsplit(error, "\n", -1);
+    assert_contains(lines[0], "k.cpp:4: error: ");
+    cr_expect(!strstr(error, ".h:") && g_strv_length(lines) <= 6, "%s", error);
+}
+
+Test(errors, a_function_that_is_only_declared_is_named_at_its_call)
+{
+    g_autofree char *error = probe_error("k.c", "int elsewhere(void);\n__global__ void k(void) { elsewhere(); }\n");
+    assert_contains(error, "k.c:2: error: undefined reference to `elsewhere'");
+}
+
+Test(errors, a_macro_that_is_given_cannot_be_defined_again)
+{
+    g_autofree char *folder = scratch_folder(), *error = NULL;
+    g_autofree char *path = write_file(folder, "k.c", "#define TILE 64\n__global__ void k(void) {}\n");
+    cr_assert_null(probe_load_file(path, WORDS("TILE=128"), &error));
+    assert_contains(error, "k.c:1: error: ");
+    assert_contains(error, "put it under #ifndef TILE");
+}
+
+Test(errors, another_compiler_is_refused)
+{
+    g_setenv("AICSIM_CC", "gcc", TRUE);
+    g_autofree char *error = probe_error("k.c", "");
+    assert_contains(error, "kernels need clang 19");
+}

@@ -136,3 +136,28 @@ Test(exec, the_manual_can_be_followed)
     g_autofree char *folder = scratch_folder();
     cr_assert_eq(follow_manual("docs/exec.md", folder), 1);
 }
+
+Test(exec, a_finding_in_an_included_library_shows_the_users_line_first)
+{
+    g_autofree char *folder = scratch_folder();
+    g_free(write_file(folder, "library/tiles/put.h",
+                      "template <class T> __aicore__ void put(__gm__ T *x, int at, T value) { x[at] = value; }\n"));
+    g_free(write_file(folder, "p.cpp",
+                      "#include \"acl/acl.h\"\n"
+                      "#include \"tiles/put.h\"\n"
+                      "struct Place { int spare[9], at; };\n"
+                      "template <class T> __global__ __aicore__ void k(__gm__ T *x, Place place, T value) {\n"
+                      "    put(x, place.at, value);\n"
+                      "}\n"
+                      "int main() {\n"
+                      "    float *x;\n"
+                      "    aclInit(nullptr);\n"
+                      "    aclrtSetDevice(0);\n"
+                      "    aclrtMalloc((void **)&x, 64, ACL_MEM_MALLOC_HUGE_FIRST);\n"
+                      "    k<<<1, 0, nullptr>>>(x, Place{{}, AT}, 2.f);\n"
+                      "}\n"));
+    g_autoptr(command_output) output = run_command(folder, WORDS("exec", "p.cpp", "-Ilibrary", "-DAT=1000"));
+    cr_expect_eq(output->status, 1, "%s", output->err);
+    assert_contains(output->err, "p.cpp:5: error: a scalar store writes bytes 4000 to 4003");
+    assert_contains(output->err, "tiles/put.h:1");
+}

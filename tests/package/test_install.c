@@ -64,7 +64,7 @@ static char *build_example(const char *page, const char *script)
     follow_manual(page, folder);
     g_autofree char *whole = g_strconcat("ln -s \"$1\" prefix; description=$(find \"$PWD/prefix/\" -name aicsim.pc)\n"
                                          "sed -i \"s|^prefix=.*|prefix=prefix|\" \"$description\"\n"
-                                         "export PKG_CONFIG_PATH=${description%/*} AICSIM_CC=cc CC='" USER_CC "'\n",
+                                         "export PKG_CONFIG_PATH=${description%/*} CC='" USER_CC "'\n",
                                          script, NULL);
     return shell(folder, whole);
 }

@@ -84,10 +84,12 @@ static int run(const cli_options *options, const aicsim_program_settings *settin
 
 int run_whole_program(int argc, char **argv)
 {
-    g_auto(GStrv) defines = NULL;
+    g_auto(GStrv) defines = NULL, include_folders = NULL;
     gboolean skips_checks = FALSE;
     const GOptionEntry extra[] = {
         {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&defines, "Define a macro", "NAME[=VALUE]"},
+        {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&include_folders, "Look for headers in a folder",
+         "DIR"},
         {"no-check", 0, 0, G_OPTION_ARG_NONE, &skips_checks, "Skip the ordering and definedness checks", NULL},
         {0},
     };
@@ -104,14 +106,17 @@ int run_whole_program(int argc, char **argv)
     g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
     int end = 0;
     for (; end < argc && strcmp(argv[end], "--") != 0; end++) {
-        // Compilers take -DNAME as one word, and GLib does not.
-        bool is_define = g_str_has_prefix(argv[end], "-D") && argv[end][2];
-        g_ptr_array_add(own, is_define ? g_strconcat("--define=", argv[end] + 2, NULL) : g_strdup(argv[end]));
+        // Compilers take -DNAME and -IDIR as one word, and GLib does not.
+        bool is_joined = (g_str_has_prefix(argv[end], "-D") || g_str_has_prefix(argv[end], "-I")) && argv[end][2];
+        if (is_joined) {
+            g_ptr_array_add(own, g_strndup(argv[end], 2));
+        }
+        g_ptr_array_add(own, g_strdup(argv[end] + (is_joined ? 2 : 0)));
     }
     g_ptr_array_add(own, NULL);
     g_autofree char **words = g_memdup2(own->pdata, own->len * sizeof(char *));
     g_auto(cli_options) options = {0};
-    if (!cli_parse(&usage, end, words, &options)) {
+    if (!cli_parse(&usage, (int)own->len - 1, words, &options)) {
         return EXIT_BAD_INPUT;
     }
     g_autofree char *error = NULL;
@@ -123,6 +128,7 @@ int run_whole_program(int argc, char **argv)
     const aicsim_program_settings settings = {
         .path = options.operands[0],
         .defines = (const char *const *)defines,
+        .include_folders = (const char *const *)include_folders,
         .platform = platform,
         .checks = !skips_checks,
         .inserts_syncs = !(options.flags & AICSIM_NO_AUTO_SYNC),

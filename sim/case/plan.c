@@ -223,6 +223,11 @@ static bool fail_in_case(const case_plan *plan, char **error)
     return fail_within(error, "%s: ", context_of(plan)->owner->name);
 }
 
+bool plan_check_macros(const case_plan *plan, const kernel_module *module, char **error)
+{
+    return case_check_macros(context_of(plan), kernel_files_read(module), error) || fail_in_case(plan, error);
+}
+
 bool plan_bind_scalars(const case_plan *plan, const kernel_entry *entry, uint64_t *words, char **error)
 {
     return arguments_bind(context_of(plan), entry, words, error) || fail_in_case(plan, error);

@@ -73,6 +73,8 @@ typedef struct {
 case_plan *plan_create(const aicsim_case *definition, const aicsim_platform *platform, char **error);
 void plan_destroy(case_plan *plan);
 
+// Fails if a parameter does not reach the kernel as the case means it to.
+bool plan_check_macros(const case_plan *plan, const kernel_module *module, char **error);
 // Checks the arguments against the entry's parameters, and gives the word of each one that is not a tensor.
 bool plan_bind_scalars(const case_plan *plan, const kernel_entry *entry, uint64_t *words, char **error);
 // Writes the first contents of a tensor that has some: the same bytes each time.

@@ -62,6 +62,9 @@ static bool announce_files(case_run *run, const kernel_module *module)
 static aicsim_result *launch_module(case_run *run, kernel_module *module, const aicsim_options *options)
 {
     const case_plan *plan = run->plan;
+    if (!plan_check_macros(plan, module, &run->error)) {
+        return NULL;
+    }
     const kernel_entry *entry = kernel_find_entry(module, plan->entry, &run->error);
     if (!entry) {
         fail_within(&run->error, "%s: \"entry\": ", plan->case_path);
@@ -182,6 +185,7 @@ static aicsim_result *run_plan(case_run *run)
     result = result ? result : result_create();
     result->name = run->plan->name;
     result->params = run->plan->params;
+    result->partial_reason = run->plan->partial_reason;
     result->compile_s = run->plan->compile_s + run->compile_s;
     return result;
 }

@@ -51,6 +51,10 @@ static void read_report(sweep_row *row, const cJSON *report)
     }
     read_findings(row, report);
     read_outputs(row, report);
+    if (row->status == AICSIM_OK && json_member(report, "partial")) {
+        row->status = AICSIM_INVALID;
+        row->message = g_strdup(json_text_in(report, "partial"));
+    }
 }
 
 // A row that was just found is exactly what it would be if it had been stored.

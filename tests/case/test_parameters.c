@@ -128,3 +128,21 @@ Test(parameters, a_context_runs_once)
     cr_assert_not(aicsim_context_run(context, add_workspace, &error));
     assert_contains(error, "build a new one");
 }
+
+Test(parameters, a_macro_that_the_kernel_would_not_follow_is_refused)
+{
+    static const char kernel[] =
+        "// NEVER_READ\n#define OWN 1\n#ifdef FAST\n#endif\n__global__ __vector__ void k(void) {}\n";
+    const char *const rows[][3] = {
+        {"'params': {'NEVER_READ': 1}, 'defines': ['NEVER_READ']", "NEVER_READ=2", "never uses the macro NEVER_READ"},
+        {"'params': {'OWN': 2}", "OWN=2", "has a OWN of its own"},
+        {"'params': {'OWN': 2}, 'defines': ['OWN']", "OWN=3", "OWN"},
+        {"'params': {'FAST': true}, 'defines': ['FAST']", "FAST=false", "would turn it on"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autofree char *path = write_case(kernel, rows[i][0]);
+        g_autoptr(cJSON) report = report_of_case(path, WORDS(rows[i][1]), 0);
+        cr_assert_str_eq(json_text_at(report, "status"), "invalid", "%s", rows[i][0]);
+        assert_contains(json_text_at(report, "message"), rows[i][2]);
+    }
+}

@@ -129,6 +129,16 @@ Test(refusals, a_parameter_that_would_have_no_effect)
     assert_refused(cases, G_N_ELEMENTS(cases));
 }
 
+Test(refusals, a_sweep_does_not_rank_part_of_a_triangle)
+{
+    g_autoptr(command_output) output =
+        run_command(NULL, WORDS("sweep", "matmul", "--set", "m=128", "--set", "n=128", "--set", "k=64", "--set",
+                                "triangle=upper", "--set", "base_m=16", "--vary", "base_n=128,16", "--json"));
+    g_autoptr(cJSON) sweep = json_parse(output->out, NULL);
+    cr_assert_eq(json_number_at(sweep, "rows.0.params.base_n"), 16);
+    assert_contains(json_text_at(sweep, "rows.1.message"), "leaves out part of the triangle");
+}
+
 Test(refusals, splitting_k_keeps_the_type_of_c)
 {
     for (const char *const *settings = WORDS("m=40 n=50 k=512 split_k=2", "m=40 n=50 k=8 split_k=2"); *settings;

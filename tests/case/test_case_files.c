@@ -207,7 +207,7 @@ static char *bind(const char *arguments, const kernel_parameter *parameters, int
 Test(case_file, scalars_take_the_types_of_the_entry)
 {
     static const kernel_parameter parameters[] = {
-        {"a", false, ISA_FLOAT}, {"b", false, ISA_INT16}, {"c", false, ISA_UINT64}, {"ffts", true, ISA_VOID}};
+        {"a", .type = ISA_FLOAT}, {"b", .type = ISA_INT16}, {"c", .type = ISA_UINT64}, {"ffts", .is_pointer = true}};
     uint64_t words[4];
     cr_assert_null(bind("'args': [{'name': 'a', 'value': 1.5}, {'name': 'b', 'value': -2},"
                         "{'name': 'c', 'value': '0xFFFFFFFFFFFFFFFE'}, {'name': 'ffts', 'value': 0}]",

@@ -107,5 +107,5 @@ Test(scalar_code, a_struct_that_is_passed_by_value_is_read)
     assert_clean(with_values);
     launch.flags = AICSIM_TIMING_ONLY;
     g_autoptr(cJSON) timing_only = LAUNCH_ENTRY(launch, OUT(y), SCALAR(3));
-    cr_expect_eq(json_number_at(timing_only, "time.cycles"), json_number_at(with_values, "time.cycles"));
+    cr_expect_eq(json_number_at(timing_only, "cycles"), json_number_at(with_values, "cycles"));
 }

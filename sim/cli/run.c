@@ -98,6 +98,9 @@ int command_run(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     g_autofree char *error = NULL;
+    if (options.trace_cores && !options.out) {
+        return cli_refuse(&options, "--trace-cores needs --out");
+    }
     if (options.trace_cores && !aicsim_trace_cores_valid(options.trace_cores, &error)) {
         return cli_refuse(&options, "%s", error);
     }

@@ -49,8 +49,11 @@ static void tell(void *unused, const char *news)
     fprintf(stderr, "aicsim: %s\n", news);
 }
 
-static bool check_usage(const sweep_options *own, char **error)
+static bool check_usage(const cli_options *options, const sweep_options *own, char **error)
 {
+    if (own->restart && !options->out) {
+        return fail(error, "--restart needs --out");
+    }
     if (own->top < 0 || own->leaders < NOT_GIVEN) {
         return fail(error, "--top and --leaders take a whole number of at least 0");
     }
@@ -105,7 +108,7 @@ static int explore(const cli_options *options, const sweep_options *own)
     g_autofree char *error = NULL;
     g_autoptr(aicsim_options) run_options = cli_run_options(options);
     g_autoptr(aicsim_request) request =
-        check_usage(own, &error) ? cli_open_request(options, run_options, &error) : NULL;
+        check_usage(options, own, &error) ? cli_open_request(options, run_options, &error) : NULL;
     g_autoptr(aicsim_tuner) tuner = request ? aicsim_tuner_create(request) : NULL;
     if (!tuner || !describe_space(tuner, options, own, &error)) {
         return cli_refuse(options, "%s", error);

@@ -84,6 +84,9 @@ static void publish(aicsim_program *program, const aicsim_result *result, uint32
     const aicsim_program_settings *settings = &program->settings;
     g_autofree char *folder = program->out ? launch_folder(program, program->launch_count) : NULL;
     g_autofree char *notice = NULL;
+    if (program->launch_count == 1) {
+        launches_remove_stale(program); // so that a kill never leaves old launches beside new ones
+    }
     if (folder && !program->write_error) {
         aicsim_result_write(result, folder, settings->trace_cores, &notice, &program->write_error);
     }
@@ -145,13 +148,21 @@ aclError launches_serve(aicsim_program *program, const program_request *request)
     return program->launch_error;
 }
 
+static bool has_launch_folder(const aicsim_program *program, guint launch)
+{
+    g_autofree char *path = launch_folder(program, launch);
+    return g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+// The last goes first, so that a kill leaves no gap to hide the others.
 void launches_remove_stale(aicsim_program *program)
 {
-    for (guint launch = program->launch_count + 1; program->out; launch++) {
-        g_autofree char *path = launch_folder(program, launch);
-        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            return;
-        }
+    guint last = program->launch_count;
+    while (program->out && has_launch_folder(program, last + 1)) {
+        last++;
+    }
+    for (; last > program->launch_count; last--) {
+        g_autofree char *path = launch_folder(program, last);
         folder_remove(path);
     }
 }

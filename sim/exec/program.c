@@ -1,4 +1,5 @@
 // The life of a program: building it, running it, and the ways in which it can end.
+#include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 #include "sim/base/json.h"
 #include "sim/base/path.h"
@@ -13,7 +14,7 @@
 
 enum { LEFT_BY_EXIT = 1, LEFT_BY_STOP, LAUNCH_GRACE_S = 2 };
 
-aicsim_program *aicsim_program_create(const aicsim_program_settings *settings)
+aicsim_program *program_create(const aicsim_program_settings *settings)
 {
     aicsim_program *program = g_new0(aicsim_program, 1);
     program->settings = *settings;
@@ -33,7 +34,7 @@ aicsim_program *aicsim_program_create(const aicsim_program_settings *settings)
     return program;
 }
 
-void aicsim_program_destroy(aicsim_program *program)
+void program_destroy(aicsim_program *program)
 {
     allocations_finish(program);
     handles_finish(program);
@@ -103,11 +104,12 @@ static int leave(void *context, int status)
     if (g_thread_self() == program->main_thread) {
         siglongjmp(program->way_out, LEFT_BY_EXIT);
     }
-    return aicsim_program_exit_status(program);
+    return program_exit_status(program);
 }
 
 static void report_signal(aicsim_program *program)
 {
+    USE_C_LOCALE;
     // A fault within a request comes of the host pointers that it was given.
     program_request place = {.pc = program->request ? program->request->pc : program->signal_pc};
     const char *who = program->request ? program->request->call : "the host code";
@@ -148,7 +150,7 @@ static void run_to_end(aicsim_program *program, int argc, char **argv)
     }
 }
 
-bool aicsim_program_run(aicsim_program *program, int argc, char **argv, char **error)
+bool program_run(aicsim_program *program, int argc, char **argv, char **error)
 {
     const aicsim_program_settings *settings = &program->settings;
     g_autofree char *folder = g_path_get_dirname(settings->path);
@@ -172,18 +174,19 @@ bool aicsim_program_run(aicsim_program *program, int argc, char **argv, char **e
     return true;
 }
 
-bool aicsim_program_was_stopped(const aicsim_program *program)
+bool program_was_stopped(const aicsim_program *program)
 {
     return program->was_stopped;
 }
 
-int aicsim_program_exit_status(const aicsim_program *program)
+int program_exit_status(const aicsim_program *program)
 {
     return program->has_fault ? 1 : program->own_status;
 }
 
-char *aicsim_program_json(const aicsim_program *program)
+char *program_json(const aicsim_program *program)
 {
+    USE_C_LOCALE;
     g_autoptr(cJSON) report = cJSON_CreateObject();
     aicsim_status status = program->has_fault ? AICSIM_FAULT : program->own_status ? AICSIM_MISMATCH : AICSIM_OK;
     cJSON_AddNumberToObject(report, "format", REPORT_FORMAT);
@@ -197,8 +200,7 @@ char *aicsim_program_json(const aicsim_program *program)
     return json_valid_text(report);
 }
 
-const char *aicsim_program_handle_signal(aicsim_program *program, int signal_number, void *signal_info,
-                                         void *signal_context)
+const char *program_handle_signal(aicsim_program *program, int signal_number, void *signal_info, void *signal_context)
 {
     bool in_launch = engine_handle_signal(signal_number, signal_info, signal_context);
     double timeout_s = program->settings.timeout_s;

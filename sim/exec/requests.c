@@ -1,4 +1,5 @@
 // Serves a program's requests, and itself answers those about the runtime and the device.
+#include "sim/base/c_locale.h"
 #include "sim/exec/state.h"
 
 #include <inttypes.h>
@@ -115,6 +116,7 @@ static aclError check_and_serve(aicsim_program *program, const program_request *
 
 aclError requests_serve(void *context, const program_request *request)
 {
+    USE_C_LOCALE;
     aicsim_program *program = context;
     g_rec_mutex_lock(&program->lock);
     if (program->is_launching) {

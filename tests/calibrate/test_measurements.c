@@ -154,6 +154,19 @@ Test(measurements, a_lone_pipe_file_has_a_row_for_each_block)
     expect_refusal_of(folder, WORDS("accuracy", "OPPROF", "--case", "starter", "--set", "cores=48"), "96 blocks");
 }
 
+Test(measurements, no_input_and_no_file_of_the_users_is_replaced)
+{
+    g_autofree char *folder = scratch_folder();
+    g_free(write_file(folder, "rows.csv", "case,task_us\n" PROBE ",9\n"));
+    g_free(write_file(folder, "chip.json", "{\"extends\": \"Ascend910B1\", \"timing\": {}}"));
+    g_free(write_file(folder, "out/accuracy.json", "mine"));
+    expect_refusal_of(folder, WORDS("accuracy", "rows.csv", "--plot", "rows.csv"), "is no plot");
+    expect_refusal_of(folder, WORDS("accuracy", "rows.csv", "--out", "out"), "aicsim did not write it");
+    expect_refusal_of(folder, WORDS("calibrate", "rows.csv", "--out", "rows.csv"), "is no fitted profile");
+    expect_refusal_of(folder, WORDS("calibrate", "rows.csv", "--chip", "chip.json", "--out", "./chip.json"),
+                      "is read as the chip");
+}
+
 Test(measurements, a_runs_own_export_has_no_error)
 {
     g_autofree char *folder = scratch_folder();

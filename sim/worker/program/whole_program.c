@@ -29,7 +29,7 @@ static void say_last_words(const char *kind, const char *message, const char *si
 
 static void on_fault_or_tick(int signal_number, siginfo_t *info, void *context)
 {
-    const char *reason = running ? aicsim_program_handle_signal(running, signal_number, info, context) : NULL;
+    const char *reason = running ? program_handle_signal(running, signal_number, info, context) : NULL;
     if (reason) {
         say_last_words("timeout", reason, "");
         _exit(EXIT_KERNEL_FAULT);
@@ -61,24 +61,24 @@ static int run(const cli_options *options, const aicsim_program_settings *settin
         json_output = dup(STDOUT_FILENO);
         dup2(STDERR_FILENO, STDOUT_FILENO);
     }
-    aicsim_program *program = running = aicsim_program_create(settings);
+    aicsim_program *program = running = program_create(settings);
     guard(options->timeout_s);
     g_autofree char *error = NULL;
-    bool has_run = aicsim_program_run(program, (int)g_strv_length(arguments), arguments, &error);
+    bool has_run = program_run(program, (int)g_strv_length(arguments), arguments, &error);
     running = NULL;
     fflush(NULL);
     if (options->json) {
         dup2(json_output, STDOUT_FILENO);
     }
     if (has_run && options->json) {
-        g_autofree char *json = aicsim_program_json(program);
+        g_autofree char *json = program_json(program);
         puts(json);
     }
-    int status = has_run ? aicsim_program_exit_status(program) : cli_refuse(options, "%s", error);
-    if (aicsim_program_was_stopped(program)) {
+    int status = has_run ? program_exit_status(program) : cli_refuse(options, "%s", error);
+    if (program_was_stopped(program)) {
         _exit(cli_flush_output(status));
     }
-    aicsim_program_destroy(program);
+    program_destroy(program);
     return status;
 }
 

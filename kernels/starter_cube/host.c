@@ -7,9 +7,9 @@ static void multiply(aicsim_context *context, const void *state)
     const double *a = aicsim_tensor_values(context, aicsim_find_tensor(context, "a"));
     const double *b = aicsim_tensor_values(context, aicsim_find_tensor(context, "b"));
     double *c = aicsim_expected_values(context, aicsim_find_tensor(context, "c"));
-    int64_t rows = aicsim_param_int(context, "m");
-    int64_t depth = aicsim_param_int(context, "DEPTH");
-    int64_t columns = aicsim_param_int(context, "COLUMNS");
+    int64_t rows = aicsim_param_int(context, "m", 1, UINT32_MAX);
+    int64_t depth = aicsim_param_int(context, "DEPTH", 1, UINT16_MAX);
+    int64_t columns = aicsim_param_int(context, "COLUMNS", 1, UINT16_MAX);
     for (int64_t row = 0; row < rows; row++) {
         for (int64_t column = 0; column < columns; column++) {
             double sum = 0;

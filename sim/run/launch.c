@@ -252,6 +252,18 @@ static engine_outcome simulate(running_launch *launch)
     return outcome;
 }
 
+// A struct that is passed by value is read before the kernel's first access, which is what loads any other tensor.
+static void load_structs(running_launch *launch, const device *card)
+{
+    const launch_request *request = launch->request;
+    for (int i = 0; launch->result->timing_only && i < request->entry->parameter_count; i++) {
+        const gm_allocation *tensor = gm_find(card->memory, request->arguments[i]);
+        if (request->entry->parameters[i].is_struct && tensor) {
+            load_tensor(launch, tensor->position);
+        }
+    }
+}
+
 aicsim_result *launch_kernel(device *card, const launch_request *request)
 {
     int64_t start_us = g_get_monotonic_time();
@@ -264,6 +276,7 @@ aicsim_result *launch_kernel(device *card, const launch_request *request)
         return result;
     }
     create_observers(&launch, card);
+    load_structs(&launch, card);
     engine_outcome outcome = simulate(&launch);
     result->simulate_s = seconds_since(start_us);
     clock_destroy(launch.clock);

@@ -109,3 +109,11 @@ Test(scalar_code, a_struct_that_is_passed_by_value_is_read)
     g_autoptr(cJSON) timing_only = LAUNCH_ENTRY(launch, OUT(y), SCALAR(3));
     cr_expect_eq(json_number_at(timing_only, "cycles"), json_number_at(with_values, "cycles"));
 }
+
+Test(scalar_code, an_entrys_struct_has_its_bytes_without_values_too)
+{
+    const int32_t wide[] = {1, 2, 3, 4, 5, 6};
+    entry_launch launch = {SCALAR_CODE, "sized_by_struct", .flags = AICSIM_TIMING_ONLY};
+    g_autoptr(cJSON) report = LAUNCH_ENTRY(launch, IN(wide));
+    assert_clean(report);
+}

@@ -142,3 +142,8 @@ template <class T, int Scale> __global__ __vector__ void by_value(Pair pair, __g
     y[0] = Scale * pair.second + n;
     y[1] = wide.values[5];
 }
+
+ENTRY sized_by_struct(Wide wide)
+{
+    assert(wide.values[5] == 6);
+}

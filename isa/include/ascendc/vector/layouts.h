@@ -11,7 +11,7 @@ namespace aicsim::vector
 {
 
 template <class T> struct strip_transposer {
-    static constexpr int64_t ROWS = AscendC::NCHW_CONV_ADDR_LIST_SIZE;
+    static constexpr int64_t STRIP_ROWS = AscendC::NCHW_CONV_ADDR_LIST_SIZE;
     static constexpr int64_t COLUMN_BLOCKS = sizeof(T) == 4 ? 2 : 1;
     // An instruction takes half a block of bytes.
     static constexpr int64_t HALVES = sizeof(T) == 1 ? 2 : 1;
@@ -44,10 +44,10 @@ template <class T> struct strip_transposer {
     {
         for (int64_t first = 0; first < channels; first += BATCH_REPEATS) {
             for (int64_t half = 0; half < HALVES; half++) {
-                uint64_t targets[ROWS], sources[ROWS];
-                for (int64_t i = 0; i < ROWS; i++) {
+                uint64_t targets[STRIP_ROWS], sources[STRIP_ROWS];
+                for (int64_t i = 0; i < STRIP_ROWS; i++) {
                     sources[i] = row(from, i, first);
-                    targets[i] = column(from, half * ROWS + i / COLUMN_BLOCKS, i % COLUMN_BLOCKS, first);
+                    targets[i] = column(from, half * STRIP_ROWS + i / COLUMN_BLOCKS, i % COLUMN_BLOCKS, first);
                 }
                 AscendC::TransDataTo5HD<T>(
                     targets, sources,
@@ -58,13 +58,13 @@ template <class T> struct strip_transposer {
 
     void collect(const layout &to) const
     {
-        constexpr int64_t COLUMNS = ROWS / COLUMN_BLOCKS;
+        constexpr int64_t STRIP_COLUMNS = STRIP_ROWS / COLUMN_BLOCKS;
         for (int64_t first = 0; first < channels; first += BATCH_REPEATS) {
             for (int64_t half = 0; half < HALVES; half++) {
-                uint64_t targets[ROWS], sources[ROWS];
-                for (int64_t i = 0; i < ROWS; i++) {
-                    sources[i] = column(to, half * ROWS + i % COLUMNS, i / COLUMNS, first);
-                    targets[i] = row(to, i % COLUMN_BLOCKS * COLUMNS + i / COLUMN_BLOCKS, first);
+                uint64_t targets[STRIP_ROWS], sources[STRIP_ROWS];
+                for (int64_t i = 0; i < STRIP_ROWS; i++) {
+                    sources[i] = column(to, half * STRIP_ROWS + i % STRIP_COLUMNS, i / STRIP_COLUMNS, first);
+                    targets[i] = row(to, i % COLUMN_BLOCKS * STRIP_COLUMNS + i / COLUMN_BLOCKS, first);
                 }
                 AscendC::TransDataTo5HD<T>(
                     targets, sources,
@@ -97,11 +97,11 @@ template <class T> void change_layout(T *dst, T *src, T *work, const AscendC::Tr
     T *nhwc_data = to_nhwc ? dst : src;
     int64_t blocks = pixels / per_block<T>;
     for (int64_t image = 0; image < shape.nSize; image++) {
-        for (int64_t block = 0; block < blocks; block += transposer::ROWS) {
+        for (int64_t block = 0; block < blocks; block += transposer::STRIP_ROWS) {
             int64_t image_start = image * channels * pixels, pixel = block * per_block<T>;
             typename transposer::layout nchw{nchw_data + image_start + pixel, 1, blocks, channels, 1};
             typename transposer::layout nhwc{nhwc_data + image_start + pixel * channels, channels, 1, 1, per_block<T>};
-            transposer strip{work, channels, min(transposer::ROWS, blocks - block)};
+            transposer strip{work, channels, min(transposer::STRIP_ROWS, blocks - block)};
             if (image > 0 || block > 0) {
                 barrier();
             }

@@ -76,7 +76,7 @@ template <bool sets_mask, class T> AICSIM_CALL void sum_by_count(T *dst, T *src,
 // of the round before, until one entry is left. Following the lanes back gives the winner's index.
 template <ReduceType type, class T> struct tournament {
     static_assert(is_real<T>, "ReduceMax and ReduceMin take half or float");
-    static constexpr int64_t LANES = per_repeat<T>, ENTRIES_PER_REPEAT = LANES / 2;
+    static constexpr int64_t REPEAT_LANES = per_repeat<T>, ENTRIES_PER_REPEAT = REPEAT_LANES / 2;
 
     T *dst, *work;
     bool wants_index;
@@ -85,7 +85,7 @@ template <ReduceType type, class T> struct tournament {
     {
         if (on_vector_core() && count != 0) {
             reduce_repeats<type>::issue(ReduceOrder::ORDER_VALUE_INDEX, work, src, count);
-            finish(groups_of(LANES, count));
+            finish(groups_of(REPEAT_LANES, count));
             AscendC::ResetMask();
         }
     }
@@ -109,7 +109,7 @@ template <ReduceType type, class T> struct tournament {
             if (repeats > 0) {
                 barrier();
             }
-            reduce_each_repeat<type>(winners + 2 * repeats, entries + repeats * LANES,
+            reduce_each_repeat<type>(winners + 2 * repeats, entries + repeats * REPEAT_LANES,
                                      {rest.low & EVEN_LANES, rest.high & EVEN_LANES}, 1, 8);
         }
     }
@@ -131,7 +131,7 @@ template <ReduceType type, class T> struct tournament {
             int64_t index = 0;
             for (int round = last; round >= 0; round--) {
                 int64_t entry = index / 2;
-                index = entry * LANES + __builtin_bit_cast(word_of<T>, rounds[round][2 * entry + 1]);
+                index = entry * REPEAT_LANES + __builtin_bit_cast(word_of<T>, rounds[round][2 * entry + 1]);
             }
             dst[1] = from_bits<T>(index);
         }

@@ -133,12 +133,6 @@ static bool apply_start(aicsim_context *context, context_tensor *tensor, const c
 
 static bool apply_comparison(aicsim_context *context, context_tensor *tensor, const cJSON *options, char **error)
 {
-    static const char *const keys[] = {TENSOR_COMPARISON_KEYS};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        if (json_member(options, keys[i]) && !tensor->visible.is_output) {
-            return fail(error, "\"%s\": only an output can be compared, and this has no \"output\": true", keys[i]);
-        }
-    }
     plan_tolerance *tolerance = &tensor->tolerance;
     tensor->has_own_atol |= json_member(options, "atol") || json_member(options, "eps");
     bool has_rtol_or_atol = json_member(options, "rtol") || json_member(options, "atol");
@@ -158,6 +152,12 @@ static bool apply_comparison(aicsim_context *context, context_tensor *tensor, co
         return false;
     }
     tolerance->max_wrong = (uint64_t)max_wrong;
+    static const char *const keys[] = {TENSOR_COMPARISON_KEYS};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (json_member(options, keys[i]) && !tensor->visible.is_output) {
+            return fail(error, "\"%s\": only an output can be compared, and this has no \"output\": true", keys[i]);
+        }
+    }
     return !json_member(options, "max_error") || max_wrong > 0 ||
            fail(error, "\"max_error\" limits the elements that \"max_wrong\" allows, and that is 0");
 }

@@ -157,6 +157,8 @@ static void put_args(tracer *out, uint32_t number, const aicsim_timeline_event *
         "\",\"code\":%s,\"detail\":%s,\"start_cycle\":\"%lld\",\"cycles\":\"%lld\"",
         call->site, out->site_codes[call->site], detail, llround(event->start_cycles),
         llround(event->end_cycles - event->start_cycles));
+    g_autofree char *name = quote(g_strdup(call->name));
+    put(out, ",\"call\":%s", name);
     if (call->bytes > 0) {
         put(out, ",\"process_bytes\":\"%" PRIu64 "\"", call->bytes);
     }

@@ -10,7 +10,8 @@ typedef struct {
     GHashTable *predecessors; // of each block that can be reached
     GHashTable *back_edges;   // for the first block of each loop, the blocks that jump back to it
     GHashTable *on_path;
-    GHashTable *polling_places; // source locations, which a loop's first try shares if it was copied ahead of the loop
+    // Source locations and pointers. A first try that stands ahead of its loop shares one or the other with it.
+    GHashTable *polling_places;
 } loop_search;
 
 typedef struct {
@@ -108,8 +109,25 @@ static bool may_read_device(const ir_unit *unit, LLVMValueRef instruction)
     return callee && (!LLVMIsDeclaration(callee) || g_str_equal(ir_name(callee), "aicsim_call"));
 }
 
+static bool joins_conditions(const loop *around, LLVMValueRef value)
+{
+    if (!value || !LLVMIsAInstruction(value) || LLVMTypeOf(value) != LLVMInt1Type() ||
+        !g_hash_table_contains(around->blocks, LLVMGetInstructionParent(value))) {
+        return false;
+    }
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    return opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMSelect;
+}
+
 static void note_condition(loop_search *search, const loop *around, LLVMValueRef condition)
 {
+    // In `*flag == 0 && tries < limit` the first part is a poll, although the second counts.
+    if (joins_conditions(around, condition)) {
+        for (int i = 0; i < LLVMGetNumOperands(condition); i++) {
+            note_condition(search, around, LLVMGetOperand(condition, i));
+        }
+        return;
+    }
     g_autoptr(GHashTable) inputs = g_hash_table_new(NULL, NULL);
     if (!gather_inputs(around, condition, inputs)) {
         return;
@@ -119,6 +137,9 @@ static void note_condition(loop_search *search, const loop *around, LLVMValueRef
     for (void *input; g_hash_table_iter_next(&each, &input, NULL);) {
         if (may_read_device(search->unit, input) && LLVMInstructionGetDebugLoc(input)) {
             g_hash_table_add(search->polling_places, LLVMInstructionGetDebugLoc(input));
+            if (LLVMIsALoadInst(input)) {
+                g_hash_table_add(search->polling_places, LLVMGetOperand(input, 0));
+            }
         }
     }
 }
@@ -176,7 +197,10 @@ static void mark_function(const ir_unit *unit, LLVMValueRef function)
     g_autoptr(GPtrArray) instructions = ir_instructions(function);
     for (guint i = 0; i < instructions->len; i++) {
         LLVMValueRef next = instructions->pdata[i];
-        if (g_hash_table_contains(polling_places, LLVMInstructionGetDebugLoc(next)) && may_read_device(unit, next)) {
+        bool is_polling_place =
+            g_hash_table_contains(polling_places, LLVMInstructionGetDebugLoc(next)) ||
+            (LLVMIsALoadInst(next) && g_hash_table_contains(polling_places, LLVMGetOperand(next, 0)));
+        if (is_polling_place && may_read_device(unit, next)) {
             bracket(unit, next);
         }
     }

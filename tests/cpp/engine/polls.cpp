@@ -102,6 +102,28 @@ __global__ __vector__ void by_scalar(GM_ADDR data, GM_ADDR marks, int32_t first,
     r.Step(2, 1);
 }
 
+// The first try has a line of its own, and the loop gives up in the end.
+__global__ __vector__ void with_a_limit(GM_ADDR data, GM_ADDR marks, int32_t first, int32_t slip)
+{
+    Relay r(data, marks);
+    if (GetBlockIdx() == first) {
+        r.Step(1, 0);
+        PipeBarrier<PIPE_ALL>();
+        r.marks.SetValue(0, 1);
+        r.Drop();
+        return;
+    }
+    if (slip == LATE_POLLER) {
+        ComeLate();
+    }
+    int32_t mark = r.marks.GetValue(0);
+    for (int32_t tries = 0; mark != 1 && tries < 100000; tries++) {
+        r.Drop();
+        mark = r.marks.GetValue(0);
+    }
+    r.Step(2, 1);
+}
+
 // In all that follow, block b of 4 makes row b + 1 from row b, once or more often.
 __global__ __vector__ void events(GM_ADDR data, GM_ADDR marks, int32_t, int32_t)
 {

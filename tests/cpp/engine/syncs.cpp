@@ -148,6 +148,11 @@ __global__ __vector__ void through_the_c_api(GM_ADDR x, GM_ADDR y)
     s.Store();
 }
 
+__global__ __vector__ void only_intrinsics(GM_ADDR, GM_ADDR)
+{
+    wait_flag(PIPE_V, PIPE_MTE2, EVENT_ID1); // a raw wait
+}
+
 __global__ __vector__ void waits_in_vain(GM_ADDR, GM_ADDR)
 {
     WaitFlag<HardEvent::V_MTE2>(EVENT_ID1); // never set

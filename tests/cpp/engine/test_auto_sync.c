@@ -58,10 +58,10 @@ Test(auto_sync, covers_gm_and_registers)
     float y[COUNT];
     g_autoptr(cJSON) memory = run_syncs((entry_launch){.entry = "reads_back"}, y);
     assert_nothing_said(memory);
-    cr_assert(y[0] == 63 * 64 / 2 && y[1] == y[0] + 1);
+    cr_assert(y[0] == 63 * 32 && y[1] == y[0] + 1);
     g_autoptr(cJSON) registers = run_syncs((entry_launch){.entry = "reads_a_register"}, y);
     assert_clean(registers);
-    cr_assert_eq(y[0], COUNT / 2);
+    cr_assert_eq(y[0], 32);
 }
 
 Test(auto_sync, a_sync_written_where_one_would_be_inserted_is_not_needless)
@@ -88,4 +88,22 @@ Test(auto_sync, is_in_doubt_for_a_plain_pointer)
     g_autoptr(cJSON) report = run_syncs((entry_launch){.entry = "through_a_pointer"}, y);
     assert_finding(report, "race", "only between tensor calls", SYNCS_FILE, "a plain pointer");
     cr_assert_str_eq(json_text_at(report, "status"), "ok");
+}
+
+Test(auto_sync, is_shown_as_inserted_unless_the_option_turns_it_off)
+{
+    g_autofree char *folder = scratch_folder();
+    g_free(write_file(folder, "case.json",
+                      "{\"kernel\": \"" SOURCE_ROOT "/tests/cpp/" SYNCS_FILE "\", \"entry\": \"implied\", \"args\": ["
+                      "{\"name\": \"x\", \"dtype\": \"fp32\", \"shape\": [64], \"fill\": 1},"
+                      "{\"name\": \"y\", \"dtype\": \"fp32\", \"shape\": [64], \"output\": true}]}"));
+    g_autoptr(command_output) on = run_command(folder, WORDS("run", "case.json", "--out", "on"));
+    g_autoptr(command_output) off =
+        run_command(folder, WORDS("run", "case.json", "--out", "off", "--auto-sync", "off"));
+    cr_assert(on->status == 0 && off->status == 1);
+    g_autofree char *with = read_file(folder, "on/trace.json");
+    g_autofree char *without = read_file(folder, "off/trace.json");
+    assert_contains(with, "inserted PipeBarrier");
+    assert_contains(with, "inserted WaitFlag");
+    cr_assert_null(strstr(without, "inserted"));
 }

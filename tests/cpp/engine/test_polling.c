@@ -50,6 +50,11 @@ Test(polling, through_the_scalar_cache)
     assert_hands_over("by_scalar");
 }
 
+Test(polling, with_a_first_try_apart_and_a_limit)
+{
+    assert_hands_over("with_a_limit");
+}
+
 Test(polling, a_mark_tells_only_of_stores_that_had_ended)
 {
     g_autoptr(cJSON) report = relay("by_copy", 2, 0, NO_BARRIER, 0);

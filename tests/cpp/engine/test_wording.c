@@ -23,6 +23,12 @@ Test(wording, a_deadlock)
     assert_worded("waits_in_vain", "deadlock", "can never end", "never set", "SetFlag<HardEvent::V_MTE2>(EVENT_ID1)");
 }
 
+Test(wording, intrinsics)
+{
+    assert_worded("only_intrinsics", "deadlock", "can never end", "a raw wait",
+                  "set_flag(PIPE_V, PIPE_MTE2, EVENT_ID1)");
+}
+
 Test(wording, a_needless_barrier)
 {
     assert_worded("bars_nothing", "needless-sync", "PIPE_V barrier", "between independent calls", "remove it");

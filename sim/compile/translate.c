@@ -1,8 +1,8 @@
 // Runs the compiler proper. The headers at the top of a C++ file take most of its time and seldom change, so they are
 // precompiled. The cache knows them by their preprocessed text, which no macro or edit can make stale.
-#include "sim/base/error.h"
 #include "sim/compile/folders.h"
 #include "sim/compile/job.h"
+#include "sim/compile/sources_checksum.h"
 
 #include <string.h>
 
@@ -48,7 +48,7 @@ static char *headers_key(const build_job *job, const source_text *read, const GS
     flags_add_language(arguments, job, read);
     g_auto(GStrv) flags = g_strv_builder_end(arguments);
     g_autofree char *joined = g_strjoinv(" ", flags);
-    return g_strjoin("\n", job->compiler.identity, joined, text->str, NULL);
+    return g_strjoin("\n", SOURCES_CHECKSUM, job->compiler.identity, joined, text->str, NULL);
 }
 
 // Returns the file's path, or NULL.
@@ -61,8 +61,12 @@ static char *precompile(const build_job *job, const source_text *read, int end, 
         return job_write_file(job, "headers.pch", g_bytes_get_data(headers.object, NULL),
                               g_bytes_get_size(headers.object), error);
     }
-    if (!compile_text(job, read, "headers", text,
-                      WORDS("-Xclang", "-fmodules-embed-all-files", "-o", path, "-x", "c++-header"), error) ||
+    // The result holds the text, but clang still objects if a different file has the name that the text had.
+    g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA1, key, -1);
+    if (!compile_text(job, read, name, text,
+                      WORDS("-Xclang", "-fmodules-embed-all-files", "-Xclang", "-fno-pch-timestamp", "-o", path, "-x",
+                            "c++-header"),
+                      error) ||
         !compiled_object_read(&headers, path, error)) {
         return NULL;
     }

@@ -97,7 +97,7 @@ int main(int argc, char **argv)
         {"headers", .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &unit.header_folders},
         {"tensor-api", .arg = G_OPTION_ARG_FILENAME, .arg_data = &unit.tensor_api_folder},
         {"casts-offsets", .arg = G_OPTION_ARG_NONE, .arg_data = &casts_offsets},
-        {NULL},
+        {0},
     };
     g_autoptr(GOptionContext) context = g_option_context_new("INPUT OUTPUT");
     g_option_context_add_main_entries(context, options, NULL);

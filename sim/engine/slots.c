@@ -14,19 +14,19 @@ typedef struct {
 
 static const queue_rule misuses[] = {
     [AICSIM_QUEUE_WITHOUT_SLOTS] = {"no-slots", SEVERITY_ERROR, "AllocTensor on a queue that has no slots",
-                                    "give the queue to InitBuffer first"},
+                                    "give the queue to InitBuffer first", false},
     [AICSIM_QUEUE_NO_FREE_SLOT] =
         {"no-free-slot", SEVERITY_ERROR,
          "AllocTensor finds no free slot in NAME: a FreeTensor is missing, and a card would "
          "wait for ever",
          "call FreeTensor on the earlier tensor of NAME first, or ask InitBuffer for more slots", true},
     [AICSIM_QUEUE_EMPTY] = {"empty", SEVERITY_ERROR, "DeQue of NAME, but the queue is empty",
-                            "call EnQue once before each DeQue, on every path"},
+                            "call EnQue once before each DeQue, on every path", false},
     [AICSIM_QUEUE_FULL] = {"full", SEVERITY_ERROR,
                            "EnQue on a full queue: a card would lose the earlier tensor, of NAME",
                            "call DeQue first, or raise the depth, which is the queue's last template argument", true},
     [AICSIM_QUEUE_NO_SLOT] = {"no-slot", SEVERITY_ERROR, "the tensor is not one that this queue gave out",
-                              "pass a tensor that came from AllocTensor or DeQue"},
+                              "pass a tensor that came from AllocTensor or DeQue", false},
     [AICSIM_QUEUE_QUEUED_TWICE] = {"queued-twice", SEVERITY_ERROR,
                                    "EnQue of a tensor of NAME that is in a queue already",
                                    "call DeQue once after each EnQue", true},
@@ -36,7 +36,8 @@ static const queue_rule misuses[] = {
     [AICSIM_QUEUE_FREED_ELSEWHERE] = {"freed-elsewhere", SEVERITY_WARNING,
                                       "FreeTensor gives a tensor of NAME to a queue between other pipes: on a card "
                                       "nothing waits for the flag that it sets",
-                                      "free a tensor to the queue whose AllocTensor gave it, and never free a TBuf's"},
+                                      "free a tensor to the queue whose AllocTensor gave it, and never free a TBuf's",
+                                      false},
     [AICSIM_QUEUE_FREED_TWICE] = {"freed-twice", SEVERITY_WARNING,
                                   "FreeTensor of a tensor of NAME that is free already: on a card each such call "
                                   "leaves a flag set and loses one of the 8 event ids",

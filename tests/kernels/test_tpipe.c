@@ -13,7 +13,7 @@ static const char copier[] =
     "    TQue queue;\n"
     "    tpipe_init(&pipe);\n"
     "    tpipe_init_queue(&pipe, &queue, TPOSITION_VECINOUT, \"tiles\", slots, 256);\n"
-    "\n"
+    "    asc_init();\n"
     "\n"
     "    if (mistake == 1) tque_deque(&queue);\n"
     "    if (mistake == 2) tque_free(&queue, 0);\n"

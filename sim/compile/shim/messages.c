@@ -53,7 +53,10 @@ __attribute__((format(printf, 1, 2))) void aicsim_print_wide(const char *format,
     widen_format(format, wide, sizeof wide);
     va_list values;
     va_start(values, format);
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
     print(wide, values);
+#pragma GCC diagnostic pop
     va_end(values);
 }
 

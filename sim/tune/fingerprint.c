@@ -2,6 +2,7 @@
 
 #include "aicsim/platform.h"
 #include "sim/case/case.h"
+#include "sim/compile/kernel.h"
 #include "sim/tune/sources.h"
 
 #include <string.h>
@@ -46,5 +47,16 @@ char *fingerprint_of(const exploration *work)
     arrays_add_to_checksum(request->inputs, sum);
     add_text(sum, "expected");
     arrays_add_to_checksum(request->expected, sum);
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+char *build_identity_of(const aicsim_request *request)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA1);
+    g_autofree char *compiler = kernel_compiler_identity();
+    g_autofree char *definition = json_valid_line(request->definition->root);
+    add_text(sum, compiler);
+    add_text(sum, definition);
+    add_text(sum, request->definition->kernel_folder);
     return g_strdup(g_checksum_get_string(sum));
 }

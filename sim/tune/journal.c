@@ -35,7 +35,7 @@ static bool take_earlier_rows(const char *folder, sweep_record *record, char **e
         return false;
     }
     if (same_sweep(earlier, record)) {
-        if (g_strcmp0(earlier->compiler, record->compiler) == 0 && sources_are_unchanged(earlier)) {
+        if (g_strcmp0(earlier->build_identity, record->build_identity) == 0 && sources_are_unchanged(earlier)) {
             record_drop_passing_rows(earlier);
             record_take_rows(record, earlier);
         }

@@ -17,7 +17,7 @@ void record_destroy(sweep_record *record)
     g_free(record->name);
     g_free(record->chip);
     g_free(record->fingerprint);
-    g_free(record->compiler);
+    g_free(record->build_identity);
     g_hash_table_unref(record->files);
     space_clear(&record->space);
     cJSON_Delete(record->params);

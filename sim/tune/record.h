@@ -28,9 +28,9 @@ typedef struct {
 typedef struct {
     bool is_tune;
     char *name, *chip;
-    char *fingerprint; // of what was asked
-    char *compiler;    // its identity, or NULL
-    GHashTable *files; // the checksum of each file that a run has read, by path
+    char *fingerprint;    // of what was asked
+    char *build_identity; // of the compiler and of where the sources lie, or NULL
+    GHashTable *files;    // the checksum of each file that a run has read, by path
     double tie_share;
     sweep_shard shard;
     sweep_space space;

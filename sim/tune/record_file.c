@@ -51,7 +51,7 @@ static char *header_line(const sweep_record *record)
     cJSON_AddItemReferenceToObject(header, "params", record->params);
     add_words(header, "arguments", record->arguments);
     add_words(header, "typed_arguments", record->typed_arguments);
-    cJSON_AddStringToObject(header, "compiler", record->compiler ? record->compiler : "");
+    cJSON_AddStringToObject(header, "build_identity", record->build_identity ? record->build_identity : "");
     add_files(header, record->files);
     return line_of(header);
 }
@@ -107,7 +107,7 @@ static bool read_header(sweep_record *record, const cJSON *header, char **error)
         return fail(error, "this is not a sweep that aicsim wrote");
     }
     record->is_tune = g_str_equal(command, "tune");
-    record->compiler = g_strdup(json_text_in(header, "compiler"));
+    record->build_identity = g_strdup(json_text_in(header, "build_identity"));
     read_files(record, header);
     g_autofree char *shard = NULL;
     const cJSON *space = NULL;

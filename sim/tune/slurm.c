@@ -154,7 +154,7 @@ static bool wait_for_job(const aicsim_request *work, const char *submitted, char
 
 static bool is_done(sweep_record *part, const sweep_record *whole)
 {
-    return part && part->finished && g_str_equal(part->compiler, whole->compiler) &&
+    return part && part->finished && g_str_equal(part->build_identity, whole->build_identity) &&
            record_drop_passing_rows(part) == 0;
 }
 

@@ -3,7 +3,6 @@
 #include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 #include "sim/case/case.h"
-#include "sim/compile/kernel.h"
 #include "sim/tune/fingerprint.h"
 #include "sim/tune/settings.h"
 #include "sim/tune/slurm.h"
@@ -70,7 +69,7 @@ static sweep_record *start_record(const aicsim_tuner *tuner, bool is_tune)
     record->is_tune = is_tune;
     record->name = g_utf8_make_valid(request->definition->name, -1);
     record->chip = g_strdup(aicsim_platform_name(request->platform));
-    record->compiler = kernel_compiler_identity();
+    record->build_identity = build_identity_of(request);
     record->tie_share = aicsim_platform_mean_error(request->platform);
     record->shard = tuner->shard;
     record->arguments = words_of_run(request, tuner->words);

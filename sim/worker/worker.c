@@ -132,6 +132,22 @@ static bool take_report(aicsim_worker *worker, wire_reader *wire)
     return worker->is_over;
 }
 
+static bool was_asked_for(const aicsim_request *request, message_kind kind)
+{
+    switch (kind) {
+    case MESSAGE_PRINT:
+        return request->wishes.prints;
+    case MESSAGE_PROGRESS:
+        return request->wishes.tells_progress;
+    case MESSAGE_STEP:
+        return request->step != NULL;
+    case MESSAGE_ASK_REFERENCE:
+        return request->wishes.has_reference;
+    default:
+        return true;
+    }
+}
+
 // False if the worker is no longer to be trusted.
 static bool take_message(aicsim_worker *worker, channel_message *message)
 {
@@ -171,7 +187,8 @@ static bool take_message(aicsim_worker *worker, channel_message *message)
 static void receive_one(aicsim_worker *worker)
 {
     g_auto(channel_message) message = {0};
-    if (!channel_receive(worker->process.channel, &message) || !take_message(worker, &message)) {
+    if (!channel_receive(worker->process.channel, &message) || !was_asked_for(worker->request, message.kind) ||
+        !take_message(worker, &message)) {
         report_death(worker);
     }
 }
@@ -236,40 +253,5 @@ aicsim_report *aicsim_worker_run(aicsim_worker *worker, const aicsim_request *re
     worker_stop(worker);
     aicsim_report *report = report_create();
     report_refuse(report, AICSIM_CANCELLED, "the run was cancelled", request);
-    return report;
-}
-
-typedef struct {
-    aicsim_step_progress *progress;
-    void *context;
-    char *activity;
-} study_watch;
-
-static void note_step(void *context, const char *activity, size_t done, size_t total)
-{
-    study_watch *watch = context;
-    g_free(watch->activity);
-    watch->activity = g_strdup(activity);
-    if (watch->progress) {
-        watch->progress(watch->context, activity, done, total);
-    }
-}
-
-aicsim_report *aicsim_study(const char *settings, const aicsim_options *options, aicsim_step_progress *progress,
-                            void *context)
-{
-    study_watch watch = {progress, context, g_strdup("the measurements")};
-    g_autoptr(aicsim_request) request = request_create_empty(options);
-    request->wishes.job = JOB_STUDY;
-    request->study_settings = g_strdup(settings);
-    request->step = note_step;
-    request->step_context = &watch;
-    aicsim_report *report = aicsim_worker_run(NULL, request);
-    if (report->figures.ending != AICSIM_CONCLUDED) {
-        char *cause = report->texts[report->texts[TEXT_MESSAGE] ? TEXT_MESSAGE : TEXT_SUMMARY];
-        g_autofree char *message = g_strdup_printf("%s: %s", watch.activity, g_strchomp(cause));
-        report_refuse(report, report->figures.ending, message, request);
-    }
-    note_step(&watch, NULL, 0, 0);
     return report;
 }

@@ -51,6 +51,10 @@ Test(reuse, rows_last_only_while_every_file_that_the_compiler_read_does)
         cr_assert_gt(after_us, before_us, "%s", edits[i][0]);
         before_us = after_us;
     }
+    g_autofree char *copy = scratch_folder();
+    command_output_destroy(run_program(NULL, WORDS("cp", "-rT", folder, copy)));
+    g_free(write_file(copy, "cost.h", "#define COST 1\n"));
+    cr_assert_lt(best_us(copy, false), before_us);
     g_setenv("AICSIM_CC", "clang-19 -DOTHER", true);
     best_us(folder, false);
 }

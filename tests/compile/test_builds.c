@@ -76,6 +76,17 @@ Test(builds, a_name_means_what_the_language_says)
     cr_expect_str_eq(log, "print 4 3\narray tile UB 32\nwrite tile+2 2\n");
 }
 
+Test(builds, c_has_the_maths_that_needs_no_header_unless_it_brings_its_own)
+{
+    g_autofree char *log =
+        probe_log("k.c", "static int max(int a, int b) { return 100; }\n"
+                         "__global__ __vector__ void k(void) {\n"
+                         "    int n = block_idx;\n"
+                         "    printf(\"%d %d %d %g\", min(n, 2U), max(n, 9), abs(-n), sqrt(3.f * n));\n"
+                         "}\n");
+    cr_expect_str_eq(log, "print 2 100 3 3");
+}
+
 Test(builds, host_code_in_a_kernel_file_is_neither_run_nor_linked)
 {
     const char *kernel = "__global__ __vector__ void k(int n) { printf(\"kernel\"); }\n"

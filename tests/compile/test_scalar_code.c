@@ -94,7 +94,7 @@ Test(scalar_code, an_integer_can_be_a_pointer_into_ub)
 Test(scalar_code, ordinary_c_draws_no_finding)
 {
     expect_result(ORDINARY, "qualified_typedef", 5, 5, 32);
-    expect_result(ORDINARY, "anonymous_struct", 5, 5, 2 + 9 + 5);
+    expect_result(ORDINARY, "anonymous_struct", 5, 5, 32);
     expect_result(ORDINARY, "same_name", 5, 10, 4);
     expect_result(ORDINARY, "padding", 5, 1, 5);
     expect_result(ORDINARY, "constant_table", 5, 11, 12);

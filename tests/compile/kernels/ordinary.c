@@ -3,7 +3,7 @@
 
 typedef __ubuf__ int32_t on_chip_int;
 typedef struct {
-    char tag;
+    uint8_t tag;
     int32_t value;
 } padded;
 typedef struct {
@@ -33,7 +33,7 @@ __global__ __vector__ void anonymous_struct(__gm__ int32_t *y, int32_t n)
         int32_t pair[8];
     } 缓冲;
     缓冲.pair[0] = n;
-    缓冲.pair[1] = min(n, 2) + max(n, 9) + abs(-n);
+    缓冲.pair[1] = sizeof 缓冲;
     put_out(y, 缓冲.pair);
 }
 

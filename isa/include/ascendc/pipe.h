@@ -37,6 +37,10 @@ class TPipe
         if (is_open_) {
             Destroy();
         }
+        if (aicsim::current_pipe == this) {
+            aicsim::current_pipe = nullptr;
+            aicsim::event_ids = nullptr;
+        }
     }
 
     void Init()

@@ -68,7 +68,8 @@ template <uint32_t capacity> struct pool_state {
     // Its queues go on working, until their slots are given to others.
     void reset()
     {
-        aicsim_slots_settle(event_ids, slots, slot_count);
+        aicsim_event_pool ids_of_ended_pipe = {};
+        aicsim_slots_settle(event_ids ? event_ids : &ids_of_ended_pipe, slots, slot_count);
         slot_count = 0;
         next_byte = begin_byte;
     }

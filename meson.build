@@ -97,8 +97,8 @@ import('pkgconfig').generate(
   name: 'aicsim',
   description: 'Simulator of the Ascend AI core: runs, platform queries and tiling contexts',
   libraries: [libaicsim, '-Wl,-rpath,${library_folder}', '-lm'],
-  # For the host side of the kernel library: "lib/matmul_planner.h".
-  extra_cflags: ['-I${library_folder}/aicsim-data/kernels', '-I${header_folder}'],
+  # For the host side of the kernel library ("lib/matmul_planner.h"), and the vendor's host interface.
+  extra_cflags: ['-I${library_folder}/aicsim-data/kernels', '-I${header_folder}', '-isystem${library_folder}/aicsim-data/host/cann'],
   unescaped_variables: {'library_folder': '${libdir}', 'header_folder': '${includedir}'},
   unescaped_uninstalled_variables: {'library_folder': '${prefix}', 'header_folder': '${srcdir}/sim/include'},
 )

@@ -2,6 +2,9 @@
 // DT_UNDEFINED is left out: no tensor has it, and the host code of many programs has an enumerator of that name.
 #pragma once
 
+// In a file with host code these names are enumerators of ge::.
+#ifndef AICSIM_CANN_CODES_H
+
 #define DT_FLOAT 0
 #define DT_FLOAT16 1
 #define DT_INT8 2
@@ -38,3 +41,5 @@
 #define FORMAT_DHWCN 31
 #define FORMAT_NDC1HWC0 32
 #define FORMAT_FRACTAL_Z_3D 33
+
+#endif

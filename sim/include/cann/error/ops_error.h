@@ -1,0 +1,2 @@
+#pragma once
+#include "log/ops_log.h"

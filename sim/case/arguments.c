@@ -54,7 +54,7 @@ static bool read_number(const cJSON *item, long double *value, char **error)
     return (*text && !*end) || json_fail_expected(item, "a number", error);
 }
 
-static bool read_element(const cJSON *item, aicsim_dtype dtype, long double *value, char **error)
+bool case_read_element(const cJSON *item, aicsim_dtype dtype, long double *value, char **error)
 {
     if (!read_number(item, value, error)) {
         return false;
@@ -77,7 +77,7 @@ static bool start_values(aicsim_context *context, context_tensor *tensor, const 
     char *element = tensor_start_data(context, tensor, error);
     for (const cJSON *item = list->child; element && item; item = item->next) {
         long double value;
-        if (!read_element(item, tensor->visible.dtype, &value, error)) {
+        if (!case_read_element(item, tensor->visible.dtype, &value, error)) {
             return fail_within(error, "\"values\": ");
         }
         dtype_store(tensor->visible.dtype, value, element);
@@ -87,7 +87,7 @@ static bool start_values(aicsim_context *context, context_tensor *tensor, const 
 }
 
 // Only a path that came from a parameter is still relative.
-static bool read_path(aicsim_context *context, const cJSON *options, const char *key, const char **path, char **error)
+bool case_read_path(aicsim_context *context, const cJSON *options, const char *key, const char **path, char **error)
 {
     const char *given = NULL;
     if (!json_get_string(options, key, &given, error)) {
@@ -106,7 +106,7 @@ static bool apply_start(aicsim_context *context, context_tensor *tensor, const c
     const cJSON *range = json_member(options, "random"), *fill = json_member(options, "fill");
     const cJSON *values = json_member(options, "values");
     const char *path = NULL;
-    if (!read_path(context, options, "file", &path, error)) {
+    if (!case_read_path(context, options, "file", &path, error)) {
         return false;
     }
     if ((range != NULL) + (fill != NULL) + (values != NULL) + (path != NULL) > 1) {
@@ -123,7 +123,7 @@ static bool apply_start(aicsim_context *context, context_tensor *tensor, const c
     }
     long double value;
     if (fill) {
-        return read_element(fill, tensor->visible.dtype, &value, error) && tensor_start_fill(tensor, value, error);
+        return case_read_element(fill, tensor->visible.dtype, &value, error) && tensor_start_fill(tensor, value, error);
     }
     if (values) {
         return start_values(context, tensor, values, error);
@@ -148,7 +148,7 @@ static bool apply_comparison(aicsim_context *context, context_tensor *tensor, co
         !json_get_number(options, "eps", 0, &tolerance->eps, error) ||
         !json_get_number(options, "max_error", 0, &tolerance->max_error, error) ||
         !json_get_integer(options, "max_wrong", 0, JSON_MAX_INTEGER, &max_wrong, error) ||
-        !read_path(context, options, "expect", &tensor->expect_path, error)) {
+        !case_read_path(context, options, "expect", &tensor->expect_path, error)) {
         return false;
     }
     tolerance->max_wrong = (uint64_t)max_wrong;
@@ -183,6 +183,12 @@ static const cJSON *overrides_of(const aicsim_context *context, const char *name
 bool case_override_tensor(aicsim_context *context, context_tensor *tensor, char **error)
 {
     const cJSON *overrides = overrides_of(context, tensor->visible.name);
+    if (!case_is_project(context->owner) &&
+        (json_member(overrides, "dtype") || json_member(overrides, "shape") || json_member(overrides, "format"))) {
+        return fail(
+            error, "tensor \"%s\": the case sets its type and shape; only an operator project takes them with an input",
+            tensor->visible.name);
+    }
     g_autoptr(cJSON) options = NULL;
     if (overrides) {
         options = case_substitute(overrides, json_member(context->owner->root, "params"), error);
@@ -204,6 +210,18 @@ static bool read_dtype(const cJSON *argument, aicsim_dtype *dtype, char **error)
     return dtype_parse(name, dtype, error) || fail_within(error, "\"dtype\": ");
 }
 
+bool case_read_shape(const cJSON *list, aicsim_shape *shape, char **error)
+{
+    *shape = (aicsim_shape){0};
+    for (const cJSON *extent = list->child; extent; extent = extent->next) {
+        if (!json_is_integer(extent) || shape->rank == AICSIM_MAX_RANK) {
+            return json_fail_expected(list, "a list of 1 to 8 whole numbers", error);
+        }
+        shape->dims[shape->rank++] = (int64_t)extent->valuedouble;
+    }
+    return true;
+}
+
 static bool read_spec(const cJSON *argument, aicsim_tensor_spec *spec, char **error)
 {
     const cJSON *shape = NULL;
@@ -216,13 +234,7 @@ static bool read_spec(const cJSON *argument, aicsim_tensor_spec *spec, char **er
     if (!shape) {
         return fail(error, "expected a \"shape\" for a tensor, or a \"value\" for a scalar");
     }
-    for (const cJSON *extent = shape->child; extent; extent = extent->next) {
-        if (!json_is_integer(extent) || spec->shape.rank == AICSIM_MAX_RANK) {
-            return json_fail_expected(shape, "a list of 1 to 8 whole numbers", error);
-        }
-        spec->shape.dims[spec->shape.rank++] = (int64_t)extent->valuedouble;
-    }
-    return true;
+    return case_read_shape(shape, &spec->shape, error);
 }
 
 static bool add_tensor(aicsim_context *context, const cJSON *written, const char *name, char **error)
@@ -271,7 +283,7 @@ static bool add_list(aicsim_context *context, const cJSON *argument, const char 
             return false;
         }
     }
-    return context_add_operand(context, name, count, true, error);
+    return context_add_operand(context, name, count, OPERAND_ADDRESS_LIST, error);
 }
 
 static bool is_scalar(const cJSON *argument)
@@ -289,7 +301,8 @@ static bool add_argument(aicsim_context *context, const cJSON *argument, const c
     }
     const cJSON *from = json_member(argument, "from");
     if (!from) {
-        return add_tensor(context, argument, name, error) && context_add_operand(context, name, 1, false, error);
+        return add_tensor(context, argument, name, error) &&
+               context_add_operand(context, name, 1, OPERAND_TENSOR, error);
     }
 
     if (!json_check_keys(argument, (const char *const[]){"name", "from", NULL}, error) ||
@@ -325,7 +338,8 @@ static bool resolve_scalar(context_argument *scalar, const cJSON *written, const
     if (!scalar->has_dtype) {
         return read_number(value, &scalar->value, error);
     }
-    return read_dtype(argument, &scalar->dtype, error) && read_element(value, scalar->dtype, &scalar->value, error);
+    return read_dtype(argument, &scalar->dtype, error) &&
+           case_read_element(value, scalar->dtype, &scalar->value, error);
 }
 
 bool case_resolve_scalars(aicsim_context *context, const cJSON *params, char **error)

@@ -15,6 +15,7 @@ aicsim_builder *aicsim_builder_create(const char *op_name, const char *op_type)
 {
     aicsim_builder *builder = g_new0(aicsim_builder, 1);
     builder->context = context_create(op_name, op_type);
+    builder->context->allows_empty_tensors = builder->context->allows_unknown_dimensions = true;
     return builder;
 }
 

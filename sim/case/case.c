@@ -5,6 +5,7 @@
 #include "sim/base/error.h"
 #include "sim/base/names.h"
 #include "sim/base/path.h"
+#include "sim/project/project.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -95,6 +96,14 @@ static bool is_other_case(const char *path, const char *operator_name)
            (ours.st_dev != theirs.st_dev || ours.st_ino != theirs.st_ino);
 }
 
+static bool load_project(aicsim_case *definition, const char *folder, int depth, char **error)
+{
+    g_autofree char *absolute = path_absolute(folder);
+    g_autoptr(cJSON) layer = cJSON_CreateObject();
+    cJSON_AddStringToObject(layer, "project", absolute);
+    return load_layer(definition, layer, folder, depth, error);
+}
+
 // A file comes before a bundled name.
 static bool load(aicsim_case *definition, const char *name, const char *folder, int depth, char **error)
 {
@@ -106,7 +115,8 @@ static bool load(aicsim_case *definition, const char *name, const char *folder, 
 
     g_autofree char *operator_name = bundled_operator_of(name);
     g_autofree char *inside = g_build_filename(path, "case.json", NULL);
-    if (operator_name && is_other_case(inside, operator_name)) {
+    bool is_project = is_folder && !g_file_test(inside, G_FILE_TEST_EXISTS) && project_is_in(path);
+    if (operator_name && (is_project || is_other_case(inside, operator_name))) {
         return fail(
             error,
             "%s is both a bundled operator and a folder with a case: write ./%s for the folder, or rename it to "
@@ -115,6 +125,9 @@ static bool load(aicsim_case *definition, const char *name, const char *folder, 
     }
     if (operator_name) {
         return load_bundled(definition, name, operator_name, depth, error);
+    }
+    if (is_project) {
+        return load_project(definition, path, depth, error);
     }
     if (is_folder) {
         return load_file(definition, inside, depth, error);
@@ -134,6 +147,21 @@ aicsim_case *case_create(const char *name)
     return definition;
 }
 
+static bool check_project_keys(const aicsim_case *definition, char **error)
+{
+    static const char *const own_keys[] = {"kernel", "entry", "host", "blocks", "args"};
+    if (!case_is_project(definition)) {
+        return !json_member(definition->root, "operator") ||
+               fail(error, "\"operator\" names one of a \"project\", and there is none");
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(own_keys); i++) {
+        if (json_member(definition->root, own_keys[i])) {
+            return fail(error, "\"%s\" cannot stand beside \"project\", which settles that itself", own_keys[i]);
+        }
+    }
+    return true;
+}
+
 aicsim_case *aicsim_case_open(const char *name, char **error)
 {
     USE_C_LOCALE;
@@ -141,7 +169,11 @@ aicsim_case *aicsim_case_open(const char *name, char **error)
     if (!load(definition, name, NULL, 0, error)) {
         return NULL;
     }
-    if (!json_member(definition->root, "kernel")) {
+    if (!check_project_keys(definition, error)) {
+        fail_within(error, "%s: ", name);
+        return NULL;
+    }
+    if (!json_member(definition->root, "kernel") && !case_is_project(definition)) {
         fail(error, "%s: \"kernel\" is missing: expected the path of the kernel's source file", name);
         return NULL;
     }
@@ -172,7 +204,8 @@ bool aicsim_case_set(aicsim_case *definition, const char *key, const char *value
         return fail(error, "%s: parameter \"%s\": expected UTF-8 text", definition->name, key);
     }
     cJSON *params = json_member(definition->root, "params");
-    if (!case_require_param(params, key, error)) {
+    // A project's parameters are known only once its host code is built.
+    if (!case_is_project(definition) && !case_require_param(params, key, error)) {
         return fail_within(error, "%s: ", definition->name);
     }
     g_autoptr(cJSON) item = json_parse(value, NULL);

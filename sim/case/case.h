@@ -30,6 +30,12 @@ aicsim_case *case_create(const char *name);
 // Checks the keys of one file, or of one bundled case, and lays them over what the case has. `folder` is absolute.
 bool case_add_layer(aicsim_case *definition, cJSON *layer, const char *folder, char **error);
 void case_merge_tensor_options(aicsim_case *definition, const char *tensor, const cJSON *options);
+cJSON *case_object_under(cJSON *parent, const char *key); // made if it is absent
+bool case_is_project(const aicsim_case *definition);
+// Gives the context the case's "include" and "macros".
+bool case_take_compiler_settings(aicsim_context *context, char **error);
+// Whether that string stands anywhere in the item.
+bool case_holds_text(const cJSON *item, const char *text);
 bool case_check_param(const cJSON *value, char **error);
 // Fails, suggesting the nearest name, unless `params` has that key.
 bool case_require_param(const cJSON *params, const char *name, char **error);
@@ -42,6 +48,10 @@ cJSON *bundled_read_cases(const char *operator_name, char **error);
 
 // A copy of an object in which each "$key" is that parameter.
 cJSON *case_substitute(const cJSON *object, const cJSON *params, char **error);
+bool case_read_element(const cJSON *item, aicsim_dtype dtype, long double *value, char **error);
+bool case_read_shape(const cJSON *list, aicsim_shape *shape, char **error);
+// Leaves `*path` alone if the key is absent.
+bool case_read_path(aicsim_context *context, const cJSON *options, const char *key, const char **path, char **error);
 // Adds the case's "args". Scalars get their values afterwards, when the host step has chosen every parameter.
 bool case_add_arguments(aicsim_context *context, char **error);
 bool case_resolve_scalars(aicsim_context *context, const cJSON *params, char **error);

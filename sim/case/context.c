@@ -21,6 +21,7 @@ aicsim_context *context_create(const char *op_name, const char *op_type)
         .instance_counts = g_array_new(false, false, sizeof(size_t)),
         .arguments = g_array_new(false, false, sizeof(context_argument)),
         .defines = g_ptr_array_new_null_terminated(1, g_free, true),
+        .include_folders = g_ptr_array_new_null_terminated(1, g_free, true),
         .warnings = g_ptr_array_new_null_terminated(1, g_free, true),
         .tiling_capacity_bytes = SIZE_MAX,
         .workspace_capacity = SIZE_MAX,
@@ -49,6 +50,8 @@ void aicsim_context_destroy(aicsim_context *context)
     g_array_unref(context->instance_counts);
     g_array_unref(context->arguments);
     g_ptr_array_unref(context->defines);
+    g_ptr_array_unref(context->include_folders);
+    cJSON_Delete(context->tiling_fields);
     g_ptr_array_unref(context->warnings);
     g_array_unref(context->workspace_bytes);
     g_free(context);
@@ -235,6 +238,11 @@ void aicsim_define(aicsim_context *context, const char *name, const char *format
     if (!defined) {
         context_stop(context, error);
     }
+}
+
+void context_add_include_folder(aicsim_context *context, const char *folder)
+{
+    g_ptr_array_add(context->include_folders, g_strdup(folder));
 }
 
 void aicsim_set_entry(aicsim_context *context, const char *name)

@@ -63,6 +63,8 @@ struct aicsim_context {
     jmp_buf *on_refusal;
     char *refusal;
     bool has_run;
+    bool allows_empty_tensors; // and those of no dimensions
+    bool allows_unknown_dimensions;
 
     const char *op_name, *op_type;
     aicsim_platform *platform;
@@ -78,13 +80,16 @@ struct aicsim_context {
     GArray *arguments;           // of context_argument
     uint64_t tensor_bytes;
 
-    GPtrArray *defines, *warnings;
+    GPtrArray *defines, *include_folders, *warnings;
+    const char *kernel_path, *kernel_folder; // a project's
     const char *entry, *partial_reason;
     uint32_t blocks; // 0 until it is set
     bool has_tiling_data;
     const void *tiling_data;
     size_t tiling_bytes, tiling_capacity_bytes, workspace_capacity;
     uint64_t tiling_key;
+    cJSON *tiling_fields;  // a project's tiling data, by name
+    bool overrides_tiling; // the case has changed what a project's tiling function chose
     double lower_bound_cycles, estimate_cycles;
     GArray *workspace_bytes; // of uint64_t
 
@@ -107,9 +112,12 @@ void context_stop(aicsim_context *context, char *message);
 bool context_call(aicsim_context *context, void (*body)(aicsim_context *context, void *data), void *data, char **error);
 bool context_define(aicsim_context *context, const char *name, const char *value, char **error);
 
+void context_add_include_folder(aicsim_context *context, const char *folder);
+
 void context_add_attribute(aicsim_context *context, const char *name, aicsim_value value);
 aicsim_value value_of_ints(aicsim_context *context, const int64_t *values, size_t count);
 aicsim_value value_from_json(aicsim_context *context, const cJSON *item);
+cJSON *value_to_json(const aicsim_value *value);
 // Every parameter as it stands now.
 cJSON *context_params_json(const aicsim_context *context);
 
@@ -117,8 +125,15 @@ context_tensor *context_tensor_at(const aicsim_context *context, int position);
 size_t tensor_size_bytes(const context_tensor *tensor);
 // A tensor that is not yet an operand or an argument. Errors name it.
 context_tensor *context_create_tensor(aicsim_context *context, const aicsim_tensor_spec *spec, char **error);
+
+typedef enum {
+    OPERAND_TENSOR,
+    OPERAND_ADDRESS_LIST,
+    OPERAND_DESCRIBED_LIST, // the shapes come before the addresses, as ListTensorDesc reads them
+} operand_form;
+
 // Makes the last `count` tensors one operand, and they or their table of addresses one argument.
-bool context_add_operand(aicsim_context *context, const char *name, size_t count, bool is_list, char **error);
+bool context_add_operand(aicsim_context *context, const char *name, size_t count, operand_form form, char **error);
 bool context_add_argument(aicsim_context *context, context_argument argument, char **error);
 // Adds the workspaces and the tiling data, which follow the other arguments.
 bool context_add_launch_arguments(aicsim_context *context, char **error);

@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/case/case.h"
 #include "sim/case/registry.h"
+#include "sim/project/project.h"
 
 #include <dlfcn.h>
 
@@ -20,7 +21,7 @@ aicsim_context *aicsim_context_of_case(const aicsim_case *definition, const aics
     for (const cJSON *item = json_first(json_member(definition->root, "params")); item; item = item->next) {
         context_add_attribute(context, item->string, value_from_json(context, item));
     }
-    if (case_add_arguments(context, error)) {
+    if (case_take_compiler_settings(context, error) && case_add_arguments(context, error)) {
         return g_steal_pointer(&context);
     }
     fail_within(error, "%s: ", definition->name);
@@ -47,6 +48,9 @@ static aicsim_tiling_function *find_function(void *library, const char *name, ch
 bool host_step_run(aicsim_context *context, void **library, GPtrArray *files_read, double *compile_s, char **error)
 {
     const aicsim_case *definition = context->owner;
+    if (case_is_project(definition)) {
+        return project_run_host(context, library, files_read, compile_s, error);
+    }
     const char *path = cJSON_GetStringValue(json_member(definition->root, "host"));
     if (!path) {
         return true;
@@ -57,7 +61,9 @@ bool host_step_run(aicsim_context *context, void **library, GPtrArray *files_rea
 
     g_ptr_array_add(files_read, g_strdup(path));
     gint64 start_us = g_get_monotonic_time();
-    kernel_source source = {path, .base_folder = definition->kernel_folder};
+    kernel_source source = {path, .base_folder = definition->kernel_folder,
+                            .defines = (const char **)context->defines->pdata,
+                            .include_folders = (const char **)context->include_folders->pdata};
     *library =
         g_str_has_suffix(path, ".so") ? tiling_library_open(path, error) : host_code_load(&source, files_read, error);
     *compile_s = (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;

@@ -7,9 +7,10 @@
 
 #include <math.h>
 
-static const char *const case_keys[] = {"format",     "extends", "about",  "kernel",  "entry",         "host",
-                                        "host_entry", "blocks",  "params", "help",    "defines",       "args",
-                                        "tensors",    "space",   "seed",   "silence", "warnings_fail", NULL};
+static const char *const case_keys[] = {"format",     "extends", "about",         "kernel",    "entry",   "host",
+                                        "host_entry", "project", "operator",      "blocks",    "params",  "help",
+                                        "defines",    "macros",  "include",       "args",      "tensors", "space",
+                                        "seed",       "silence", "warnings_fail", "auto_sync", NULL};
 
 bool case_check_param(const cJSON *value, char **error)
 {
@@ -61,12 +62,13 @@ static bool check_silence(const cJSON *entry, char **error)
 
 static bool check_types(const cJSON *layer, char **error)
 {
-    static const char *const strings[] = {"about", "kernel", "entry", "host", "host_entry"};
-    static const char *const objects[] = {"params", "help", "tensors", "space"};
-    static const char *const lists[] = {"defines", "args", "silence"};
+    static const char *const strings[] = {"about", "kernel", "entry", "host", "host_entry", "project", "operator"};
+    static const char *const objects[] = {"params", "help", "macros", "tensors", "space"};
+    static const char *const lists[] = {"defines", "include", "args", "silence"};
     const char *text = NULL;
     const cJSON *container = NULL;
-    bool valid = json_check_keys(layer, case_keys, error) && json_get_bool(layer, "warnings_fail", &(bool){0}, error);
+    bool valid = json_check_keys(layer, case_keys, error) && json_get_bool(layer, "warnings_fail", &(bool){0}, error) &&
+                 json_get_bool(layer, "auto_sync", &(bool){0}, error);
     for (size_t i = 0; i < G_N_ELEMENTS(strings); i++) {
         valid = valid && json_get_string(layer, strings[i], &text, error);
     }
@@ -86,11 +88,23 @@ static bool check_members(const cJSON *layer, char **error)
             return fail_within(error, "\"silence\": ");
         }
     }
+    for (const cJSON *item = json_first(json_member(layer, "include")); item; item = item->next) {
+        if (!cJSON_IsString(item)) {
+            return json_fail_expected(json_member(layer, "include"), "a list of folders", error);
+        }
+    }
+    for (const cJSON *item = json_first(json_member(layer, "macros")); item; item = item->next) {
+        if (!cJSON_IsString(item)) {
+            return json_fail_expected(item, "the macro's text, as a string", error) ||
+                   fail_within(error, "\"macros\": ");
+        }
+    }
     for (const cJSON *item = json_first(json_member(layer, "tensors")); item; item = item->next) {
         if (!cJSON_IsObject(item)) {
             return json_fail_expected(item, "an object", error) || fail_within(error, "\"tensors\": ");
         }
-        if (!json_check_keys(item, (const char *const[]){TENSOR_OPTION_KEYS, NULL}, error)) {
+        if (!json_check_keys(item, (const char *const[]){TENSOR_OPTION_KEYS, "dtype", "shape", "format", NULL},
+                             error)) {
             return fail_within(error, "\"tensors\": \"%s\": ", item->string);
         }
     }
@@ -113,20 +127,26 @@ static bool check_mentions(const cJSON *layer, const cJSON *params, char **error
     return true;
 }
 
-static void anchor_paths(cJSON *item, const char *folder)
+static void anchor_path(cJSON *item, const char *folder)
 {
-    static const char *const path_keys[] = {"kernel", "host", "file", "expect", NULL};
-    bool is_path = cJSON_IsString(item) && item->string && name_position(path_keys, item->string) >= 0;
-    if (is_path && *item->valuestring && *item->valuestring != '$' && !g_path_is_absolute(item->valuestring)) {
+    if (*item->valuestring && *item->valuestring != '$' && !g_path_is_absolute(item->valuestring)) {
         g_autofree char *path = g_build_filename(folder, item->valuestring, NULL);
         cJSON_SetValuestring(item, path);
+    }
+}
+
+static void anchor_paths(cJSON *item, const char *folder)
+{
+    static const char *const path_keys[] = {"kernel", "host", "project", "file", "expect", NULL};
+    if (cJSON_IsString(item) && item->string && name_position(path_keys, item->string) >= 0) {
+        anchor_path(item, folder);
     }
     for (cJSON *child = item->child; child; child = child->next) {
         anchor_paths(child, folder);
     }
 }
 
-static cJSON *object_under(cJSON *parent, const char *key)
+cJSON *case_object_under(cJSON *parent, const char *key)
 {
     if (!json_member(parent, key)) {
         json_set(parent, key, cJSON_CreateObject());
@@ -144,7 +164,7 @@ static void merge_members(cJSON *into, const cJSON *from)
 void case_merge_tensor_options(aicsim_case *definition, const char *tensor, const cJSON *options)
 {
     static const char *const start_keys[] = {TENSOR_START_KEYS, NULL};
-    cJSON *merged = object_under(object_under(definition->root, "tensors"), tensor);
+    cJSON *merged = case_object_under(case_object_under(definition->root, "tensors"), tensor);
     for (const cJSON *item = options->child; item; item = item->next) {
         for (int i = 0; name_position(start_keys, item->string) >= 0 && start_keys[i]; i++) {
             cJSON_DeleteItemFromObjectCaseSensitive(merged, start_keys[i]);
@@ -158,7 +178,7 @@ static bool merge_params(aicsim_case *definition, const cJSON *layer, char **err
     // A new parameter that nothing could read is a misspelt one.
     bool may_add = !json_member(definition->root, "kernel") || json_member(layer, "kernel") ||
                    json_member(layer, "host") || json_member(layer, "args") || json_member(layer, "defines");
-    cJSON *params = object_under(definition->root, "params"),
+    cJSON *params = case_object_under(definition->root, "params"),
           *declared = json_member(definition->root, DECLARED_PARAMS);
     for (const cJSON *item = json_first(json_member(layer, "params")); item; item = item->next) {
         if (!case_check_param(item, error) || (!may_add && !case_require_param(params, item->string, error))) {
@@ -169,7 +189,8 @@ static bool merge_params(aicsim_case *definition, const cJSON *layer, char **err
             json_set(declared, item->string, cJSON_Duplicate(item, true));
         }
     }
-    return check_mentions(layer, params, error);
+    // A project's parameters are known only once its host code is built.
+    return json_member(layer, "project") || case_is_project(definition) || check_mentions(layer, params, error);
 }
 
 static bool merge_seed(aicsim_case *definition, const cJSON *item, char **error)
@@ -194,7 +215,7 @@ bool case_add_layer(aicsim_case *definition, cJSON *layer, const char *folder, c
     }
     for (cJSON *item = layer->child; item; item = item->next) {
         const char *key = item->string;
-        if (name_position((const char *const[]){"kernel", "host", "args", "tensors", NULL}, key) >= 0) {
+        if (name_position((const char *const[]){"kernel", "host", "project", "args", "tensors", NULL}, key) >= 0) {
             anchor_paths(item, folder);
         }
 
@@ -202,8 +223,13 @@ bool case_add_layer(aicsim_case *definition, cJSON *layer, const char *folder, c
             for (const cJSON *options = item->child; options; options = options->next) {
                 case_merge_tensor_options(definition, options->string, options);
             }
-        } else if (g_str_equal(key, "help")) {
-            merge_members(object_under(definition->root, key), item);
+        } else if (g_str_equal(key, "include")) {
+            for (cJSON *path = item->child; path; path = path->next) {
+                anchor_path(path, folder);
+                aicsim_case_add_include_folder(definition, path->valuestring);
+            }
+        } else if (g_str_equal(key, "help") || g_str_equal(key, "macros")) {
+            merge_members(case_object_under(definition->root, key), item);
         } else if (name_position((const char *const[]){"format", "extends", "params", "seed", NULL}, key) < 0) {
             json_set(definition->root, key, cJSON_Duplicate(item, true));
         }

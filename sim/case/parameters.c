@@ -51,7 +51,7 @@ aicsim_value value_from_json(aicsim_context *context, const cJSON *item)
     return (aicsim_value){.kind = AICSIM_VALUE_LIST, .count = count, .items = items};
 }
 
-static cJSON *value_to_json(const aicsim_value *value)
+cJSON *value_to_json(const aicsim_value *value)
 {
     switch (value->kind) {
     case AICSIM_VALUE_NULL:

@@ -42,7 +42,7 @@ static bool settle_launch(plan_inside *plan, char **error)
         }
     }
 
-    const char *path = "", *entry = NULL;
+    const char *path = context->kernel_path ? context->kernel_path : "", *entry = NULL;
     int64_t blocks = 1;
     g_autoptr(cJSON) launch = case_substitute(written, plan->params, error);
     if (!launch || !json_get_string(launch, "kernel", &path, error) ||
@@ -51,7 +51,7 @@ static bool settle_launch(plan_inside *plan, char **error)
         !check_agreement(context, launch, error)) {
         return false;
     }
-    const char *folder = plan->definition->kernel_folder;
+    const char *folder = context->kernel_folder ? context->kernel_folder : plan->definition->kernel_folder;
     g_autofree char *absolute = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
     if (!g_file_test(absolute, G_FILE_TEST_IS_REGULAR)) {
         return fail(error, "\"kernel\": there is no file %s", absolute);
@@ -59,14 +59,19 @@ static bool settle_launch(plan_inside *plan, char **error)
 
     case_plan *visible = &plan->visible;
     visible->kernel =
-        (kernel_source){context_intern(context, absolute), folder, .defines = (const char **)context->defines->pdata};
+        (kernel_source){context_intern(context, absolute), folder, .defines = (const char **)context->defines->pdata,
+                        .include_folders = (const char **)context->include_folders->pdata};
     visible->entry = context->entry ? context->entry : context_intern(context, entry);
+    visible->kernel.entry = visible->entry;
     visible->blocks = context->blocks ? context->blocks : (uint32_t)blocks;
+    visible->tiling = context->tiling_fields;
+    visible->tiling_key = context->tiling_key;
+    visible->overrides_tiling = context->overrides_tiling;
     visible->lower_bound_cycles = context->lower_bound_cycles;
     visible->estimate_cycles = context->estimate_cycles;
     g_autofree char *file = g_path_get_basename(path);
     file[strcspn(file, ".")] = '\0';
-    const char *operator_name = plan->definition->operator_name;
+    const char *operator_name = case_is_project(plan->definition) ? context->op_type : plan->definition->operator_name;
     visible->name = operator_name ? operator_name : visible->entry ? visible->entry : context_intern(context, file);
     return true;
 }

@@ -32,7 +32,7 @@ typedef struct {
     bool bypasses_l2;
     plan_tolerance tolerance;
     const char *input_path, *expect_path; // or NULL
-    // A tensor list: the run fills it with the addresses of these tensors.
+    // A tensor list: the run ends it with the addresses of these tensors.
     const int *members;
     int member_count;
 } plan_tensor;
@@ -55,6 +55,9 @@ typedef struct {
     const char *entry; // NULL: the only one
     uint32_t blocks;
     const cJSON *params; // every parameter, with those that the host step chose
+    const cJSON *tiling; // a project's tiling data by field, or NULL
+    uint64_t tiling_key;
+    bool overrides_tiling; // the case has changed what the project's tiling function chose
     const plan_tensor *tensors;
     int tensor_count;
     const plan_argument *arguments;

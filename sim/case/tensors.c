@@ -19,20 +19,33 @@ size_t tensor_size_bytes(const context_tensor *tensor)
     return (size_t)tensor->visible.element_count * aicsim_dtype_bytes(tensor->visible.dtype);
 }
 
-static bool check_shape(const aicsim_shape *shape, aicsim_dtype dtype, int64_t *element_count, char **error)
+static int64_t least_dimension(const aicsim_context *context)
 {
-    if (shape->rank < 1 || shape->rank > AICSIM_MAX_RANK) {
-        return fail(error, "expected a shape of 1 to %d dimensions, got %zu", AICSIM_MAX_RANK, shape->rank);
+    if (context->allows_unknown_dimensions) {
+        return -2; // CANN's mark for an unknown rank
     }
+    return context->allows_empty_tensors ? 0 : 1;
+}
+
+// A shape with an unknown dimension has no elements.
+static bool check_shape(const aicsim_context *context, const aicsim_shape *shape, aicsim_dtype dtype,
+                        int64_t *element_count, char **error)
+{
+    size_t least_rank = context->allows_empty_tensors ? 0 : 1;
+    if (shape->rank < least_rank || shape->rank > AICSIM_MAX_RANK) {
+        return fail(error, "expected a shape of %zu to %d dimensions, got %zu", least_rank, AICSIM_MAX_RANK,
+                    shape->rank);
+    }
+    *element_count = 1;
     for (size_t i = 0; i < shape->rank; i++) {
-        if (shape->dims[i] < 1) {
-            return fail(error, "dimension %zu of the shape is %" PRId64 ", but each must be at least 1", i,
-                        shape->dims[i]);
+        if (shape->dims[i] < least_dimension(context)) {
+            return fail(error, "dimension %zu of the shape is %" PRId64 ", but each must be at least %" PRId64, i,
+                        shape->dims[i], least_dimension(context));
         }
-    }
-    *element_count = aicsim_get_shape_size(shape->dims, shape->rank);
-    if (*element_count == 0 || *element_count > INT64_MAX / (int64_t)aicsim_dtype_bytes(dtype)) {
-        return fail(error, "the shape is too large: its size in bytes does not fit 64 bits");
+        if (__builtin_mul_overflow(*element_count, MAX(shape->dims[i], 0), element_count) ||
+            *element_count > INT64_MAX / (int64_t)aicsim_dtype_bytes(dtype)) {
+            return fail(error, "the shape is too large: its size in bytes does not fit 64 bits");
+        }
     }
     return true;
 }
@@ -123,8 +136,8 @@ static bool describe_tensor(aicsim_context *context, context_tensor *tensor, con
     tensor->position = (int)context->tensors->len;
     tensor->bypasses_l2 = spec->bypass_l2;
     tensor->tolerance = tolerance_of(spec);
-    return check_shape(&visible->shape, spec->dtype, &visible->element_count, error) &&
-           check_shape(&visible->storage_shape, spec->dtype, &visible->element_count, error) &&
+    return check_shape(context, &visible->shape, spec->dtype, &visible->element_count, error) &&
+           check_shape(context, &visible->storage_shape, spec->dtype, &visible->element_count, error) &&
            claim_hbm(context, tensor_size_bytes(tensor), error) && choose_start(context, tensor, spec, error);
 }
 
@@ -172,7 +185,24 @@ static bool add_tensor_argument(aicsim_context *context, const context_tensor *t
     return context_add_argument(context, argument, error);
 }
 
-bool context_add_operand(aicsim_context *context, const char *name, size_t count, bool is_list, char **error)
+// The words of a table, with zeros for the addresses, which come last.
+static GArray *list_words(const aicsim_context *context, int first, size_t count, operand_form form)
+{
+    GArray *words = g_array_new(false, true, sizeof(uint64_t));
+    if (form == OPERAND_DESCRIBED_LIST) {
+        g_array_set_size(words, 1);
+        for (size_t i = 0; i < count; i++) {
+            const aicsim_shape *shape = &context_tensor_at(context, first + (int)i)->visible.storage_shape;
+            uint64_t header = (uint64_t)(i == 0 ? count : i) << 32 | shape->rank;
+            g_array_append_val(words, header);
+            g_array_append_vals(words, shape->dims, MAX(shape->rank, 1));
+        }
+        g_array_index(words, uint64_t, 0) = words->len * sizeof(uint64_t);
+    }
+    return g_array_set_size(words, words->len + count);
+}
+
+bool context_add_operand(aicsim_context *context, const char *name, size_t count, operand_form form, char **error)
 {
     int first = (int)(context->tensors->len - count);
     size_t input_count = 0;
@@ -187,11 +217,12 @@ bool context_add_operand(aicsim_context *context, const char *name, size_t count
     if (count == 0) {
         return context_add_argument(context, (context_argument){.name = name, .kind = ARGUMENT_NULL}, error);
     }
-    if (!is_list) {
+    if (form == OPERAND_TENSOR) {
         return add_tensor_argument(context, context_tensor_at(context, first), error);
     }
 
-    aicsim_tensor_spec spec = {name, AICSIM_UINT64, AICSIM_SHAPE((int64_t)count), .fill = true};
+    g_autoptr(GArray) words = list_words(context, first, count, form);
+    aicsim_tensor_spec spec = {name, AICSIM_UINT64, AICSIM_SHAPE(words->len), .data = words->data};
     context_tensor *table = context_create_tensor(context, &spec, error);
     if (!table) {
         return false;
@@ -216,7 +247,7 @@ const aicsim_tensor *aicsim_add_tensor(aicsim_context *context, const aicsim_ten
 {
     char *error = NULL;
     context_tensor *tensor = declare_tensor(context, spec, &error);
-    if (tensor && context_add_operand(context, spec->name, 1, false, &error)) {
+    if (tensor && context_add_operand(context, spec->name, 1, OPERAND_TENSOR, &error)) {
         return &tensor->visible;
     }
     context_stop(context, error);
@@ -236,7 +267,7 @@ static bool declare_list(aicsim_context *context, const char *name, const aicsim
         }
         declared[i] = &tensor->visible;
     }
-    return context_add_operand(context, name, count, true, error);
+    return context_add_operand(context, name, count, OPERAND_ADDRESS_LIST, error);
 }
 
 const aicsim_tensor *const *aicsim_add_tensor_list(aicsim_context *context, const char *name,
@@ -253,7 +284,7 @@ const aicsim_tensor *const *aicsim_add_tensor_list(aicsim_context *context, cons
 void aicsim_add_null(aicsim_context *context, const char *name)
 {
     char *error = NULL;
-    if (!context_add_operand(context, name, 0, false, &error)) {
+    if (!context_add_operand(context, name, 0, OPERAND_TENSOR, &error)) {
         context_stop(context, error);
     }
 }
@@ -279,7 +310,7 @@ void aicsim_add_float(aicsim_context *context, const char *name, double value)
 
 static bool add_bytes(aicsim_context *context, const char *name, uint64_t size_bytes, const void *data, char **error)
 {
-    if (size_bytes == 0) {
+    if (size_bytes == 0 && !context->allows_empty_tensors) {
         return context_add_argument(context, (context_argument){.name = name, .kind = ARGUMENT_NULL}, error);
     }
     aicsim_tensor_spec spec = {name, AICSIM_UINT8, AICSIM_SHAPE((int64_t)MIN(size_bytes, INT64_MAX)), .data = data};

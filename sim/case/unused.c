@@ -2,10 +2,10 @@
 #include "sim/base/error.h"
 #include "sim/case/case.h"
 
-static bool holds_text(const cJSON *item, const char *text)
+bool case_holds_text(const cJSON *item, const char *text)
 {
     for (const cJSON *child = json_first(item); child; child = child->next) {
-        if (holds_text(child, text)) {
+        if (case_holds_text(child, text)) {
             return true;
         }
     }
@@ -17,7 +17,7 @@ static bool is_used(const aicsim_context *context, const context_attribute *para
     static const char *const keys[] = {"kernel", "entry", "blocks", "args", "tensors"};
     g_autofree char *mention = g_strconcat("$", parameter->name, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        if (holds_text(json_member(context->owner->root, keys[i]), mention)) {
+        if (case_holds_text(json_member(context->owner->root, keys[i]), mention)) {
             return true;
         }
     }
@@ -26,7 +26,7 @@ static bool is_used(const aicsim_context *context, const context_attribute *para
 
 static bool is_macro(const aicsim_context *context, const char *name)
 {
-    return holds_text(json_member(context->owner->root, "defines"), name);
+    return case_holds_text(json_member(context->owner->root, "defines"), name);
 }
 
 // A host step may read a parameter only in some modes, so one that keeps its default is left in peace.

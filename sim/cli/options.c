@@ -29,8 +29,15 @@ static void add_groups(GOptionContext *context, unsigned groups, cli_options *op
         GOptionEntry entry;
     } rows[] = {
         {CLI_CASE, {"set", 0, 0, texts, &options->settings, "Set a parameter to JSON or a string", "KEY=VALUE"}},
-        {CLI_CASE, {"input", 0, 0, texts, &options->inputs, "Fill a tensor from .npy or raw .bin", "NAME=FILE"}},
+        {CLI_CASE,
+         {"input", 0, 0, texts, &options->inputs, "Fill a tensor from .npy or raw .bin, or at random as fp16[8,64]",
+          "NAME=FILE"}},
         {CLI_CASE, {"expect", 0, 0, texts, &options->expects, "Compare an output with a file", "NAME=FILE"}},
+        {CLI_CASE,
+         {"output", 0, 0, texts, &options->outputs, "Give a project's output a type and shape", "NAME=fp16[8,64]"}},
+        {CLI_CASE, {"operator", 0, 0, text, &options->operator_name, "One of a project's operators", "NAME"}},
+        {CLI_CASE, {"include", 'I', 0, texts, &options->include_folders, "Look for headers in a folder", "DIR"}},
+        {CLI_CASE, {"define", 'D', 0, texts, &options->macros, "Define a macro", "NAME=VALUE"}},
         {CLI_CASE, {"seed", 0, 0, text, &typed->seed, "The seed of random inputs", "N"}},
         {CLI_CHIP, {"chip", 0, 0, text, &options->chip, "A chip, profile or CANN .ini (Ascend910B1)", "NAME|FILE"}},
         {CLI_CHIP, {"clock", 0, 0, text, &typed->clock, "The core clock, if not the chip's own", "MHZ"}},
@@ -131,6 +138,20 @@ static bool take_operands(const cli_usage *usage, cli_options *options)
     return count >= usage->min_operands && count <= usage->max_operands;
 }
 
+// Compilers take -DNAME and -IDIR as one word, and GLib does not.
+static GStrv split_compiler_options(int argc, char **argv)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (int i = 0; i < argc; i++) {
+        if ((g_str_has_prefix(argv[i], "-D") || g_str_has_prefix(argv[i], "-I")) && argv[i][2]) {
+            g_strv_builder_add_many(words, argv[i][1] == 'D' ? "-D" : "-I", argv[i] + 2, NULL);
+        } else {
+            g_strv_builder_add(words, argv[i]);
+        }
+    }
+    return g_strv_builder_end(words);
+}
+
 bool cli_parse(const cli_usage *usage, int argc, char **argv, cli_options *options)
 {
     *options = (cli_options){0};
@@ -149,7 +170,8 @@ bool cli_parse(const cli_usage *usage, int argc, char **argv, cli_options *optio
     g_option_context_add_main_entries(context, rest, NULL);
 
     g_autoptr(GError) error = NULL;
-    bool sound = g_option_context_parse(context, &argc, &argv, &error);
+    g_auto(GStrv) words = split_compiler_options(argc, argv);
+    bool sound = g_option_context_parse_strv(context, &words, &error);
     if (!sound) {
         options->json = wants_json;
         cli_refuse(options, "%s; see aicsim %s --help", error->message, usage->name);
@@ -170,6 +192,10 @@ void cli_options_clear(cli_options *options)
     g_strfreev(options->settings);
     g_strfreev(options->inputs);
     g_strfreev(options->expects);
+    g_strfreev(options->outputs);
+    g_strfreev(options->include_folders);
+    g_strfreev(options->macros);
+    g_free(options->operator_name);
     g_free(options->chip);
     g_free(options->out);
     g_free(options->trace_cores);
@@ -194,6 +220,7 @@ static char **split_pair(const char *option, const char *shape, const char *text
     return g_strsplit(text, "=", 2);
 }
 
+// With no `name_file`, each must be a type and a shape.
 static bool name_files(aicsim_case *definition, const char *option, char **pairs,
                        void (*name_file)(aicsim_case *, const char *, const char *), char **error)
 {
@@ -202,7 +229,12 @@ static bool name_files(aicsim_case *definition, const char *option, char **pairs
         if (!pair) {
             return false;
         }
-        name_file(definition, pair[0], pair[1]);
+        bool is_file = name_file && (!g_str_has_suffix(pair[1], "]") || g_file_test(pair[1], G_FILE_TEST_EXISTS));
+        if (is_file) {
+            name_file(definition, pair[0], pair[1]);
+        } else if (!aicsim_case_describe_tensor(definition, pair[0], pair[1], error)) {
+            return false;
+        }
     }
     return true;
 }
@@ -216,9 +248,17 @@ aicsim_case *cli_open_case(const cli_options *options, const char *name, char **
         sound = pair && aicsim_case_set(definition, pair[0], pair[1], error);
     }
     if (!sound || !name_files(definition, "--input", options->inputs, aicsim_case_set_input, error) ||
-        !name_files(definition, "--expect", options->expects, aicsim_case_set_expected, error)) {
+        !name_files(definition, "--expect", options->expects, aicsim_case_set_expected, error) ||
+        !name_files(definition, "--output", options->outputs, NULL, error) ||
+        (options->operator_name && !aicsim_case_set_operator(definition, options->operator_name, error))) {
         aicsim_case_destroy(definition);
         return NULL;
+    }
+    for (char **folder = options->include_folders; folder && *folder; folder++) {
+        aicsim_case_add_include_folder(definition, *folder);
+    }
+    for (char **macro = options->macros; macro && *macro; macro++) {
+        aicsim_case_add_macro(definition, *macro);
     }
     if (options->has_seed) {
         aicsim_case_set_seed(definition, options->seed);

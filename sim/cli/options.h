@@ -8,7 +8,7 @@
 
 typedef enum {
     CLI_CHIP = 1 << 0,    // --chip, --clock
-    CLI_CASE = 1 << 1,    // --set, --input, --expect, --seed
+    CLI_CASE = 1 << 1,    // --set, --input, --expect, --output, --operator, --seed, -I, -D
     CLI_LAUNCH = 1 << 2,  // --l2, --timing-only, --no-check, --no-verify, --auto-sync
     CLI_HOST = 1 << 3,    // --jobs, --timeout
     CLI_OUT = 1 << 4,     // --out
@@ -30,7 +30,8 @@ typedef struct {
     gboolean json;
     char *chip;
     double clock_mhz; // 0: the chip's own
-    char **settings, **inputs, **expects;
+    char **settings, **inputs, **expects, **outputs, **include_folders, **macros;
+    char *operator_name;
     bool has_seed;
     uint64_t seed;
     unsigned flags;   // aicsim_flag bits

@@ -198,6 +198,11 @@ char *aicsim_result_json(const aicsim_result *result)
     }
     cJSON_AddItemToObject(report, "params",
                           result->params ? cJSON_Duplicate(result->params, true) : cJSON_CreateObject());
+    if (result->tiling) {
+        cJSON_AddItemToObject(report, "tiling", cJSON_Duplicate(result->tiling, true));
+        g_autofree char *digits = g_strdup_printf("%" G_GUINT64_FORMAT, result->tiling_key);
+        cJSON_AddItemToObject(report, "tiling_key", json_parse(digits, NULL));
+    }
     if (result->partial_reason) {
         cJSON_AddStringToObject(report, "partial", result->partial_reason);
     }

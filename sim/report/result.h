@@ -37,6 +37,8 @@ struct aicsim_result {
     char *message; // why it is invalid; any of what follows may then be missing
     const char *name;
     const cJSON *params;
+    const cJSON *tiling; // a project's tiling data by field, or NULL
+    uint64_t tiling_key;
     const char *partial_reason; // as in the plan
     chip_hardware chip;
     bool has_model_error;

@@ -75,6 +75,27 @@ static void put_params(page *out, const cJSON *params)
     }
 }
 
+static void append_fields(GString *text, const cJSON *fields, const char *prefix)
+{
+    for (const cJSON *field = fields->child; field; field = field->next) {
+        if (cJSON_IsObject(field)) {
+            g_autofree char *path = g_strconcat(prefix, field->string, ".", NULL);
+            append_fields(text, field, path);
+        } else {
+            g_autofree char *value = param_text(field);
+            g_string_append_printf(text, "%s%s=%s ", prefix, field->string, value);
+        }
+    }
+}
+
+static void put_tiling(page *out, const aicsim_result *result)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_fields(text, result->tiling, "");
+    page_heading(out, "Tiling");
+    page_put_wrapped(out, DIM, "%s(key %" PRIu64 ")", text->str, result->tiling_key);
+}
+
 static void put_output(page *out, const aicsim_result *result, const output_result *output)
 {
     const plan_tensor *tensor = output->tensor;
@@ -137,6 +158,9 @@ static void put_run(page *out, const aicsim_result *result)
     g_autoptr(explanation) explained = explanation_create(result);
     put_verdict(out, result);
     put_params(out, result->params);
+    if (result->tiling) {
+        put_tiling(out, result);
+    }
     for (int i = 0; i < result->output_count; i++) {
         page_heading(out, i == 0 ? "Output" : "");
         put_output(out, result, &result->outputs[i]);

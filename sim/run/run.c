@@ -3,6 +3,7 @@
 #include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 #include "sim/run/files_read.h"
+#include "sim/run/own_tiling.h"
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
 #include "sim/run/tensors.h"
@@ -14,6 +15,7 @@ typedef struct {
     aicsim_case *definition;
     case_plan *plan;
     device *card;
+    aicsim_result *own_tiling; // or NULL
     char *error;
     double compile_s;
     uint64_t prints_shown, prints_of_launch;
@@ -166,7 +168,7 @@ static void judge_launch(case_run *run, aicsim_result *result)
     if (result->finished && !(run->options.flags & (AICSIM_NO_VERIFY | AICSIM_TIMING_ONLY))) {
         stage_enter(STAGE_REFERENCE);
         int64_t start_us = g_get_monotonic_time();
-        tensors_verify(run->plan, memory, result, &run->error);
+        tensors_verify(run->plan, memory, run->own_tiling, result, &run->error);
         result->verify_s = seconds_since(start_us);
     }
     stage_enter(STAGE_NONE);
@@ -176,6 +178,7 @@ static void judge_launch(case_run *run, aicsim_result *result)
 
 static aicsim_result *run_plan(case_run *run)
 {
+    run->own_tiling = own_tiling_run(run->plan, run->definition, run->platform, &run->options);
     aicsim_result *result = launch_case(run);
     if (result && result->status == AICSIM_INVALID && !run->error) {
         fail(&run->error, "%s: %s", run->plan->case_path, result->message);
@@ -185,6 +188,8 @@ static aicsim_result *run_plan(case_run *run)
     result = result ? result : result_create();
     result->name = run->plan->name;
     result->params = run->plan->params;
+    result->tiling = run->plan->tiling;
+    result->tiling_key = run->plan->tiling_key;
     result->partial_reason = run->plan->partial_reason;
     result->compile_s = run->plan->compile_s + run->compile_s;
     return result;
@@ -206,6 +211,7 @@ aicsim_result *aicsim_run(const aicsim_case *definition, const aicsim_platform *
     aicsim_result *result = run.plan ? run_plan(&run) : result_create();
     stage_enter(STAGE_NONE);
     device_destroy(run.card);
+    aicsim_result_destroy(run.own_tiling);
     if (run.error) {
         result_refuse(result, run.error);
     }

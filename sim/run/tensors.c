@@ -1,6 +1,7 @@
 #include "sim/run/tensors.h"
 
 #include "sim/base/error.h"
+#include "sim/run/own_tiling.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -19,7 +20,7 @@ bool tensors_place(const case_plan *plan, global_memory *memory, char **error)
         if (!allocation) {
             return fail_too_large(plan, tensor, "", error);
         }
-        allocation->region.starts_defined = tensor->has_contents || tensor->members;
+        allocation->region.starts_defined = tensor->has_contents;
         allocation->region.is_output = tensor->is_output;
         allocation->region.bypasses_l2 = tensor->bypasses_l2;
         allocation->region.element_bytes = (unsigned)aicsim_dtype_bytes(tensor->dtype);
@@ -31,14 +32,13 @@ bool tensors_fill_one(const case_plan *plan, global_memory *memory, int tensor, 
 {
     const plan_tensor *planned = &plan->tensors[tensor];
     void *data = gm_at(memory, tensor)->data;
-    if (planned->members) {
-        for (int i = 0; i < planned->member_count; i++) {
-            ((void **)data)[i] = gm_at(memory, planned->members[i])->data;
-        }
-    } else if (planned->has_contents) {
-        return plan_fill_tensor(plan, tensor, data, error);
-    } else {
+    if (!planned->has_contents) {
         memset(data, POISON_BYTE, planned->size_bytes);
+    } else if (!plan_fill_tensor(plan, tensor, data, error)) {
+        return false;
+    }
+    for (int i = 0; i < planned->member_count; i++) {
+        ((void **)data)[planned->element_count - planned->member_count + i] = gm_at(memory, planned->members[i])->data;
     }
     return true;
 }
@@ -103,7 +103,8 @@ static void compare(const aicsim_result *result, output_result *output, int tens
     }
 }
 
-bool tensors_verify(const case_plan *plan, const global_memory *memory, aicsim_result *result, char **error)
+bool tensors_verify(const case_plan *plan, const global_memory *memory, const aicsim_result *own_tiling,
+                    aicsim_result *result, char **error)
 {
     // The plan makes again the first contents of whatever the kernel has written.
     g_autofree void **first_contents = g_new0(void *, plan->tensor_count);
@@ -113,6 +114,9 @@ bool tensors_verify(const case_plan *plan, const global_memory *memory, aicsim_r
     }
     g_autofree plan_expected *expected = g_new0(plan_expected, plan->tensor_count);
     bool has_expected = plan_expect(plan, first_contents, expected, error);
+    if (has_expected && own_tiling) {
+        own_tiling_expect(own_tiling, plan, expected, result->findings);
+    }
     for (int i = 0; has_expected && i < result->output_count; i++) {
         int tensor = (int)(result->outputs[i].tensor - plan->tensors);
         compare(result, &result->outputs[i], tensor, &expected[tensor]);

@@ -10,4 +10,5 @@ bool tensors_fill_all(const case_plan *plan, global_memory *memory, char **error
 
 // Gives the result its outputs, with their bytes if it computed any.
 void tensors_list_outputs(const case_plan *plan, const global_memory *memory, aicsim_result *result);
-bool tensors_verify(const case_plan *plan, const global_memory *memory, aicsim_result *result, char **error);
+bool tensors_verify(const case_plan *plan, const global_memory *memory, const aicsim_result *own_tiling,
+                    aicsim_result *result, char **error);

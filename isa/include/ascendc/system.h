@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascendc/constants.h"
+#include "ascendc/tiling_data.h"
 
 enum KernelMetaType : uint8_t {
     KERNEL_TYPE_AIV_ONLY,

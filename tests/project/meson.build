@@ -1,0 +1,1 @@
+suites += {'project': files('test_projects.c')}

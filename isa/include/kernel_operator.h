@@ -1,6 +1,7 @@
-// The basic API of Ascend C for arch 2201: the tensor API. See docs/tensor-api.md.
+// Ascend C for arch 2201: the tensor API and the high-level calls. See docs/tensor-api.md and docs/high-level.md.
 #pragma once
 
+#include "ascendc/advanced.h"
 #include "ascendc/allocator.h"
 #include "ascendc/atomics.h"
 #include "ascendc/caches.h"

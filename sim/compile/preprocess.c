@@ -86,8 +86,7 @@ bool preprocess(build_job *job, const char *path, build_target target, source_te
         g_strv_builder_add_many(arguments, "-D", *define, NULL);
     }
     // The vendor's host headers, and ours that they include, may not hide any other.
-    for (const char *const *name = target == TARGET_HOST_STEP ? WORDS("host/cann") : WORDS("host/cann", "host"); *name;
-         name++) {
+    for (const char *const *name = WORDS("host/cann", target == TARGET_HOST_STEP ? "device" : "host"); *name; name++) {
         g_autofree char *folder = data_path(*name);
         g_strv_builder_add_many(arguments, "-idirafter", folder, NULL);
     }

@@ -1,0 +1,5 @@
+// The high-level calls, other than Matmul. Each is a sequence of basic calls. See docs/high-level.md.
+#pragma once
+
+#include "ascendc/advanced/elements.h"
+#include "ascendc/advanced/rows.h"

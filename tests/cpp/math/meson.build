@@ -1,0 +1,1 @@
+# suites += {'cpp-math': cpp_support + files()}

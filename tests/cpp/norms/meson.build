@@ -1,0 +1,1 @@
+# suites += {'cpp-norms': cpp_support + files()}

@@ -127,3 +127,21 @@ Test(builds, the_users_scalar_work_is_counted_by_kind)
     }
     cr_expect_eq(before[AICSIM_OPERATION_DIVIDE], 1000);
 }
+
+static uint64_t on_vector_core(G_GNUC_UNUSED aicsim_builtin which)
+{
+    return 0;
+}
+
+Test(builds, an_instance_of_a_template_is_made_for_the_entry_that_names_it)
+{
+    const kernel_source source = {SOURCE_ROOT "/tests/compile/kernels/scalar_code.cpp",
+                                  .entry = "by_value<int32_t,10>"};
+    g_autofree char *error = NULL;
+    g_autoptr(kernel_module) module = kernel_load(&source, &(aicsim_runtime){.builtin = on_vector_core}, &error);
+    const kernel_entry *entry = module ? kernel_find_entry(module, source.entry, &error) : NULL;
+    cr_assert(entry, "%s", error);
+    int32_t pair[] = {1, 2}, wide[] = {1, 2, 3, 4, 5, 6}, y[2];
+    kernel_invoke(entry, (uint64_t[]){(uintptr_t)pair, (uintptr_t)y, (uintptr_t)wide, 3});
+    cr_expect(y[0] == 23 && y[1] == 6);
+}

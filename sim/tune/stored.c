@@ -22,8 +22,14 @@ static aicsim_sweep *sweep_of(sweep_record *record)
     *sweep = (aicsim_sweep){
         .record = record,
         .ranking = ranking,
-        .info = {record->name, record->chip, record->space.axis_count, ranking->len, record->finished,
-                 record->tie_share, record->is_tune, record->shard.count},
+        .info = {.name = record->name,
+                 .chip = record->chip,
+                 .axis_count = record->space.axis_count,
+                 .row_count = ranking->len,
+                 .finished = record->finished,
+                 .tie_share = record->tie_share,
+                 .is_tune = record->is_tune,
+                 .shard_count = record->shard.count},
         .rows = g_new(aicsim_sweep_row, ranking->len),
     };
     for (int i = 0; i < record->space.axis_count; i++) {

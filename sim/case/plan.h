@@ -65,7 +65,7 @@ typedef struct {
     const char *const *tiling_warnings; // ends with NULL
     const plan_silence *silences;
     int silence_count;
-    bool warnings_fail;
+    bool warnings_fail, auto_sync;
     const char *partial_reason;                 // NULL unless the tiling leaves out part of the work
     double lower_bound_cycles, estimate_cycles; // 0 unless the host step gave them
     const GPtrArray *host_files;                // the paths that the host step was built from

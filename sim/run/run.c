@@ -133,6 +133,9 @@ static bool prepare_device(case_run *run, unsigned flags)
 
 static aicsim_result *launch_case(case_run *run)
 {
+    if (!run->plan->auto_sync && !(run->options.flags & AICSIM_AUTO_SYNC)) {
+        run->options.flags |= AICSIM_NO_AUTO_SYNC;
+    }
     aicsim_options options = run->options;
     aicsim_options_on_print(&options, print_once, run);
     aicsim_result *result = prepare_device(run, AICSIM_TIMING_ONLY) ? launch_afresh(run, &options) : NULL;

@@ -107,3 +107,14 @@ Test(auto_sync, is_shown_as_inserted_unless_the_option_turns_it_off)
     assert_contains(with, "inserted WaitFlag");
     cr_assert_null(strstr(without, "inserted"));
 }
+
+Test(auto_sync, a_case_can_turn_it_off_and_an_option_on_again)
+{
+    float y[COUNT];
+    entry_launch launch = {.entry = "implied", .case_keys = "'auto_sync': false"};
+    g_autoptr(cJSON) off = run_syncs(launch, y);
+    launch.flags = AICSIM_AUTO_SYNC;
+    g_autoptr(cJSON) on = run_syncs(launch, y);
+    cr_assert_not_null(finding_of_kind(off, "race"));
+    assert_nothing_said(on);
+}

@@ -106,13 +106,6 @@ Test(measurements, a_profilers_folder_is_read_by_column_name)
     assert_contains(nameless->err, "--case");
 }
 
-static void expect_refusal_of(const char *folder, const char *const *words, const char *reason)
-{
-    g_autoptr(command_output) output = run_command(folder, words);
-    cr_expect_eq(output->status, 2, "%s", output->out);
-    assert_contains(output->err, reason);
-}
-
 Test(measurements, plain_msprof_is_read_and_must_be_of_the_cases_launch)
 {
     g_autofree char *folder = scratch_folder();
@@ -130,10 +123,10 @@ Test(measurements, plain_msprof_is_read_and_must_be_of_the_cases_launch)
         cr_expect_eq(json_number_at(report, "rows.0.times.task_us.measured"), 10);
         cr_expect_eq(json_number_at(report, "rows.0.times.aic_mte2_time.measured"), 8);
     }
-    expect_refusal_of(folder, WORDS("accuracy", "PROF_1", "--case", PROBE), "the kernels probe and Cast");
-    expect_refusal_of(folder, WORDS("accuracy", "PROF_1", "--case", PROBE, "--op-name", "Cast"), "of a vector kernel");
-    expect_refusal_of(folder, WORDS("accuracy", "PROF_1", "--case", PROBE, "--op-name", "probe", "--set", "cores=8"),
-                      "20 blocks, and the case launches 8");
+    assert_refusal(folder, WORDS("accuracy", "PROF_1", "--case", PROBE), "the kernels probe and Cast");
+    assert_refusal(folder, WORDS("accuracy", "PROF_1", "--case", PROBE, "--op-name", "Cast"), "of a vector kernel");
+    assert_refusal(folder, WORDS("accuracy", "PROF_1", "--case", PROBE, "--op-name", "probe", "--set", "cores=8"),
+                   "20 blocks, and the case launches 8");
 }
 
 // 96 blocks of 1.5 us on 48 cores.
@@ -151,7 +144,7 @@ Test(measurements, a_lone_pipe_file_has_a_row_for_each_block)
             study_report(folder, WORDS("accuracy", paths[i], "--case", "starter", "--set", "cores=96", "--json"));
         cr_expect_eq(json_number_at(report, "rows.0.times.aiv_mte2_time.measured"), 3);
     }
-    expect_refusal_of(folder, WORDS("accuracy", "OPPROF", "--case", "starter", "--set", "cores=48"), "96 blocks");
+    assert_refusal(folder, WORDS("accuracy", "OPPROF", "--case", "starter", "--set", "cores=48"), "96 blocks");
 }
 
 Test(measurements, no_input_and_no_file_of_the_users_is_replaced)
@@ -160,11 +153,11 @@ Test(measurements, no_input_and_no_file_of_the_users_is_replaced)
     g_free(write_file(folder, "rows.csv", "case,task_us\n" PROBE ",9\n"));
     g_free(write_file(folder, "chip.json", "{\"extends\": \"Ascend910B1\", \"timing\": {}}"));
     g_free(write_file(folder, "out/accuracy.json", "mine"));
-    expect_refusal_of(folder, WORDS("accuracy", "rows.csv", "--plot", "rows.csv"), "is no plot");
-    expect_refusal_of(folder, WORDS("accuracy", "rows.csv", "--out", "out"), "aicsim did not write it");
-    expect_refusal_of(folder, WORDS("calibrate", "rows.csv", "--out", "rows.csv"), "is no fitted profile");
-    expect_refusal_of(folder, WORDS("calibrate", "rows.csv", "--chip", "chip.json", "--out", "./chip.json"),
-                      "is read as the chip");
+    assert_refusal(folder, WORDS("accuracy", "rows.csv", "--plot", "rows.csv"), "is no plot");
+    assert_refusal(folder, WORDS("accuracy", "rows.csv", "--out", "out"), "aicsim did not write it");
+    assert_refusal(folder, WORDS("calibrate", "rows.csv", "--out", "rows.csv"), "is no fitted profile");
+    assert_refusal(folder, WORDS("calibrate", "rows.csv", "--chip", "chip.json", "--out", "./chip.json"),
+                   "is read as the chip");
 }
 
 Test(measurements, a_runs_own_export_has_no_error)

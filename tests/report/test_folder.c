@@ -132,9 +132,7 @@ Test(folder, bad_input_keeps_earlier_results_and_a_stopped_run_replaces_them)
 static void assert_refused_untouched(const char *folder, const char *const *words, const char *reason)
 {
     g_autofree char *before = checksums_of_out(folder);
-    g_autoptr(command_output) output = run_command(folder, words);
-    cr_assert_eq(output->status, 2, "%s", output->out);
-    assert_contains(output->err, reason);
+    assert_refusal(folder, words, reason);
     g_autofree char *after = checksums_of_out(folder);
     cr_assert_str_eq(after, before);
 }

@@ -39,6 +39,8 @@ command_output *run_command(const char *folder, const char *const *arguments);
 command_output *run_program(const char *folder, const char *const *words);
 void command_output_destroy(command_output *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(command_output, command_output_destroy)
+// The command must exit with 2, and give the reason on standard error.
+void assert_refusal(const char *folder, const char *const *arguments, const char *reason);
 
 // Follows a page such as "docs/tutorial.md" in `folder`, and returns how many commands it ran. A block that opens with
 // ```c title="add.c" is written to that file. In a ```console block each "$ " line is run, and must print the lines

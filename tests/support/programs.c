@@ -58,3 +58,10 @@ void command_output_destroy(command_output *output)
     g_free(output->err);
     g_free(output);
 }
+
+void assert_refusal(const char *folder, const char *const *arguments, const char *reason)
+{
+    g_autoptr(command_output) output = run_command(folder, arguments);
+    cr_assert_eq(output->status, 2, "status %d: %s%s", output->status, output->err, output->out);
+    assert_contains(output->err, reason);
+}

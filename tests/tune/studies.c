@@ -21,13 +21,6 @@ cJSON *json_of_command(const char *folder, int status, const char *const *argume
     return root;
 }
 
-void assert_refusal(const char *folder, const char *const *arguments, const char *reason)
-{
-    g_autoptr(command_output) output = run_command(folder, arguments);
-    cr_assert_eq(output->status, 2, "status %d: %s%s", output->status, output->err, output->out);
-    assert_contains(output->err, reason);
-}
-
 GSubprocess *start_command(const char *folder, const char *const *arguments)
 {
     const char *program = BUILD_ROOT "/aicsim";

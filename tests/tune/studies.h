@@ -9,8 +9,6 @@ static const char VALLEY[] = SOURCE_ROOT "/tests/tune/valley/case.json";
 
 // Runs build/aicsim with --json in `folder`, and gives what it printed. It must end with that status.
 cJSON *json_of_command(const char *folder, int status, const char *const *arguments);
-// It must end with status 2, and say that.
-void assert_refusal(const char *folder, const char *const *arguments, const char *reason);
 // Starts build/aicsim, with its standard output on a pipe. Errors go to the file "errors" of the folder.
 GSubprocess *start_command(const char *folder, const char *const *arguments);
 // Until the file is there and holds that text.

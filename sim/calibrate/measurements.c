@@ -10,6 +10,8 @@
 typedef enum {
     ID,
     WORKLOAD,
+    KERNEL_KIND,
+    HELD_OUT,
     SCORE,
     SWEEP,
     CASE,
@@ -28,6 +30,8 @@ enum { FIELD_COUNT = FIRST_TIME + TIME_COUNT };
 static const char *const field_names[FIELD_COUNT] = {
     "id",
     "workload",
+    "kernel_kind",
+    "held_out",
     "score",
     "sweep",
     "case",
@@ -80,7 +84,7 @@ const char *time_name(time_kind kind)
 static void destroy_measurement(void *item)
 {
     measurement *row = item;
-    char *texts[] = {row->place, row->id, row->workload, row->sweep, row->source, row->note};
+    char *texts[] = {row->place, row->id, row->workload, row->kind, row->sweep, row->source, row->note};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_free(texts[i]);
     }
@@ -263,14 +267,17 @@ static bool add_row(GPtrArray *rows, char *place, const row_text *from, char **e
     row->id = *text[ID] ? g_strdup(text[ID]) : g_path_get_basename(place);
     row->workload = g_strdup(*text[WORKLOAD] ? text[WORKLOAD] : text[CASE]);
     row->sweep = g_strdup(from->file && from->columns[SWEEP] >= 0 ? text[SWEEP] : row->workload);
+    row->kind = g_strdup(text[KERNEL_KIND]);
     row->source = g_strdup(text[SOURCE]);
     row->note = g_strdup(text[NOTE]);
-    int score = SCORE_ALL, warm = from->defaults->warm;
+    int score = SCORE_ALL, warm = from->defaults->warm, held_out = false;
     profile read = {0};
     bool is_valid = read_choice(from, SCORE, score_names, &score, error) &&
+                    read_choice(from, HELD_OUT, (const char *const[]){"no", "yes", NULL}, &held_out, error) &&
                     read_choice(from, L2, (const char *const[]){"cold", "warm", NULL}, &warm, error);
     row->score = score;
     row->warm = warm;
+    row->is_held_out = held_out;
     is_valid = is_valid && read_profile(row, from, &read, error) &&
                (score == SCORE_NONE || (open_case(row, from, error) && open_chip(row, from, read.clock_mhz, error))) &&
                read_times(row, from, &read, error);

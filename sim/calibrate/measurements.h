@@ -48,8 +48,9 @@ extern const char *const score_names[];
 
 typedef struct {
     char *place; // "file:line", or a folder
-    char *id, *workload, *sweep, *source, *note;
+    char *id, *workload, *kind, *sweep, *source, *note;
     score_kind score;
+    bool is_held_out; // it tests the model, and no fit sees it
     aicsim_case *definition;
     aicsim_platform *platform;
     bool warm;

@@ -7,14 +7,37 @@
 #include <glib/gstdio.h>
 #include <stdio.h>
 
+enum { MOST_FILES = 5 };
+
 typedef struct {
-    const char *name, *operator_name, *kernel, *about;
+    const char *path, *about;
+} template_file;
+
+typedef struct {
+    const char *name, *operator_name;
+    template_file files[MOST_FILES]; // the kernel first
 } kernel_template;
 
+#define CASE_FILE {"case.json", "its tensors, arguments and parameters"}
+#define REFERENCE_FILE {"host.c", "the reference that its output is compared with"}
+
 static const kernel_template templates[] = {
-    {"c", "starter", "kernel.c", "y = factor * x, tiled and double-buffered"},
-    {"cpp", "starter", "kernel.cpp", "y = factor * x, with tensors and queues"},
-    {"cube", "starter_cube", "kernel.cpp", "C = A B on the cube, with tensors and queues"},
+    {"c",
+     "starter",
+     {{"kernel.c", "the kernel: y = factor * x, tiled and double-buffered"}, CASE_FILE, REFERENCE_FILE}},
+    {"cpp",
+     "starter",
+     {{"kernel.cpp", "the kernel: y = factor * x, with tensors and queues"}, CASE_FILE, REFERENCE_FILE}},
+    {"cube",
+     "starter_cube",
+     {{"kernel.cpp", "the kernel: C = A B on the cube, with tensors and queues"}, CASE_FILE, REFERENCE_FILE}},
+    {"project",
+     "starter_project",
+     {{"op_kernel/axpy.cpp", "the kernel: z = alpha * x + y"},
+      {"op_host/axpy.cpp", "its prototype and its tiling function"},
+      {"op_host/axpy_tiling.h", "its tiling data"},
+      {"tests/test_tiling.cpp", "a unit test of the tiling function"},
+      {"case.json", "inputs to try it on, and the tilings to search"}}},
 };
 
 static const kernel_template *find_template(const char *name)
@@ -36,7 +59,8 @@ static char *starter_folder(const kernel_template *chosen, char **error)
     g_autofree char *text = aicsim_case_json(starter);
     g_autoptr(cJSON) root = cJSON_Parse(text);
     aicsim_case_destroy(starter);
-    return g_path_get_dirname(json_text_in(root, "kernel"));
+    const char *project = cJSON_GetStringValue(json_member(root, "project"));
+    return project ? g_strdup(project) : g_path_get_dirname(json_text_in(root, "kernel"));
 }
 
 static bool holds_files(const char *folder)
@@ -57,20 +81,19 @@ static bool copy_file(const char *from_folder, const char *to_folder, const char
     }
     g_autoptr(GString) text = g_string_new(contents);
     g_string_replace(text, "\"kernel.c\"", quoted, 1);
+    g_autofree char *parent = g_path_get_dirname(to);
+    g_mkdir_with_parents(parent, 0777); // if that fails, so does the next call
     return g_file_set_contents(to, text->str, -1, cause);
 }
 
 static void print_next_steps(const char *folder, const kernel_template *chosen, char *case_path)
 {
     g_autofree char *word = text_shell_line((char *[]){case_path, NULL});
-    printf("Started %s:\n"
-           "  %-10s the kernel: %s\n"
-           "  case.json  its tensors, arguments and parameters\n"
-           "  host.c     the reference that its output is compared with\n\n"
-           "Run it, then search for a better tile:\n"
-           "  aicsim run %s\n"
-           "  aicsim tune %s\n",
-           folder, chosen->kernel, chosen->about, word, word);
+    printf("Started %s:\n", folder);
+    for (int i = 0; i < MOST_FILES && chosen->files[i].path; i++) {
+        printf("  %-22s %s\n", chosen->files[i].path, chosen->files[i].about);
+    }
+    printf("\nRun it, then search for a better tile:\n  aicsim run %s\n  aicsim tune %s\n", word, word);
 }
 
 static void print_json(const char *case_path)
@@ -88,7 +111,7 @@ int command_new(int argc, char **argv)
     g_autofree char *template_name = NULL;
     const GOptionEntry extra[] = {
         {"template", 0, 0, G_OPTION_ARG_FILENAME, (void *)&template_name,
-         "A vector kernel in C or C++, or a cube kernel in C++ (c)", "c|cpp|cube"},
+         "A vector kernel in C or C++, a cube kernel, or an operator project (c)", "c|cpp|cube|project"},
         {0},
     };
     const cli_usage usage = {
@@ -105,7 +128,7 @@ int command_new(int argc, char **argv)
     }
     const kernel_template *chosen = find_template(template_name);
     if (!chosen) {
-        return cli_refuse(&options, "--template takes c, cpp or cube, not \"%s\"", template_name);
+        return cli_refuse(&options, "--template takes c, cpp, cube or project, not \"%s\"", template_name);
     }
     const char *folder = options.operands[0];
     g_autofree char *error = NULL;
@@ -119,15 +142,14 @@ int command_new(int argc, char **argv)
     if (g_mkdir_with_parents(folder, 0777) != 0) {
         return cli_refuse(&options, "cannot make the folder \"%s\": %s", folder, g_strerror(errno));
     }
-    const char *const files[] = {"case.json", chosen->kernel, "host.c"};
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+    for (int i = 0; i < MOST_FILES && chosen->files[i].path; i++) {
         g_autoptr(GError) cause = NULL;
-        if (!copy_file(starter, folder, files[i], chosen->kernel, &cause)) {
+        if (!copy_file(starter, folder, chosen->files[i].path, chosen->files[0].path, &cause)) {
             return cli_refuse(&options, "%s", cause->message);
         }
     }
 
-    g_autofree char *case_path = g_build_filename(folder, files[0], NULL);
+    g_autofree char *case_path = g_build_filename(folder, "case.json", NULL);
     if (options.json) {
         print_json(case_path);
     } else {

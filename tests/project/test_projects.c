@@ -159,9 +159,9 @@ Test(projects, build_a_googletest_of_the_tiling_function)
 {
     g_autofree char *folder = scratch_folder();
     const char *script =
-        USER_CC " -std=c++17 \"$1/op_host/axpy.cpp\" \"$1/tests/test_tiling.cpp\" -lstdc++ -o test_tiling "
+        USER_CC " -std=c++17 \"$1/op_host/axpy.cpp\" \"$1/tests/test_tiling.cpp\" -o test_tiling "
                 "$(PKG_CONFIG_PATH=\"$2/meson-uninstalled\" pkg-config --cflags --libs aicsim gtest_main)"
-                " && ./test_tiling";
+                " -lstdc++ -lm && ./test_tiling";
     g_autoptr(command_output) output = run_program(folder, WORDS("sh", "-c", script, "sh", STARTER, BUILD_ROOT));
     cr_assert_eq(output->status, 0, "%s%s", output->out, output->err);
     assert_contains(output->out, "[  PASSED  ] 4 tests");

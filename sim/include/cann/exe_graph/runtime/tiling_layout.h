@@ -34,9 +34,7 @@ class FieldLister
     FieldLister(const T &object, bool hides_underscores)
         : start_(reinterpret_cast<const char *>(&object)), hides_underscores_(hides_underscores)
     {
-#if __has_builtin(__builtin_dump_struct)
-        __builtin_dump_struct(&object, *this);
-#endif
+        List(object);
         layout_ = {name_.c_str(), nullptr, sizeof(T), fields_.size(), fields_.data()};
     }
 
@@ -52,7 +50,7 @@ class FieldLister
 
     template <size_t N> void operator()(const char *format, const char (&type)[N])
     {
-        if (strcmp(format, "%s") == 0) {
+        if (name_.empty() && strcmp(format, "%s") == 0) {
             name_ = type;
         }
     }
@@ -63,20 +61,25 @@ class FieldLister
     {
         const char *path = PathOf(indent, name);
         fields_.push_back({path, type, 0, AICSIM_UINT8, 0});
-        open_structs_.push_back({strlen(indent), path});
+        open_structs_.push_back({outer_indent_length_ + strlen(indent), path});
     }
 
+    // An array, or a struct with a constructor, comes as its address.
     template <size_t I, size_t T, size_t N, class Value>
-    void operator()(const char *, const char (&indent)[I], const char (&)[T], const char (&name)[N], const Value &value)
+    void operator()(const char *, const char (&indent)[I], const char (&type)[T], const char (&name)[N],
+                    const Value &value)
     {
-        if constexpr (std::is_pointer_v<Value>) {
-            using Array = std::remove_pointer_t<Value>;
-            if constexpr (std::is_array_v<Array>) {
-                using Element = std::remove_cv_t<std::remove_all_extents_t<Array>>;
-                AddNumbers<Element>(indent, name, value, sizeof(Array) / sizeof(Element));
-            }
-        } else {
+        using Member = std::remove_pointer_t<Value>;
+        if constexpr (!std::is_pointer_v<Value>) {
             AddNumbers<Value>(indent, name, &value, 0);
+        } else if constexpr (std::is_array_v<Member>) {
+            using Element = std::remove_cv_t<std::remove_all_extents_t<Member>>;
+            AddNumbers<Element>(indent, name, value, sizeof(Member) / sizeof(Element));
+        } else if constexpr (std::is_class_v<Member>) {
+            (*this)("", indent, type, name);
+            outer_indent_length_ += strlen(indent);
+            List(*value);
+            outer_indent_length_ -= strlen(indent);
         }
     }
 
@@ -85,6 +88,13 @@ class FieldLister
         size_t indent_length;
         const char *path;
     };
+
+    template <class T> void List([[maybe_unused]] const T &object)
+    {
+#if __has_builtin(__builtin_dump_struct)
+        __builtin_dump_struct(&object, *this);
+#endif
+    }
 
     template <class T> void AddNumbers(const char *indent, const char *name, const void *address, size_t array_length)
     {
@@ -96,7 +106,7 @@ class FieldLister
 
     const char *PathOf(const char *indent, std::string name)
     {
-        while (!open_structs_.empty() && open_structs_.back().indent_length >= strlen(indent)) {
+        while (!open_structs_.empty() && open_structs_.back().indent_length >= outer_indent_length_ + strlen(indent)) {
             open_structs_.pop_back();
         }
         if (hides_underscores_ && name.back() == '_') {
@@ -107,6 +117,7 @@ class FieldLister
 
     const char *start_;
     bool hides_underscores_;
+    size_t outer_indent_length_ = 0; // of the member that is being listed by a call of its own
     std::string name_;
     std::deque<std::string> paths_;
     std::vector<OpenStruct> open_structs_;

@@ -209,7 +209,7 @@ bool case_add_layer(aicsim_case *definition, cJSON *layer, const char *folder, c
     if (!check_types(layer, error) || !check_members(layer, error) || !merge_params(definition, layer, error)) {
         return false;
     }
-    if (json_member(layer, "kernel")) {
+    if (json_member(layer, "kernel") || json_member(layer, "project")) {
         g_free(definition->kernel_folder);
         definition->kernel_folder = g_strdup(folder);
     }

@@ -1,5 +1,6 @@
 #include "sim/tune/exploration.h"
 
+#include "sim/case/case.h"
 #include "sim/tune/sources.h"
 
 typedef struct {
@@ -41,8 +42,13 @@ static bool move_to_point(const batch *jobs, uint32_t point, uint32_t open_axes,
     aicsim_request_set_time_bound(request, jobs->setup.give_up_us);
     const sweep_space *space = &jobs->work->record->space;
     for (int axis = 0; axis < space->axis_count; axis++) {
-        if (!(open_axes >> axis & 1) &&
-            !aicsim_case_set(request->definition, space->axes[axis].name, space_value(space, point, axis), error)) {
+        const char *name = space->axes[axis].name;
+        bool is_open = open_axes >> axis & 1;
+        if (is_open && json_member(json_member(request->definition->root, "params"), name)) {
+            continue;
+        }
+        // A project says what it chose only for the parameters that are named.
+        if (!aicsim_case_set(request->definition, name, is_open ? "null" : space_value(space, point, axis), error)) {
             return false;
         }
     }

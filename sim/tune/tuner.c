@@ -3,6 +3,7 @@
 #include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 #include "sim/case/case.h"
+#include "sim/project/project.h"
 #include "sim/tune/fingerprint.h"
 #include "sim/tune/settings.h"
 #include "sim/tune/slurm.h"
@@ -131,6 +132,20 @@ static bool explore(const aicsim_tuner *tuner, exploration *work)
     return true;
 }
 
+// The fields of a project's tiling depend on each other, so only values show whether a point is usable.
+static bool needs_values(const aicsim_tuner *tuner, bool is_tune)
+{
+    const cJSON *declared = is_tune ? json_member(tuner->request->definition->root, "space") : NULL;
+    bool overrides_tiling = false;
+    for (const cJSON *axis = json_first(declared); axis; axis = axis->next) {
+        overrides_tiling |= project_is_override(axis->string);
+    }
+    for (int i = 0; i < tuner->varied.axis_count; i++) {
+        overrides_tiling |= project_is_override(tuner->varied.axes[i].name);
+    }
+    return tuner->has_values || (overrides_tiling && case_is_project(tuner->request->definition));
+}
+
 static aicsim_sweep *run_tuner(const aicsim_tuner *tuner, bool is_tune, char **error)
 {
     USE_C_LOCALE;
@@ -143,7 +158,7 @@ static aicsim_sweep *run_tuner(const aicsim_tuner *tuner, bool is_tune, char **e
     g_autoptr(sweep_record) record = start_record(tuner, is_tune);
     exploration work = {
         .request = request,
-        .setup = {.flags = request->options.flags | (tuner->has_values ? 0 : AICSIM_TIMING_ONLY),
+        .setup = {.flags = request->options.flags | (needs_values(tuner, is_tune) ? 0 : AICSIM_TIMING_ONLY),
                   .threads = 1,
                   .timeout_s = request->options.timeout_s},
         .pool = pool,

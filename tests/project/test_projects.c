@@ -86,13 +86,25 @@ static void check_overrides(void)
     cr_assert(cJSON_IsTrue(json_at(report, "outputs.0.passed")));
 
     // Each changes the result, so it does not match that of the project's own tiling.
-    g_autoptr(aicsim_result) shorter = run_total("", WORDS("tiling.length=2"));
-    cr_assert_eq(aicsim_result_status(shorter), AICSIM_MISMATCH);
+    g_autoptr(aicsim_result) shorter_run = run_total("", WORDS("tiling.length=2"));
+    g_autoptr(cJSON) shorter = report_of(shorter_run);
+    cr_assert(cJSON_IsFalse(json_at(shorter, "outputs.1.passed")));
     g_autoptr(aicsim_result) reweighted = run_total("", WORDS("tiling.weights=[1,2,3]"));
     cr_assert_eq(aicsim_result_status(reweighted), AICSIM_MISMATCH);
 
     assert_refused(run_total("", WORDS("tiling.spil=1")), "\"spill\"");
     assert_refused(run_total("", WORDS("tiling.share.blocks=256")), "uint8");
+}
+
+static void check_sweep(void)
+{
+    g_autoptr(command_output) swept = run_command(
+        NULL, WORDS("sweep", OPERATORS, "--operator", "Total", "--input", "x0=int32[64]", "--input", "offset=int64[1]",
+                    "--input", "calls=uint32[1]", "--vary", "tiling.length=8,16,24,32,64", "--leaders", "0", "--json"));
+    g_autoptr(cJSON) sweep = json_parse(swept->out, NULL);
+    // The shorter ones are faster, and wrong.
+    cr_assert_eq(cJSON_GetObjectItem(json_at(sweep, "rows.0.params"), "tiling.length")->valueint, 64, "%s", swept->out);
+    cr_assert_str_neq(json_text_at(sweep, "rows.1.status"), "ok");
 }
 
 static void check_bad_input(void)
@@ -132,6 +144,7 @@ Test(projects, run_an_operator_of_lists_options_and_tiling_keys)
 {
     check_operands_and_report();
     check_overrides();
+    check_sweep();
     check_bad_input();
     check_findings();
 }

@@ -26,28 +26,28 @@ static cJSON *run_to_fault(const char *body, const char *timeout_s, const char *
     g_autoptr(command_output) output = run_command(NULL, WORDS("run", path, "--json", "--timeout", timeout_s));
     cr_assert_eq(output->status, 1, "status %d: %s%s", output->status, output->out, output->err);
     cJSON *report = cJSON_Parse(output->out);
-    cr_assert_str_eq(json_text_at(report, "findings.0.kind"), kind, "%s", output->out);
+    cr_assert_not_null(finding_of_kind(report, kind), "%s", output->out);
     cr_assert_null(json_at(report, "task_us"));
     return report;
 }
 
-Test(survival, a_division_by_zero)
+Test(survival, a_trap)
 {
-    g_autoptr(cJSON) report = run_to_fault("printf(\"%d\", (int)block_num / zero);", "100", "crash");
+    g_autoptr(cJSON) report = run_to_fault("if (!zero) __builtin_trap();", "100", "crash");
     cr_assert_eq(json_number_at(report, "findings.0.locations.0.line"), 5);
 }
 
 Test(survival, endless_recursion)
 {
     g_autoptr(cJSON) report = run_to_fault("deep(zero);", "100", "crash");
-    assert_contains(json_text_at(report, "findings.0.message"), "stack");
+    assert_contains(json_text_at(finding_of_kind(report, "crash"), "message"), "stack");
 }
 
 Test(survival, running_past_a_local_array_is_not_called_recursion)
 {
     g_autoptr(cJSON) report =
-        run_to_fault("volatile int few[4]; for (int i = zero; i < 9000; i++) few[i] = 0;", "100", "crash");
-    assert_contains(json_text_at(report, "findings.0.message"), "past the end of a local array");
+        run_to_fault("volatile int few[4]; for (int i = zero; i < 9000; i++) few[i] = 0;", "100", "bounds");
+    assert_contains(json_text_at(report, "findings.0.message"), "of the local variable few");
 }
 
 Test(survival, a_call_of_exit)

@@ -19,12 +19,10 @@ static char *shim_library(const build_job *job)
     return data_path(job->kind == BUILD_HOST_STEP ? "generated/libaicsim-host-shim.a" : "generated/libaicsim-shim.a");
 }
 
-static const char *add_object(const build_job *job)
+static char *next_object(const build_job *job)
 {
     g_autofree char *name = g_strdup_printf("%u.o", job->objects->len);
-    char *path = job_file(job, name);
-    g_ptr_array_add(job->objects, path);
-    return path;
+    return job_file(job, name);
 }
 
 // Returns what aicsim-lower printed.
@@ -35,7 +33,8 @@ static char *lower(const build_job *job, const source_text *read, int file_numbe
     g_autofree char *role = g_strdup_printf("%s%d", roles[read->target], file_number);
     g_autofree char *program = data_path(LOWER_PROGRAM), *tensor_api = data_path("device/ascendc");
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    g_strv_builder_add_many(arguments, role, "--tensor-api", tensor_api, input, add_object(job), NULL);
+    g_autofree char *object = next_object(job);
+    g_strv_builder_add_many(arguments, role, "--tensor-api", tensor_api, input, object, NULL);
     for (char **folder = job->header_folders; *folder; folder++) {
         g_strv_builder_add_many(arguments, "--headers", *folder, NULL);
     }
@@ -48,7 +47,9 @@ static char *lower(const build_job *job, const source_text *read, int file_numbe
     if (!printed) {
         g_autofree char *explained = explain_tool_errors(said);
         fail(error, "%s", explained);
+        return NULL;
     }
+    g_ptr_array_add(job->objects, g_steal_pointer(&object));
     return printed;
 }
 
@@ -80,13 +81,12 @@ static bool compile_for_target(const build_job *job, const source_text *read, in
     return printed != NULL;
 }
 
-// If not, the build for one kind of core reaches all that the other's would.
-static bool asks_for_kind(const build_job *job, const token_list *tokens)
+static bool asks_for_kind(const token_list *tokens, char *const *ignored_folders)
 {
     bool asks = false;
     for (guint i = 0; i < tokens->files->len && !asks; i++) {
         g_autofree char *text = NULL;
-        if (!folders_path_within_any(tokens->files->pdata[i], job->header_folders) &&
+        if (!folders_path_within_any(tokens->files->pdata[i], ignored_folders) &&
             g_file_get_contents(tokens->files->pdata[i], &text, NULL, NULL)) {
             asks = strstr(text, "ASCEND_IS_") || strstr(text, "ASC_IS_") || strstr(text, "g_coreType") ||
                    strstr(text, "__DAV_");
@@ -108,16 +108,27 @@ static bool compile_for_cores(build_job *job, int file_number, cJSON *entries, c
             return false;
         }
     }
-    if (!compile_for_target(job, &first, file_number, entries, error)) {
-        return false;
+    bool starts_with_vector = first.target == TARGET_VECTOR;
+    isa_core_kind first_kind = starts_with_vector ? ISA_AIV : ISA_AIC;
+    isa_core_kind second_kind = starts_with_vector ? ISA_AIC : ISA_AIV;
+    // If nothing asks, the build for one kind of core reaches all that the other's would.
+    bool builds_differ = asks_for_kind(first.tokens, job->header_folders);
+    // A library may declare a call for one kind alone. A file that uses it is meant to be built only for that kind.
+    bool one_may_fail = builds_differ && !asks_for_kind(first.tokens, job->library_folders);
+
+    g_autofree char *first_error = NULL, *second_error = NULL;
+    bool has_first = compile_for_target(job, &first, file_number, entries, &first_error);
+    bool needs_second = has_first
+                            ? kinds_include(entries, second_kind) || (builds_differ && !kinds_are_all_stated(entries))
+                            : one_may_fail;
+    bool has_second = needs_second &&
+                      preprocess(job, path, starts_with_vector ? TARGET_CUBE : TARGET_VECTOR, &second, &second_error) &&
+                      compile_for_target(job, &second, file_number, entries, &second_error);
+    if (!has_first && !(has_second && kinds_work_alone(entries, second_kind))) {
+        return fail(error, "%s", first_error);
     }
-    bool cube_is_next = first.target == TARGET_VECTOR;
-    if (kinds_include(entries, cube_is_next ? ISA_AIC : ISA_AIV) ||
-        (!kinds_are_all_stated(entries) && asks_for_kind(job, first.tokens))) {
-        if (!preprocess(job, path, cube_is_next ? TARGET_CUBE : TARGET_VECTOR, &second, error) ||
-            !compile_for_target(job, &second, file_number, entries, error)) {
-            return false;
-        }
+    if (needs_second && !has_second && !(one_may_fail && kinds_work_alone(entries, first_kind))) {
+        return fail(error, "%s", second_error);
     }
     kinds_settle(entries);
     return true;
@@ -134,7 +145,9 @@ static bool compile_file(build_job *job, int file_number, cJSON *entries, char *
         return false;
     }
     if (target == TARGET_HOST_STEP) {
-        return translate(job, &read, "", "", add_object(job), error);
+        char *object = next_object(job);
+        g_ptr_array_add(job->objects, object);
+        return translate(job, &read, "", "", object, error);
     }
     job->has_main |= token_pass_defines_main(read.tokens);
     return compile_for_target(job, &read, file_number, NULL, error) &&

@@ -78,20 +78,20 @@ bool job_init(build_job *job, const kernel_source *source, build_kind kind, char
     return find_sources(job, error) && find_folders(job, error) && compiler_find(&job->compiler, error);
 }
 
-static void remove_folder(const build_job *job)
+void job_remove(const char *path)
 {
-    g_autoptr(GDir) listing = g_dir_open(job->folder, 0, NULL);
+    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
     for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = job_file(job, name);
-        g_unlink(path);
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        job_remove(inner);
     }
-    g_rmdir(job->folder);
+    g_remove(path);
 }
 
 void job_clear(build_job *job)
 {
     if (job->folder) {
-        remove_folder(job);
+        job_remove(job->folder);
     }
     g_free(job->folder);
     compiler_clear(&job->compiler);

@@ -5,6 +5,8 @@
 #include "sim/compile/compiler.h"
 #include "sim/compile/tokens.h"
 
+#define BUILTINS_HEADER "aicsim/builtins.h"
+
 // A file is compiled once for each of these that it needs.
 typedef enum { TARGET_VECTOR, TARGET_CUBE, TARGET_HOST, TARGET_HOST_STEP } build_target;
 
@@ -54,6 +56,8 @@ bool job_init(build_job *job, const kernel_source *source, build_kind kind, char
 void job_clear(build_job *job);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build_job, job_clear)
 char *job_file(const build_job *job, const char *name);
+// Removes a file of the job, or a folder with all that is in it.
+void job_remove(const char *path);
 // Returns its path, or NULL.
 char *job_write_file(const build_job *job, const char *name, const char *bytes, size_t size_bytes, char **error);
 // Runs the compiler, and returns its output. The error is worded for the user. `tokens` are those compiled, or NULL.

@@ -3,13 +3,31 @@
 #include "isa/table.h"
 #include "sim/base/json.h"
 
+#include <glib.h>
+
+static const isa_form *form_of(const cJSON *code)
+{
+    size_t number = isa_call_code_split((uint32_t)code->valuedouble).form_number;
+    return number < isa_form_count() ? isa_form_at(number) : NULL;
+}
+
+static bool has_cross_core_flag(const cJSON *codes)
+{
+    for (const cJSON *code = json_first(codes); code; code = code->next) {
+        const isa_form *form = form_of(code);
+        if (form && (g_str_equal(form->mnemonic, "SET_CROSS_CORE") || g_str_equal(form->mnemonic, "WAIT_FLAG_DEV"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // A call of the tensor API holds copies for both kinds of core, of which a tensor's position picks one as it runs.
 static unsigned kinds_of_calls(const cJSON *codes, bool only_compute)
 {
     unsigned kinds = 0;
     for (const cJSON *code = json_first(codes); code; code = code->next) {
-        size_t number = isa_call_code_split((uint32_t)code->valuedouble).form_number;
-        const isa_form *form = number < isa_form_count() ? isa_form_at(number) : NULL;
+        const isa_form *form = form_of(code);
         if (!form || form->cores == ISA_ANY_CORE || form->idle_on_other_core) {
             continue;
         }
@@ -41,6 +59,9 @@ void kinds_merge(cJSON *entries, const cJSON *built)
         }
         json_set(entry, "reached",
                  cJSON_CreateNumber((unsigned)json_number_in(entry, "reached") | kinds_reached(next)));
+        if (has_cross_core_flag(json_member(next, "calls")) || has_cross_core_flag(json_member(next, "tensor_calls"))) {
+            json_set(entry, "has_partner", cJSON_CreateTrue());
+        }
     }
 }
 
@@ -77,6 +98,17 @@ bool kinds_include(const cJSON *entries, isa_core_kind kind)
         }
     }
     return false;
+}
+
+bool kinds_work_alone(const cJSON *entries, isa_core_kind kind)
+{
+    for (const cJSON *entry = json_first(entries); entry; entry = entry->next) {
+        bool does_nothing = !is_stated(entry) && json_number_in(entry, "reached") == 0;
+        if (kinds_of(entry) != kind || does_nothing || json_member(entry, "has_partner")) {
+            return false;
+        }
+    }
+    return json_first(entries) != NULL;
 }
 
 void kinds_settle(cJSON *entries)

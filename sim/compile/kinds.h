@@ -11,5 +11,7 @@ void kinds_merge(cJSON *entries, const cJSON *built);
 bool kinds_are_all_stated(const cJSON *entries);
 // Whether any entry runs on that kind, as far as is known.
 bool kinds_include(const cJSON *entries, isa_core_kind kind);
+// Every entry does work on that kind of core, needs no other, and uses no cross-core flag.
+bool kinds_work_alone(const cJSON *entries, isa_core_kind kind);
 // Gives every entry its "cube_ratio", "vector_ratio" and "mixed".
 void kinds_settle(cJSON *entries);

@@ -13,6 +13,8 @@ compile_sources = files(
   'kinds.c',
   'launches.c',
   'load.c',
+  'macros.c',
+  'places.c',
   'preprocess.c',
   'syntax.c',
   'token_pass.c',

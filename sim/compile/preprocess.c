@@ -3,6 +3,7 @@
 #include "sim/base/path.h"
 #include "sim/compile/folders.h"
 #include "sim/compile/job.h"
+#include "sim/compile/macros.h"
 
 #include <string.h>
 
@@ -68,10 +69,10 @@ static char *write_prelude(const build_job *job, char **error)
     return job_write_file(job, "prelude.h", text->str, text->len, error);
 }
 
-bool preprocess(build_job *job, const char *path, build_target target, source_text *read, char **error)
+// `stand_ins` is as for macros_hide.
+static bool read_source(const build_job *job, source_text *read, const char *stand_ins, char **error)
 {
-    *read = (source_text){path, target, .is_cpp = job->kind == BUILD_PROGRAM || !g_str_has_suffix(path, ".c")};
-    job->has_cpp |= read->is_cpp;
+    build_target target = read->target;
     g_autofree char *prelude = write_prelude(job, error);
     if (!prelude) {
         return false;
@@ -79,6 +80,9 @@ bool preprocess(build_job *job, const char *path, build_target target, source_te
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     flags_add_language(arguments, job, read);
     flags_add_macros(arguments, target);
+    if (stand_ins) {
+        g_strv_builder_add_many(arguments, "-I", stand_ins, NULL);
+    }
     for (char **folder = job->include_folders; *folder; folder++) {
         g_strv_builder_add_many(arguments, "-I", *folder, NULL);
     }
@@ -91,18 +95,34 @@ bool preprocess(build_job *job, const char *path, build_target target, source_te
         g_strv_builder_add_many(arguments, "-idirafter", folder, NULL);
     }
     if (target != TARGET_HOST_STEP) {
-        g_autofree char *builtins = data_path("device/aicsim/builtins.h");
+        g_autofree char *builtins =
+            stand_ins ? g_build_filename(stand_ins, BUILTINS_HEADER, NULL) : data_path("device/" BUILTINS_HEADER);
         g_strv_builder_add_many(arguments, "-include", builtins, NULL);
     }
-    g_strv_builder_add_many(arguments, "-include", prelude, "-Werror=final-macro", "-E", "-dI", "-x",
-                            read->is_cpp ? "c++" : "c", path, NULL);
+    g_strv_builder_add_many(arguments, "-include", prelude, "-Werror=final-macro", "-E", "-dI", "-dD", "-x",
+                            read->is_cpp ? "c++" : "c", read->path, NULL);
     read->text = job_run_compiler(job, arguments, NULL, error);
     if (!read->text) {
         return false;
     }
     read->tokens = tokens_read(read->text, strlen(read->text));
-    note_inputs(job, read->tokens);
     return true;
+}
+
+bool preprocess(build_job *job, const char *path, build_target target, source_text *read, char **error)
+{
+    *read = (source_text){path, target, .is_cpp = job->kind == BUILD_PROGRAM || !g_str_has_suffix(path, ".c")};
+    job->has_cpp |= read->is_cpp;
+    g_autofree char *stand_ins = NULL;
+    if (!read_source(job, read, NULL, error) || !macros_hide(job, read, &stand_ins, error)) {
+        return false;
+    }
+    note_inputs(job, read->tokens);
+    if (!stand_ins) {
+        return true;
+    }
+    source_text_clear(read);
+    return read_source(job, read, stand_ins, error);
 }
 
 void source_text_clear(source_text *read)

@@ -1,6 +1,6 @@
 #include "sim/compile/syntax.h"
 
-static int statement_start(const token_list *list, int index)
+int syntax_statement_start(const token_list *list, int index)
 {
     int parent = list->tokens[index].parent;
     int start = index;
@@ -38,7 +38,7 @@ scope_kind syntax_scope(const token_list *list, int index)
         return SCOPE_BRACKETS;
     }
     scope_kind kind = token_is(list, brace - 2, "extern") ? SCOPE_FILE : SCOPE_BLOCK;
-    for (int i = statement_start(list, brace); i < brace; i = token_after(list, i)) {
+    for (int i = syntax_statement_start(list, brace); i < brace; i = token_after(list, i)) {
         if (token_is(list, i, "namespace")) {
             return SCOPE_FILE;
         }

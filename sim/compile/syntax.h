@@ -7,6 +7,8 @@ typedef enum { SCOPE_FILE, SCOPE_BLOCK, SCOPE_RECORD, SCOPE_BRACKETS } scope_kin
 
 // What directly encloses a token. A namespace counts as the file.
 scope_kind syntax_scope(const token_list *list, int index);
+// The first token of the statement or declaration.
+int syntax_statement_start(const token_list *list, int index);
 // The next of these tokens that is in no further bracket, or else the end of the enclosing one.
 int syntax_find(const token_list *list, int index, const char *const *texts);
 // True for __attribute__, alignas and their kin, which a group in parentheses follows.

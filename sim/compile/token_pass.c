@@ -4,6 +4,7 @@
 #include "sim/compile/folders.h"
 #include "sim/compile/intrinsics.h"
 #include "sim/compile/launches.h"
+#include "sim/compile/places.h"
 #include "sim/compile/syntax.h"
 
 static bool is_ours(const token_list *list, int index, char *const *header_folders)
@@ -51,20 +52,6 @@ static void mark_kind(token_list *list, int kind)
         tokens_erase(list, kind + 1, kind + 2);
         token_replace(list, list->tokens[kind + 1].partner, ", 1)))");
     }
-}
-
-// `[aicore]`, `[host, aicore]` or `[aicore, host]`, before or after a function's type. An index would be followed by no
-// word.
-static bool is_place_list(const token_list *list, int open)
-{
-    if (!token_is(list, open, "[") || !token_is_any(list, open + 1, WORDS("aicore", "host"))) {
-        return false;
-    }
-    int close = list->tokens[open].partner;
-    bool is_pair =
-        close == open + 4 && token_is(list, open + 2, ",") && token_is_any(list, open + 3, WORDS("aicore", "host"));
-    bool precedes_declaration = token_is_word(list, close + 1) || token_is_any(list, close + 1, WORDS("~", "::", "{"));
-    return is_pair || (close == open + 2 && precedes_declaration && token_is(list, open + 1, "aicore"));
 }
 
 // C++ gives the config unions a first value. `asc_load3d_v2_config config;` gets the same one in C.
@@ -146,13 +133,12 @@ bool token_pass_run(const token_pass *pass, char **error)
             }
         } else if (is_kind(list, i)) {
             mark_kind(list, i);
-        } else if (is_place_list(list, i)) {
-            tokens_erase(list, i, token_after(list, i));
         } else if (!pass->is_cpp) {
             give_config_its_default(list, i);
             drop_linkage(list, i);
         }
     }
+    places_erase(list, pass->for_host);
     intrinsics_drop_unused(list, pass->is_cpp);
     offer_scalar_math(pass);
     return true;

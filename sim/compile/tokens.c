@@ -75,7 +75,14 @@ static void read_include(lexer *state, const char *text)
     }
 }
 
-// A line marker, `# 12 "file" flags`, an include or a pragma.
+static void read_definition(lexer *state, const char *name)
+{
+    define_line macro = {g_string_chunk_insert_len(state->list->strings, name, (gssize)strcspn(name, " (")),
+                         state->file, state->in_system_header};
+    g_array_append_val(state->list->definitions, macro);
+}
+
+// A line marker, `# 12 "file" flags`, an include, a definition or a pragma.
 static void read_directive(lexer *state)
 {
     const char *line_end = memchr(state->at, '\n', state->end - state->at);
@@ -84,6 +91,8 @@ static void read_directive(lexer *state)
     state->at = line_end;
     if (g_str_has_prefix(text, "include")) {
         read_include(state, text);
+    } else if (g_str_has_prefix(text, "define ")) {
+        read_definition(state, text + strlen("define "));
     }
     char *rest = NULL;
     guint64 line = g_ascii_strtoull(text, &rest, 10);
@@ -126,8 +135,11 @@ static void match_brackets(token_list *list)
 token_list *tokens_read(const char *text, size_t length)
 {
     token_list *list = g_new(token_list, 1);
-    *list = (token_list){text, length, .files = g_ptr_array_new(),
+    *list = (token_list){text,
+                         length,
+                         .files = g_ptr_array_new(),
                          .includes = g_array_new(FALSE, FALSE, sizeof(include_line)),
+                         .definitions = g_array_new(FALSE, FALSE, sizeof(define_line)),
                          .strings = g_string_chunk_new(STRING_CHUNK_BYTES)};
     GArray *tokens = g_array_new(FALSE, FALSE, sizeof(token));
     lexer state = {list, text, text + length, "", .line = 1};
@@ -162,17 +174,17 @@ void tokens_destroy(token_list *list)
     g_free(list->tokens);
     g_ptr_array_unref(list->files);
     g_array_unref(list->includes);
+    g_array_unref(list->definitions);
     g_string_chunk_free(list->strings);
     g_free(list);
 }
 
 static void write_pragmas(GString *text, const char *gap, const char *end)
 {
-    static const char pragma[] = "#pragma";
+    static const char pragma[] = "\n#pragma";
     while ((gap = memmem(gap, end - gap, pragma, strlen(pragma)))) {
-        const char *line_end = memchr(gap, '\n', end - gap);
+        const char *line_end = memchr(gap + 1, '\n', end - gap - 1);
         line_end = line_end ? line_end : end;
-        g_string_append_c(text, '\n');
         g_string_append_len(text, gap, line_end - gap);
         gap = line_end;
     }

@@ -24,13 +24,20 @@ typedef struct {
     bool is_quoted;
 } include_line;
 
+// The preprocessor shows these if it is given -dD.
+typedef struct {
+    const char *name, *file;
+    bool in_system_header;
+} define_line;
+
 typedef struct {
     const char *text;
     size_t length;
     token *tokens;
     int count;
-    GPtrArray *files; // each file that a line marker names, once
-    GArray *includes; // of include_line
+    GPtrArray *files;    // each file that a line marker names, once
+    GArray *includes;    // of include_line
+    GArray *definitions; // of define_line
     GStringChunk *strings;
 } token_list;
 

@@ -11,6 +11,7 @@
 #include <stdint.h>
 
 #define __AICSIM__ 1
+#define __CCE__ 1
 #define __NPU_ARCH__ 2201
 
 // The token pass reads these words and takes them out. For editors and linters they are empty.
@@ -27,9 +28,13 @@
 #define __biasbuf__
 #define __fbuf__
 #define __gm__
-#endif
 #define __aicore__
 #define __host__
+#else
+// Sources ask whether these are macros.
+#define __aicore__ __aicore__
+#define __host__ __host__
+#endif
 #define __host_aicore__
 #define __schedmode__(mode)
 #define __forceinline__ inline __attribute__((always_inline))
@@ -112,7 +117,8 @@ static inline __attribute__((always_inline)) float aicsim_bfloat16_value(uint16_
     return value;
 }
 
-typedef _Float16 half;
+typedef _Float16 half, float16_t;
+typedef float float32_t;
 
 typedef struct bfloat16_t {
     uint16_t bits;

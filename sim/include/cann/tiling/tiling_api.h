@@ -3,4 +3,7 @@
 
 #include "graph/tensor.h"
 #include "register/tilingdata_base.h"
+#include "tiling/advanced/elements.h"
+#include "tiling/advanced/filters.h"
+#include "tiling/advanced/quantisation.h"
 #include "tiling/platform/platform_ascendc.h"

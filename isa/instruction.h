@@ -2,6 +2,7 @@
 // A record is self-contained: it may be copied and take effect later, on another thread.
 #pragma once
 
+#include "isa/include/aicsim/scalar_work.h"
 #include "isa/registers.h"
 
 #include <assert.h>
@@ -21,7 +22,7 @@ typedef enum {
 
 typedef enum {
     ISA_DATA,         // runs on `pipe`, with operands, work and a behaviour
-    ISA_SCALAR,       // a register setter or getter, or declared work: `work.scalar_cycles` on the scalar unit
+    ISA_SCALAR,       // a register setter or getter, or only scalar work: `work.scalar_cycles` and `lead`
     ISA_SCALAR_LOAD,  // plain C access to UB or GM: operands[0] and `work.bytes`
     ISA_SCALAR_STORE, //
     ISA_SET_FLAG,     // on `pipe` = sync.source
@@ -72,6 +73,12 @@ typedef struct {
     bool converts_layout;   // a GM transfer that goes ND to NZ, or NZ to ND
 } isa_work;
 
+// The scalar code that ran since the core's instruction before. Set by the engine.
+typedef struct {
+    uint32_t operations[AICSIM_OPERATION_COUNT];
+    aicsim_step step;
+} isa_lead;
+
 enum { ISA_MAX_OPERANDS = 6, ISA_DETAIL_BYTES = 96 };
 
 typedef struct {
@@ -100,6 +107,7 @@ typedef struct {
     bool chains_safely; // needs no barrier after an instruction of its pipe that wrote the same destination (big mmad)
     const isa_behaviour *behaviour;
     isa_work work;
+    isa_lead lead;
 
     // Only the first `operand_count` are set. Pointer parameters come first, in the order of the call.
     isa_operand operands[ISA_MAX_OPERANDS];

@@ -62,7 +62,7 @@ static __aicore__ inline void matmul_init_product(Matmul *mm, MatmulBuffers *buf
 static __aicore__ inline void matmul_init(Matmul *mm, TPipe *pipe, const TCubeTiling *tiling,
                                           const MatmulConfig *config)
 {
-    aicsim_scalar_cycles(MATMUL_STARTUP_CYCLES);
+    aicsim_vendor_step(AICSIM_MATMUL_START);
     asc_set_atomic_none();
     mm->own_buffers.pipe = pipe;
     mm->own_buffers.needs = matmul_needs(tiling, config);

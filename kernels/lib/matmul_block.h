@@ -3,7 +3,6 @@
 #define AICSIM_LIB_MATMUL_BLOCK_H
 
 #include "lib/matmul_l1.h"
-#include "lib/scalar_costs.h"
 
 // The on-chip memory of one Matmul object, or of several that take turns.
 typedef struct {
@@ -47,7 +46,6 @@ static __aicore__ inline void matmul_init_queue(TPipe *pipe, TQue *queue, TPosit
 {
     if (slot_bytes > 0) {
         tpipe_init_queue(pipe, queue, position, name, slots, (uint32_t)slot_bytes);
-        queue->is_timed = false; // the cost of a K step includes them
     }
 }
 
@@ -154,14 +152,14 @@ static __aicore__ inline void matmul_multiply_run(const Matmul *mm, MatmulRun a,
     const bool a_transposed = mm->a.k_in_rows, b_transposed = !mm->b.k_in_rows, unit_flag = buffers->needs.unit_flag;
     const uint64_t b_bytes = buffers->needs.l0b.slot_bytes;
     const LocalTensor b2 = buffers->b2, c = mm->accumulator;
-    const uint32_t step_cycles = mm->a.whole_panels ? MATMUL_MDL_STEP_CYCLES : MATMUL_NORM_STEP_CYCLES;
+    const aicsim_step step_kind = mm->a.whole_panels ? AICSIM_MATMUL_MDL_STEP : AICSIM_MATMUL_NORM_STEP;
     // A short mmad can overtake the one before it. With one L0 buffer the flags keep them apart.
     const bool needs_barrier = m / 16 * (n / 16) < 10 && l0->slot_count > 1;
 
     for (int32_t step = first; step < end; step++) {
         int32_t k_left = tile_k - step * base_k, k = (int32_t)min_of(base_k, k_left);
         MatmulStart start = step > 0 ? MATMUL_FROM_L0C : mm->uses_bias ? MATMUL_FROM_BIAS : MATMUL_FROM_ZERO;
-        aicsim_scalar_cycles(step_cycles);
+        aicsim_vendor_step(step_kind);
         aicsim_slot *slot = aicsim_queue_alloc(l0); // its flags also cover the same slot of L0B
         LocalTensor a_tile = slot->pointer, b_tile = b2 + (slot - l0->slots) * b_bytes;
         matmul_load_l0a(a_tile, a.window, element_bytes, a_transposed, m, k);
@@ -199,7 +197,7 @@ static __aicore__ inline void matmul_compute_block(Matmul *mm)
     MatmulBuffers *buffers = mm->buffers;
     const MatmulOperand *a = &mm->a, *b = &mm->b;
     int32_t row = mm->block.row, column = mm->block.column, k_steps = (int32_t)ceil_div(a->k, a->base_k);
-    aicsim_scalar_cycles(MATMUL_BLOCK_CYCLES);
+    aicsim_vendor_step(AICSIM_MATMUL_BLOCK);
     if (buffers->user != mm) {
         matmul_take_turn(mm);
     }

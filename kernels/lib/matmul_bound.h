@@ -4,8 +4,14 @@
 #define AICSIM_LIB_MATMUL_BOUND_H
 
 #include "lib/matmul_order.h"
-#include "lib/scalar_costs.h"
 
+enum {
+    MATMUL_STARTUP_CYCLES = 2800,
+    MATMUL_BLOCK_CYCLES = 300,
+    MATMUL_NORM_STEP_CYCLES = 380,
+    MATMUL_MDL_STEP_CYCLES = 110,
+    MATMUL_MDL_PANEL_CYCLES = 250,
+};
 enum { MATMUL_L0A_FRACTAL_CYCLES = 2, MATMUL_L0B_FRACTAL_CYCLES = 4 };
 
 typedef struct {

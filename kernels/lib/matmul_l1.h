@@ -4,8 +4,8 @@
 #ifndef AICSIM_LIB_MATMUL_L1_H
 #define AICSIM_LIB_MATMUL_L1_H
 
+#include "aicsim/vendor_code.h"
 #include "lib/matmul_instructions.h"
-#include "lib/scalar_costs.h"
 
 enum { MATMUL_NOTHING = -1 };
 
@@ -159,7 +159,7 @@ static __aicore__ inline MatmulRun matmul_l1_fetch(const MatmulOperand *operand,
     int32_t blocks = operand->use.panel_outer, steps = operand->use.panel_k;
     if (!l1->holds_panel) {
         if (operand->whole_panels) {
-            aicsim_scalar_cycles(MATMUL_MDL_PANEL_CYCLES);
+            aicsim_vendor_step(AICSIM_MATMUL_PANEL);
         }
         l1->panel = tque_alloc(&l1->panels);
         l1->panel_rows =

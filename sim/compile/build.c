@@ -38,6 +38,9 @@ static char *lower(const build_job *job, const source_text *read, int file_numbe
     for (char **folder = job->header_folders; *folder; folder++) {
         g_strv_builder_add_many(arguments, "--headers", *folder, NULL);
     }
+    if (!read->is_cpp) {
+        g_strv_builder_add(arguments, "--counts-queues");
+    }
     if (token_pass_casts_offsets(read->tokens, job->header_folders)) {
         g_strv_builder_add(arguments, "--casts-offsets");
     }

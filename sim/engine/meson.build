@@ -16,6 +16,7 @@ library_sources += files(
   'restrictions.c',
   'runtime.c',
   'scalar_access.c',
+  'scalar_work.c',
   'shared_variables.c',
   'slots.c',
   'unit_flags.c',

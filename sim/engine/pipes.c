@@ -2,8 +2,6 @@
 // set yet, or a unit flag, holds its pipe.
 #include "sim/engine/state.h"
 
-#include <string.h>
-
 static event_flag *flag_of(core *self, const isa_instruction *instruction)
 {
     return &self->flags[instruction->sync.source][instruction->sync.target][instruction->sync.id];
@@ -218,6 +216,7 @@ void pipes_issue(core *self, isa_instruction *instruction)
     if (launch->setup.inserts_syncs && self->id.kind == ISA_AIV) {
         auto_sync_before(self, instruction, footprint);
     }
+    scalar_work_attach(self, instruction);
     uint64_t sequence = self->issued++;
     launch->instructions++;
     hooks->issue(hooks->context, self->position, instruction, footprint);
@@ -230,15 +229,6 @@ void pipes_issue(core *self, isa_instruction *instruction)
     if (self->held_count > 0) {
         release_held(self);
     }
-}
-
-void pipes_issue_scalar_work(core *self, uint32_t site, uint32_t cycles)
-{
-    memset(&self->current, 0, offsetof(isa_instruction, operands));
-    self->current.site = site;
-    self->current.kind = ISA_SCALAR;
-    self->current.work.scalar_cycles = cycles;
-    pipes_issue(self, &self->current);
 }
 
 static void report_flag_left_set(core *self, isa_pipe source, isa_pipe target, int id)
@@ -256,6 +246,9 @@ void pipes_end_block(core *self)
 {
     if (self->overfilled != ISA_GM) {
         buffers_report_capacity(self);
+    }
+    if (self->scalar.loop_site != SITE_NONE) {
+        scalar_work_end_loop(self);
     }
     self->current = (isa_instruction){.kind = ISA_BLOCK_END, .pipe = ISA_PIPE_S};
     pipes_issue(self, &self->current);

@@ -13,6 +13,9 @@ static core *leave_kernel(void)
 {
     core *self = running_core;
     self->in_kernel = false;
+    if (self->scalar.loop_site != SITE_NONE) {
+        scalar_work_end_loop(self);
+    }
     if (self->issued >= self->batch_end) {
         core_pause(self);
     }
@@ -145,14 +148,43 @@ static void *buffer(const void *pc, int memory, const char *name, uint64_t offse
 static void scalar_cycles(const void *pc, uint32_t cycles)
 {
     core *self = leave_kernel();
-    pipes_issue_scalar_work(self, site_of(self, pc), cycles);
+    scalar_work_declare(self, site_of(self, pc), cycles);
     self->in_kernel = true;
 }
 
-static void note_slot(const void *pc, aicsim_slot_step step, uint64_t pointer, bool is_timed)
+static void note_loop(const void *pc)
+{
+    core *self = running_core;
+    if (self) {
+        self->in_kernel = false;
+        scalar_work_note_loop(self, site_of(self, pc));
+        self->in_kernel = true;
+    }
+}
+
+static void begin_vendor_code(void)
 {
     core *self = leave_kernel();
-    slots_note_step(self, site_of(self, pc), step, pointer, is_timed);
+    scalar_work_begin_vendor_code(self);
+    self->in_kernel = true;
+}
+
+static void end_vendor_code(void)
+{
+    scalar_work_end_vendor_code(running_core);
+}
+
+static void vendor_step(const void *pc, aicsim_step step)
+{
+    core *self = leave_kernel();
+    scalar_work_note_step(self, site_of(self, pc), step);
+    self->in_kernel = true;
+}
+
+static void note_slot(const void *pc, aicsim_slot_step step, uint64_t pointer, bool is_vendor_call)
+{
+    core *self = leave_kernel();
+    slots_note_step(self, site_of(self, pc), step, pointer, is_vendor_call);
     self->in_kernel = true;
 }
 
@@ -310,4 +342,8 @@ const aicsim_runtime engine_runtime = {
     .core = core_state_of_kernel,
     .access_shared = access_shared,
     .report_problem = report_problem,
+    .note_loop = note_loop,
+    .begin_vendor_code = begin_vendor_code,
+    .end_vendor_code = end_vendor_code,
+    .vendor_step = vendor_step,
 };

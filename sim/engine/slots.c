@@ -2,9 +2,6 @@
 #include "sim/diagnostics/labels.h"
 #include "sim/engine/state.h"
 
-// The scalar work of each of AllocTensor, EnQue, DeQue and FreeTensor: from a measured add's scalar time.
-enum { QUEUE_CALL_CYCLES = 33 };
-
 typedef struct {
     const char *rule;
     finding_severity severity;
@@ -130,7 +127,7 @@ void slots_report_misuse(core *self, uint32_t site, aicsim_queue_misuse misuse, 
     }
 }
 
-void slots_note_step(core *self, uint32_t site, aicsim_slot_step step, uint64_t pointer, bool is_timed)
+void slots_note_step(core *self, uint32_t site, aicsim_slot_step step, uint64_t pointer, bool is_vendor_call)
 {
     int position = region_of_slot(self, pointer);
     if (!self->slots) {
@@ -142,8 +139,8 @@ void slots_note_step(core *self, uint32_t site, aicsim_slot_step step, uint64_t 
         history->site = site;
         history->sequence = self->issued;
     }
-    if (is_timed) {
-        pipes_issue_scalar_work(self, site, QUEUE_CALL_CYCLES);
+    if (is_vendor_call) {
+        scalar_work_note_step(self, site, AICSIM_QUEUE_CALL);
     }
 }
 

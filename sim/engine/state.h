@@ -90,6 +90,12 @@ typedef struct {
     isa_pipe filled_by;
 } slot_history;
 
+typedef struct {
+    uint32_t loop_site; // of the long loop that has run since the latest instruction, or SITE_NONE
+    int vendor_depth;
+    uint64_t set_aside[AICSIM_OPERATION_COUNT]; // in the vendor's code: the kernel's own operations from before it
+} scalar_work;
+
 typedef enum { CORE_RUNNING, CORE_CROSS_WAITING, CORE_STUCK, CORE_DONE } core_state;
 
 typedef struct {
@@ -105,6 +111,7 @@ typedef struct {
     uint64_t issued, batch_start, batch_end;
     isa_registers registers;
     aicsim_core_state kernel;
+    scalar_work scalar;
     isa_instruction current; // being decoded, or holding the scalar unit
 
     uint8_t *memory[ISA_MEMORY_COUNT]; // made on first use
@@ -207,7 +214,6 @@ _Noreturn void launch_stop_for_values(core *self);
 // pipes.c
 // Checks the bounds of an instruction, hands it to the clock, and makes it take effect as soon as its pipe may.
 void pipes_issue(core *self, isa_instruction *instruction);
-void pipes_issue_scalar_work(core *self, uint32_t site, uint32_t cycles);
 void pipes_end_block(core *self);
 
 // auto_sync.c
@@ -267,7 +273,7 @@ void buffers_warn_of_arrays(core *self, const isa_instruction *instruction, cons
 _Noreturn void buffers_report_capacity(core *self);
 
 // slots.c
-void slots_note_step(core *self, uint32_t site, aicsim_slot_step step, uint64_t pointer, bool is_timed);
+void slots_note_step(core *self, uint32_t site, aicsim_slot_step step, uint64_t pointer, bool is_vendor_call);
 void slots_report_misuse(core *self, uint32_t site, aicsim_queue_misuse misuse, uint64_t pointer);
 // Warns of an operand in a slot that is free or in its queue.
 void slots_check_use(core *self, const isa_instruction *instruction);
@@ -289,6 +295,17 @@ void scalar_run_access(core *self);
 void scalar_access(core *self, const void *pc, const void *address, size_t size_bytes, bool is_write,
                    size_t alignment_bytes);
 void scalar_note_skipped(core *self, const isa_instruction *instruction, const isa_footprint *footprint);
+
+// scalar_work.c
+void scalar_work_declare(core *self, uint32_t site, uint32_t cycles);
+// A step of Matmul costs only within the vendor's code, and any other step only outside it.
+void scalar_work_note_step(core *self, uint32_t site, aicsim_step step);
+void scalar_work_note_loop(core *self, uint32_t site);
+void scalar_work_end_loop(core *self);
+void scalar_work_begin_vendor_code(core *self);
+void scalar_work_end_vendor_code(core *self);
+// Sets the instruction's `lead`.
+void scalar_work_attach(core *self, isa_instruction *instruction);
 
 // faults.c
 finding_location locate(const core *self, instruction_mark mark, const char *what);

@@ -221,7 +221,8 @@ G_GNUC_NO_INLINE static void price_scalar_access(launch_clock *clock, clock_core
                                                  const isa_instruction *instruction, clock_op *op)
 {
     const isa_operand *operand = &instruction->operands[0];
-    timing_constant cost = operand->memory == ISA_GM ? SCALAR_GM_CYCLES : SCALAR_UB_CYCLES;
+    timing_constant ub_cost = operand->writes ? SCALAR_UB_STORE_CYCLES : SCALAR_UB_CYCLES;
+    timing_constant cost = operand->memory == ISA_GM ? SCALAR_GM_CYCLES : ub_cost;
     uint64_t words = (MAX(instruction->work.bytes, 1) + sizeof(uint64_t) - 1) / sizeof(uint64_t);
     op->cycles = clock->k[cost] * (double)words;
     op->assumed = clock->constants->assumed[cost];
@@ -252,6 +253,27 @@ G_GNUC_NO_INLINE static void flush_scalar_cache(launch_clock *clock, clock_core 
     }
     op->cycles += clock->k[SCALAR_GM_CYCLES];
     op->assumed = clock->constants->assumed[SCALAR_GM_CYCLES];
+}
+
+// Scalar code is the scalar unit's time at the instruction's site, whichever pipe the instruction goes to.
+static void price_lead(launch_clock *clock, const clock_core *core, const isa_instruction *instruction, clock_op *op)
+{
+    lead_price price = scalar_price_lead(clock->constants, &instruction->lead);
+    if (price.cycles == 0) {
+        return;
+    }
+    if (instruction->kind == ISA_SCALAR) {
+        op->assumed = price.assumed;
+        op->cycles += price.cycles;
+        return;
+    }
+    if (clock_site_at(clock, op->site)->lead_site == 0) {
+        const isa_instruction code = {.site = instruction->site, .kind = ISA_SCALAR};
+        uint32_t position = find_site(clock, core, &code, ISA_PIPE_S);
+        clock_site_at(clock, op->site)->lead_site = position + 1;
+    }
+    op->lead_cycles = (float)price.cycles;
+    op->lead_account = account_of(clock_site_at(clock, op->site)->lead_site - 1, price.assumed);
 }
 
 void clock_push(launch_clock *clock, int core_index, const isa_instruction *instruction, const isa_footprint *footprint)
@@ -302,4 +324,5 @@ void clock_push(launch_clock *clock, int core_index, const isa_instruction *inst
     default:
         break;
     }
+    price_lead(clock, core, instruction, op);
 }

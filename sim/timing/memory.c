@@ -168,5 +168,5 @@ double memory_scalar_miss_cycles(memory_system *memory, const gm_span *span, int
 {
     const double *k = memory->constants->value;
     bool missed = l2_transfer(memory->l2, span, 1, L2_READ, core, start_cycles).missed_requests != 0;
-    return k[READ_LATENCY_CYCLES] + (missed ? k[HBM_LATENCY_NS] * memory->cycles_per_ns : 0);
+    return k[SCALAR_MISS_CYCLES] + (missed ? k[HBM_LATENCY_NS] * memory->cycles_per_ns : 0);
 }

@@ -11,5 +11,6 @@ library_sources += files(
   'model.c',
   'path.c',
   'pipes.c',
+  'scalar.c',
   'tally.c',
 )

@@ -360,6 +360,21 @@ static void restart_block(launch_clock *clock, clock_core *core, isa_pipe name)
     core->between_blocks = false;
 }
 
+static void run_lead(launch_clock *clock, clock_core *core, isa_pipe name)
+{
+    clock_pipe *pipe = &core->pipes[name];
+    clock_op *op = fifo_at(&pipe->ops, pipe->queued, sizeof(clock_op));
+    if (op->lead_cycles == 0) {
+        return;
+    }
+    moment *now = &core->pipes[ISA_PIPE_S].free;
+    tally_busy(clock, core, ISA_PIPE_S, now->cycles, now->cycles + op->lead_cycles);
+    clock_site_at(clock, op->lead_account / 2)->totals.cycles += op->lead_cycles;
+    now->link = path_append(&clock->paths, *now, op->lead_account);
+    now->cycles += op->lead_cycles;
+    op->lead_cycles = 0;
+}
+
 static bool issue(launch_clock *clock, clock_core *core)
 {
     uint32_t waiting = fifo_length(&core->order);
@@ -368,6 +383,7 @@ static bool issue(launch_clock *clock, clock_core *core)
         if (core->between_blocks) {
             restart_block(clock, core, name);
         }
+        run_lead(clock, core, name);
         if (!(name == ISA_PIPE_S ? run_scalar(clock, core) : enqueue(clock, core, name))) {
             break;
         }

@@ -23,10 +23,17 @@ enum {
     SCALAR_CACHE_LINES = 512,
 };
 
+typedef struct {
+    double cycles;
+    bool assumed; // for the most part
+} lead_price;
+
 // What is left of an instruction once it is priced.
 typedef struct {
     double cycles; // its occupancy; of a GM transfer, the least that it takes
     float conflict_cycles;
+    float lead_cycles;     // of the scalar code before it, until that has run
+    uint32_t lead_account; // of the critical path
     uint32_t tag;
     uint32_t site;              // a position in the clock's sites
     uint32_t unit_wait;         // the unit-flag hand-over of the other pipe that it waits for, counted from 1; 0: none
@@ -84,7 +91,8 @@ typedef struct {
 typedef struct {
     site_totals totals;
     uint64_t key;
-    uint32_t next; // of the same site, counted from 1
+    uint32_t next;      // of the same site, counted from 1
+    uint32_t lead_site; // the position of the scalar code before them, counted from 1; 0 until there is some
     const char *rate_name;
     const chip_constant *rate;
     double longest_wait_cycles;
@@ -169,6 +177,9 @@ void signal_expect(launch_clock *clock, const clock_core *sender, uint32_t signa
 void signal_land(launch_clock *clock, uint32_t signal, moment when);
 // When a poll that sees the signal can be over at the earliest. False if that is not known yet.
 bool signal_release(launch_clock *clock, clock_core *poller, const clock_op *poll, moment *release);
+
+// scalar.c
+lead_price scalar_price_lead(const timing_constants *constants, const isa_lead *lead);
 
 // tally.c
 void tally_close_busy(launch_clock *clock, clock_core *core, isa_pipe name);

@@ -7,7 +7,7 @@
 #ifdef __AICSIM__
 
 AICSIM_BEGIN_C
-// Declares work of the scalar unit that the calls do not show, such as index arithmetic.
+// Adds cycles to the scalar unit, beyond those of the code that it runs.
 void aicsim_scalar_cycles(uint32_t cycles);
 
 // asc_get_phy_buf_addr(offset_bytes) with a name and an end, for findings, the buffer budget and the viewer.

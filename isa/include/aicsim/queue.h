@@ -5,14 +5,21 @@
 #include "aicsim/events.h"
 #include "aicsim/slot_steps.h"
 
+// In C++ this code stands for the vendor's, and a call has the profile's price. In C it is what a card runs.
+#ifdef __cplusplus
+#define AICSIM_IS_VENDOR_QUEUE true
+#else
+#define AICSIM_IS_VENDOR_QUEUE false
+#endif
+
 #ifdef __AICSIM__
 AICSIM_BEGIN_C
 // `pointer` is a slot's, or 0.
-void aicsim_note_slot(aicsim_slot_step step, uint64_t pointer, bool is_timed);
+void aicsim_note_slot(aicsim_slot_step step, uint64_t pointer, bool is_vendor_call);
 __attribute__((cold)) void aicsim_note_misuse(aicsim_queue_misuse misuse, uint64_t pointer);
 AICSIM_END_C
 #else
-#define aicsim_note_slot(step, pointer, is_timed) ((void)0)
+#define aicsim_note_slot(step, pointer, is_vendor_call) ((void)0)
 #define aicsim_note_misuse(misuse, pointer) assert((misuse) > AICSIM_QUEUE_OTHER_PIPES)
 #endif
 
@@ -43,7 +50,6 @@ typedef struct {
     uint32_t slot_count, slot_bytes, next_slot;
     uint32_t depth, queued_count;
     aicsim_event filled; // its opposite says that a slot is free
-    bool is_timed;       // false where a library's own cost covers the calls
 } aicsim_queue;
 
 static __aicore__ inline void aicsim_pipe_init(aicsim_pipe *pipe)
@@ -115,7 +121,6 @@ static __aicore__ inline void aicsim_queue_init(aicsim_queue *queue, aicsim_even
     queue->slot_bytes = slot_bytes;
     queue->depth = depth;
     queue->filled = filled;
-    queue->is_timed = true;
 }
 
 // For a misuse after which nothing can go on.
@@ -126,16 +131,22 @@ __attribute__((noreturn)) static __aicore__ inline void aicsim_queue_stop(aicsim
     __builtin_trap();
 }
 
-// The next in turn, or NULL.
+static __aicore__ inline uint32_t aicsim_queue_after(const aicsim_queue *queue, uint32_t position)
+{
+    return position + 1 < queue->slot_count ? position + 1 : 0;
+}
+
+// The next in turn, or NULL. The queue has slots.
 static __aicore__ inline aicsim_slot *aicsim_queue_free_slot(const aicsim_queue *queue)
 {
-    for (uint32_t i = 0; i < queue->slot_count; i++) {
-        aicsim_slot *slot = &queue->slots[(queue->next_slot + i) % queue->slot_count];
-        if (!slot->is_held) {
-            return slot;
+    uint32_t position = queue->next_slot;
+    while (queue->slots[position].is_held) {
+        position = aicsim_queue_after(queue, position);
+        if (position == queue->next_slot) {
+            return NULL;
         }
     }
-    return NULL;
+    return &queue->slots[position];
 }
 
 // The producing pipe waits until the consuming pipe has done with the slot.
@@ -148,10 +159,10 @@ static __aicore__ inline aicsim_slot *aicsim_queue_alloc(aicsim_queue *queue)
     if (!slot) {
         aicsim_queue_stop(AICSIM_QUEUE_NO_FREE_SLOT, &queue->slots[queue->next_slot]);
     }
-    aicsim_note_slot(AICSIM_SLOT_ALLOC, slot->pointer, queue->is_timed);
+    aicsim_note_slot(AICSIM_SLOT_ALLOC, slot->pointer, AICSIM_IS_VENDOR_QUEUE);
     aicsim_flag_wait_if_set(queue->ids, &slot->vacant);
     slot->is_held = true;
-    queue->next_slot = (uint32_t)(slot - queue->slots + 1) % queue->slot_count;
+    queue->next_slot = aicsim_queue_after(queue, (uint32_t)(slot - queue->slots));
     return slot;
 }
 
@@ -170,7 +181,7 @@ static __aicore__ inline void aicsim_queue_enque(aicsim_queue *queue, aicsim_slo
     if (!slot->is_held) {
         aicsim_note_misuse(AICSIM_QUEUE_QUEUED_AFTER_FREE, slot->pointer);
     }
-    aicsim_note_slot(AICSIM_SLOT_ENQUE, slot->pointer, queue->is_timed);
+    aicsim_note_slot(AICSIM_SLOT_ENQUE, slot->pointer, AICSIM_IS_VENDOR_QUEUE);
     aicsim_flag_set(queue->ids, &slot->ready, filled);
     slot->is_queued = true;
     slot->next_in_queue = NULL;
@@ -206,7 +217,7 @@ static __aicore__ inline aicsim_slot *aicsim_queue_deque(aicsim_queue *queue, ai
     }
     queue->queued_count--;
     slot->is_queued = false;
-    aicsim_note_slot(AICSIM_SLOT_DEQUE, slot->pointer, queue->is_timed);
+    aicsim_note_slot(AICSIM_SLOT_DEQUE, slot->pointer, AICSIM_IS_VENDOR_QUEUE);
     aicsim_flag_wait_if_set(queue->ids, &slot->ready);
     return slot;
 }
@@ -230,7 +241,7 @@ static __aicore__ inline void aicsim_queue_free(aicsim_queue *queue, aicsim_slot
     if (slot->is_queued) {
         aicsim_note_misuse(AICSIM_QUEUE_FREED_EARLY, slot->pointer);
     }
-    aicsim_note_slot(AICSIM_SLOT_FREE, slot->pointer, queue->is_timed);
+    aicsim_note_slot(AICSIM_SLOT_FREE, slot->pointer, AICSIM_IS_VENDOR_QUEUE);
     aicsim_flag_set(queue->ids, &slot->vacant, aicsim_event_opposite(queue->filled));
     slot->is_held = false;
 }

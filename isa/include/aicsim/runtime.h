@@ -3,6 +3,7 @@
 #ifndef AICSIM_RUNTIME_H
 #define AICSIM_RUNTIME_H
 
+#include "aicsim/scalar_work.h"
 #include "aicsim/slot_steps.h"
 
 #include <stdarg.h>
@@ -19,18 +20,8 @@
 // The room that an argument takes among the packed arguments of an entry.
 #define AICSIM_ARGUMENT_BYTES(size_bytes) (((size_bytes) + 7) / 8 * 8)
 
-// The kinds of scalar operation that are counted in the user's own code.
-typedef enum {
-    AICSIM_OPERATION_INTEGER,  // adding, comparing, logic, shifts and indexing
-    AICSIM_OPERATION_MULTIPLY, // and dividing by a constant
-    AICSIM_OPERATION_DIVIDE,
-    AICSIM_OPERATION_FLOAT,
-    AICSIM_OPERATION_FLOAT_DIVIDE, // and the square root
-    AICSIM_OPERATION_CONVERT,
-    AICSIM_OPERATION_MEMORY, // every load and store, also those that `access` then hears of
-    AICSIM_OPERATION_BRANCH, // and calls that were not inlined
-    AICSIM_OPERATION_COUNT,
-} aicsim_operation;
+// A loop is long once it has taken this many branches with no instruction between them.
+#define AICSIM_LONG_LOOP_BRANCHES 32
 
 // A local array lies between two margins of this size, where nothing else does.
 #define AICSIM_ARRAY_MARGIN_BYTES 256
@@ -44,7 +35,8 @@ typedef struct aicsim_local_array {
 
 // What compiled code keeps for each core. It starts as zeros.
 typedef struct {
-    uint64_t operations[AICSIM_OPERATION_COUNT]; // brought up to date before each call; the engine may clear them
+    uint64_t operations[AICSIM_OPERATION_COUNT]; // brought up to date before each call; the engine clears them
+    uint64_t noted_branches;                     // of those, at the latest `note_loop`
     void *variables;                             // the block's __BLOCK_LOCAL__ ones
     const aicsim_local_array *arrays;            // the latest of those that are alive
     int poll_depth;                              // above 0 while loads decide whether the core goes on waiting
@@ -127,7 +119,7 @@ typedef struct {
     void (*report)(const void *pc, const aicsim_finding *found);
     // Drains the pipes and shows `count` elements of an isa_type, for asc_dump.
     aicsim_elements (*inspect)(const void *pc, int type, uint64_t pointer, uint32_t count);
-    void (*note_slot)(const void *pc, aicsim_slot_step step, uint64_t pointer, bool is_timed);
+    void (*note_slot)(const void *pc, aicsim_slot_step step, uint64_t pointer, bool is_vendor_call);
     void (*note_misuse)(const void *pc, aicsim_queue_misuse misuse, uint64_t pointer);
     void (*set_l2_bypass)(const void *gm_pointer, bool bypasses);
     aicsim_core_state *(*core)(void);
@@ -135,6 +127,11 @@ typedef struct {
     void (*access_shared)(const void *pc, const char *name, const void *address, size_t size_bytes, int is_write);
     // It does not return after an access outside a variable.
     void (*report_problem)(const void *pc, const aicsim_problem_report *found);
+    // In a long loop, whenever the count of branches has doubled.
+    void (*note_loop)(const void *pc);
+    void (*begin_vendor_code)(void);
+    void (*end_vendor_code)(void);
+    void (*vendor_step)(const void *pc, aicsim_step step);
 } aicsim_runtime;
 
 #endif

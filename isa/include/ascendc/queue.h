@@ -170,7 +170,7 @@ template <TPosition src, TPosition dst, int32_t depth, auto mask = 0> class TQue
 
     AICSIM_CALL bool HasIdleBuffer() const
     {
-        return aicsim_queue_free_slot(&queue_) != nullptr;
+        return queue_.slot_count != 0 && aicsim_queue_free_slot(&queue_) != nullptr;
     }
 
     // With these two a pool gives the queue its slots.

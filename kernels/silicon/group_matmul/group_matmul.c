@@ -32,6 +32,7 @@ static __aicore__ inline void multiply(__gm__ int8_t *x, __gm__ int8_t *weight, 
                                        const Launch *launch)
 {
     const int64_t n = launch->tiling.N, k = launch->tiling.Ka;
+    aicsim_begin_vendor_code();
     TPipe pipe;
     Matmul mm;
     tpipe_init(&pipe);
@@ -54,6 +55,7 @@ static __aicore__ inline void multiply(__gm__ int8_t *x, __gm__ int8_t *weight, 
     }
     matmul_end(&mm);
     tpipe_destroy(&pipe);
+    aicsim_end_vendor_code();
 }
 
 typedef struct {

@@ -1,9 +1,11 @@
 // Counts the user's own scalar operations. Each straight run of code adds its counts to those of the core, ahead of the
-// call or the jump that ends it.
+// call or the jump that ends it. A loop that goes on for long tells the engine where it is.
 #include "aicsim/runtime.h"
 #include "sim/compile/lower/steps.h"
 
-enum { FREE = -1 };
+enum { FREE = -1, WORD_BYTES = 8 };
+
+#define LOOP_TEST "aicsim.test_loop"
 
 static int kind_of_call(LLVMValueRef call)
 {
@@ -19,6 +21,9 @@ static int kind_of_call(LLVMValueRef call)
         {"llvm.minnum", AICSIM_OPERATION_FLOAT},      {"llvm.maxnum", AICSIM_OPERATION_FLOAT},
         {"llvm.sqrt", AICSIM_OPERATION_FLOAT_DIVIDE},
     };
+    if (LLVMIsAMemIntrinsic(call)) {
+        return AICSIM_OPERATION_MEMORY;
+    }
     LLVMValueRef callee = ir_callee(call);
     for (size_t i = 0; callee && LLVMGetIntrinsicID(callee) && i < G_N_ELEMENTS(builtins); i++) {
         if (g_str_has_prefix(ir_name(callee), builtins[i].prefix)) {
@@ -92,36 +97,112 @@ static bool ends_run(LLVMValueRef instruction)
            (LLVMIsACallInst(instruction) && !(callee && LLVMGetIntrinsicID(callee)));
 }
 
+// memcpy and memset go word by word. A length that is known only at run time counts as one word.
+static uint64_t count_of(LLVMValueRef instruction)
+{
+    enum { LENGTH_ARGUMENT = 2 };
+    if (!LLVMIsAMemIntrinsic(instruction) || !LLVMIsAConstantInt(LLVMGetOperand(instruction, LENGTH_ARGUMENT))) {
+        return 1;
+    }
+    return (LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, LENGTH_ARGUMENT)) + WORD_BYTES - 1) / WORD_BYTES;
+}
+
+static bool runs_on_a_card(const ir_unit *unit, LLVMValueRef instruction)
+{
+    if (!ir_in_header(unit, instruction)) {
+        return true;
+    }
+    return unit->counts_queues &&
+           (ir_in_file(instruction, "/aicsim/queue.h") || ir_in_file(instruction, "/aicsim/events.h"));
+}
+
+static LLVMValueRef build_counter(const ir_unit *unit, LLVMValueRef core, int kind)
+{
+    return ir_build_offset(unit, core, offsetof(aicsim_core_state, operations) + kind * sizeof(uint64_t));
+}
+
+static LLVMValueRef build_load(const ir_unit *unit, LLVMValueRef counter)
+{
+    return LLVMBuildLoad2(unit->builder, LLVMInt64Type(), counter, "");
+}
+
 static void build_addition(const ir_unit *unit, LLVMValueRef core, int kind, uint64_t count)
 {
-    LLVMValueRef counter =
-        ir_build_offset(unit, core, offsetof(aicsim_core_state, operations) + kind * sizeof(uint64_t));
-    LLVMValueRef before = LLVMBuildLoad2(unit->builder, LLVMInt64Type(), counter, "");
-    LLVMBuildStore(unit->builder, LLVMBuildAdd(unit->builder, before, ir_int64(count), ""), counter);
+    LLVMValueRef counter = build_counter(unit, core, kind);
+    LLVMBuildStore(unit->builder, LLVMBuildAdd(unit->builder, build_load(unit, counter), ir_int64(count), ""), counter);
+}
+
+// if (branches >= 2 * noted_branches + AICSIM_LONG_LOOP_BRANCHES) aicsim_note_loop();
+// It is inlined, so that the watchdog finds an endless loop in the kernel's own code.
+static void define_loop_test(const ir_unit *unit, LLVMValueRef test)
+{
+    LLVMBuilderRef builder = unit->builder;
+    LLVMSetLinkage(test, LLVMInternalLinkage);
+    ir_add_attribute(test, "alwaysinline", 0);
+    LLVMBasicBlockRef start = LLVMAppendBasicBlock(test, ""), note = LLVMAppendBasicBlock(test, ""),
+                      end = LLVMAppendBasicBlock(test, "");
+    LLVMPositionBuilderAtEnd(builder, start);
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    LLVMValueRef core = LLVMGetParam(test, 0);
+    LLVMValueRef branches = build_load(unit, build_counter(unit, core, AICSIM_OPERATION_BRANCH));
+    LLVMValueRef noted = build_load(unit, ir_build_offset(unit, core, offsetof(aicsim_core_state, noted_branches)));
+    LLVMValueRef limit =
+        LLVMBuildAdd(builder, LLVMBuildAdd(builder, noted, noted, ""), ir_int64(AICSIM_LONG_LOOP_BRANCHES), "");
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntUGE, branches, limit, ""), note, end);
+    LLVMPositionBuilderAtEnd(builder, note);
+    ir_build_call(unit, LLVMVoidType(), "aicsim_note_loop", NULL);
+    LLVMBuildBr(builder, end);
+    LLVMPositionBuilderAtEnd(builder, end);
+    LLVMBuildRetVoid(builder);
+}
+
+// Every loop has a jump to a block that does not come later in its function.
+static bool jumps_back(LLVMValueRef instruction, GHashTable *passed_blocks)
+{
+    if (!LLVMIsATerminatorInst(instruction)) {
+        return false;
+    }
+    g_hash_table_add(passed_blocks, LLVMGetInstructionParent(instruction));
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(instruction); i++) {
+        if (g_hash_table_contains(passed_blocks, LLVMGetSuccessor(instruction, i))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Moves before the instruction. `*core` is the function's pointer to its aicsim_core_state, made on first use.
+static void move_to_count(const ir_unit *unit, LLVMValueRef function, LLVMValueRef instruction, LLVMValueRef *core)
+{
+    if (!*core) {
+        ir_move_to_start(unit, function);
+        *core = ir_build_call(unit, ir_pointer_type(), "aicsim_core", NULL);
+    }
+    ir_move_before(unit, instruction);
 }
 
 static void count_in(const ir_unit *unit, LLVMValueRef function)
 {
     LLVMValueRef core = NULL;
     uint64_t counts[AICSIM_OPERATION_COUNT] = {0};
+    g_autoptr(GHashTable) passed_blocks = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) instructions = ir_instructions(function);
     for (guint i = 0; i < instructions->len; i++) {
         LLVMValueRef next = instructions->pdata[i];
         int own_kind = kind_of(unit, next);
-        if (own_kind != FREE && !ir_in_header(unit, next)) {
-            counts[own_kind]++;
+        if (own_kind != FREE && runs_on_a_card(unit, next)) {
+            counts[own_kind] += count_of(next);
         }
         for (int kind = 0; ends_run(next) && kind < AICSIM_OPERATION_COUNT; kind++) {
-            if (counts[kind] == 0) {
-                continue;
+            if (counts[kind] != 0) {
+                move_to_count(unit, function, next, &core);
+                build_addition(unit, core, kind, counts[kind]);
+                counts[kind] = 0;
             }
-            if (!core) {
-                ir_move_to_start(unit, function);
-                core = ir_build_call(unit, ir_pointer_type(), "aicsim_core", NULL);
-            }
-            ir_move_before(unit, next);
-            build_addition(unit, core, kind, counts[kind]);
-            counts[kind] = 0;
+        }
+        if (jumps_back(next, passed_blocks) && !ir_in_header(unit, next)) {
+            move_to_count(unit, function, next, &core);
+            ir_build_call(unit, LLVMVoidType(), LOOP_TEST, VALUES(core));
         }
     }
 }
@@ -131,5 +212,10 @@ void counts_insert(const ir_unit *unit)
     g_autoptr(GPtrArray) functions = ir_functions(unit);
     for (guint i = 0; i < functions->len; i++) {
         count_in(unit, functions->pdata[i]);
+    }
+    LLVMValueRef loop_test = LLVMGetNamedFunction(unit->module, LOOP_TEST);
+    if (loop_test) {
+        define_loop_test(unit, loop_test);
+        ir_run_passes(unit, "always-inline");
     }
 }

@@ -179,6 +179,14 @@ bool ir_in_header(const ir_unit *unit, LLVMValueRef instruction)
     return false;
 }
 
+bool ir_in_file(LLVMValueRef instruction, const char *path_suffix)
+{
+    unsigned length = 0;
+    const char *path = path_of(location_of(instruction), &length);
+    g_autofree char *whole_path = g_strndup(path, length);
+    return g_str_has_suffix(whole_path, path_suffix);
+}
+
 bool ir_under_tensor_api(const ir_unit *unit, LLVMValueRef instruction)
 {
     for (LLVMMetadataRef at = location_of(instruction); at; at = LLVMDILocationGetInlinedAt(at)) {

@@ -13,6 +13,7 @@ typedef struct {
     char **header_folders;   // of the kernel-facing headers
     char *tensor_api_folder; //
     bool casts_offsets;      // the source casts to __ubuf__ pointers, so a null pointer may be the start of UB
+    bool counts_queues;      // the source is C, whose queues run our code on a card too
     GPtrArray *entries;      // of ir_entry
 } ir_unit;
 
@@ -47,6 +48,7 @@ uint64_t ir_size_bytes(const ir_unit *unit, LLVMTypeRef type);
 
 // Whether the instruction was written in the kernel-facing headers, wherever it has been inlined since.
 bool ir_in_header(const ir_unit *unit, LLVMValueRef instruction);
+bool ir_in_file(LLVMValueRef instruction, const char *path_suffix);
 bool ir_under_tensor_api(const ir_unit *unit, LLVMValueRef instruction);
 // Prints a compile error, and exits.
 _Noreturn void ir_fail(LLVMValueRef instruction, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -90,13 +90,14 @@ int main(int argc, char **argv)
 {
     ir_unit unit = {.builder = LLVMCreateBuilder()};
     char *build = NULL, *host_file_number = NULL;
-    gboolean casts_offsets = FALSE;
+    gboolean casts_offsets = FALSE, counts_queues = FALSE;
     const GOptionEntry options[] = {
         {"core", .arg = G_OPTION_ARG_FILENAME, .arg_data = &build},
         {"host", .arg = G_OPTION_ARG_FILENAME, .arg_data = &host_file_number},
         {"headers", .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &unit.header_folders},
         {"tensor-api", .arg = G_OPTION_ARG_FILENAME, .arg_data = &unit.tensor_api_folder},
         {"casts-offsets", .arg = G_OPTION_ARG_NONE, .arg_data = &casts_offsets},
+        {"counts-queues", .arg = G_OPTION_ARG_NONE, .arg_data = &counts_queues},
         {0},
     };
     g_autoptr(GOptionContext) context = g_option_context_new("INPUT OUTPUT");
@@ -106,6 +107,7 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     unit.casts_offsets = casts_offsets;
+    unit.counts_queues = counts_queues;
 
     char *message = NULL;
     LLVMMemoryBufferRef input = NULL;

@@ -125,3 +125,12 @@ void aicsim_poll(int step)
 {
     aicsim_core()->poll_depth += step;
 }
+
+void aicsim_note_loop(void)
+{
+    aicsim_core_state *core = aicsim_core();
+    core->noted_branches = core->operations[AICSIM_OPERATION_BRANCH];
+    if (aicsim_shim_runtime.note_loop) {
+        aicsim_shim_runtime.note_loop(CALLER);
+    }
+}

@@ -1,4 +1,5 @@
 #include "aicsim/queue.h"
+#include "aicsim/vendor_code.h"
 #include "sim/compile/shim/shim.h"
 
 __attribute__((visibility("default"))) aicsim_runtime aicsim_shim_runtime;
@@ -40,9 +41,24 @@ void aicsim_scalar_cycles(uint32_t cycles)
     aicsim_shim_runtime.scalar_cycles(CALLER, cycles);
 }
 
-void aicsim_note_slot(aicsim_slot_step step, uint64_t pointer, bool is_timed)
+void aicsim_begin_vendor_code(void)
 {
-    aicsim_shim_runtime.note_slot(CALLER, step, pointer, is_timed);
+    aicsim_shim_runtime.begin_vendor_code();
+}
+
+void aicsim_end_vendor_code(void)
+{
+    aicsim_shim_runtime.end_vendor_code();
+}
+
+void aicsim_vendor_step(aicsim_step step)
+{
+    aicsim_shim_runtime.vendor_step(CALLER, step);
+}
+
+void aicsim_note_slot(aicsim_slot_step step, uint64_t pointer, bool is_vendor_call)
+{
+    aicsim_shim_runtime.note_slot(CALLER, step, pointer, is_vendor_call);
 }
 
 void aicsim_note_misuse(aicsim_queue_misuse misuse, uint64_t pointer)

@@ -5,9 +5,11 @@
 
 #ifdef __AICSIM__
 
-AICSIM_BEGIN_C
+// The host's API has a function of this name too, and one file may see both.
 __attribute__((cold, format(printf, 4, 5))) void aicsim_warn(const char *kind, const char *rule, const char *fix,
-                                                             const char *format, ...);
+                                                             const char *format, ...) __asm__("aicsim_kernel_warn");
+
+AICSIM_BEGIN_C
 // An error after which the kernel goes on.
 __attribute__((cold, format(printf, 4, 5))) void aicsim_error(const char *kind, const char *rule, const char *fix,
                                                               const char *format, ...);

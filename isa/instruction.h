@@ -70,7 +70,7 @@ typedef struct {
     uint64_t bytes;         // payload moved or produced
     uint64_t flops;         // two for a multiply-add
     uint32_t scalar_cycles; // beyond the cost of issuing
-    bool converts_layout;   // a GM transfer that goes ND to NZ, or NZ to ND
+    uint32_t nd_row_bytes;  // of a GM transfer that goes ND to NZ, or NZ to ND, row by row; otherwise 0
 } isa_work;
 
 // The scalar code that ran since the core's instruction before. Set by the engine.

@@ -120,7 +120,7 @@ static bool take_rows(cube_write_out *out, isa_instruction *instruction, isa_cal
                           cube->nd_target_stride);
     }
     instruction->reads_state |= ISA_STATE_FIXPIPE_ND;
-    instruction->work.converts_layout = true;
+    instruction->work.nd_row_bytes = out->n * out->element_bytes;
     return true;
 }
 

@@ -134,7 +134,7 @@ static bool decode(isa_instruction *instruction, isa_call *call)
     }
     instruction->behaviour = &behaviour;
     instruction->work.bytes = (uint64_t)copy->matrices * copy->rows * copy->row_bytes;
-    instruction->work.converts_layout = true;
+    instruction->work.nd_row_bytes = copy->row_bytes;
     return true;
 }
 

@@ -114,7 +114,7 @@ static data_route route_of(const isa_instruction *instruction)
 static timing_constant read_port(const isa_instruction *instruction, isa_memory target)
 {
     if (target == ISA_L1) {
-        return instruction->work.converts_layout ? ND2NZ_BYTES_PER_CYCLE : L1_READ_BYTES_PER_CYCLE;
+        return instruction->work.nd_row_bytes != 0 ? ND2NZ_BYTES_PER_CYCLE : L1_READ_BYTES_PER_CYCLE;
     }
     return target == ISA_UB ? UB_READ_BYTES_PER_CYCLE : L0_READ_BYTES_PER_CYCLE;
 }

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "ascendc/base.h"
+#include "ascendc/data_format.h"
 
 namespace AscendC
 {
 
 constexpr int32_t K_MAX_DIM = 8;
-
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 struct ShapeInfo {
     uint8_t shapeDim = 0;

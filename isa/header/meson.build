@@ -59,6 +59,7 @@ shim = static_library(
     '../../sim/compile/shim/messages.c',
     '../../sim/compile/shim/numbers.c',
     '../../sim/exec/shim/acl.c',
+    '../../sim/exec/shim/descriptions.c',
     '../../sim/exec/shim/launches.c',
     '../../sim/exec/shim/start.c',
   ),

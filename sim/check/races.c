@@ -43,13 +43,21 @@ static bool outranks(const race *offered, const race *worst)
     return !offered->later->by.write; // work in place is better told as a read
 }
 
-// Once an access has escaped its consumer, it races with all that waits for that consumer. That is no news.
+// Once an access has escaped its consumer, it races with all that waits for that consumer, or comes behind it on its
+// pipe. That is no news, since one flag mends them all.
 static bool follows_first_racer(const viewpoint *view, const touch *later, const memory_access *earlier)
 {
+    if (earlier->racer_distance == 0) {
+        return false;
+    }
     memory_access racer = *earlier;
     racer.sequence += earlier->racer_distance;
     racer.lane = earlier->racer_lane;
-    return earlier->racer_distance != 0 && racer.lane != later->by.lane && viewpoint_follows(view, &racer);
+    if (racer.lane != later->by.lane) {
+        return viewpoint_follows(view, &racer);
+    }
+    return racer.lane != earlier->lane && access_same_program(earlier, &later->by) &&
+           later->by.sequence > racer.sequence;
 }
 
 void race_offer(race_set *races, const viewpoint *view, const touch *later, memory_access *earlier,

@@ -25,16 +25,16 @@ static char *next_object(const build_job *job)
     return job_file(job, name);
 }
 
-// Returns what aicsim-lower printed.
-static char *lower(const build_job *job, const source_text *read, int file_number, const char *input, char **error)
+// Returns what aicsim-lower printed. It joins the IR of `linked` to that of `input`.
+static char *lower(const build_job *job, const source_text *read, int file_number, const char *input,
+                   const GPtrArray *linked, const char *output, char **error)
 {
     static const char *const roles[] = {
         [TARGET_VECTOR] = "--core=vector.", [TARGET_CUBE] = "--core=cube.", [TARGET_HOST] = "--host="};
     g_autofree char *role = g_strdup_printf("%s%d", roles[read->target], file_number);
     g_autofree char *program = data_path(LOWER_PROGRAM), *tensor_api = data_path("device/ascendc");
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    g_autofree char *object = next_object(job);
-    g_strv_builder_add_many(arguments, role, "--tensor-api", tensor_api, input, object, NULL);
+    g_strv_builder_add_many(arguments, role, "--tensor-api", tensor_api, input, output, NULL);
     for (char **folder = job->header_folders; *folder; folder++) {
         g_strv_builder_add_many(arguments, "--headers", *folder, NULL);
     }
@@ -44,15 +44,19 @@ static char *lower(const build_job *job, const source_text *read, int file_numbe
     if (token_pass_casts_offsets(read->tokens, job->header_folders)) {
         g_strv_builder_add(arguments, "--casts-offsets");
     }
+    if (read->target == TARGET_HOST && job->queues_copies) {
+        g_strv_builder_add(arguments, "--announce-accesses");
+    }
+    for (guint i = 0; linked && i < linked->len; i++) {
+        g_strv_builder_add_many(arguments, "--link", linked->pdata[i], NULL);
+    }
     g_auto(GStrv) words = g_strv_builder_end(arguments);
     g_autofree char *said = NULL;
     char *printed = tool_run(WORDS(program), (const char *const *)words, &said);
     if (!printed) {
         g_autofree char *explained = explain_tool_errors(said);
         fail(error, "%s", explained);
-        return NULL;
     }
-    g_ptr_array_add(job->objects, g_steal_pointer(&object));
     return printed;
 }
 
@@ -62,26 +66,101 @@ static const char *template_entry(const kernel_source *source)
     return source->entry && strchr(source->entry, '<') ? source->entry : NULL;
 }
 
-// `entries` is NULL for the host.
-static bool compile_for_target(const build_job *job, const source_text *read, int file_number, cJSON *entries,
-                               char **error)
+static bool is_defined(const kernel_source *source, const char *macro)
+{
+    for (const char *const *define = source->defines; define && *define; define++) {
+        if (g_str_has_prefix(*define, macro) && strcspn(*define, "=") == strlen(macro)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static workspace_place place_of_workspace(const kernel_source *source)
+{
+    if (!is_defined(source, "HAVE_WORKSPACE")) {
+        return WORKSPACE_NOWHERE;
+    }
+    return is_defined(source, "HAVE_TILING") ? WORKSPACE_BEFORE_TILING : WORKSPACE_LAST;
+}
+
+static bool compile_to_ir(const build_job *job, const source_text *read, const char *output, char **error)
 {
     g_autoptr(GString) before = g_string_new(NULL), after = g_string_new(NULL);
-    const token_pass pass = {read->tokens, job->header_folders, read->is_cpp, .for_host = !entries, before};
+    const token_pass pass = {read->tokens,  job->header_folders,
+                             read->is_cpp,  .for_host = read->target == TARGET_HOST,
+                             before,        place_of_workspace(job->source),
+                             job->launchers};
     if (template_entry(job->source)) {
         g_string_printf(after, "# 1 \"\\\"entry\\\"\"\nauto aicsim_instance = &%s;\n", job->source->entry);
     }
+    return token_pass_run(&pass, error) && translate(job, read, before->str, after->str, output, error);
+}
+
+static bool has_device_functions(const build_job *job, int file_number)
+{
+    const token_list *list = g_array_index(job->host_texts, source_text, file_number).tokens;
+    for (int i = 0; i < list->count; i++) {
+        if (token_is_any(list, i, WORDS("__aicore__", "aicore")) &&
+            g_str_equal(list->tokens[i].file, job->paths[file_number])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool calls_other_file(const char *printed)
+{
+    g_autoptr(cJSON) built = cJSON_Parse(printed);
+    return cJSON_IsTrue(json_member(built, "calls_other_file"));
+}
+
+// `linked` gains the IR of the program's other files, as built for the same kind of core.
+static bool compile_other_files(build_job *job, build_target target, int file_number, GPtrArray *linked, char **error)
+{
+    for (int other = 0; job->paths[other]; other++) {
+        if (other == file_number || !has_device_functions(job, other)) {
+            continue;
+        }
+        g_autofree char *name = g_strdup_printf("other-%d-%d.bc", other, target);
+        char *code = job_file(job, name);
+        g_ptr_array_add(linked, code);
+        g_auto(source_text) read = {0};
+        if (!g_file_test(code, G_FILE_TEST_EXISTS) &&
+            !(preprocess(job, job->paths[other], target, &read, error) && compile_to_ir(job, &read, code, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// `entries` is NULL for the host.
+static bool compile_for_target(build_job *job, const source_text *read, int file_number, cJSON *entries, char **error)
+{
     g_autofree char *code = job_file(job, "code.bc");
-    if (!token_pass_run(&pass, error) || !translate(job, read, before->str, after->str, code, error)) {
+    if (!compile_to_ir(job, read, code, error)) {
         return false;
     }
-    g_autofree char *printed = lower(job, read, file_number, code, error);
-    if (printed && entries) {
-        g_autoptr(cJSON) built = cJSON_Parse(printed);
-        kinds_merge(entries, json_member(built, "entries"));
-        json_set(job->description, "compiler", cJSON_DetachItemFromObject(built, "compiler"));
+    g_autofree char *object = next_object(job);
+    g_autofree char *printed = lower(job, read, file_number, code, NULL, object, error);
+    if (printed && job->host_texts->len > 1 && calls_other_file(printed)) {
+        g_autoptr(GPtrArray) linked = g_ptr_array_new_with_free_func(g_free);
+        g_clear_pointer(&printed, g_free);
+        if (compile_other_files(job, read->target, file_number, linked, error)) {
+            printed = lower(job, read, file_number, code, linked, object, error);
+        }
     }
-    return printed != NULL;
+    if (!printed) {
+        return false;
+    }
+    g_ptr_array_add(job->objects, g_steal_pointer(&object));
+    if (!entries) {
+        return true;
+    }
+    g_autoptr(cJSON) built = cJSON_Parse(printed);
+    kinds_merge(entries, json_member(built, "entries"));
+    json_set(job->description, "compiler", cJSON_DetachItemFromObject(built, "compiler"));
+    return true;
 }
 
 static bool asks_for_kind(const token_list *tokens, char *const *ignored_folders)
@@ -142,19 +221,16 @@ static bool compile_file(build_job *job, int file_number, cJSON *entries, char *
     if (job->kind == BUILD_KERNEL) {
         return compile_for_cores(job, file_number, entries, error);
     }
-    g_auto(source_text) read = {0};
-    build_target target = job->kind == BUILD_PROGRAM ? TARGET_HOST : TARGET_HOST_STEP;
-    if (!preprocess(job, job->paths[file_number], target, &read, error)) {
-        return false;
-    }
-    if (target == TARGET_HOST_STEP) {
+    if (job->kind == BUILD_HOST_STEP) {
+        g_auto(source_text) read = {0};
         char *object = next_object(job);
         g_ptr_array_add(job->objects, object);
-        return translate(job, &read, "", "", object, error);
+        return preprocess(job, job->paths[file_number], TARGET_HOST_STEP, &read, error) &&
+               translate(job, &read, "", "", object, error);
     }
-    job->has_main |= token_pass_defines_main(read.tokens);
-    return compile_for_target(job, &read, file_number, NULL, error) &&
-           (!token_pass_defines_entry(read.tokens) || compile_for_cores(job, file_number, entries, error));
+    const source_text *read = &g_array_index(job->host_texts, source_text, file_number);
+    return compile_for_target(job, read, file_number, NULL, error) &&
+           (!token_pass_defines_entry(read->tokens) || compile_for_cores(job, file_number, entries, error));
 }
 
 static bool link_objects(const build_job *job, compiled_object *compiled, char **error)
@@ -178,6 +254,9 @@ static bool compile(build_job *job, compiled_object *compiled, char **error)
         return fail(error, "cannot compile %s: %s", job->paths[0], problem->message);
     }
     g_ptr_array_add(job->inputs, shim_library(job));
+    if (job->kind == BUILD_PROGRAM && !program_files_read(job, error)) {
+        return false;
+    }
     cJSON *files = cJSON_AddArrayToObject(job->description, "files");
     for (int number = 0; job->paths[number]; number++) {
         if (!compile_file(job, number, json_append_object(files), error)) {
@@ -185,7 +264,10 @@ static bool compile(build_job *job, compiled_object *compiled, char **error)
         }
     }
     if (job->kind == BUILD_PROGRAM && !job->has_main) {
-        return fail(error, "%s: a whole program needs a main: a kernel alone runs from a case file", job->paths[0]);
+        return fail(
+            error,
+            "%s: a whole program needs a main: add the file that has it, or run the kernel alone from a case file",
+            job->paths[0]);
     }
     compiled->description = json_valid_line(job->description);
     compiled->inputs = g_ptr_array_ref(job->inputs);

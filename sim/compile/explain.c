@@ -5,6 +5,7 @@
 #include "sim/base/names.h"
 #include "sim/base/text.h"
 #include "sim/compile/folders.h"
+#include "sim/compile/lacking.h"
 
 #include <string.h>
 
@@ -96,6 +97,9 @@ static char *describe_cause(const token_list *tokens, const cJSON *error)
         return g_strdup_printf("%s is set by the case or by -D, and this line would undo that: put it under #ifndef %s",
                                name, name);
     }
+    if (strstr(json_text_in(error, "text"), "' file not found")) {
+        return lacking_header(name);
+    }
     int use = undeclared_token(tokens, error, name);
     if (use == NO_TOKEN) {
         return NULL;
@@ -103,11 +107,9 @@ static char *describe_cause(const token_list *tokens, const cJSON *error)
     if (g_str_has_prefix(name, "asc_")) {
         return describe_missing_call(name);
     }
-    if (g_str_has_prefix(name, "acl") || g_str_has_prefix(name, "ACL_")) {
-        return g_strdup_printf("%s is not in the part of the ACL runtime that aicsim has: docs/exec.md lists it", name);
-    }
-    if (g_str_has_prefix(name, "__simd_") || g_str_has_prefix(name, "__simt_")) {
-        return g_strdup_printf("%s belongs to arch 3510 (Ascend 950), and aicsim runs arch 2201", name);
+    char *cause = lacking_name(name);
+    if (cause) {
+        return cause;
     }
     if (token_is(tokens, use - 1, "::") && token_is(tokens, use - 2, "AscendC")) {
         return g_strdup_printf("AscendC::%s is not among the names of arch 2201 that aicsim has in the headers that "

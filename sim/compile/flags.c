@@ -61,6 +61,8 @@ void flags_add_link(GStrvBuilder *arguments, const build_job *job)
     if (job->kind == BUILD_PROGRAM) {
         g_autofree char *script = data_path("device/aicsim/program.ld");
         add_flags(arguments, true, PROGRAM_LINK_FLAGS);
-        g_strv_builder_add_many(arguments, "-T", script, NULL);
+        // For the platform queries. The worker answers to the library's name.
+        g_autofree char *library = data_path("../libaicsim.so.0");
+        g_strv_builder_add_many(arguments, "-T", script, library, NULL);
     }
 }

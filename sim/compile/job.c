@@ -74,7 +74,10 @@ bool job_init(build_job *job, const kernel_source *source, build_kind kind, char
         .inputs = g_ptr_array_new_with_free_func(g_free),
         .objects = g_ptr_array_new_with_free_func(g_free),
         .description = cJSON_CreateObject(),
+        .host_texts = g_array_new(FALSE, TRUE, sizeof(source_text)),
+        .launchers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
+    g_array_set_clear_func(job->host_texts, (GDestroyNotify)source_text_clear);
     return find_sources(job, error) && find_folders(job, error) && compiler_find(&job->compiler, error);
 }
 
@@ -102,6 +105,8 @@ void job_clear(build_job *job)
     g_ptr_array_unref(job->inputs);
     g_ptr_array_unref(job->objects);
     cJSON_Delete(job->description);
+    g_array_unref(job->host_texts);
+    g_hash_table_unref(job->launchers);
 }
 
 char *job_file(const build_job *job, const char *name)

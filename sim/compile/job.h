@@ -10,6 +10,15 @@
 // A file is compiled once for each of these that it needs.
 typedef enum { TARGET_VECTOR, TARGET_CUBE, TARGET_HOST, TARGET_HOST_STEP } build_target;
 
+// One source file after the preprocessor.
+typedef struct {
+    const char *path;
+    build_target target;
+    bool is_cpp;
+    char *text;
+    token_list *tokens;
+} source_text;
+
 typedef struct {
     const kernel_source *source;
     build_kind kind;
@@ -23,16 +32,16 @@ typedef struct {
     GPtrArray *objects; // to link
     cJSON *description; // as in compiled_object
     bool has_cpp, has_main;
+
+    // What the files of a program must know of each other.
+    GArray *host_texts;    // of source_text, one for each path
+    GHashTable *launchers; // as in token_pass
+    bool queues_copies;    // so the host code's own accesses can race
 } build_job;
 
-// One source file after the preprocessor.
-typedef struct {
-    const char *path;
-    build_target target;
-    bool is_cpp;
-    char *text;
-    token_list *tokens;
-} source_text;
+// program_files.c
+// Preprocesses each file for the host, and fills in the last part of the job.
+bool program_files_read(build_job *job, char **error);
 
 // preprocess.c
 bool preprocess(build_job *job, const char *path, build_target target, source_text *read, char **error);

@@ -94,6 +94,9 @@ static bool read_source(const build_job *job, source_text *read, const char *sta
         g_autofree char *folder = data_path(*name);
         g_strv_builder_add_many(arguments, "-idirafter", folder, NULL);
     }
+    if (job->kind == BUILD_PROGRAM) {
+        g_strv_builder_add_many(arguments, "-idirafter", job->folder, NULL); // for aclrtlaunch_NAME.h
+    }
     if (target != TARGET_HOST_STEP) {
         g_autofree char *builtins =
             stand_ins ? g_build_filename(stand_ins, BUILTINS_HEADER, NULL) : data_path("device/" BUILTINS_HEADER);

@@ -25,6 +25,16 @@ static int body_of_entry(const token_list *list, int global)
     return token_is(list, body, "{") && list->tokens[body].partner < list->count ? body : NO_TOKEN;
 }
 
+static void add_launcher(const token_pass *pass, int global, int body)
+{
+    token_list *list = pass->list;
+    g_autofree char *name = g_strconcat("aclrtlaunch_", parameters_entry_name(list, global), NULL);
+    if (pass->launchers && g_hash_table_contains(pass->launchers, name)) {
+        g_autofree char *launcher = parameters_define_launcher(list, global);
+        token_replace(list, list->tokens[body].partner, "} %s", launcher ? launcher : "");
+    }
+}
+
 static bool mark_entry(const token_pass *pass, int global, char **error)
 {
     token_list *list = pass->list;
@@ -33,8 +43,15 @@ static bool mark_entry(const token_pass *pass, int global, char **error)
     }
     token_replace(list, global, "__attribute__((used, annotate(\"aicsim_entry\")))");
     int body = body_of_entry(list, global);
-    if (pass->for_host && body != NO_TOKEN) {
+    if (body == NO_TOKEN) {
+        return true;
+    }
+    if (pass->for_host) {
         tokens_erase(list, body + 1, list->tokens[body].partner);
+        add_launcher(pass, global, body);
+    } else if (pass->is_cpp) {
+        g_autofree char *split = parameters_split_workspace(list, global, pass->workspace);
+        token_replace(list, body, "{%s", split ? split : "");
     }
     return true;
 }
@@ -133,6 +150,8 @@ bool token_pass_run(const token_pass *pass, char **error)
             }
         } else if (is_kind(list, i)) {
             mark_kind(list, i);
+        } else if (token_is(list, i, "__kfc_workspace__")) {
+            tokens_erase(list, i, i + 1);
         } else if (!pass->is_cpp) {
             give_config_its_default(list, i);
             drop_linkage(list, i);
@@ -144,14 +163,19 @@ bool token_pass_run(const token_pass *pass, char **error)
     return true;
 }
 
-bool token_pass_defines_entry(const token_list *list)
+int token_pass_next_entry(const token_list *list, int from)
 {
-    for (int i = 0; i < list->count; i++) {
+    for (int i = from; i < list->count; i++) {
         if (token_is(list, i, "__global__") && body_of_entry(list, i) != NO_TOKEN) {
-            return true;
+            return i;
         }
     }
-    return false;
+    return NO_TOKEN;
+}
+
+bool token_pass_defines_entry(const token_list *list)
+{
+    return token_pass_next_entry(list, 0) != NO_TOKEN;
 }
 
 bool token_pass_defines_main(const token_list *list)

@@ -79,6 +79,31 @@ void gm_free(gm_allocation *allocation)
     }
 }
 
+static void set_bits(uint64_t *bits, uint64_t begin, uint64_t end)
+{
+    while (begin < end) {
+        uint64_t count = MIN(end - begin, 64 - begin % 64);
+        bits[begin / 64] |= UINT64_MAX >> (64 - count) << begin % 64;
+        begin += count;
+    }
+}
+
+void gm_note_use(gm_allocation *allocation, gm_use use, uint64_t begin_byte, const isa_box *box)
+{
+    uint64_t size_bytes = allocation->region.size_bytes;
+    if (!allocation->used[use]) {
+        allocation->used[use] = g_new0(uint64_t, size_bytes / 64 + 1);
+    }
+    for (uint64_t outer = 0; outer < box->count[2]; outer++) {
+        for (uint64_t middle = 0; middle < box->count[1]; middle++) {
+            uint64_t start = begin_byte + outer * box->stride_bytes[2] + middle * box->stride_bytes[1];
+            for (uint32_t inner = 0; inner < box->count[0]; inner++, start += box->stride_bytes[0]) {
+                set_bits(allocation->used[use], start, MIN(start + box->run_bytes, size_bytes));
+            }
+        }
+    }
+}
+
 bool gm_add_constant(global_memory *memory, const char *name, const void *constant, uint64_t size_bytes)
 {
     if (gm_pointer_to_copy(memory, (uintptr_t)constant) != (uintptr_t)constant) {

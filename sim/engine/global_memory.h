@@ -1,10 +1,13 @@
 // GM: the tensors of a case, or the allocations of a program. It lasts from one launch to the next.
 #pragma once
 
+#include "isa/instruction.h"
 #include "sim/diagnostics/regions.h"
 
 // What undefined bytes hold, on chip and in GM: a NaN in every float type, so that nothing passes by being zero.
 enum { POISON_BYTE = 0xff };
+
+typedef enum { GM_READ, GM_WRITE, GM_ATOMIC, GM_USE_COUNT } gm_use;
 
 typedef struct {
     region region;        // its owner sets `starts_defined`, `is_output`, `bypasses_l2` and `element_bytes`
@@ -13,6 +16,10 @@ typedef struct {
     bool freed;
     bool written; // by some launch
     int position; // in the region table of the running launch
+    // If its owner asks: for each use, a bit for each byte. The first such use allocates them, and the owner frees
+    // them.
+    bool notes_uses;
+    uint64_t *used[GM_USE_COUNT];
 } gm_allocation;
 
 typedef struct global_memory global_memory;
@@ -24,6 +31,9 @@ void gm_destroy(global_memory *memory);
 gm_allocation *gm_allocate(global_memory *memory, const char *name, uint64_t size_bytes);
 // Its addresses are not used again, so a later access is still put down to it.
 void gm_free(gm_allocation *allocation);
+
+// The box starts at `begin_byte`. Padding is left out.
+void gm_note_use(gm_allocation *allocation, gm_use use, uint64_t begin_byte, const isa_box *box);
 
 // Copies a kernel's table of constants into GM, unless it is there already. False if the host has no room.
 bool gm_add_constant(global_memory *memory, const char *name, const void *constant, uint64_t size_bytes);

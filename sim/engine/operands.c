@@ -175,6 +175,15 @@ static uint64_t reach_bytes(const isa_instruction *instruction, const isa_box *b
     return copies_from_gm ? region_padded_bytes(buffer) : buffer->size_bytes;
 }
 
+static void note_use(gm_allocation *allocation, const isa_instruction *instruction, uint64_t begin, const isa_box *box)
+{
+    allocation->written |= box->write;
+    if (allocation->notes_uses) {
+        gm_use write = instruction->atomic.op == ISA_ATOMIC_NONE ? GM_WRITE : GM_ATOMIC;
+        gm_note_use(allocation, box->write ? write : GM_READ, begin, box);
+    }
+}
+
 void operands_check(core *self, isa_instruction *instruction, uint64_t sequence, const isa_footprint *footprint)
 {
     engine *launch = self->launch;
@@ -199,7 +208,7 @@ void operands_check(core *self, isa_instruction *instruction, uint64_t sequence,
         }
         if (operand->memory == ISA_GM) {
             watchdog_note_transfer(launch, operand->region, begin, box->write ? instruction->work.bytes : 0);
-            launch->tensors[operand->region].allocation->written |= box->write;
+            note_use(launch->tensors[operand->region].allocation, instruction, begin, box);
         } else if (buffer->unnamed) {
             launch->used_bytes[operand->memory] = MAX(launch->used_bytes[operand->memory], begin + length_bytes);
         }

@@ -7,12 +7,23 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HOST_ALIGNMENT_BYTES = 64, SYNC_AREA_BYTES = 512 };
+enum { HOST_ALIGNMENT_BYTES = 64 };
+
+static const char *const allocators[] = {
+    [PLACE_DEVICE] = "aclrtMalloc", [PLACE_HOST] = "aclrtMallocHost", [PLACE_SHARED] = "GmAlloc"};
 
 static void free_buffer(void *item)
 {
-    g_array_unref(((device_buffer *)item)->defined);
+    g_array_unref(((memory_block *)item)->defined);
     g_free(item);
+}
+
+static void free_host_block(void *item)
+{
+    memory_block *block = item;
+    free(block->data);
+    g_free((char *)block->name);
+    g_free(block);
 }
 
 static int by_address(const void *first, const void *second, void *unused)
@@ -26,7 +37,7 @@ void allocations_init(aicsim_program *program)
     program->buffers = g_ptr_array_new_with_free_func(free_buffer);
     program->buffer_of = g_hash_table_new(NULL, NULL);
     program->name_uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    program->host_sizes = g_tree_new_full(by_address, NULL, free, g_free);
+    program->host_blocks = g_tree_new_full(by_address, NULL, NULL, free_host_block);
 }
 
 void allocations_finish(aicsim_program *program)
@@ -34,35 +45,49 @@ void allocations_finish(aicsim_program *program)
     g_ptr_array_unref(program->buffers);
     g_hash_table_unref(program->buffer_of);
     g_hash_table_unref(program->name_uses);
-    g_tree_unref(program->host_sizes);
+    g_tree_unref(program->host_blocks);
 }
 
-device_buffer *allocations_find(const aicsim_program *program, const void *pointer)
+memory_block *allocations_find_in_gm(const aicsim_program *program, const void *pointer)
 {
     return g_hash_table_lookup(program->buffer_of, gm_find(program->card->memory, (uintptr_t)pointer));
 }
 
-void allocations_set_open(const device_buffer *buffer, uint64_t begin_byte, uint64_t end_byte, bool is_open)
+memory_block *allocations_find(const aicsim_program *program, const void *pointer)
 {
-    begin_byte -= begin_byte % (uint64_t)getpagesize();
-    mprotect(buffer->allocation->data + begin_byte, end_byte - begin_byte,
-             is_open ? PROT_READ | PROT_WRITE : PROT_NONE);
+    GTreeNode *after = g_tree_upper_bound(program->host_blocks, pointer);
+    GTreeNode *node = after ? g_tree_node_previous(after) : g_tree_node_last(program->host_blocks);
+    memory_block *block = node ? g_tree_node_value(node) : NULL;
+    if (block && (uintptr_t)pointer - (uintptr_t)block->data < block->size_bytes) {
+        return block;
+    }
+    return allocations_find_in_gm(program, pointer);
 }
 
-// After the variable in `aclrtMalloc((void **)&x_device, ...)`.
-static char *name_allocation(aicsim_program *program, uint32_t site)
+void allocations_set_open(const memory_block *block, byte_range bytes, bool is_open)
 {
-    const source_frame *frame = sites_user_frame(program->host->sites, site);
+    if (block && block->place == PLACE_DEVICE) {
+        uint64_t begin = bytes.begin - bytes.begin % (uint64_t)getpagesize();
+        mprotect(block->data + begin, bytes.end - begin, is_open ? PROT_READ | PROT_WRITE : PROT_NONE);
+    }
+}
+
+// After the variable in `aclrtMalloc((void **)&x_device, ...)` or `x = (uint8_t *)GmAlloc(...)`.
+static char *name_allocation(aicsim_program *program, const program_request *request)
+{
+    const char *pattern = request->place == PLACE_SHARED ? "((?:[\\w.\\[\\]]|->)+)\\s*=[^=]*GmAlloc"
+                                                         : "aclrtMalloc\\w*\\s*\\([^,]*?&[\\s(]*((?:[\\w.\\[\\]]|->)+)";
+    const source_frame *frame = sites_user_frame(program->host->sites, program_site(program, request->pc));
     g_auto(GStrv) parts =
-        g_regex_split_simple("aclrtMalloc\\w*\\s*\\([^,]*?&[\\s(]*((?:[\\w.\\[\\]]|->)+)",
-                             frame ? sites_line_text(program->host->sites, frame) : "", G_REGEX_RAW, 0);
+        g_regex_split_simple(pattern, frame ? sites_line_text(program->host->sites, frame) : "", G_REGEX_RAW, 0);
     const char *name = g_strv_length(parts) > 1 ? parts[1] : "allocation";
     gsize uses = GPOINTER_TO_SIZE(g_hash_table_lookup(program->name_uses, name)) + 1;
     g_hash_table_insert(program->name_uses, g_strdup(name), GSIZE_TO_POINTER(uses)); // NOLINT(*-no-int-to-ptr)
     return uses > 1 ? g_strdup_printf("%s#%zu", name, uses) : g_strdup(name);
 }
 
-static device_buffer *add_buffer(aicsim_program *program, const char *name, uint64_t size_bytes, int fill_byte)
+static memory_block *add_buffer(aicsim_program *program, memory_place place, const char *name, uint64_t size_bytes,
+                                bool is_zeroed)
 {
     uint64_t host_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize();
     gm_allocation *allocation = program->allocated_bytes + size_bytes < host_bytes
@@ -71,30 +96,37 @@ static device_buffer *add_buffer(aicsim_program *program, const char *name, uint
     if (!allocation) {
         return NULL;
     }
-    device_buffer *buffer = g_new(device_buffer, 1);
-    *buffer = (device_buffer){allocation, program_site(program, program->request->pc), .defined = spans_new()};
-    g_ptr_array_add(program->buffers, buffer);
-    g_hash_table_insert(program->buffer_of, allocation, buffer);
+    memory_block *block = g_new(memory_block, 1);
+    *block = (memory_block){place,
+                            allocation->region.name,
+                            allocation->data,
+                            size_bytes,
+                            program_site(program, program->request->pc),
+                            .allocation = allocation,
+                            spans_new()};
+    g_ptr_array_add(program->buffers, block);
+    g_hash_table_insert(program->buffer_of, allocation, block);
     program->allocated_bytes += size_bytes;
-    memset(allocation->data, fill_byte, size_bytes);
-    allocations_set_open(buffer, 0, size_bytes, false);
-    return buffer;
-}
-
-static void *allocate_on_host(aicsim_program *program, uint64_t size_bytes)
-{
-    void *block = NULL;
-    if (posix_memalign(&block, HOST_ALIGNMENT_BYTES, size_bytes) == 0) {
-        g_tree_insert(program->host_sizes, block, g_memdup2(&size_bytes, sizeof size_bytes));
+    if (is_zeroed) {
+        spans_set(block->defined, (byte_range){0, size_bytes}, true);
+    } else {
+        memset(block->data, POISON_BYTE, size_bytes);
     }
+    allocations_set_open(block, (byte_range){0, size_bytes}, false);
     return block;
 }
 
-static void *allocate_on_device(aicsim_program *program, uint64_t size_bytes)
+static memory_block *add_host_block(aicsim_program *program, const char *name, uint64_t size_bytes)
 {
-    g_autofree char *name = name_allocation(program, program_site(program, program->request->pc));
-    const device_buffer *buffer = add_buffer(program, name, size_bytes, POISON_BYTE);
-    return buffer ? buffer->allocation->data : NULL;
+    void *data = NULL;
+    if (posix_memalign(&data, HOST_ALIGNMENT_BYTES, size_bytes) != 0) {
+        return NULL;
+    }
+    memory_block *block = g_new(memory_block, 1);
+    *block = (memory_block){PLACE_HOST, g_strdup(name), data, size_bytes,
+                            .allocated_site = program_site(program, program->request->pc)};
+    g_tree_insert(program->host_blocks, data, block);
+    return block;
 }
 
 aclError allocations_allocate(aicsim_program *program, const program_request *request)
@@ -104,57 +136,77 @@ aclError allocations_allocate(aicsim_program *program, const program_request *re
         return program_report(program, ACL_ERROR_INVALID_PARAM, (host_problem){FINDING_RANGE, .rule = "empty"},
                               "%s asks for 0 bytes", request->call);
     }
-    if (!request->on_host && size_bytes > free_bytes) {
+    if (request->place != PLACE_HOST && size_bytes > free_bytes) {
         return program_report(program, ACL_ERROR_RT_MEMORY_ALLOCATION, (host_problem){FINDING_CAPACITY, .rule = "hbm"},
                               "%s asks for %s, and the card has %s free", request->call,
                               bytes_label((double)size_bytes).text, bytes_label((double)free_bytes).text);
     }
-    void *block = (request->on_host ? allocate_on_host : allocate_on_device)(program, size_bytes);
+    g_autofree char *name = name_allocation(program, request);
+    // The vendor's GmAlloc maps a new file, which holds zeros.
+    const memory_block *block = request->place == PLACE_HOST ? add_host_block(program, name, size_bytes)
+                                                             : add_buffer(program, request->place, name, size_bytes,
+                                                                          request->place == PLACE_SHARED);
     if (!block) {
         return program_report(program, ACL_ERROR_RT_MEMORY_ALLOCATION, (host_problem){FINDING_CAPACITY, .rule = "host"},
                               "%s asks for %s, and this host has too little memory", request->call,
                               bytes_label((double)size_bytes).text);
     }
-    *(void **)request->answer = block;
+    *(void **)request->answer = block->data;
     return ACL_SUCCESS;
 }
 
 aclError allocations_free(aicsim_program *program, const program_request *request)
 {
-    device_buffer *buffer = allocations_find(program, request->handle);
     if (!request->handle) {
         // Clean-up code frees what it may never have allocated.
         return ACL_ERROR_INVALID_PARAM;
     }
-    if (request->on_host && g_tree_remove(program->host_sizes, request->handle)) {
-        return ACL_SUCCESS;
-    }
-    if (request->on_host || !buffer || buffer->allocation->data != request->handle) {
+    memory_block *block = allocations_find(program, request->handle);
+    if (!block || block->place != request->place || block->data != request->handle) {
         return program_report(program, ACL_ERROR_INVALID_PARAM, (host_problem){FINDING_BOUNDS, .rule = "bad-free"},
-                              "%s is given a pointer that %s", request->call,
-                              request->on_host ? "aclrtMallocHost did not return, or that is freed already"
-                                               : "aclrtMalloc did not return");
+                              "%s is given a pointer that %s did not return%s", request->call,
+                              allocators[request->place],
+                              request->place == PLACE_HOST ? ", or that is freed already" : "");
     }
-    if (buffer->allocation->freed) {
+    if (block->allocation && block->allocation->freed) {
         return program_report(
             program, ACL_ERROR_INVALID_PARAM,
-            (host_problem){FINDING_BOUNDS, .rule = "freed", .other_site = buffer->freed_site, "is freed here"},
-            "%s frees %s a second time", request->call, buffer->allocation->region.name);
+            (host_problem){FINDING_BOUNDS, .rule = "freed", .other_site = block->freed_site, "is freed here"},
+            "%s frees %s a second time", request->call, block->name);
     }
-    gm_free(buffer->allocation);
-    buffer->freed_site = program_site(program, request->pc);
-    program->allocated_bytes -= buffer->allocation->region.size_bytes;
+    streams_access_now(program, block, (byte_range){0, block->size_bytes}, GM_WRITE, request->call);
+    streams_forget(program, block);
+    if (!block->allocation) {
+        g_tree_remove(program->host_blocks, request->handle);
+        return ACL_SUCCESS;
+    }
+    gm_free(block->allocation);
+    block->freed_site = program_site(program, request->pc);
+    program->allocated_bytes -= block->size_bytes;
+    return ACL_SUCCESS;
+}
+
+aclError allocations_locate(aicsim_program *program, const program_request *request)
+{
+    enum { SMALL_PAGE_BYTES = 4 << 10, HUGE_PAGE_BYTES = 2 << 20 };
+    const memory_block *block = allocations_find(program, request->handle);
+    aclrtPtrAttributes attributes = {.location.type = ACL_MEM_LOCATION_TYPE_UNREGISTERED};
+    if (block && !block->allocation) {
+        attributes = (aclrtPtrAttributes){.location.type = ACL_MEM_LOCATION_TYPE_HOST, .pageSize = SMALL_PAGE_BYTES};
+    } else if (block && !block->allocation->freed) {
+        attributes = (aclrtPtrAttributes){.location.type = ACL_MEM_LOCATION_TYPE_DEVICE, .pageSize = HUGE_PAGE_BYTES};
+    }
+    *(aclrtPtrAttributes *)request->answer = attributes;
     return ACL_SUCCESS;
 }
 
 // The vendor's pages have kernels read a word at this address, so it is real memory.
 aclError allocations_sync_address(aicsim_program *program, const program_request *request)
 {
-    device_buffer *buffer = program->sync_address ? NULL : add_buffer(program, "sync address", SYNC_AREA_BYTES, 0);
-    if (buffer) {
-        spans_set(buffer->defined, (byte_range){0, SYNC_AREA_BYTES}, true);
-        program->sync_address = buffer->allocation->data;
+    if (!program->sync_address) {
+        const memory_block *block = add_buffer(program, PLACE_DEVICE, "sync address", SYNC_AREA_BYTES, true);
+        program->sync_address = block ? block->data : NULL;
     }
-    *(void **)request->answer = program->sync_address;
+    memcpy(request->answer, (const void *)&program->sync_address, sizeof program->sync_address);
     return program->sync_address ? ACL_SUCCESS : ACL_ERROR_RT_MEMORY_ALLOCATION;
 }

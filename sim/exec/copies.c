@@ -10,21 +10,13 @@ typedef struct {
     const char *verb;
     const uint8_t *pointer;
     uint64_t pitch_bytes;
-    device_buffer *buffer; // NULL on the host
-    byte_range reach;      // within the buffer, from the first row to the last
+    memory_block *block; // NULL for plain host memory, which has no known end
+    byte_range reach;    // within the block, from the first row to the last
 } side;
 
-// Plain host memory has no known end.
-static bool find_host_block(aicsim_program *program, const uint8_t *pointer, const uint8_t **block,
-                            uint64_t *size_bytes)
+static bool is_in_gm(const side *end)
 {
-    GTreeNode *after = g_tree_upper_bound(program->host_sizes, pointer);
-    GTreeNode *node = after ? g_tree_node_previous(after) : g_tree_node_last(program->host_sizes);
-    if (node) {
-        *block = g_tree_node_key(node);
-        *size_bytes = *(const uint64_t *)g_tree_node_value(node);
-    }
-    return node && (uint64_t)(pointer - *block) < *size_bytes;
+    return end->block && end->block->allocation;
 }
 
 static aclError locate(aicsim_program *program, const program_request *request, side *end)
@@ -33,29 +25,25 @@ static aclError locate(aicsim_program *program, const program_request *request, 
         return program_report(program, ACL_ERROR_INVALID_PARAM, (host_problem){FINDING_RANGE, .rule = "null"},
                               "%s %s through a null pointer", request->call, end->verb);
     }
-    const device_buffer *buffer = end->buffer = allocations_find(program, end->pointer);
-    const uint8_t *block = buffer ? buffer->allocation->data : NULL;
-    uint64_t size_bytes = buffer ? buffer->allocation->region.size_bytes : 0;
-    const char *name = buffer ? buffer->allocation->region.name : "a block from aclrtMallocHost";
-    if (buffer && buffer->allocation->freed) {
-        return program_report(
-            program, ACL_ERROR_INVALID_PARAM,
-            (host_problem){FINDING_BOUNDS, .rule = "freed", .other_site = buffer->freed_site, "is freed here"},
-            "%s %s %s after it was freed", request->call, end->verb, name);
-    }
-    if (!buffer && !find_host_block(program, end->pointer, &block, &size_bytes)) {
+    const memory_block *block = end->block = allocations_find(program, end->pointer);
+    if (!block) {
         return ACL_SUCCESS;
     }
-    int64_t offset_bytes = (int64_t)((uintptr_t)end->pointer - (uintptr_t)block);
+    if (block->allocation && block->allocation->freed) {
+        return program_report(
+            program, ACL_ERROR_INVALID_PARAM,
+            (host_problem){FINDING_BOUNDS, .rule = "freed", .other_site = block->freed_site, "is freed here"},
+            "%s %s %s after it was freed", request->call, end->verb, block->name);
+    }
+    int64_t offset_bytes = (int64_t)((uintptr_t)end->pointer - (uintptr_t)block->data);
     unsigned __int128 length_bytes =
         (unsigned __int128)(request->copy.rows - 1) * end->pitch_bytes + request->copy.row_bytes;
-    if (offset_bytes < 0 || (uint64_t)offset_bytes + length_bytes > size_bytes) {
-        return program_report(program, ACL_ERROR_INVALID_PARAM,
-                              (host_problem){FINDING_BOUNDS, .rule = end->verb,
-                                             .other_site = buffer ? buffer->allocated_site : SITE_NONE,
-                                             buffer ? "is allocated here" : NULL},
-                              "%s %s %" PRIu64 " bytes from byte %" PRId64 " of %s, which has %" PRIu64, request->call,
-                              end->verb, (uint64_t)MIN(length_bytes, UINT64_MAX), offset_bytes, name, size_bytes);
+    if (offset_bytes < 0 || (uint64_t)offset_bytes + length_bytes > block->size_bytes) {
+        return program_report(
+            program, ACL_ERROR_INVALID_PARAM,
+            (host_problem){FINDING_BOUNDS, .rule = end->verb, .other_site = block->allocated_site, "is allocated here"},
+            "%s %s %" PRIu64 " bytes from byte %" PRId64 " of %s, which has %" PRIu64, request->call, end->verb,
+            (uint64_t)MIN(length_bytes, UINT64_MAX), offset_bytes, block->name, block->size_bytes);
     }
     end->reach = (byte_range){(uint64_t)offset_bytes, (uint64_t)(offset_bytes + length_bytes)};
     return ACL_SUCCESS;
@@ -67,20 +55,78 @@ static byte_range row_of(const side *end, const copy_request *copy, uint64_t row
     return (byte_range){begin, begin + copy->row_bytes};
 }
 
-static void check_order(aicsim_program *program, const program_request *request, const device_buffer *source,
-                        const handle *stream)
+static void check_side(aicsim_program *program, const handle *stream, work by, const side *end, gm_use use)
 {
-    if (handles_is_over(program->over, source->writer_stream, source->writer_launch) ||
-        (stream && handles_is_over(stream->over, source->writer_stream, source->writer_launch))) {
-        return;
+    const copy_request *copy = &program->request->copy;
+    if (end->block) {
+        g_autoptr(GArray) bytes = spans_new();
+        for (uint64_t row = 0; row < copy->rows; row++) {
+            spans_set(bytes, row_of(end, copy, row), true);
+        }
+        streams_access(program, stream, (block_access){end->block, bytes, use, program->request->call, .by = by});
     }
-    program_report(program, 0,
-                   (host_problem){FINDING_RACE, .is_warning = true, "unwaited",
-                                  stream ? "use the launch's stream, or make this one wait for an event"
-                                         : "call aclrtSynchronizeStream on the launch's stream first",
-                                  source->writer_site, "the launch that writes it"},
-                   "%s reads %s, and nothing has waited for the launch that writes it", request->call,
-                   source->allocation->region.name);
+}
+
+// `stream` is NULL for a copy that starts at once and waits for nothing.
+static void check_order(aicsim_program *program, handle *stream, const side *target, const side *source)
+{
+    work by = stream ? streams_queue(program, stream) : (work){0};
+    check_side(program, stream, by, source, GM_READ);
+    check_side(program, stream, by, target, GM_WRITE);
+    // A queued copy to or from plain host memory returns only when it is over.
+    if (stream && (!target->block || (source->pointer && !source->block))) {
+        streams_wait(program, stream);
+    }
+}
+
+static aclrtMemcpyKind direction_of(const side *target, const side *source)
+{
+    if (is_in_gm(source)) {
+        return is_in_gm(target) ? ACL_MEMCPY_DEVICE_TO_DEVICE : ACL_MEMCPY_DEVICE_TO_HOST;
+    }
+    return is_in_gm(target) ? ACL_MEMCPY_HOST_TO_DEVICE : ACL_MEMCPY_HOST_TO_HOST;
+}
+
+static aclError check_direction(aicsim_program *program, const program_request *request, aclrtMemcpyKind direction)
+{
+    static const char *const ways[] = {"within the host", "from the host to the device", "from the device to the host",
+                                       "within the device"};
+    const copy_request *copy = &request->copy;
+    const host_problem problem = {FINDING_RANGE, .rule = "kind"};
+    if ((unsigned)copy->kind > ACL_MEMCPY_DEFAULT) {
+        return program_report(program, ACL_ERROR_INVALID_PARAM, problem, "%s is given %d, which is no kind of copy",
+                              request->call, copy->kind);
+    }
+    if (!copy->is_async && !copy->is_2d) {
+        return ACL_SUCCESS; // aclrtMemcpy goes by the addresses alone
+    }
+    if (copy->kind != ACL_MEMCPY_DEFAULT && copy->kind != direction) {
+        return program_report(program, ACL_ERROR_RT_PARAM_INVALID, problem,
+                              "%s is told to copy %s, but its pointers say %s", request->call, ways[copy->kind],
+                              ways[direction]);
+    }
+    if (direction == ACL_MEMCPY_HOST_TO_HOST || (direction == ACL_MEMCPY_DEVICE_TO_DEVICE && !copy->is_async)) {
+        return program_report(program, copy->is_2d ? ACL_ERROR_INVALID_PARAM : ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+                              problem, "%s cannot copy %s", request->call, ways[direction]);
+    }
+    return ACL_SUCCESS;
+}
+
+static aclError locate_both(aicsim_program *program, const program_request *request, side *target, side *source)
+{
+    if (locate(program, request, target) != ACL_SUCCESS) {
+        return ACL_ERROR_INVALID_PARAM;
+    }
+    if (!request->copy.fills) {
+        aclError error = locate(program, request, source);
+        return error ? error : check_direction(program, request, direction_of(target, source));
+    }
+    if (!target->block) {
+        return program_report(program, ACL_ERROR_INVALID_PARAM,
+                              (host_problem){FINDING_RANGE, .rule = "plain-memory", "use memset"},
+                              "%s is given host memory that is not from aclrtMallocHost", request->call);
+    }
+    return ACL_SUCCESS;
 }
 
 // Padding often travels with a result, so only a copy of nothing else is an error.
@@ -90,7 +136,7 @@ static void check_defined(aicsim_program *program, const program_request *reques
     uint64_t total_bytes = copy->rows * copy->row_bytes, undefined_bytes = total_bytes, first_byte = UINT64_MAX;
     for (uint64_t row = 0; row < copy->rows; row++) {
         byte_range bytes = row_of(source, copy, row);
-        g_autoptr(GArray) defined = spans_within(source->buffer->defined, bytes);
+        g_autoptr(GArray) defined = spans_within(source->block->defined, bytes);
         uint64_t gap = bytes.begin;
         for (guint i = 0; i < defined->len; i++) {
             const byte_range *next = &g_array_index(defined, byte_range, i);
@@ -106,34 +152,26 @@ static void check_defined(aicsim_program *program, const program_request *reques
                                       "allocation with aclrtMemset"},
                        "%" PRIu64 " of the %" PRIu64
                        " bytes that %s brings to the host are undefined, from byte %" PRIu64 " of %s on",
-                       undefined_bytes, total_bytes, request->call, first_byte,
-                       source->buffer->allocation->region.name);
+                       undefined_bytes, total_bytes, request->call, first_byte, source->block->name);
     }
 }
 
 static void follow_definedness(const side *target, const side *source, const copy_request *copy, uint64_t row)
 {
     byte_range to = row_of(target, copy, row), from = row_of(source, copy, row);
-    g_autoptr(GArray) defined = source->buffer ? spans_within(source->buffer->defined, from) : NULL;
-    spans_set(target->buffer->defined, to, !defined);
+    g_autoptr(GArray) defined = is_in_gm(source) ? spans_within(source->block->defined, from) : NULL;
+    spans_set(target->block->defined, to, !defined);
     for (guint i = 0; defined && i < defined->len; i++) {
         const byte_range *next = &g_array_index(defined, byte_range, i);
-        spans_set(target->buffer->defined,
+        spans_set(target->block->defined,
                   (byte_range){next->begin - from.begin + to.begin, next->end - from.begin + to.begin}, true);
-    }
-}
-
-static void set_open(const side *end, bool is_open)
-{
-    if (end->buffer) {
-        allocations_set_open(end->buffer, end->reach.begin, end->reach.end, is_open);
     }
 }
 
 static void move_bytes(const copy_request *copy, const side *target, const side *source)
 {
-    set_open(target, true);
-    set_open(source, true);
+    allocations_set_open(target->block, target->reach, true);
+    allocations_set_open(source->block, source->reach, true);
     for (uint64_t row = 0; row < copy->rows; row++) {
         uint8_t *to = (uint8_t *)copy->target + row * target->pitch_bytes;
         if (copy->fills) {
@@ -141,18 +179,18 @@ static void move_bytes(const copy_request *copy, const side *target, const side 
         } else {
             memmove(to, source->pointer + row * source->pitch_bytes, copy->row_bytes);
         }
-        if (target->buffer) {
+        if (is_in_gm(target)) {
             follow_definedness(target, source, copy, row);
         }
     }
-    set_open(target, false);
-    set_open(source, false);
+    allocations_set_open(target->block, target->reach, false);
+    allocations_set_open(source->block, source->reach, false);
 }
 
 aclError copies_serve(aicsim_program *program, const program_request *request)
 {
     const copy_request *copy = &request->copy;
-    const handle *stream = copy->is_async ? handles_find(program, request->stream, HANDLE_STREAM) : NULL;
+    handle *stream = copy->is_async ? handles_find(program, request->stream, HANDLE_STREAM) : NULL;
     if (copy->is_async && !stream) {
         return ACL_ERROR_INVALID_PARAM;
     }
@@ -167,15 +205,13 @@ aclError copies_serve(aicsim_program *program, const program_request *request)
     }
     side target = {"writes", copy->target, .pitch_bytes = copy->target_pitch_bytes};
     side source = {"reads", copy->source, .pitch_bytes = copy->source_pitch_bytes};
-    if (locate(program, request, &target) != ACL_SUCCESS ||
-        (!copy->fills && locate(program, request, &source) != ACL_SUCCESS)) {
-        return ACL_ERROR_INVALID_PARAM;
+    aclError error = locate_both(program, request, &target, &source);
+    if (error != ACL_SUCCESS) {
+        return error;
     }
-    if (source.buffer && program->settings.checks) {
-        check_order(program, request, source.buffer, stream);
-        if (!target.buffer) {
-            check_defined(program, request, &source);
-        }
+    check_order(program, stream, &target, &source);
+    if (program->settings.checks && is_in_gm(&source) && !is_in_gm(&target)) {
+        check_defined(program, request, &source);
     }
     move_bytes(copy, &target, &source);
     return ACL_SUCCESS;

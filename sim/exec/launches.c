@@ -7,46 +7,97 @@
 #include "sim/run/stage.h"
 
 #include <glib/gstdio.h>
+#include <inttypes.h>
 
 static void open_buffers(aicsim_program *program)
 {
     for (guint i = 0; i < program->buffers->len; i++) {
-        device_buffer *buffer = program->buffers->pdata[i];
-        gm_allocation *allocation = buffer->allocation;
-        if (!allocation->freed) {
-            allocations_set_open(buffer, 0, allocation->region.size_bytes, true);
-            allocation->written = false;
-            allocation->region.defined = (const byte_range *)buffer->defined->data;
-            allocation->region.defined_count = buffer->defined->len;
-        }
-    }
-}
-
-static void close_buffers(aicsim_program *program, const aicsim_result *result, const handle *stream, uint32_t site)
-{
-    for (guint i = 0; i < program->buffers->len; i++) {
-        device_buffer *buffer = program->buffers->pdata[i];
-        const gm_allocation *allocation = buffer->allocation;
+        memory_block *block = program->buffers->pdata[i];
+        gm_allocation *allocation = block->allocation;
         if (allocation->freed) {
             continue;
         }
-        allocations_set_open(buffer, 0, allocation->region.size_bytes, false);
-        if (allocation->written) {
-            buffer->writer_launch = program->launch_count;
-            buffer->writer_stream = stream->stream_number;
-            buffer->writer_site = site;
+        allocations_set_open(block, (byte_range){0, block->size_bytes}, true);
+        if (block->place == PLACE_SHARED) {
+            // The host code may have written any of it.
+            spans_set(block->defined, (byte_range){0, block->size_bytes}, true);
         }
+        allocation->written = false;
+        allocation->notes_uses = program->settings.checks;
+        allocation->region.defined = (const byte_range *)block->defined->data;
+        allocation->region.defined_count = block->defined->len;
+    }
+}
+
+static void close_buffers(aicsim_program *program, const aicsim_result *result)
+{
+    for (guint i = 0; i < program->buffers->len; i++) {
+        memory_block *block = program->buffers->pdata[i];
+        const gm_allocation *allocation = block->allocation;
+        if (allocation->freed) {
+            continue;
+        }
+        allocations_set_open(block, (byte_range){0, block->size_bytes}, false);
         // What a launch that failed left unwritten is no second fault.
         if (!result->finished) {
-            spans_set(buffer->defined, (byte_range){0, allocation->region.size_bytes}, true);
+            spans_set(block->defined, (byte_range){0, block->size_bytes}, true);
         } else if (allocation->written && result->checked) {
-            g_array_unref(buffer->defined);
-            buffer->defined = checker_defined_ranges(result->resources->check, allocation->position);
+            g_array_unref(block->defined);
+            block->defined = checker_defined_ranges(result->resources->check, allocation->position);
         }
     }
 }
 
-static aicsim_result *simulate(aicsim_program *program, const launch_details *launch)
+// No copy brings this memory to the host, so it is judged when the launch ends. The bytes may be padding or scratch.
+static void check_shared_result(aicsim_program *program, const memory_block *block)
+{
+    byte_range gap = {0, block->size_bytes};
+    for (guint i = 0; i < block->defined->len && gap.end == block->size_bytes; i++) {
+        const byte_range *next = &g_array_index(block->defined, byte_range, i);
+        gap = next->begin == 0 ? (byte_range){next->end, gap.end} : (byte_range){gap.begin, next->begin};
+    }
+    if (gap.begin < gap.end) {
+        bool is_whole = gap.end - gap.begin == block->size_bytes;
+        program_report(program, 0,
+                       (host_problem){FINDING_UNINITIALIZED, .is_warning = !is_whole, "shared",
+                                      "have the kernel write them from defined data", block->allocated_site,
+                                      "is allocated here"},
+                       "%s leaves undefined data in bytes %" PRIu64 " to %" PRIu64 " of %s", program->request->call,
+                       gap.begin, gap.end - 1, block->name);
+    }
+}
+
+// `stream` is NULL for the CPU harness, whose launch is over when it returns.
+static void check_uses(aicsim_program *program, handle *stream)
+{
+    work by = stream ? streams_queue(program, stream) : (work){0};
+    for (guint i = 0; i < program->buffers->len; i++) {
+        const memory_block *block = program->buffers->pdata[i];
+        for (gm_use use = 0; use < GM_USE_COUNT; use++) {
+            g_autofree uint64_t *bits = g_steal_pointer(&block->allocation->used[use]);
+            if (bits) {
+                g_autoptr(GArray) bytes = spans_of_bits(bits, block->size_bytes);
+                streams_access(program, stream, (block_access){block, bytes, use, program->request->call, .by = by});
+            }
+        }
+        if (block->place == PLACE_SHARED && !block->allocation->freed) {
+            check_shared_result(program, block);
+        }
+    }
+}
+
+// The kernel runs on the cores that it would have on a card, whatever the harness is told.
+static void check_mode(aicsim_program *program, harness_mode mode, const kernel_entry *entry)
+{
+    if ((mode == HARNESS_VECTOR && entry->cube_ratio) || (mode == HARNESS_CUBE && entry->vector_ratio)) {
+        program_report(program, 0, (host_problem){FINDING_STATE, .is_warning = true, "kernel-mode"},
+                       "SetKernelMode leaves out the %s cores, but %s needs them and is given them",
+                       mode == HARNESS_VECTOR ? "cube" : "vector", entry->name);
+    }
+}
+
+// `failure` gets the error that a fault in this kernel gives.
+static aicsim_result *simulate(aicsim_program *program, const launch_details *launch, aclError *failure)
 {
     char *error = NULL;
     const kernel_entry *entry = program_launched_entry(program->module, launch->symbol, &error);
@@ -55,6 +106,8 @@ static aicsim_result *simulate(aicsim_program *program, const launch_details *la
         result_refuse(result, error);
         return result;
     }
+    check_mode(program, launch->mode, entry);
+    *failure = entry->cube_ratio ? ACL_ERROR_RT_AICORE_EXCEPTION : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
     const launch_request request = {
         .name = entry->name,
         .module = program->module,
@@ -101,9 +154,9 @@ static void publish(aicsim_program *program, const aicsim_result *result, uint32
     }
 }
 
-static void note_failure(aicsim_program *program, const aicsim_result *result)
+static void note_failure(aicsim_program *program, const aicsim_result *result, aclError failure)
 {
-    program->last_error = program->launch_error = ACL_ERROR_RT_AICORE_EXCEPTION;
+    program->last_error = program->launch_error = failure;
     g_free(program->last_message);
     program->last_message = g_strdup_printf("launch %u, of %s, did not finish", program->launch_count, result->name);
 }
@@ -115,20 +168,21 @@ aclError launches_serve(aicsim_program *program, const program_request *request)
                               "%s is __global__, so it can only be launched, with <<<blocks, ub_bytes, stream>>>",
                               request->call);
     }
-    handle *stream = handles_find(program, request->stream, HANDLE_STREAM);
-    if (!stream) {
+    bool is_queued = request->place != PLACE_SHARED;
+    handle *stream = is_queued ? handles_find(program, request->stream, HANDLE_STREAM) : NULL;
+    if (is_queued && !stream) {
         return ACL_ERROR_INVALID_PARAM;
     }
     uint32_t site = program_site(program, request->pc);
     program->launch_count++;
     open_buffers(program);
-    aicsim_result *result = simulate(program, &request->launch);
-    handles_note_launch(stream, program->launch_count);
-    close_buffers(program, result, stream, site);
+    aclError refusal = ACL_SUCCESS, failure = ACL_SUCCESS;
+    aicsim_result *result = simulate(program, &request->launch, &failure);
+    close_buffers(program, result);
     launch_conclude(result, false);
     if (result->status == AICSIM_INVALID) {
         program->launch_count--;
-        program->launch_error =
+        refusal = program->launch_error =
             program_report(program, ACL_ERROR_INVALID_PARAM, (host_problem){FINDING_RANGE, .rule = "launch"},
                            "cannot launch %s: %s", request->call, result->message);
     } else {
@@ -136,16 +190,17 @@ aclError launches_serve(aicsim_program *program, const program_request *request)
         program->device_us += result->finished ? aicsim_result_task_us(result) : 0;
         publish(program, result, site);
         if (!result->finished) {
-            note_failure(program, result);
+            note_failure(program, result, failure);
         }
     }
+    check_uses(program, stream);
     bool is_out_of_time = !result->finished && program->options.timeout_s > 0 &&
                           seconds_since(program->start_us) > program->options.timeout_s;
     aicsim_result_destroy(result);
     if (is_out_of_time) {
         program_stop(program);
     }
-    return program->launch_error;
+    return refusal;
 }
 
 static bool has_launch_folder(const aicsim_program *program, guint launch)

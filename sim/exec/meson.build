@@ -1,1 +1,11 @@
-library_sources += files('copies.c', 'handles.c', 'launches.c', 'allocations.c', 'program.c', 'requests.c', 'spans.c')
+library_sources += files(
+  'allocations.c',
+  'copies.c',
+  'events.c',
+  'handles.c',
+  'launches.c',
+  'program.c',
+  'requests.c',
+  'spans.c',
+  'streams.c',
+)

@@ -29,6 +29,7 @@ aicsim_program *program_create(const aicsim_program_settings *settings)
     program->start_us = g_get_monotonic_time();
     program->reports = cJSON_CreateArray();
     g_rec_mutex_init(&program->lock);
+    streams_init(program);
     handles_init(program);
     allocations_init(program);
     return program;
@@ -38,6 +39,7 @@ void program_destroy(aicsim_program *program)
 {
     allocations_finish(program);
     handles_finish(program);
+    streams_finish(program);
     g_rec_mutex_clear(&program->lock);
     aicsim_result_destroy(program->host);
     device_destroy(program->card);
@@ -46,6 +48,7 @@ void program_destroy(aicsim_program *program)
     g_free(program->out);
     g_free(program->write_error);
     g_free(program->last_message);
+    g_free(program->given_message);
     g_free(program);
 }
 
@@ -114,15 +117,21 @@ static void report_signal(aicsim_program *program)
     program_request place = {.pc = program->request ? program->request->pc : program->signal_pc};
     const char *who = program->request ? program->request->call : "the host code";
     program->request = &place;
-    const device_buffer *buffer = allocations_find(program, program->signal_address);
+    const memory_block *buffer = allocations_find_in_gm(program, program->signal_address);
     if (program->signal_number == SIGALRM) {
         program_report(program, 0, (host_problem){FINDING_TIMEOUT, .rule = "limit"},
                        "the program passed its limit of %g s in its host code", program->settings.timeout_s);
+    } else if (buffer && buffer->place == PLACE_SHARED) {
+        program_report(
+            program, 0,
+            (host_problem){FINDING_BOUNDS, .rule = "shared", .other_site = buffer->allocated_site, "is allocated here"},
+            "%s touches %s %s", who, buffer->name,
+            buffer->allocation->freed ? "after it was freed" : "outside its bounds");
     } else if (buffer) {
         program_report(program, 0,
                        (host_problem){FINDING_CRASH, .rule = "device-pointer", .fix = "move the bytes with aclrtMemcpy",
                                       buffer->allocated_site, "is allocated here"},
-                       "%s touches %s, which is device memory", who, buffer->allocation->region.name);
+                       "%s touches %s, which is device memory", who, buffer->name);
     } else {
         program_report(program, 0, (host_problem){FINDING_CRASH, .rule = "signal"}, "%s crashed with SIG%s", who,
                        sigabbrev_np(program->signal_number));
@@ -133,10 +142,11 @@ static void report_signal(aicsim_program *program)
 static void run_to_end(aicsim_program *program, int argc, char **argv)
 {
     program->main_thread = g_thread_self();
+    const program_link link = {program, requests_serve, leave, &program->watched, program->settings.platform};
     switch (sigsetjmp(program->way_out, true)) {
     case 0:
         program->is_running = true;
-        program->own_status = program->entry->start(&(program_link){program, requests_serve, leave}, argc, argv);
+        program->own_status = program->entry->start(&link, argc, argv);
         __attribute__((fallthrough));
     case LEFT_BY_EXIT:
         program->entry->run_destructors();
@@ -153,16 +163,16 @@ static void run_to_end(aicsim_program *program, int argc, char **argv)
 bool program_run(aicsim_program *program, int argc, char **argv, char **error)
 {
     const aicsim_program_settings *settings = &program->settings;
-    g_autofree char *folder = g_path_get_dirname(settings->path);
+    g_autofree char *folder = g_path_get_dirname(settings->paths[0]);
     program->card = device_create(settings->platform, error);
-    const kernel_source source = {settings->path, folder, settings->defines,
-                                  .include_folders = settings->include_folders};
+    const kernel_source source = {settings->paths[0], folder, settings->defines,
+                                  .include_folders = settings->include_folders, .more_paths = settings->paths + 1};
     if (!program->card || !(program->module = program_load(&source, error))) {
         return false;
     }
     program->entry = kernel_symbol(program->module, "aicsim_program_entry");
     program->host = result_create();
-    program->host->name = settings->path;
+    program->host->name = settings->paths[0];
     program->host->sites = sites_create(kernel_resolve_pc, program->module);
     program->host->findings = findings_create(program->host->sites);
     run_to_end(program, argc, argv);

@@ -5,7 +5,7 @@
 #include "aicsim/run.h"
 
 typedef struct {
-    const char *path;
+    const char *const *paths;           // at least one, ending with NULL
     const char *const *defines;         // "NAME=VALUE", ending with NULL; or NULL
     const char *const *include_folders; // likewise
     const aicsim_platform *platform;

@@ -8,27 +8,46 @@
 #include <setjmp.h>
 #include <signal.h>
 
-// For each stream, the number of its latest launch that is known to be over. Streams past the end have 0.
-typedef GArray launches_over;
-
+// Each launch, queued copy and recorded event is a piece of work, numbered from 1 as it is queued.
 typedef struct {
+    guint stream_number, number;
+} work;
+
+// For each stream, the number of its latest work that is known to be over. Streams past the end have 0.
+typedef GArray work_over;
+
+typedef struct handle {
     handle_kind kind;
-    bool destroyed;
+    const char *destroyed_by;      // the call, or NULL
+    struct handle *context;        // of a stream
+    struct handle *default_stream; // of a context
     guint stream_number;
-    launches_over *over; // when a stream's next work starts, or when an event happens
-    bool is_recorded;
+    work_over *over; // when a stream's next work starts, or when an event happens
+    uint64_t flags;  // of an event, as are the rest
+    work record;     // its number is 0 unless it is recorded
     double recorded_us;
 } handle;
 
-// Beside each gm_allocation, in the same order.
+// An allocation of any place.
 typedef struct {
-    gm_allocation *allocation;
+    memory_place place;
+    const char *name;
+    uint8_t *data;
+    uint64_t size_bytes;
     uint32_t allocated_site, freed_site;
-    GArray *defined; // of byte_range
-    // The launch that last wrote it.
-    guint writer_launch, writer_stream;
-    uint32_t writer_site;
-} device_buffer;
+    gm_allocation *allocation; // NULL on the host
+    GArray *defined;           // of byte_range; in GM only
+} memory_block;
+
+// Some bytes that a call or the host code touches.
+typedef struct {
+    const memory_block *block;
+    GArray *bytes; // of byte_range
+    gm_use use;
+    const char *actor;
+    uint32_t site;
+    work by; // its number is 0 if it is over when the call returns
+} block_access;
 
 struct aicsim_program {
     aicsim_program_settings settings;
@@ -45,19 +64,23 @@ struct aicsim_program {
     GRecMutex lock;
     const program_request *request;
     bool is_launching;
-    bool is_initialised, has_device;
+    bool is_initialised, is_finalised;
+    int64_t device_id;
+    guint device_uses; // aclrtSetDevice adds one, and aclrtResetDevice takes one away
     aclError last_error, launch_error;
-    char *last_message;
+    char *last_message, *given_message;
 
-    GPtrArray *handles; // the default context and stream come first
-    handle *context;
-    guint stream_count;
-    launches_over *over; // as the host code knows it
+    GHashTable *handles;
+    handle *default_context, *context; // NULL while there is none
+    guint stream_count, work_count;
+    work_over *over;    // as the host code knows it
+    GArray *unfinished; // of block_access: those of work that the host code has not waited for
+    watched_span watched;
 
-    GPtrArray *buffers;
+    GPtrArray *buffers;    // the blocks in GM
     GHashTable *buffer_of; // by gm_allocation
     GHashTable *name_uses; // how many allocations have each name
-    GTree *host_sizes;     // of each block from aclrtMallocHost, by address
+    GTree *host_blocks;    // by address
     uint64_t allocated_bytes;
     void *sync_address;
 
@@ -93,31 +116,53 @@ void program_stop(aicsim_program *program);
 // requests.c
 aclError requests_serve(void *context, const program_request *request);
 
+// streams.c
+void streams_init(aicsim_program *program);
+void streams_finish(aicsim_program *program);
+work_over *streams_nothing_over(void);
+void streams_learn(work_over *learner, const work_over *known);
+bool streams_is_over(const work_over *over, work queued);
+work streams_queue(aicsim_program *program, handle *stream);
+// The host code waits for all that is over for a stream or an event.
+void streams_wait(aicsim_program *program, const handle *awaited);
+// Reports a race with unfinished work, and keeps the access if it is such work too. `stream` is NULL for the host.
+void streams_access(aicsim_program *program, const handle *stream, block_access access);
+// The host code, or a call that is over when it returns, touches one range.
+void streams_access_now(aicsim_program *program, const memory_block *block, byte_range bytes, gm_use use,
+                        const char *actor);
+void streams_forget(aicsim_program *program, const memory_block *block);
+aclError streams_host_access(aicsim_program *program, const program_request *request);
+
 // handles.c
 void handles_init(aicsim_program *program);
 void handles_finish(aicsim_program *program);
-// NULL after a finding. The null stream is the default one.
+// NULL after a finding. The null stream is the default one of the current context.
 handle *handles_find(aicsim_program *program, void *pointer, handle_kind kind);
-void handles_note_launch(handle *stream, guint launch);
-bool handles_is_over(const launches_over *over, guint stream_number, guint launch);
+aclError handles_set_device(aicsim_program *program, const program_request *request);
+aclError handles_reset_device(aicsim_program *program, const program_request *request);
 aclError handles_create(aicsim_program *program, const program_request *request);
 aclError handles_destroy(aicsim_program *program, const program_request *request);
 aclError handles_set_context(aicsim_program *program, const program_request *request);
 aclError handles_sync(aicsim_program *program, const program_request *request);
 aclError handles_sync_device(aicsim_program *program, const program_request *request);
-aclError handles_record(aicsim_program *program, const program_request *request);
-aclError handles_wait(aicsim_program *program, const program_request *request);
-aclError handles_elapsed(aicsim_program *program, const program_request *request);
+
+// events.c
+aclError events_record(aicsim_program *program, const program_request *request);
+aclError events_reset(aicsim_program *program, const program_request *request);
+aclError events_wait(aicsim_program *program, const program_request *request);
+aclError events_elapsed(aicsim_program *program, const program_request *request);
 
 // allocations.c
 void allocations_init(aicsim_program *program);
 void allocations_finish(aicsim_program *program);
-// The allocation that a pointer was derived from, or NULL for one of the host's.
-device_buffer *allocations_find(const aicsim_program *program, const void *pointer);
+// The block in GM that a pointer was derived from, or the one on the host that holds it. NULL for plain host memory.
+memory_block *allocations_find(const aicsim_program *program, const void *pointer);
+memory_block *allocations_find_in_gm(const aicsim_program *program, const void *pointer);
 // Device memory is closed to the host code, as a card's is, so that a stray access faults.
-void allocations_set_open(const device_buffer *buffer, uint64_t begin_byte, uint64_t end_byte, bool is_open);
+void allocations_set_open(const memory_block *block, byte_range bytes, bool is_open);
 aclError allocations_allocate(aicsim_program *program, const program_request *request);
 aclError allocations_free(aicsim_program *program, const program_request *request);
+aclError allocations_locate(aicsim_program *program, const program_request *request);
 aclError allocations_sync_address(aicsim_program *program, const program_request *request);
 
 // copies.c

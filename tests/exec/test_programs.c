@@ -1,4 +1,5 @@
 #include "aicsim/timeline.h"
+#include "tests/exec/marks.h"
 #include "tests/support/harness.h"
 
 #include <criterion/criterion.h>
@@ -6,19 +7,6 @@
 #include <unistd.h>
 
 #define SCENES (SOURCE_ROOT "/tests/exec/scenes.asc")
-
-static int marked_line(const char *scene)
-{
-    g_autofree char *text = read_file(SOURCE_ROOT, "tests/exec/scenes.asc");
-    g_autofree char *mark = g_strdup_printf("// @%s\n", scene);
-    const char *place = strstr(text, mark);
-    cr_assert_not_null(place, "%s", mark);
-    int line = 1;
-    for (const char *c = text; c < place; c++) {
-        line += *c == '\n';
-    }
-    return line;
-}
 
 Test(exec, launches_share_memory_l2_and_a_clock)
 {
@@ -85,7 +73,6 @@ Test(exec, each_fault_is_found_at_its_line)
         {"double-free", NULL, "bounds", "frees x a second time", 1},
         {"host-touches-device", NULL, "crash", "x, which is device memory", 1},
         {"undefined-result", NULL, "uninitialized", "16384 of the 16384 bytes", 1},
-        {"unwaited", NULL, "race", "nothing has waited for the launch", 0},
         {"no-blocks", NULL, "range", "cannot launch leave_flag", 1},
         {"dead-stream", NULL, "state", "was destroyed", 1},
     };
@@ -95,7 +82,8 @@ Test(exec, each_fault_is_found_at_its_line)
         const cJSON *found = finding_of_kind(faults[i].list ? json_at(report, faults[i].list) : report, faults[i].kind);
         cr_assert(found && output->status == faults[i].status, "%s: %s%s", faults[i].scene, output->out, output->err);
         assert_contains(json_text_at(found, "message"), faults[i].text);
-        cr_expect_eq(json_number_at(found, "locations.0.line"), marked_line(faults[i].scene), "%s", output->out);
+        cr_expect_eq(json_number_at(found, "locations.0.line"), marked_line("scenes.asc", faults[i].scene), "%s",
+                     output->out);
     }
 }
 
@@ -120,6 +108,13 @@ Test(exec, what_we_lack_is_named)
     } programs[] = {
         {"#include \"acl/acl.h\"\nint main() { return aclrtMapMem(0, 0, 0, 0, 0); }", "aclrtMapMem is not in the part"},
         {"__global__ __vector__ void k() {}", "needs a main"},
+        {"#include <torch/extension.h>", "torch/extension.h belongs to PyTorch"},
+        {"#include \"hccl/hccl.h\"", "aicsim simulates one card"},
+        {"#include \"ge/ge_api.h\"", "belongs to the graph engine"},
+        {"#include \"aclnn_add_custom.h\"", "`aicsim run PROJECT_DIR`"},
+        {"#include \"simt_api/asc_simt.h\"", "belongs to arch 3510"},
+        {"#include \"aclrtlaunch_add.h\"", "give `aicsim exec` the file that defines it"},
+        {"#include \"mine.h\"", "give its folder"},
         {"__simd_vf__ inline void f() {}", "belongs to arch 3510"},
         {"__global__ __vector__ void k() {}\nint main() { k<<<1>>>; }", "p.asc:2: error: a launch is written"},
     };

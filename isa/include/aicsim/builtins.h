@@ -14,6 +14,11 @@
 #define __CCE__ 1
 #define __NPU_ARCH__ 2201
 
+// The older name of the vendor's CPU harness.
+#if defined ASCENDC_CPU_DEBUG && !defined __CCE_KT_TEST__
+#define __CCE_KT_TEST__ 1
+#endif
+
 // The token pass reads these words and takes them out. For editors and linters they are empty.
 #ifndef __AICSIM_TOKEN_PASS__
 #define __global__
@@ -28,6 +33,7 @@
 #define __biasbuf__
 #define __fbuf__
 #define __gm__
+#define __kfc_workspace__
 #define __aicore__
 #define __host__
 #else
@@ -38,7 +44,6 @@
 #define __host_aicore__
 #define __schedmode__(mode)
 #define __forceinline__ inline __attribute__((always_inline))
-#define __kfc_workspace__
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define __inout_pipe__(...)

@@ -26,7 +26,9 @@ AICSIM_INLINE void aicsim_state_type(KernelMetaType type, bool is_default)
 
 // They state the kind of any entry that reaches them and has no such word.
 #define KERNEL_TASK_TYPE_DEFAULT(type) ::aicsim::aicsim_state_type(type, true)
-#ifdef TILING_KEY_VAR
+#if defined __CCE_KT_TEST__ && !defined AICSIM_TILING_KEY && !defined TILING_KEY
+#define KERNEL_TASK_TYPE(key, type) static_assert(false, "KERNEL_TASK_TYPE needs a constant key: give -DTILING_KEY=N")
+#elif defined TILING_KEY_VAR
 #define KERNEL_TASK_TYPE(key, type) ((key) == (TILING_KEY_VAR) ? ::aicsim::aicsim_state_type(type, false) : (void)0)
 #endif
 
@@ -141,3 +143,14 @@ template <EngineType engine, auto funPtr, class... Args> AICSIM_CALL void Async(
 }
 
 } // namespace AscendC
+
+namespace aicsim
+{
+// What the vendor's wrapper of an entry does with the workspace argument. The token pass adds the call.
+template <class Pointer> AICSIM_CALL void split_workspace(const Pointer &workspace)
+{
+    static_assert(__is_pointer(Pointer), "HAVE_WORKSPACE takes an entry's last parameter for the workspace, or with "
+                                         "HAVE_TILING the one before it, and that is no pointer");
+    const_cast<Pointer &>(workspace) = (Pointer)AscendC::GetUserWorkspace((GM_ADDR)workspace);
+}
+} // namespace aicsim

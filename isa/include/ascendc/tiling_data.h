@@ -7,6 +7,8 @@
 #define TILING_KEY_VAR AICSIM_TILING_KEY
 #elif defined TILING_KEY
 #define TILING_KEY_VAR TILING_KEY
+#elif defined __CCE_KT_TEST__
+#define TILING_KEY_VAR aicsim_harness_tiling_key() // ICPU_SET_TILING_KEY chooses it as the program runs
 #endif
 
 // REGISTER_TILING_FOR_TILINGKEY hides this with `void`.

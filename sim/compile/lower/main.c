@@ -2,8 +2,10 @@
 // whose kernel is in the cache never loads LLVM. For a core's build it prints the entries as JSON.
 #include "sim/compile/lower/steps.h"
 
+#include <dlfcn.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
 #include <llvm-c/TargetMachine.h>
 #include <stdio.h>
 
@@ -16,13 +18,16 @@
     "function(loop-mssa(loop-rotate,licm),sroa,early-cse<memssa>," COMBINE ",lower-constant-intrinsics,adce,"          \
     "simplifycfg),globaldce"
 
-static void lower_for_host(ir_unit *unit, const char *file_number)
+static void lower_for_host(ir_unit *unit, const char *file_number, bool announces_accesses)
 {
     entries_become_launches(unit, file_number);
     needs_drop_marks(unit);
     variables_read_block_numbers(unit);
     on_chip_place_arrays(unit);
     ir_run_passes(unit, PIPELINE);
+    if (announces_accesses) {
+        host_accesses_announce(unit);
+    }
 }
 
 static void prepare_for_core(const ir_unit *unit)
@@ -39,6 +44,18 @@ static void prepare_for_core(const ir_unit *unit)
     divisions_guard(unit);
 }
 
+// Whether it calls a function that is neither the simulator's nor one of the C and C++ libraries, as loaded here.
+static bool calls_other_file(const ir_unit *unit)
+{
+    for (LLVMValueRef next = LLVMGetFirstFunction(unit->module); next; next = LLVMGetNextFunction(next)) {
+        if (LLVMIsDeclaration(next) && LLVMGetFirstUse(next) && !LLVMGetIntrinsicID(next) &&
+            !g_str_has_prefix(ir_name(next), "aicsim") && !dlsym(RTLD_DEFAULT, ir_name(next))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void print_description(const ir_unit *unit)
 {
     unsigned major = 0, minor = 0, patch = 0;
@@ -46,6 +63,7 @@ static void print_description(const ir_unit *unit)
     g_autofree char *compiler = g_strdup_printf("clang %u.%u.%u", major, minor, patch);
     cJSON *description = cJSON_CreateObject();
     cJSON_AddStringToObject(description, "compiler", compiler);
+    cJSON_AddBoolToObject(description, "calls_other_file", calls_other_file(unit));
     cJSON_AddItemToObject(description, "entries", needs_describe(unit));
     g_autofree char *text = cJSON_PrintUnformatted(description);
     puts(text);
@@ -86,11 +104,37 @@ static bool write_object(LLVMModuleRef module, const char *path, char **message)
     return !LLVMTargetMachineEmitToFile(machine, module, path, LLVMObjectFile, message);
 }
 
+static LLVMModuleRef read_module(const char *path)
+{
+    char *message = NULL;
+    LLVMMemoryBufferRef input = NULL;
+    LLVMModuleRef module = NULL;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &input, &message) || LLVMParseBitcode2(input, &module)) {
+        fprintf(stderr, "cannot read %s: %s\n", path, message ? message : "it is not the IR of clang 19");
+        exit(EXIT_FAILURE);
+    }
+    return module;
+}
+
+// That file's entries have builds of their own.
+static void link_file(const ir_unit *unit, const char *path)
+{
+    LLVMModuleRef other = read_module(path);
+    LLVMValueRef entries = LLVMGetNamedGlobal(other, "llvm.global.annotations");
+    if (entries) {
+        LLVMDeleteGlobal(entries);
+    }
+    if (LLVMLinkModules2(unit->module, other)) {
+        exit(EXIT_FAILURE); // LLVM has said why
+    }
+}
+
 int main(int argc, char **argv)
 {
     ir_unit unit = {.builder = LLVMCreateBuilder()};
     char *build = NULL, *host_file_number = NULL;
-    gboolean casts_offsets = FALSE, counts_queues = FALSE;
+    char **linked_paths = NULL;
+    gboolean casts_offsets = FALSE, counts_queues = FALSE, announces_accesses = FALSE;
     const GOptionEntry options[] = {
         {"core", .arg = G_OPTION_ARG_FILENAME, .arg_data = &build},
         {"host", .arg = G_OPTION_ARG_FILENAME, .arg_data = &host_file_number},
@@ -98,6 +142,8 @@ int main(int argc, char **argv)
         {"tensor-api", .arg = G_OPTION_ARG_FILENAME, .arg_data = &unit.tensor_api_folder},
         {"casts-offsets", .arg = G_OPTION_ARG_NONE, .arg_data = &casts_offsets},
         {"counts-queues", .arg = G_OPTION_ARG_NONE, .arg_data = &counts_queues},
+        {"announce-accesses", .arg = G_OPTION_ARG_NONE, .arg_data = &announces_accesses},
+        {"link", .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &linked_paths},
         {0},
     };
     g_autoptr(GOptionContext) context = g_option_context_new("INPUT OUTPUT");
@@ -109,18 +155,17 @@ int main(int argc, char **argv)
     unit.casts_offsets = casts_offsets;
     unit.counts_queues = counts_queues;
 
-    char *message = NULL;
-    LLVMMemoryBufferRef input = NULL;
-    if (LLVMCreateMemoryBufferWithContentsOfFile(argv[1], &input, &message) || LLVMParseBitcode2(input, &unit.module)) {
-        fprintf(stderr, "cannot read %s: %s\n", argv[1], message ? message : "it is not the IR of clang 19");
-        return EXIT_FAILURE;
+    unit.module = read_module(argv[1]);
+    for (char **path = linked_paths; path && *path; path++) {
+        link_file(&unit, *path);
     }
     entries_read(&unit);
     if (build) {
         lower_for_core(&unit, build);
     } else {
-        lower_for_host(&unit, host_file_number);
+        lower_for_host(&unit, host_file_number, announces_accesses);
     }
+    char *message = NULL;
     if (!write_object(unit.module, argv[2], &message)) {
         fprintf(stderr, "cannot write %s: %s\n", argv[2], message);
         return EXIT_FAILURE;

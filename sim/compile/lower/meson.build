@@ -4,6 +4,7 @@ lower_sources = files(
   'counts.c',
   'divisions.c',
   'entries.c',
+  'host_accesses.c',
   'ir.c',
   'locals.c',
   'main.c',

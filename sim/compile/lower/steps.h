@@ -14,6 +14,10 @@ void entries_become_launches(const ir_unit *unit, const char *file_number);
 void entries_export(const ir_unit *unit, const char *build, LLVMValueRef variables_image);
 uint64_t entries_argument_bytes(const ir_unit *unit, LLVMValueRef function);
 
+// host_accesses.c
+// Calls aicsim_host_access before whatever may touch memory from aclrtMallocHost.
+void host_accesses_announce(const ir_unit *unit);
+
 // prune.c
 // Drops all that no entry reaches, host code above all.
 void prune_to_entries(const ir_unit *unit);

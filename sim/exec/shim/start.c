@@ -68,6 +68,12 @@ static void run_destructors(void)
     __cxa_finalize(__dso_handle);
 }
 
+// For the vendor's PlatformAscendCManager.
+const struct aicsim_platform *aicsim_program_platform(void)
+{
+    return aicsim_shim_link.platform;
+}
+
 void aicsim_shim_exit_from_host(int status)
 {
     if (aicsim_shim_runtime.trap == give_up) {

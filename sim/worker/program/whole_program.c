@@ -95,13 +95,13 @@ int run_whole_program(int argc, char **argv)
     };
     const cli_usage usage = {
         .name = "exec",
-        .operands = "PROGRAM.asc [-- ARGS]",
-        .summary = "Builds and runs a whole program: its host code, its ACL calls and its <<<...>>> launches.\n"
+        .operands = "FILE... [-- ARGS]",
+        .summary = "Builds and runs a whole program from its source files: host code, ACL calls and launches.\n"
                    "Each launch's summary goes to standard error, and with --out its files go to DIR/launch-N.",
         .groups = CLI_PROGRAM | CLI_CHIP | CLI_HOST | CLI_OUT | CLI_TRACE,
         .extra = extra,
         .min_operands = 1,
-        .max_operands = 1,
+        .max_operands = G_MAXINT,
     };
     g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
     int end = 0;
@@ -126,7 +126,7 @@ int run_whole_program(int argc, char **argv)
         return cli_refuse(&options, "%s", error);
     }
     const aicsim_program_settings settings = {
-        .path = options.operands[0],
+        .paths = (const char *const *)options.operands,
         .defines = (const char *const *)defines,
         .include_folders = (const char *const *)include_folders,
         .platform = platform,

@@ -1,0 +1,2 @@
+// The vendor spreads its CPU harness over several headers.
+#include "tikicpulib.h"

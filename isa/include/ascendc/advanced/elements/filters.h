@@ -135,7 +135,7 @@ void DropOut(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTe
 {
     using namespace aicsim::advanced::elements;
     static_assert(aicsim::vector::is_real<T>, "DropOut takes half or float");
-    static_assert(dropOutMode <= PADDED_BITS, "dropOutMode is 0 to 4");
+    static_assert(dropOutMode <= drop_mode::PADDED_BITS, "dropOutMode is 0 to 4");
     uint32_t count = info.firstAxis * info.srcLastAxis, mode = dropOutMode ? dropOutMode : infer_drop_mode(info);
     if (!aicsim::advanced::on_vector_core() || count == 0) {
         return;
@@ -145,16 +145,17 @@ void DropOut(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTe
     }
     aicsim::advanced::forbid_partial_overlap("DropOut", {"dst", dst, count}, {"the source", src, count});
     run<T> result{aicsim::pointer(dst), count};
-    if (mode == BITS) {
+    if (mode == drop_mode::BITS) {
         keep_by_bits(result, aicsim::pointer(src), aicsim::pointer(mask), T(0));
-    } else if (mode == PADDED_BITS) {
+    } else if (mode == drop_mode::PADDED_BITS) {
         for (uint32_t row = 0; row < info.firstAxis; row++) {
             uint32_t first = row * info.srcLastAxis;
             keep_by_bits(run<T>{result.at + first, info.srcLastAxis}, aicsim::pointer(src) + first,
                          aicsim::pointer(mask) + row * info.maskLastAxis, T(0));
         }
     } else {
-        DropOutShapeInfo shape{info.firstAxis, info.srcLastAxis, mode == BYTES ? info.srcLastAxis : info.maskLastAxis};
+        DropOutShapeInfo shape{info.firstAxis, info.srcLastAxis,
+                               mode == drop_mode::BYTES ? info.srcLastAxis : info.maskLastAxis};
         keep_by_elements(dst, src, mask, T(0), CMPMODE::NE, shape,
                          {"DropOut", sharedTmpBuffer, space::DropOut.choose(sizeof(T), false).least_bytes});
     }

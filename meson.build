@@ -48,7 +48,7 @@ library_deps = [
 ]
 
 public_includes = include_directories('sim/include')
-project_includes = include_directories('.', 'sim/include', 'isa/include')
+project_includes = include_directories('.', 'sim/include', 'isa/include', 'kernels')
 
 # The library finds its data in this folder beside itself, in the build tree and under any install prefix.
 data_folders = {

@@ -47,7 +47,11 @@ enum {
     ISA_EVENT_IDS = 8,
     ISA_CROSS_CORE_IDS = 16,
     ISA_DISPATCH_COUNTER = ISA_CROSS_CORE_IDS, // no kernel's: it makes the cores of a block start together
-    ISA_CROSS_COUNTERS,
+    // Nor are those of Matmul's messages. The bell wakes the cube core for either sender, and orders nothing.
+    ISA_BELL_COUNTER,
+    ISA_FIRST_MESSAGE_COUNTER,                               // one for each vector core of a block
+    ISA_FIRST_REPLY_COUNTER = ISA_FIRST_MESSAGE_COUNTER + 2, // one for each of four objects, and one for the server
+    ISA_CROSS_COUNTERS = ISA_FIRST_REPLY_COUNTER + 5,
     ISA_SCALAR_LINE_BYTES = 64,
     ISA_SIGNAL_BYTES = 256, // a larger store is taken for data, and orders nothing for a core that polls it
     ISA_POLL_BYTES = 4096,  // nor is a larger copy taken for a poll

@@ -16,45 +16,63 @@
 #include "lib/matmul_order.h"
 #include "lib/tiling_data.h"
 
-// How a block is written. The last two may be combined.
+// How a block is written. MATMUL_SEQUENTIAL may be combined with an atomic mode.
 enum {
     MATMUL_PLAIN = 0,      // to its place in C
     MATMUL_SEQUENTIAL = 1, // as a matrix of its own, as wide and as high as the block
     MATMUL_ATOMIC_ADD = 2, // added to what is there
+    MATMUL_ATOMIC_MAX = 4,
+    MATMUL_ATOMIC_MIN = 8,
 };
 
-static __aicore__ inline void matmul_init_operand(MatmulOperand *operand, const TCubeTiling *tiling,
-                                                  const MatmulConfig *config, bool is_b)
+static __aicore__ inline void matmul_describe_operand(MatmulOperand *operand, const TCubeTiling *tiling,
+                                                      const MatmulConfig *config, bool is_b)
 {
     const MatmulType *type = is_b ? &config->b : &config->a;
     operand->layout = is_b ? matmul_layout_b(tiling, config) : matmul_layout_a(tiling, config);
     operand->use = matmul_l1_use(tiling, config, is_b);
+    operand->is_b = is_b;
     operand->in_l1 = type->position == MATMUL_IN_L1;
     operand->k_in_rows = is_b ? !type->transposed : type->transposed;
     operand->whole_panels = config->schedule == MATMUL_MDL;
     operand->base = is_b ? tiling->baseN : tiling->baseM;
     operand->base_k = tiling->baseK;
-    operand->extent = is_b ? tiling->singleCoreN : tiling->singleCoreM;
-    operand->k = tiling->singleCoreK;
-    operand->row_unit = matmul_outer_unit(type->dtype, operand->k_in_rows);
+    operand->row_unit = type->format == MATMUL_VECTOR ? 1 : matmul_outer_unit(type->dtype, operand->k_in_rows);
     bool pads_c = is_b && operand->k_in_rows && config->c.format == MATMUL_NZ && config->c.position == MATMUL_IN_GM;
     operand->zero_unit = pads_c ? matmul_output_c0(config) : 1;
-    bool is_grouped = is_b == (tiling->iterateOrder == 0);
-    operand->group_blocks = !is_grouped ? 1 : is_b ? tiling->stepN : tiling->stepM;
+    operand->is_preloaded = operand->whole_panels && config->preloaded == (is_b ? MATMUL_B : MATMUL_A);
+    operand->index_rows = (int32_t)round_up(tiling->N, MATMUL_FRACTAL_ROWS);
     operand->group_k_steps = (int32_t)ceil_div(tiling->singleCoreK, tiling->baseK);
+}
+
+// For a caller that has changed the tiling or the config, but not what they need of the buffers.
+static __aicore__ inline void matmul_describe(Matmul *mm)
+{
+    mm->c_layout = matmul_layout_c(mm->tiling, mm->config);
+    matmul_describe_operand(&mm->a, mm->tiling, mm->config, false);
+    matmul_describe_operand(&mm->b, mm->tiling, mm->config, true);
 }
 
 static __aicore__ inline void matmul_init_product(Matmul *mm, MatmulBuffers *buffers, const TCubeTiling *tiling,
                                                   const MatmulConfig *config)
 {
+    __builtin_memset(mm, 0, __builtin_offsetof(Matmul, own_buffers));
     mm->tiling = tiling;
     mm->config = config;
     mm->buffers = buffers;
-    mm->iterating = mm->uses_bias = false;
-    mm->first_block_row = mm->first_block_column = 0;
-    mm->c_layout = matmul_layout_c(tiling, config);
-    matmul_init_operand(&mm->a, tiling, config, false);
-    matmul_init_operand(&mm->b, tiling, config, true);
+    mm->a.extent = tiling->singleCoreM;
+    mm->b.extent = tiling->singleCoreN;
+    mm->a.k = mm->b.k = tiling->singleCoreK;
+    matmul_describe(mm);
+}
+
+static __aicore__ inline void matmul_init_buffers(MatmulBuffers *buffers, TPipe *pipe)
+{
+    aicsim_vendor_step(AICSIM_MATMUL_START);
+    asc_set_atomic_none();
+    buffers->pipe = pipe;
+    buffers->is_laid_out = false;
+    buffers->user = 0;
 }
 
 // The tiling and the config must last as long as the object, and the object until tpipe_destroy. Its buffers come from
@@ -62,11 +80,8 @@ static __aicore__ inline void matmul_init_product(Matmul *mm, MatmulBuffers *buf
 static __aicore__ inline void matmul_init(Matmul *mm, TPipe *pipe, const TCubeTiling *tiling,
                                           const MatmulConfig *config)
 {
-    aicsim_vendor_step(AICSIM_MATMUL_START);
-    asc_set_atomic_none();
-    mm->own_buffers.pipe = pipe;
+    matmul_init_buffers(&mm->own_buffers, pipe);
     mm->own_buffers.needs = matmul_needs(tiling, config);
-    mm->own_buffers.user = 0;
     matmul_init_product(mm, &mm->own_buffers, tiling, config);
 }
 
@@ -74,7 +89,7 @@ static __aicore__ inline void matmul_init(Matmul *mm, TPipe *pipe, const TCubeTi
 static __aicore__ inline void matmul_init_sharing(Matmul *mm, Matmul *first, const TCubeTiling *tiling,
                                                   const MatmulConfig *config)
 {
-    assert(!first->buffers->user && "the objects that share buffers must all be set up before one computes");
+    assert(!first->buffers->is_laid_out && "the objects that share buffers must all be set up before one computes");
     MatmulNeeds needs = matmul_needs(tiling, config);
     matmul_share_needs(&first->buffers->needs, &needs);
     matmul_init_product(mm, first->buffers, tiling, config);
@@ -100,6 +115,13 @@ static __aicore__ inline void matmul_set_tensor_a(Matmul *mm, __gm__ void *a)
 static __aicore__ inline void matmul_set_tensor_b(Matmul *mm, __gm__ void *b)
 {
     mm->b.source = (__gm__ uint8_t *)b;
+    matmul_restart(mm, &mm->buffers->b1);
+}
+
+// The index of a sparse B at the tile's first column: NZ, in fractals of 16 x 8 bytes.
+static __aicore__ inline void matmul_set_sparse_index(Matmul *mm, __gm__ void *index)
+{
+    mm->b.index = (__gm__ uint8_t *)index;
     matmul_restart(mm, &mm->buffers->b1);
 }
 
@@ -166,6 +188,18 @@ static __aicore__ inline void matmul_set_quant_vector(Matmul *mm, __gm__ void *s
 
 // --- Iterating ---
 
+// Makes matmul_iterate add to the block that is in L0C, which has not been written. The unit flag must be off.
+static __aicore__ inline void matmul_set_partial_sum(Matmul *mm, bool adds)
+{
+    mm->adds_to_l0c = adds;
+}
+
+// Where matmul_iterate leaves a C whose position is MATMUL_IN_L0C. The caller hands it on to the fixpipe.
+static __aicore__ inline void matmul_set_accumulator(Matmul *mm, LocalTensor c)
+{
+    mm->buffers->accumulator = c;
+}
+
 // The loops are: groups of `step` along one axis; all of the other axis; within the group.
 static __aicore__ inline bool matmul_step_blocks(int32_t *grouped, int32_t grouped_count, int32_t step, int32_t *other,
                                                  int32_t other_count)
@@ -189,9 +223,13 @@ static __aicore__ inline bool matmul_iterate(Matmul *mm)
     MatmulBlock *block = &mm->block;
     int32_t rows = (int32_t)ceil_div(mm->a.extent, tiling->baseM),
             columns = (int32_t)ceil_div(mm->b.extent, tiling->baseN);
+    bool has_next_step = mm->config->partial_output && (block->k_step + 1) * tiling->baseK < mm->a.k;
+    block->k_step = mm->iterating && has_next_step ? block->k_step + 1 : 0;
     if (!mm->iterating) {
         block->row = block->column = 0;
         mm->iterating = true;
+    } else if (has_next_step) {
+        // The block stays.
     } else if (tiling->iterateOrder == 0) {
         mm->iterating = matmul_step_blocks(&block->column, columns, tiling->stepN, &block->row, rows);
     } else {
@@ -216,6 +254,40 @@ static __aicore__ inline int64_t matmul_block_offset_bytes(const Matmul *mm)
                                (int64_t)mm->block.column * mm->b.base);
 }
 
+// Where the present block goes. Moves `*c` to its first element.
+static __aicore__ inline MatmulLayout matmul_place_block(const Matmul *mm, __gm__ uint8_t **c, int32_t how)
+{
+    if (how & MATMUL_SEQUENTIAL) {
+        return matmul_layout(&mm->config->c, mm->c_layout.strip, mm->block.m, mm->block.n, mm->block.m);
+    }
+    *c += matmul_block_offset_bytes(mm);
+    return mm->c_layout;
+}
+
+static __aicore__ inline void matmul_begin_atomic(const Matmul *mm, int32_t how)
+{
+    if (how & ~MATMUL_SEQUENTIAL) {
+        matmul_start_atomic_add(mm->config->c.dtype); // it sets the type too
+    }
+    if (how & MATMUL_ATOMIC_MAX) {
+        set_atomic_max();
+    } else if (how & MATMUL_ATOMIC_MIN) {
+        set_atomic_min();
+    }
+}
+
+static __aicore__ inline void matmul_end_atomic(int32_t how)
+{
+    if (how & ~MATMUL_SEQUENTIAL) {
+        asc_set_atomic_none();
+    }
+}
+
+// The C++ object lets its caller write a block. True if it did.
+#ifndef MATMUL_STORE_BY_CALLER
+#define MATMUL_STORE_BY_CALLER(mm, target, store, layout) false
+#endif
+
 // Writes the block that matmul_iterate computed. `c` is the tile's first element or, with MATMUL_SEQUENTIAL, the
 // block's.
 static __aicore__ inline void matmul_get_tensor_c(Matmul *mm, __gm__ void *c, int32_t how)
@@ -224,20 +296,13 @@ static __aicore__ inline void matmul_get_tensor_c(Matmul *mm, __gm__ void *c, in
         return;
     }
     __gm__ uint8_t *target = (__gm__ uint8_t *)c;
-    MatmulLayout layout = mm->c_layout;
-    if (how & MATMUL_SEQUENTIAL) {
-        layout = matmul_layout(&mm->config->c, layout.strip, mm->block.m, mm->block.n, mm->block.m);
-    } else {
-        target += matmul_block_offset_bytes(mm);
-    }
+    MatmulLayout layout = matmul_place_block(mm, &target, how);
     MatmulStore store = matmul_begin_store(mm, layout);
-    if (how & MATMUL_ATOMIC_ADD) {
-        matmul_start_atomic_add(mm->config->c.dtype);
+    matmul_begin_atomic(mm, how);
+    if (!MATMUL_STORE_BY_CALLER(mm, target, store, layout)) {
+        matmul_fixpipe_to_gm(target, store, mm->config);
     }
-    matmul_fixpipe_to_gm(target, store, mm->config);
-    if (how & MATMUL_ATOMIC_ADD) {
-        asc_set_atomic_none();
-    }
+    matmul_end_atomic(how);
     matmul_end_store(mm, store);
 }
 
@@ -260,11 +325,16 @@ static __aicore__ inline void matmul_iterate_all(Matmul *mm, __gm__ void *c, int
     }
 }
 
-// Puts back the cube's mode. The flags that are still set are tpipe_destroy's to take down.
+// Puts back the cube's mode, and forgets what L1 holds. The flags that are still set are tpipe_destroy's to take down.
 static __aicore__ inline void matmul_end(Matmul *mm)
 {
     if (mm->config->hf32) {
         asc_set_fp32_mode();
+    }
+    if (mm->buffers->user == mm) {
+        matmul_l1_drop_next(&mm->buffers->a1);
+        matmul_l1_drop_next(&mm->buffers->b1);
+        mm->buffers->user = 0;
     }
 }
 

@@ -68,13 +68,13 @@ __attribute__((format(printf, 3, 4))) static inline void matmul_expect(MatmulVer
 
 static inline const char *matmul_dtype_name(int32_t dtype)
 {
-    static const char *const names[] = {"fp16", "bf16", "fp32", "int8", "int32"};
-    return dtype >= MATMUL_FP16 && dtype <= MATMUL_INT32 ? names[dtype] : "an unknown type";
+    static const char *const names[] = {"fp16", "bf16", "fp32", "int8", "int32", "int4"};
+    return dtype >= MATMUL_FP16 && dtype <= MATMUL_INT4 ? names[dtype] : "an unknown type";
 }
 
 static inline int32_t matmul_accumulator_dtype(int32_t dtype)
 {
-    return dtype == MATMUL_INT8 ? MATMUL_INT32 : MATMUL_FP32;
+    return matmul_is_integer(dtype) ? MATMUL_INT32 : MATMUL_FP32;
 }
 
 // A or B under the names that the user knows it by.
@@ -91,11 +91,11 @@ static inline MatmulSide matmul_side(const MatmulPlan *plan, bool of_b)
     const TCubeTiling *t = &plan->tiling;
     const MatmulConfig *config = &plan->config;
     if (of_b) {
-        return (MatmulSide){&config->b,     !config->b.transposed, "B",      "n",      'b',       t->N,      t->Kb,
-                            t->singleCoreN, plan->deal.view_n,     t->baseN, t->stepN, t->stepKb, t->depthB1};
+        return (MatmulSide){&config->b,     config->b.transposed == 0, "B",      "n",      'b',       t->N,      t->Kb,
+                            t->singleCoreN, plan->deal.view_n,         t->baseN, t->stepN, t->stepKb, t->depthB1};
     }
-    return (MatmulSide){&config->a,     config->a.transposed, "A",      "m",      'a',       t->M,      t->Ka,
-                        t->singleCoreM, plan->deal.view_m,    t->baseM, t->stepM, t->stepKa, t->depthA1};
+    return (MatmulSide){&config->a,     config->a.transposed != 0, "A",      "m",      'a',       t->M,      t->Ka,
+                        t->singleCoreM, plan->deal.view_m,         t->baseM, t->stepM, t->stepKa, t->depthA1};
 }
 
 static inline void matmul_check_ranges(const MatmulPlan *plan, const MatmulChip *chip, MatmulVerdict *verdict)
@@ -148,13 +148,14 @@ static inline void matmul_check_types(const MatmulPlan *plan, MatmulVerdict *ver
     const MatmulConfig *config = &plan->config;
     int32_t input = config->a.dtype, output = config->c.dtype, accumulator = matmul_accumulator_dtype(input);
     const char *input_name = matmul_dtype_name(input), *output_name = matmul_dtype_name(output);
-    matmul_require(verdict, input >= MATMUL_FP16 && input <= MATMUL_INT8 && config->b.dtype == input,
-                   "A and B must both be fp16, bf16, fp32 or int8, not %s and %s", input_name,
+    matmul_require(verdict,
+                   input >= MATMUL_FP16 && input <= MATMUL_INT4 && input != MATMUL_INT32 && config->b.dtype == input,
+                   "A and B must both be fp16, bf16, fp32, int8 or int4, not %s and %s", input_name,
                    matmul_dtype_name(config->b.dtype));
-    bool scaled = output == MATMUL_INT8 || (input == MATMUL_INT8 && output == MATMUL_FP16);
-    matmul_require(verdict, scaled || output == input || output == accumulator,
+    bool scaled = output == MATMUL_INT8 || (matmul_is_integer(input) && output == MATMUL_FP16);
+    matmul_require(verdict, scaled || (output == input && input != MATMUL_INT4) || output == accumulator,
                    "%s inputs cannot give an out_dtype of %s: choose %s, %s or int8", input_name, output_name,
-                   matmul_dtype_name(accumulator), input == MATMUL_INT8 ? "fp16" : "their own type");
+                   matmul_dtype_name(accumulator), matmul_is_integer(input) ? "fp16" : "their own type");
     matmul_require(verdict, !scaled || config->scale != MATMUL_NO_SCALE,
                    "%s to %s needs a scale: per_tensor, with a magnitude above 1e-6, or per_channel", input_name,
                    output_name);
@@ -173,6 +174,17 @@ static inline void matmul_check_base(const MatmulPlan *plan, MatmulVerdict *verd
     const TCubeTiling *t = &plan->tiling;
     const MatmulConfig *config = &plan->config;
     int32_t k_unit = !config->a.transposed && config->b.transposed ? matmul_c0(config->a.dtype) : 16;
+    if (config->sparse || config->a.dtype == MATMUL_INT4) {
+        k_unit = MATMUL_SPARSE_K_UNIT;
+    }
+    matmul_require(verdict, config->a.dtype != MATMUL_INT4 || !config->a.transposed,
+                   "an A of int4 cannot be transposed");
+    matmul_require(verdict,
+                   !config->sparse ||
+                       (config->b.dtype == MATMUL_INT8 && config->b.transposed && config->schedule == MATMUL_MDL),
+                   "a sparse B must be int8 and transposed, and needs MDL");
+    matmul_require(verdict, config->a.format != MATMUL_VECTOR || (t->singleCoreM == 1 && !config->a.transposed),
+                   "an A that is a vector is not transposed, and needs single_core_m = 1, not %d", t->singleCoreM);
     matmul_require(verdict, t->baseM % 16 == 0, "base_m = %d must be a multiple of 16", t->baseM);
     matmul_require(verdict, t->baseN % 16 == 0, "base_n = %d must be a multiple of 16", t->baseN);
     matmul_require(verdict, t->baseK % k_unit == 0, "base_k = %d must be a multiple of %d", t->baseK, k_unit);
@@ -195,18 +207,27 @@ static inline void matmul_check_cut(MatmulVerdict *verdict, const char *field, c
                    "%s_%s = %d must be a multiple of %d, as %s is NZ", field, axis, size, unit, matrix);
 }
 
+static inline void matmul_check_pitch(const MatmulPlan *plan, const MatmulSide *side, MatmulVerdict *verdict)
+{
+    int32_t columns = side->k_in_rows ? side->extent : side->stored_k;
+    matmul_require(verdict,
+                   side->type->format != MATMUL_ND || columns <= MATMUL_MAX_PITCH || plan->config.intrinsics_check,
+                   "%s has rows of %d elements, and an ND input's are limited to %d unless intrinsics_check is on",
+                   side->name, columns, MATMUL_MAX_PITCH);
+}
+
 static inline void matmul_check_operand(const MatmulPlan *plan, const MatmulSide *side, MatmulVerdict *verdict)
 {
     const MatmulType *type = side->type;
     int32_t c0 = matmul_c0(type->dtype);
     int32_t rows = side->k_in_rows ? side->stored_k : side->extent,
             columns = side->k_in_rows ? side->extent : side->stored_k;
+    if (type->format == MATMUL_VECTOR && type == &plan->config.a) {
+        return;
+    }
     matmul_require(verdict, type->format == MATMUL_NZ || (type->format == MATMUL_ND && type->position != MATMUL_IN_L1),
                    "%s must be NZ or, in GM, ND", side->name);
     if (type->format == MATMUL_ND) {
-        matmul_require(verdict, columns <= MATMUL_MAX_PITCH || plan->config.intrinsics_check,
-                       "%s has rows of %d elements, and an ND input's are limited to %d unless intrinsics_check is on",
-                       side->name, columns, MATMUL_MAX_PITCH);
         return;
     }
     matmul_require(verdict, type->position != MATMUL_IN_GM || (rows % 16 == 0 && columns % c0 == 0),
@@ -285,19 +306,28 @@ static inline void matmul_check_l0(MatmulVerdict *verdict, const char *memory, i
                    (long long)available_bytes);
 }
 
+static inline int32_t matmul_l1_blocks(const TCubeTiling *tiling, const MatmulConfig *config, bool of_b)
+{
+    MatmulL1Use use = matmul_l1_use(tiling, config, of_b);
+    if (use.slots == 0) {
+        return use.resident_blocks;
+    }
+    return of_b ? tiling->depthB1 : tiling->depthA1;
+}
+
 static inline void matmul_check_capacity(const MatmulPlan *plan, const MatmulChip *chip, MatmulVerdict *verdict)
 {
     const TCubeTiling *t = &plan->tiling;
     const MatmulConfig *config = &plan->config;
     MatmulNeeds needs = matmul_needs(t, config);
     int32_t dtype = config->a.dtype, element_bytes = matmul_dtype_bytes(dtype), sharers = t->shareMode == 1 ? 2 : 1;
-    int64_t k = round_up(t->baseK, matmul_c0(dtype));
+    int64_t k = ceil_div(t->baseK, matmul_c0(dtype)) * MATMUL_BLOCK_BYTES / element_bytes; // as it is stored
     matmul_check_l0(verdict, "L0C", t->baseM, t->baseN, MATMUL_ACCUMULATOR_BYTES, needs.l0c.slots,
                     chip->l0c_bytes / sharers);
     matmul_check_l0(verdict, "L0A", round_up(t->baseM, matmul_outer_unit(dtype, config->a.transposed)), k,
                     element_bytes, needs.l0a.slots, chip->l0a_bytes / sharers);
-    matmul_check_l0(verdict, "L0B", round_up(t->baseN, matmul_outer_unit(dtype, !config->b.transposed)), k,
-                    element_bytes, needs.l0b.slots, chip->l0b_bytes / sharers);
+    matmul_check_l0(verdict, "L0B", round_up(t->baseN, matmul_outer_unit(dtype, !config->b.transposed)),
+                    config->sparse ? k / 2 : k, element_bytes, needs.l0b.slots, chip->l0b_bytes / sharers);
     matmul_expect(verdict,
                   t->dbL0A * needs.l0a.slot_bytes <= chip->l0a_bytes &&
                       t->dbL0B * needs.l0b.slot_bytes <= chip->l0b_bytes,
@@ -312,9 +342,8 @@ static inline void matmul_check_capacity(const MatmulPlan *plan, const MatmulChi
                    "fixpipe buffer: %d x 8 = %lld bytes, %lld available", t->baseN, (long long)needs.scale_bytes,
                    (long long)chip->scale_table_bytes);
 
-    int32_t a_blocks = config->a.position == MATMUL_IN_L1 ? 0 : t->depthA1;
-    int32_t b_blocks = config->b.position == MATMUL_IN_L1 ? 0 : t->depthB1;
-    long long a_bytes = needs.l0a.slot_bytes, b_bytes = needs.l0b.slot_bytes,
+    int32_t a_blocks = matmul_l1_blocks(t, config, false), b_blocks = matmul_l1_blocks(t, config, true);
+    long long a_bytes = matmul_l1_block_bytes(t, config, false), b_bytes = matmul_l1_block_bytes(t, config, true),
               row_bytes = needs.bias_bytes + needs.scale_bytes;
     long long l1_bytes = a_blocks * a_bytes + b_blocks * b_bytes + row_bytes;
     matmul_require(verdict, l1_bytes <= chip->l1_bytes,
@@ -345,13 +374,9 @@ static inline void matmul_check_deal(const MatmulPlan *plan, MatmulVerdict *verd
     }
 }
 
-// False if the plan is refused.
-static inline bool matmul_check_plan(const MatmulPlan *plan, const MatmulChip *chip, MatmulVerdict *verdict)
+// The rules that one Matmul object needs, whichever tiles it is given. False if the plan is refused.
+static inline bool matmul_check_object(const MatmulPlan *plan, const MatmulChip *chip, MatmulVerdict *verdict)
 {
-    verdict->refused = false;
-    verdict->reason[0] = '\0';
-    verdict->warning_count = 0;
-    matmul_check_types(plan, verdict);
     matmul_check_ranges(plan, chip, verdict);
     if (verdict->refused) {
         return false; // the rules below divide by these fields
@@ -359,14 +384,31 @@ static inline bool matmul_check_plan(const MatmulPlan *plan, const MatmulChip *c
     matmul_check_base(plan, verdict);
     for (int of_b = 0; of_b < 2; of_b++) {
         MatmulSide side = matmul_side(plan, of_b);
-        matmul_check_operand(plan, &side, verdict);
+        matmul_check_pitch(plan, &side, verdict);
         matmul_check_steps(plan, &side, verdict);
+    }
+    matmul_check_panel_counts(plan, verdict);
+    matmul_check_capacity(plan, chip, verdict);
+    return !verdict->refused;
+}
+
+// False if the plan is refused.
+static inline bool matmul_check_plan(const MatmulPlan *plan, const MatmulChip *chip, MatmulVerdict *verdict)
+{
+    verdict->refused = false;
+    verdict->reason[0] = '\0';
+    verdict->warning_count = 0;
+    matmul_check_types(plan, verdict);
+    if (!matmul_check_object(plan, chip, verdict)) {
+        return false;
+    }
+    for (int of_b = 0; of_b < 2; of_b++) {
+        MatmulSide side = matmul_side(plan, of_b);
+        matmul_check_operand(plan, &side, verdict);
         matmul_expect(verdict, side.tile <= side.extent, "single_core_%s = %d is above %s = %d, and is clipped",
                       side.axis, side.tile, side.axis, side.extent);
     }
     matmul_check_output(plan, verdict);
-    matmul_check_panel_counts(plan, verdict);
-    matmul_check_capacity(plan, chip, verdict);
     matmul_check_deal(plan, verdict);
     return !verdict->refused;
 }

@@ -45,17 +45,23 @@ static __aicore__ inline void matmul_copy_to_l1(LocalTensor target, int32_t targ
     }
 }
 
+static __aicore__ inline void matmul_fill_strips(LocalTensor target, int32_t target_rows, uint64_t strips,
+                                                 uint32_t bits)
+{
+    asc_fill_value_config runs;
+    runs.config = 0;
+    runs.repeat = strips;
+    runs.blk_num = target_rows;
+    asc_fill_l1((__cbuf__ uint32_t *)target, bits, runs);
+}
+
 // Zeroes the strips that lie between the bytes of a row that were loaded and those that will be read.
 static __aicore__ inline void matmul_zero_strips(LocalTensor target, int32_t target_rows, int32_t loaded_bytes,
                                                  int32_t read_bytes)
 {
     uint64_t first = ceil_div(loaded_bytes, MATMUL_BLOCK_BYTES), end = ceil_div(read_bytes, MATMUL_BLOCK_BYTES);
     if (end > first) {
-        asc_fill_value_config runs;
-        runs.config = 0;
-        runs.repeat = end - first;
-        runs.blk_num = target_rows;
-        asc_fill_l1((__cbuf__ uint32_t *)(target + first * target_rows * MATMUL_BLOCK_BYTES), (uint32_t)0, runs);
+        matmul_fill_strips(target + first * target_rows * MATMUL_BLOCK_BYTES, target_rows, end - first, 0);
     }
 }
 
@@ -98,6 +104,12 @@ static __aicore__ inline bool matmul_loads_in_3d(bool of_b, bool k_in_rows, int3
 static __aicore__ inline LocalTensor matmul_window_start(MatmulWindow window)
 {
     return window.strip + (uint64_t)window.row * MATMUL_BLOCK_BYTES;
+}
+
+static __aicore__ inline void matmul_load_vector(LocalTensor l0a, MatmulWindow window, int32_t size_bytes)
+{
+    asc_copy_l12l0a((__ca__ half *)l0a, (__cbuf__ half *)window.strip, 0, ceil_div(size_bytes, MATMUL_FRACTAL_BYTES), 1,
+                    0);
 }
 
 static __aicore__ inline void matmul_transpose_int8_to_l0a(LocalTensor l0a, MatmulWindow window, int32_t m, int32_t k)
@@ -152,26 +164,46 @@ static __aicore__ inline void matmul_copy_fractals_to_l0b(LocalTensor l0b, Matmu
     }
 }
 
-static __aicore__ inline void matmul_transpose_int8_to_l0b(LocalTensor l0b, MatmulWindow window, int32_t n, int32_t k)
+// `side` is that of a square: 32 for int8, and 64 for int4.
+static __aicore__ inline void matmul_transpose_integers_to_l0b(LocalTensor l0b, MatmulWindow window, int32_t side,
+                                                               int32_t n, int32_t k)
 {
-    int32_t n_fractals = (int32_t)ceil_div(n, 16);
-    for (int64_t square = 0; square < ceil_div(k, 32); square++) {
-        if (square > 0 && n_fractals % 2 == 1) {
-            asc_sync_pipe(PIPE_MTE1); // the row of squares before ran one fractal into this one
+    int32_t n_fractals = (int32_t)ceil_div(n, 16), square_fractals = side / MATMUL_FRACTAL_ROWS;
+    for (int64_t square = 0; square < ceil_div(k, side); square++) {
+        if (square > 0 && n_fractals % square_fractals != 0) {
+            asc_sync_pipe(PIPE_MTE1); // the row of squares before ran into this one
         }
-        LocalTensor source = matmul_window_start(window) + square * 2 * MATMUL_FRACTAL_BYTES;
-        asc_copy_l12l0b_trans((__cb__ int8_t *)(l0b + square * n_fractals * MATMUL_FRACTAL_BYTES),
-                              (__cbuf__ int8_t *)source, 0, ceil_div(n, 32), window.strip_rows / 32, 1, false, 0);
+        LocalTensor source = matmul_window_start(window) + square * square_fractals * MATMUL_FRACTAL_BYTES;
+        LocalTensor target = l0b + square * n_fractals * MATMUL_FRACTAL_BYTES;
+        if (side == 32) {
+            asc_copy_l12l0b_trans((__cb__ int8_t *)target, (__cbuf__ int8_t *)source, 0, ceil_div(n, side),
+                                  window.strip_rows / side, square_fractals - 1, false, 0);
+        } else {
+            load_cbuf_to_cb_transpose_s4((__cb__ void *)target, (__cbuf__ void *)source, 0, ceil_div(n, side),
+                                         window.strip_rows / side, square_fractals - 1, false, 0);
+        }
     }
 }
 
-static __aicore__ inline void matmul_load_l0b(LocalTensor l0b, MatmulWindow window, int32_t element_bytes,
-                                              bool transposed, int32_t n, int32_t k)
+// `index` belongs to the window's first fractal.
+static __aicore__ inline void matmul_load_sparse_l0b(LocalTensor l0b, MatmulWindow window, LocalTensor index, int32_t n,
+                                                     int32_t k)
 {
+    int64_t n_fractals = ceil_div(n, 16), strip_fractals = window.strip_rows / MATMUL_FRACTAL_ROWS;
+    for (int64_t strip = 0; strip < ceil_div(k, MATMUL_SPARSE_K_UNIT); strip++) {
+        asc_copy_l12l0b_sparse((__cb__ int8_t *)(l0b + strip * n_fractals * MATMUL_FRACTAL_BYTES),
+                               (__cbuf__ int8_t *)matmul_window_start(window), (__cbuf__ int8_t *)index,
+                               strip * strip_fractals, n_fractals);
+    }
+}
+
+static __aicore__ inline void matmul_load_l0b(LocalTensor l0b, MatmulWindow window, int32_t dtype, bool transposed,
+                                              int32_t n, int32_t k)
+{
+    int32_t element_bytes = matmul_dtype_bytes(dtype);
     int32_t rows = (int32_t)round_up(k, MATMUL_FRACTAL_ROWS), columns = (int32_t)round_up(n, 16);
     if (transposed) {
-        matmul_copy_fractals_to_l0b(l0b, window, columns / 16,
-                                    (int32_t)ceil_div(k * element_bytes, MATMUL_BLOCK_BYTES));
+        matmul_copy_fractals_to_l0b(l0b, window, columns / 16, (int32_t)ceil_div(k, matmul_c0(dtype)));
     } else if (element_bytes == 2) {
         asc_copy_l12l0b((__cb__ half *)l0b, (__cbuf__ half *)window.strip, columns, rows, 0, window.row, 1, 1, 1, 1, 1,
                         1, false, false, false, true, columns);
@@ -179,7 +211,7 @@ static __aicore__ inline void matmul_load_l0b(LocalTensor l0b, MatmulWindow wind
         asc_copy_l12l0b((__cb__ float *)l0b, (__cbuf__ float *)window.strip, columns, rows, 0, window.row, 1, 1, 1, 1,
                         1, 1, false, false, false, true, columns);
     } else {
-        matmul_transpose_int8_to_l0b(l0b, window, n, k);
+        matmul_transpose_integers_to_l0b(l0b, window, matmul_c0(dtype), n, k);
     }
 }
 
@@ -188,9 +220,10 @@ static __aicore__ inline void matmul_load_l0b(LocalTensor l0b, MatmulWindow wind
 enum { MATMUL_UNIT_FLAG_KEEP = 2, MATMUL_UNIT_FLAG_FLIP = 3 };
 typedef enum { MATMUL_FROM_ZERO, MATMUL_FROM_BIAS, MATMUL_FROM_L0C } MatmulStart;
 
-static __aicore__ inline void matmul_mmad(int32_t dtype, LocalTensor c, LocalTensor a, LocalTensor b, int32_t m,
-                                          int32_t k, int32_t n, int32_t unit_flag, bool a_transposed, MatmulStart start)
+static __aicore__ inline void matmul_mmad(const MatmulConfig *config, LocalTensor c, LocalTensor a, LocalTensor b,
+                                          int32_t m, int32_t k, int32_t n, int32_t unit_flag, MatmulStart start)
 {
+    int32_t dtype = config->a.dtype;
     bool bias = start == MATMUL_FROM_BIAS, zero = start == MATMUL_FROM_ZERO;
     if (dtype == MATMUL_FP16) {
         asc_mmad((__cc__ float *)c, (__ca__ half *)a, (__cb__ half *)b, m, k, n, unit_flag, false, bias, zero);
@@ -198,7 +231,13 @@ static __aicore__ inline void matmul_mmad(int32_t dtype, LocalTensor c, LocalTen
         asc_mmad((__cc__ float *)c, (__ca__ bfloat16_t *)a, (__cb__ bfloat16_t *)b, m, k, n, unit_flag, false, bias,
                  zero);
     } else if (dtype == MATMUL_FP32) {
-        asc_mmad((__cc__ float *)c, (__ca__ float *)a, (__cb__ float *)b, m, k, n, unit_flag, a_transposed, bias, zero);
+        asc_mmad((__cc__ float *)c, (__ca__ float *)a, (__cb__ float *)b, m, k, n, unit_flag, config->a.transposed != 0,
+                 bias, zero);
+    } else if (dtype == MATMUL_INT4) {
+        asc_mmad_s4((__cc__ int32_t *)c, (__ca__ int4b_t *)a, (__cb__ int4b_t *)b, m, k, n, unit_flag, false, bias,
+                    zero);
+    } else if (config->sparse) {
+        asc_mmad_sparse((__cc__ int32_t *)c, (__ca__ int8_t *)a, (__cb__ int8_t *)b, m, k, n, unit_flag, bias, zero);
     } else {
         asc_mmad((__cc__ int32_t *)c, (__ca__ int8_t *)a, (__cb__ int8_t *)b, m, k, n, unit_flag, false, bias, zero);
     }
@@ -228,7 +267,7 @@ static __aicore__ inline void matmul_fixpipe_to_gm(__gm__ uint8_t *target, Matmu
     if (store.to_nd) {
         asc_set_l0c_copy_params(1, 1, 1);
     }
-    if (config->a.dtype == MATMUL_INT8) {
+    if (matmul_is_integer(config->a.dtype)) {
         if (dtype == MATMUL_INT32) {
             MATMUL_FIXPIPE(asc_copy_l0c2gm, __gm__ int32_t *, __cc__ int32_t *, NoQuant);
         } else if (dtype == MATMUL_FP16) {
@@ -249,7 +288,7 @@ static __aicore__ inline void matmul_fixpipe_to_gm(__gm__ uint8_t *target, Matmu
 
 static __aicore__ inline void matmul_fixpipe_to_l1(LocalTensor target, MatmulStore store, const MatmulConfig *config)
 {
-    if (config->a.dtype == MATMUL_INT8) {
+    if (matmul_is_integer(config->a.dtype)) {
         MATMUL_FIXPIPE(asc_copy_l0c2l1, __cbuf__ half *, __cc__ int32_t *,
                        config->scale == MATMUL_PER_CHANNEL ? VDEQF16 : DEQF16);
     } else if (config->c.dtype == MATMUL_FP16) {

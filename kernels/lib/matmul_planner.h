@@ -152,8 +152,20 @@ typedef struct {
     double score;
 } MatmulCandidate;
 
+// What a caller asks of a plan besides the fields that it fixes.
+typedef struct {
+    bool (*allows)(const MatmulPlan *plan, const void *context); // or NULL
+    const void *context;
+} MatmulFilter;
+
+static inline bool matmul_filter_allows(MatmulFilter filter, const MatmulPlan *plan)
+{
+    return !filter.allows || filter.allows(plan, filter.context);
+}
+
 typedef struct {
     const MatmulChip *chip;
+    MatmulFilter filter;
     MatmulCandidate finalists[MATMUL_FINALISTS]; // with L1 still open, best first
     MatmulCandidate best;
     MatmulVerdict verdict;
@@ -325,6 +337,9 @@ static inline void matmul_try_deals(MatmulSearch *search, const MatmulPlan *plan
 // The multiples that bend no rule: for M, N and K.
 static inline int32_t matmul_base_unit(const MatmulConfig *config, int axis)
 {
+    if ((config->a.dtype == MATMUL_INT4 && axis > 0) || (config->sparse && axis == 2)) {
+        return MATMUL_SPARSE_K_UNIT;
+    }
     bool is_int8 = config->a.dtype == MATMUL_INT8;
     bool merges_channels = config->c.dtype == MATMUL_INT8 && config->c.format == MATMUL_NZ;
     return (axis == 0 ? is_int8 && config->a.transposed : is_int8 || (axis == 1 && merges_channels)) ? 32 : 16;
@@ -389,7 +404,9 @@ static inline void matmul_try_bases(MatmulSearch *search, const MatmulPlan *requ
                 MatmulPlan plan = sized;
                 plan.tiling.baseK = base_k.values[l];
                 matmul_settle_l0(&plan, search->chip);
-                matmul_try_deals(search, &plan, slices);
+                if (matmul_filter_allows(search->filter, &plan)) {
+                    matmul_try_deals(search, &plan, slices);
+                }
             }
         }
     }
@@ -411,12 +428,14 @@ static inline MatmulPlan matmul_smallest_plan(MatmulPlan plan, const MatmulChip 
     return plan;
 }
 
-static inline bool matmul_search_plan(MatmulPlan *plan, const MatmulChip *chip, MatmulVerdict *verdict)
+// The filter sees each base block that is tried. If it allows none, the plan is the smallest.
+static inline bool matmul_search_plan(MatmulPlan *plan, const MatmulChip *chip, MatmulFilter filter,
+                                      MatmulVerdict *verdict)
 {
     if (plan->deal.one_tile_per_core) {
         plan->deal.order = MATMUL_GRID;
     }
-    MatmulSearch search = {.chip = chip, .best = {matmul_smallest_plan(*plan, chip), INFINITY}};
+    MatmulSearch search = {.chip = chip, .filter = filter, .best = {matmul_smallest_plan(*plan, chip), INFINITY}};
     for (int i = 0; i < MATMUL_FINALISTS; i++) {
         search.finalists[i].score = INFINITY;
     }
@@ -439,13 +458,14 @@ static inline bool matmul_plan(MatmulPlan *plan, const MatmulChip *chip, MatmulV
 {
     MatmulPlan in_norm = *plan;
     bool may_be_norm = plan->config.schedule == MATMUL_OPEN;
-    if (matmul_search_plan(plan, chip, verdict)) {
+    MatmulFilter any = {NULL, NULL};
+    if (matmul_search_plan(plan, chip, any, verdict)) {
         return true;
     }
     // An open schedule is MDL, unless the request breaks a rule that only MDL has.
     MatmulVerdict norm_verdict;
     in_norm.config.schedule = MATMUL_NORM;
-    if (!may_be_norm || !matmul_search_plan(&in_norm, chip, &norm_verdict)) {
+    if (!may_be_norm || !matmul_search_plan(&in_norm, chip, any, &norm_verdict)) {
         return false;
     }
     *plan = in_norm;

@@ -21,23 +21,30 @@ typedef struct {
     int32_t stepKa, stepKb;
     int32_t depthAL1CacheUB, depthBL1CacheUB; // unused
     int32_t dbL0A, dbL0B, dbL0C;
-    // The rest are for batched and MX products, and unused.
+    // The rest are for batches, and for MX products, which arch 2201 lacks.
     int32_t ALayoutInfoB, ALayoutInfoS, ALayoutInfoN, ALayoutInfoG, ALayoutInfoD;
     int32_t BLayoutInfoB, BLayoutInfoS, BLayoutInfoN, BLayoutInfoG, BLayoutInfoD;
     int32_t CLayoutInfoB, CLayoutInfoS1, CLayoutInfoN, CLayoutInfoG, CLayoutInfoS2;
     int32_t BatchNum, mxTypePara;
 } TCubeTiling;
 
-enum { MATMUL_FP16, MATMUL_BF16, MATMUL_FP32, MATMUL_INT8, MATMUL_INT32 };
-enum { MATMUL_ND, MATMUL_NZ, MATMUL_ND_ALIGN };
+enum { MATMUL_FP16, MATMUL_BF16, MATMUL_FP32, MATMUL_INT8, MATMUL_INT32, MATMUL_INT4 };
+enum {
+    MATMUL_ND,
+    MATMUL_NZ,
+    MATMUL_ND_ALIGN,
+    MATMUL_VECTOR, // an A of one row, which the cube then reads in its GEMV mode
+};
 enum {
     MATMUL_IN_GM,
     MATMUL_IN_WORKSPACE, // GM that only Matmul objects write and read, so that NZ needs no aligned shape
     MATMUL_IN_L1,        // one tile in NZ: its rows, at most those of the matrix, rounded up to 16
+    MATMUL_IN_L0C,       // a C that stays in the caller's own part of L0C
 };
 enum { MATMUL_NORM, MATMUL_MDL };
 enum { MATMUL_FULL, MATMUL_UPPER, MATMUL_LOWER };
 enum { MATMUL_NO_SCALE, MATMUL_PER_TENSOR, MATMUL_PER_CHANNEL };
+enum { MATMUL_NEITHER, MATMUL_A, MATMUL_B };
 
 typedef struct {
     int32_t dtype, format, transposed, position;
@@ -53,6 +60,12 @@ typedef struct {
     int32_t hf32, relu, scale;
     int32_t channel_split;    // an fp32 C in NZ has strips of 8 columns, not 16
     int32_t intrinsics_check; // allows ND rows above 65535 elements, which are then copied one at a time
+    int32_t hf32_rounding;    // as asc_enable_hf32_trans takes it
+    int32_t sparse;           // B is transposed int8, and holds two of every four elements along K
+    int32_t partial_output;   // each K step is a block of its own
+    int32_t staggers_k;       // MDL: each core starts at another panel of K
+    int32_t preloaded;        // MDL: the operand whose next panel is loaded ahead
+    int32_t kept;             // the operand that stays in L1: NORM keeps the tile's, and MDL `step` rows of blocks
 } MatmulConfig;
 
 enum {
@@ -62,20 +75,32 @@ enum {
     MATMUL_ACCUMULATOR_BYTES = 4,
     MATMUL_SCALE_BYTES = 8,
     MATMUL_MAX_PITCH = 65535,
+    MATMUL_SPARSE_K_UNIT = 64,
+    MATMUL_BYTES_PER_INDEX_BYTE = 4, // of a sparse B
 };
 
 // In a scale word, this bit makes an 8-bit result signed.
 #define MATMUL_SCALE_SIGNED (UINT64_C(1) << 46)
 
+// True for the inputs that are summed in int32.
+LIB_SHARED bool matmul_is_integer(int32_t dtype)
+{
+    return dtype == MATMUL_INT8 || dtype == MATMUL_INT4;
+}
+
+// int4 is moved in pairs, so it counts as a byte.
 LIB_SHARED int32_t matmul_dtype_bytes(int32_t dtype)
 {
-    return dtype == MATMUL_INT8 ? 1 : dtype == MATMUL_FP16 || dtype == MATMUL_BF16 ? 2 : 4;
+    if (matmul_is_integer(dtype)) {
+        return 1;
+    }
+    return dtype == MATMUL_FP16 || dtype == MATMUL_BF16 ? 2 : 4;
 }
 
 // C0: the columns in one strip of an NZ input.
 LIB_SHARED int32_t matmul_c0(int32_t dtype)
 {
-    return MATMUL_BLOCK_BYTES / matmul_dtype_bytes(dtype);
+    return dtype == MATMUL_INT4 ? 2 * MATMUL_BLOCK_BYTES : MATMUL_BLOCK_BYTES / matmul_dtype_bytes(dtype);
 }
 
 LIB_SHARED int32_t matmul_output_c0(const MatmulConfig *config)
@@ -93,12 +118,19 @@ LIB_SHARED bool matmul_skips_block(int32_t triangle, int32_t block_row, int32_t 
 // A matrix as it is stored.
 typedef struct {
     int32_t element_bytes;
-    int32_t strip; // NZ: the columns of a strip. ND: 0
-    int32_t pitch; // NZ: the rows of a strip. ND: the elements from one row to the next
+    int32_t strip;  // NZ: the columns of a strip. ND: 0
+    int32_t pitch;  // NZ: the rows of a strip. ND: the elements from one row to the next
+    bool is_halved; // int4, or sparse: two columns take one element, and `strip` and `pitch` count elements
 } MatmulLayout;
+
+LIB_SHARED int64_t matmul_stored_columns(MatmulLayout layout, int64_t columns)
+{
+    return layout.is_halved ? (columns + 1) / 2 : columns;
+}
 
 LIB_SHARED int64_t matmul_offset_bytes(MatmulLayout layout, int64_t row, int64_t column)
 {
+    column = matmul_stored_columns(layout, column);
     if (layout.strip == 0) {
         return (row * layout.pitch + column) * layout.element_bytes;
     }
@@ -109,7 +141,7 @@ LIB_SHARED int64_t matmul_offset_bytes(MatmulLayout layout, int64_t row, int64_t
 LIB_SHARED MatmulLayout matmul_layout(const MatmulType *type, int32_t strip, int32_t rows, int32_t columns,
                                       int32_t tile_rows)
 {
-    MatmulLayout layout = {matmul_dtype_bytes(type->dtype), strip, rows};
+    MatmulLayout layout = {matmul_dtype_bytes(type->dtype), strip, rows, false};
     if (type->position == MATMUL_IN_L1) {
         layout.pitch = (int32_t)round_up(min_of(tile_rows, rows), MATMUL_FRACTAL_ROWS);
     } else if (type->format != MATMUL_NZ) {
@@ -119,18 +151,27 @@ LIB_SHARED MatmulLayout matmul_layout(const MatmulType *type, int32_t strip, int
     return layout;
 }
 
+LIB_SHARED MatmulLayout matmul_input_layout(const MatmulType *type, bool is_sparse, int32_t rows, int32_t columns,
+                                            int32_t tile_rows)
+{
+    bool is_halved = is_sparse || type->dtype == MATMUL_INT4;
+    int32_t strip = MATMUL_BLOCK_BYTES / matmul_dtype_bytes(type->dtype);
+    MatmulLayout layout = matmul_layout(type, strip, rows, is_halved ? (columns + 1) / 2 : columns, tile_rows);
+    layout.is_halved = is_halved;
+    return layout;
+}
+
 LIB_SHARED MatmulLayout matmul_layout_a(const TCubeTiling *tiling, const MatmulConfig *config)
 {
-    int32_t c0 = matmul_c0(config->a.dtype);
-    return config->a.transposed ? matmul_layout(&config->a, c0, tiling->Ka, tiling->M, tiling->singleCoreK)
-                                : matmul_layout(&config->a, c0, tiling->M, tiling->Ka, tiling->singleCoreM);
+    return config->a.transposed ? matmul_input_layout(&config->a, false, tiling->Ka, tiling->M, tiling->singleCoreK)
+                                : matmul_input_layout(&config->a, false, tiling->M, tiling->Ka, tiling->singleCoreM);
 }
 
 LIB_SHARED MatmulLayout matmul_layout_b(const TCubeTiling *tiling, const MatmulConfig *config)
 {
-    int32_t c0 = matmul_c0(config->b.dtype);
-    return config->b.transposed ? matmul_layout(&config->b, c0, tiling->N, tiling->Kb, tiling->singleCoreN)
-                                : matmul_layout(&config->b, c0, tiling->Kb, tiling->N, tiling->singleCoreK);
+    return config->b.transposed
+               ? matmul_input_layout(&config->b, config->sparse, tiling->N, tiling->Kb, tiling->singleCoreN)
+               : matmul_input_layout(&config->b, false, tiling->Kb, tiling->N, tiling->singleCoreK);
 }
 
 LIB_SHARED MatmulLayout matmul_layout_c(const TCubeTiling *tiling, const MatmulConfig *config)
@@ -186,33 +227,58 @@ typedef struct {
     int64_t block_bytes;
     int32_t panel_outer, panel_k; // the base blocks that one transfer moves
     int32_t slots;                // buffers for those panels
-    int32_t resident_blocks;      // NORM: base blocks that stay from one block of C to the next
+    int32_t resident_blocks;      // base blocks that stay from one block of C to the next
+    int32_t group_blocks;         // the outer blocks that are resident together
 } MatmulL1Use;
 
-// The side of the squares that a load from L1 moves. int8 can only be transposed 32 x 32 at a time.
+// The side of the squares that a load from L1 moves. Integers can only be transposed C0 x C0 at a time.
 LIB_SHARED int32_t matmul_outer_unit(int32_t dtype, bool k_in_rows)
 {
-    return dtype == MATMUL_INT8 && k_in_rows ? 32 : MATMUL_FRACTAL_ROWS;
+    return matmul_is_integer(dtype) && k_in_rows ? matmul_c0(dtype) : MATMUL_FRACTAL_ROWS;
 }
 
 LIB_SHARED int64_t matmul_block_bytes(int32_t dtype, bool k_in_rows, int32_t base, int32_t base_k)
 {
-    return round_up(base, matmul_outer_unit(dtype, k_in_rows)) * round_up(base_k, matmul_c0(dtype)) *
-           matmul_dtype_bytes(dtype);
+    return round_up(base, matmul_outer_unit(dtype, k_in_rows)) * ceil_div(base_k, matmul_c0(dtype)) *
+           MATMUL_BLOCK_BYTES;
+}
+
+// A base block in L0A or L0B.
+LIB_SHARED int64_t matmul_l0_bytes(const TCubeTiling *tiling, const MatmulConfig *config, bool of_b)
+{
+    if (!of_b) {
+        return matmul_block_bytes(config->a.dtype, config->a.transposed, tiling->baseM, tiling->baseK);
+    }
+    int64_t dense_bytes = matmul_block_bytes(config->b.dtype, !config->b.transposed, tiling->baseN, tiling->baseK);
+    return config->sparse ? dense_bytes / 2 : dense_bytes;
+}
+
+// The same in L1, where a sparse block has its index with it.
+LIB_SHARED int64_t matmul_l1_block_bytes(const TCubeTiling *tiling, const MatmulConfig *config, bool of_b)
+{
+    int64_t size_bytes = matmul_l0_bytes(tiling, config, of_b);
+    return of_b && config->sparse ? size_bytes + size_bytes / MATMUL_BYTES_PER_INDEX_BYTE : size_bytes;
 }
 
 LIB_SHARED MatmulL1Use matmul_l1_use(const TCubeTiling *tiling, const MatmulConfig *config, bool of_b)
 {
     const MatmulType *type = of_b ? &config->b : &config->a;
     int32_t depth = of_b ? tiling->depthB1 : tiling->depthA1, step = of_b ? tiling->stepN : tiling->stepM;
-    bool k_in_rows = of_b ? !type->transposed : type->transposed;
-    int32_t base = of_b ? tiling->baseN : tiling->baseM;
-    MatmulL1Use use = {matmul_block_bytes(type->dtype, k_in_rows, base, tiling->baseK), 1, 1, 0, 0};
+    bool is_grouped = of_b == (tiling->iterateOrder == 0);
+    MatmulL1Use use = {matmul_l1_block_bytes(tiling, config, of_b), 1, 1, 0, 0, is_grouped ? step : 1};
     int64_t k_steps = ceil_div(tiling->singleCoreK, tiling->baseK);
     if (type->position == MATMUL_IN_L1) {
         return use;
     }
-    if (config->schedule == MATMUL_MDL) {
+    if (config->kept == (of_b ? MATMUL_B : MATMUL_A)) {
+        if (config->schedule == MATMUL_MDL) {
+            use.panel_k = (int32_t)k_steps;
+        } else {
+            use.group_blocks = (int32_t)(of_b ? ceil_div(tiling->singleCoreN, tiling->baseN)
+                                              : ceil_div(tiling->singleCoreM, tiling->baseM));
+        }
+        use.resident_blocks = (int32_t)(use.group_blocks * k_steps);
+    } else if (config->schedule == MATMUL_MDL) {
         use.panel_outer = step;
         use.panel_k = of_b ? tiling->stepKb : tiling->stepKa;
         use.slots = (int32_t)min_of(2, depth / ((int64_t)step * use.panel_k));
@@ -265,12 +331,15 @@ LIB_SHARED MatmulNeeds matmul_needs(const TCubeTiling *tiling, const MatmulConfi
         needs.resident_bytes[side] = use.block_bytes * use.resident_blocks;
         MatmulBuffering *l0 = side == 1 ? &needs.l0b : &needs.l0a;
         l0->slots = matmul_l0_slots(tiling);
-        l0->slot_bytes = use.block_bytes;
+        l0->slot_bytes = matmul_l0_bytes(tiling, config, side == 1);
     }
     needs.bias_bytes = matmul_bias_bytes(tiling, config);
     needs.scale_bytes = matmul_scale_bytes(tiling, config);
     needs.l0c.slots = tiling->dbL0C == 2 ? 2 : 1;
     needs.l0c.slot_bytes = (int64_t)tiling->baseM * tiling->baseN * MATMUL_ACCUMULATOR_BYTES;
+    if (config->c.position == MATMUL_IN_L0C) {
+        needs.l0c.slot_bytes = 0;
+    }
     needs.unit_flag = config->unit_flag != 0;
     return needs;
 }

@@ -17,7 +17,7 @@ struct handoffs {
     const checker_setup *setup;
     sync_table *syncs;
     token_pool tokens;
-    counter (*counters)[ISA_CROSS_CORE_IDS];
+    counter (*counters)[ISA_CROSS_COUNTERS];
 };
 
 handoffs *handoffs_create(const checker_setup *setup, sync_table *syncs)
@@ -38,7 +38,7 @@ void handoffs_destroy(handoffs *cross)
 
 void handoffs_end_block(handoffs *cross, int core)
 {
-    for (counter *flag = cross->counters[core]; flag < cross->counters[core] + ISA_CROSS_CORE_IDS; flag++) {
+    for (counter *flag = cross->counters[core]; flag < cross->counters[core] + ISA_CROSS_COUNTERS; flag++) {
         flag->raise_count -= flag->wait_count;
         flag->wait_count = 0;
         if (flag->last_taken != NULL) {
@@ -79,7 +79,7 @@ static void check_headroom(handoffs *cross, int receiver, int id, const token *j
     const checker_setup *setup = cross->setup;
     counter *flag = &cross->counters[receiver][id];
     uint64_t raise = flag->raise_count++;
-    if (raise < COUNTER_LIMIT || raise - COUNTER_LIMIT >= flag->wait_count ||
+    if (id >= ISA_CROSS_CORE_IDS || raise < COUNTER_LIMIT || raise - COUNTER_LIMIT >= flag->wait_count ||
         knowledge_rely_on(&joint->known, receiver * LANE_COUNT + LANE_ISSUE,
                           flag->wait_sequences[raise % COUNTER_LIMIT]) ||
         findings_repeat(setup->findings, FINDING_FLAG, "may-overflow", arrival->site, flag->last_wait.site)) {
@@ -94,9 +94,14 @@ static void check_headroom(handoffs *cross, int receiver, int id, const token *j
                    g_strdup("add a flag in the other direction, so that the sender cannot run 16 ahead"));
 }
 
+static bool orders_nothing(const isa_instruction *instruction)
+{
+    return instruction->sync.id == ISA_DISPATCH_COUNTER || instruction->sync.id == ISA_BELL_COUNTER;
+}
+
 void handoffs_arrive(handoffs *cross, core_order *order, const viewpoint *view, const isa_instruction *instruction)
 {
-    if (instruction->sync.id == ISA_DISPATCH_COUNTER) {
+    if (orders_nothing(instruction)) {
         return;
     }
     const isa_topology *topology = cross->setup->topology;
@@ -148,7 +153,7 @@ static void report_overtaking(const handoffs *cross, const counter *flag, const 
 void handoffs_wait(handoffs *cross, core_order *order, const viewpoint *view, const isa_instruction *instruction,
                    const memory_access *last_gm_access)
 {
-    if (instruction->sync.id == ISA_DISPATCH_COUNTER) {
+    if (orders_nothing(instruction)) {
         return;
     }
     int id = instruction->sync.id;
@@ -159,8 +164,8 @@ void handoffs_wait(handoffs *cross, core_order *order, const viewpoint *view, co
     }
     syncs_merge(cross->syncs, taken->sync, syncs_find(cross->syncs, instruction, &view->self));
     if (flag->last_taken != NULL) {
-        // Two waits in a row do not care which arrival comes first.
-        if (last_gm_access->sequence > flag->last_wait.sequence &&
+        // Two waits in a row do not care which arrival comes first. Messages keep their order.
+        if (id < ISA_CROSS_CORE_IDS && last_gm_access->sequence > flag->last_wait.sequence &&
             !knowledge_vouches_for(&taken->known, &flag->last_taken->known)) {
             report_overtaking(cross, flag, taken, id, last_gm_access);
         }

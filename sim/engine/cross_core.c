@@ -64,7 +64,7 @@ static void raise_counter(core *self, core *receiver, const isa_instruction *ins
     int id = instruction->sync.id;
     cross_flag *flag = &receiver->cross[id];
     finding_location where = locate(self, self->cross[id].last_arrival, "arrives");
-    if (flag->raised - flag->taken == COUNTER_LIMIT) {
+    if (id < ISA_CROSS_CORE_IDS && flag->raised - flag->taken == COUNTER_LIMIT) {
         report_and_stop(
             self,
             (finding){FINDING_FLAG, .rule = "overflow", .locations = &where, .location_count = 1,

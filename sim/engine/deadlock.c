@@ -216,6 +216,15 @@ static void explain_cross_wait(const core *self, const isa_sync *sync, stuck_wai
     wait->fix = fix_with_slip(flag->raised == 0 ? name_likely_arrival(self, wait->where.site) : NULL, g_strdup(advice));
 }
 
+static void explain_message_wait(const core *self, stuck_wait *wait)
+{
+    bool is_server = self->id.kind == ISA_AIC;
+    wait->text = g_strdup(is_server ? "the cube core waits for a vector core's next call of a Matmul object"
+                                    : "this call of a Matmul object waits for a reply that the cube core never sends");
+    wait->fix = g_strdup("let every core of a block reach REGIST_MATMUL_OBJ, and follow each Iterate with GetTensorC "
+                         "before any other wait");
+}
+
 static const char *fate_of(const core *self)
 {
     if (self->state == CORE_DONE) {
@@ -285,6 +294,8 @@ static void add_wait(GArray *waits, const core *self, const isa_instruction *ins
         explain_event_wait(self, &instruction->sync, &wait);
     } else if (instruction->kind == ISA_POLL) {
         explain_poll(self, &wait);
+    } else if (instruction->kind == ISA_CROSS_WAIT && instruction->sync.id > ISA_DISPATCH_COUNTER) {
+        explain_message_wait(self, &wait);
     } else if (instruction->kind == ISA_CROSS_WAIT) {
         isa_sync sync = with_likely_mode(self, instruction->sync);
         explain_cross_wait(self, &sync, &wait);

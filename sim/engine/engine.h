@@ -20,6 +20,7 @@ typedef struct {
     void (*execute)(void *context, int core, uint64_t sequence, const isa_instruction *instruction,
                     const isa_footprint *footprint, const isa_registers *registers);
     double (*core_time_us)(void *context, int core);
+    const char *(*judge_tiling)(void *context, const void *given, const void *used, const void *config);
     void (*print)(void *context, const char *text);
     void (*progress)(void *context, int core, uint64_t instructions, double done);
     // Without values: the scalar code is about to touch this tensor for the first time.

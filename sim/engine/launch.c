@@ -211,6 +211,7 @@ void engine_destroy(engine *launch)
         g_free(self->slots);
         g_array_unref(self->windows);
         g_free(self->unit_flags);
+        g_queue_clear_full(&self->messages, g_free);
         auto_sync_destroy(self->inserter);
         g_clear_pointer(&self->poll.seen, g_hash_table_unref);
         g_free(self->skipped_ub);

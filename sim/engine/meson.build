@@ -10,6 +10,7 @@ library_sources += files(
   'global_memory.c',
   'launch.c',
   'local_memory.c',
+  'messages.c',
   'operands.c',
   'pipes.c',
   'polls.c',

@@ -204,7 +204,7 @@ void pipes_issue(core *self, isa_instruction *instruction)
     if (footprint) {
         operands_check(self, instruction, self->issued, footprint);
         slots_check_use(self, instruction);
-    } else if (instruction->kind == ISA_CROSS_ARRIVE && instruction->sync.id != ISA_DISPATCH_COUNTER) {
+    } else if (instruction->kind == ISA_CROSS_ARRIVE && instruction->sync.id < ISA_CROSS_CORE_IDS) {
         cross_route(self, instruction);
     }
     if (launch->setup.may_poll && footprint) {

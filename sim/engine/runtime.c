@@ -125,6 +125,8 @@ static uint64_t builtin(aicsim_builtin which)
         return self->id.kind == ISA_AIC;
     case AICSIM_BUILTIN_DYNAMIC_UB_BYTES:
         return self->launch->setup.dynamic_ub_bytes;
+    case AICSIM_BUILTIN_VECTOR_CORES:
+        return self->launch->setup.topology->vector_ratio;
     }
     return 0;
 }
@@ -323,6 +325,61 @@ static aicsim_elements inspect(const void *pc, int type, uint64_t pointer, uint3
     return elements;
 }
 
+static void post(const void *pc, const void *body, uint32_t size_bytes)
+{
+    core *self = leave_kernel();
+    messages_post(self, site_of(self, pc), body, size_bytes);
+    self->in_kernel = true;
+}
+
+static int receive(const void *pc, int sub_block, void *body)
+{
+    core *self = leave_kernel();
+    int sender = messages_receive(self, site_of(self, pc), sub_block, body);
+    self->in_kernel = true;
+    return sender;
+}
+
+static void reply(const void *pc, int pipe_number, int sub_block, int channel)
+{
+    core *self = leave_kernel();
+    isa_pipe pipe = ISA_PIPE_S;
+    isa_pipe_from_number(pipe_number, &pipe);
+    messages_reply(self, site_of(self, pc), pipe, sub_block, channel);
+    self->in_kernel = true;
+}
+
+static void await_reply(const void *pc, int channel)
+{
+    core *self = leave_kernel();
+    messages_await_reply(self, site_of(self, pc), channel);
+    self->in_kernel = true;
+}
+
+static uint32_t present_site(const void *pc)
+{
+    core *self = leave_kernel();
+    uint32_t site = site_of(self, pc);
+    self->in_kernel = true;
+    return site;
+}
+
+static uint32_t act_for(uint32_t site)
+{
+    uint32_t own_site = running_core->frame_site;
+    running_core->frame_site = site;
+    return own_site;
+}
+
+static const char *judge_tiling(const void *given, const void *used, const void *config)
+{
+    core *self = leave_kernel();
+    const engine_hooks *hooks = &self->launch->setup.hooks;
+    const char *reason = hooks->judge_tiling(hooks->context, given, used, config);
+    self->in_kernel = true;
+    return reason;
+}
+
 const aicsim_runtime engine_runtime = {
     .call = call,
     .builtin = builtin,
@@ -346,4 +403,11 @@ const aicsim_runtime engine_runtime = {
     .begin_vendor_code = begin_vendor_code,
     .end_vendor_code = end_vendor_code,
     .vendor_step = vendor_step,
+    .post = post,
+    .receive = receive,
+    .reply = reply,
+    .await_reply = await_reply,
+    .site = present_site,
+    .act_for = act_for,
+    .judge_tiling = judge_tiling,
 };

@@ -131,6 +131,7 @@ typedef struct {
     instruction_mark last_unit_flag;
     auto_sync *inserter; // NULL until a tensor call needs it
     core_poll poll;
+    GQueue messages; // that a cube core has not received yet
 } core;
 
 typedef struct {
@@ -237,6 +238,12 @@ void cross_await_block(core *self);
 void cross_arrive(core *self, const isa_instruction *instruction, uint64_t sequence);
 void cross_wait(core *self, const isa_instruction *instruction);
 void cross_report_leftovers(engine *launch);
+
+// messages.c: the calls of aicsim/messages.h.
+void messages_post(core *self, uint32_t site, const void *body, uint32_t size_bytes);
+int messages_receive(core *self, uint32_t site, int sub_block, void *body);
+void messages_reply(core *self, uint32_t site, isa_pipe pipe, int sub_block, int channel);
+void messages_await_reply(core *self, uint32_t site, int channel);
 
 // polls.c
 // For every access to memory in a kernel that may poll: before it is issued, and for a signal when it takes effect.

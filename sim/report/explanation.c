@@ -333,6 +333,9 @@ label awaited_label(const site_totals *wait)
     case ISA_DATA:
         return format_label("the unit flag");
     case ISA_CROSS_WAIT:
+        if (wait->sync.id > ISA_DISPATCH_COUNTER) {
+            return format_label("a Matmul message");
+        }
         return format_label("cross-core flag %d", wait->sync.id);
     case ISA_BARRIER:
         return format_label("its own barrier");

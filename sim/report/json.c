@@ -203,6 +203,9 @@ char *aicsim_result_json(const aicsim_result *result)
         g_autofree char *digits = g_strdup_printf("%" G_GUINT64_FORMAT, result->tiling_key);
         cJSON_AddItemToObject(report, "tiling_key", json_parse(digits, NULL));
     }
+    if (result->cube_tilings) {
+        cJSON_AddItemToObject(report, "cube_tilings", cJSON_Duplicate(result->cube_tilings, true));
+    }
     if (result->partial_reason) {
         cJSON_AddStringToObject(report, "partial", result->partial_reason);
     }

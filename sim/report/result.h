@@ -39,6 +39,7 @@ struct aicsim_result {
     const cJSON *params;
     const cJSON *tiling; // a project's tiling data by field, or NULL
     uint64_t tiling_key;
+    cJSON *cube_tilings;        // that Matmul objects in C++ were given, as in the report; or NULL
     const char *partial_reason; // as in the plan
     chip_hardware chip;
     bool has_model_error;

@@ -1,8 +1,8 @@
 // The summary for a terminal: the verdict and the conditions first, and whatever is wrong last, where the eye rests.
 #include "sim/report/summary.h"
-#include "sim/base/json.h"
 
 #include "sim/base/c_locale.h"
+#include "sim/base/json.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -96,6 +96,27 @@ static void put_tiling(page *out, const aicsim_result *result)
     page_put_wrapped(out, DIM, "%s(key %" PRIu64 ")", text->str, result->tiling_key);
 }
 
+static const char *chooser_text(const char *chosen_by)
+{
+    if (g_str_equal(chosen_by, "planner")) {
+        return "chosen by aicsim's planner, and the vendor's may choose another";
+    }
+    return g_str_equal(chosen_by, "user") ? "chosen by your code"
+                                          : "chosen by aicsim's planner, then changed by your code or by --set";
+}
+
+static void put_cube_tiling(page *out, const cJSON *tiling)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const cJSON *field = json_first(json_member(tiling, "fields")); field; field = field->next) {
+        if (field->valueint != 0 || g_str_equal(field->string, "iterateOrder")) {
+            g_string_append_printf(text, " %s=%d", field->string, field->valueint);
+        }
+    }
+    page_heading(out, "Matmul");
+    page_put_wrapped(out, DIM, "TCubeTiling %s:%s", chooser_text(json_text_in(tiling, "chosen_by")), text->str);
+}
+
 static void put_output(page *out, const aicsim_result *result, const output_result *output)
 {
     const plan_tensor *tensor = output->tensor;
@@ -158,6 +179,9 @@ static void put_run(page *out, const aicsim_result *result)
     g_autoptr(explanation) explained = explanation_create(result);
     put_verdict(out, result);
     put_params(out, result->params);
+    for (const cJSON *tiling = json_first(result->cube_tilings); tiling; tiling = tiling->next) {
+        put_cube_tiling(out, tiling);
+    }
     if (result->tiling) {
         put_tiling(out, result);
     }

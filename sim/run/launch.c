@@ -1,6 +1,7 @@
 #include "sim/run/launch.h"
 
 #include "sim/base/error.h"
+#include "sim/run/cube_tilings.h"
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
 
@@ -83,6 +84,11 @@ static double core_time_us(void *context, int core)
 {
     running_launch *launch = context;
     return clock_core_cycles(launch->clock, core) / launch->result->chip.clock_mhz;
+}
+
+static const char *judge_tiling(void *context, const void *given, const void *used, const void *config)
+{
+    return cube_tilings_judge(((running_launch *)context)->result, given, used, config);
 }
 
 static void print(void *context, const char *text)
@@ -192,6 +198,7 @@ static engine *create_engine(running_launch *launch, device *card, char **error)
                   .defer = result->checked ? defer : NULL,
                   .execute = result->checked ? execute : NULL,
                   .core_time_us = core_time_us,
+                  .judge_tiling = judge_tiling,
                   .print = print,
                   .progress = progress,
                   .drops_sync = options->mutator ? drops_sync : NULL,

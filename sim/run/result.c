@@ -60,6 +60,7 @@ void aicsim_result_destroy(aicsim_result *result)
     g_free(owned);
     g_free((void *)result->topology.cores);
     g_free(result->regions.items);
+    cJSON_Delete(result->cube_tilings);
     g_free(result->outputs);
     g_free(result->message);
     g_free(result);

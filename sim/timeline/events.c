@@ -90,6 +90,9 @@ char *aicsim_timeline_describe(const aicsim_timeline *timeline, uint32_t event)
                                aicsim_lane_name(call->flag_target), call->flag_id);
     }
     if (call->role == AICSIM_ROLE_CROSS_SET || call->role == AICSIM_ROLE_CROSS_WAIT) {
+        if (call->flag_id > ISA_DISPATCH_COUNTER) {
+            return g_strdup("a Matmul message");
+        }
         return g_strdup_printf("cross-core flag %" PRIu32, call->flag_id);
     }
     GString *text = g_string_new(NULL);

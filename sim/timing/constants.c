@@ -34,6 +34,8 @@ static const struct {
     [MATMUL_NORM_STEP_CYCLES] = {"matmul_norm_step_cycles", false},
     [MATMUL_MDL_STEP_CYCLES] = {"matmul_mdl_step_cycles", false},
     [MATMUL_PANEL_CYCLES] = {"matmul_panel_cycles", false},
+    [MATMUL_POST_CYCLES] = {"matmul_post_cycles", false},
+    [MATMUL_SERVE_CYCLES] = {"matmul_serve_cycles", false},
     [FLAG_CYCLES] = {"flag_cycles", false},
     [CROSS_CORE_CYCLES] = {"cross_core_cycles", false},
     [VECTOR_LATENCY_CYCLES] = {"vector_latency_cycles", false},

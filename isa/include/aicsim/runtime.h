@@ -83,6 +83,7 @@ typedef enum {
     AICSIM_BUILTIN_BLOCK_NUM,
     AICSIM_BUILTIN_IS_CUBE_CORE,
     AICSIM_BUILTIN_DYNAMIC_UB_BYTES,
+    AICSIM_BUILTIN_VECTOR_CORES,
 } aicsim_builtin;
 
 typedef enum { AICSIM_WARNING, AICSIM_ERROR, AICSIM_FATAL } aicsim_severity;
@@ -132,6 +133,14 @@ typedef struct {
     void (*begin_vendor_code)(void);
     void (*end_vendor_code)(void);
     void (*vendor_step)(const void *pc, aicsim_step step);
+    // See aicsim/messages.h.
+    void (*post)(const void *pc, const void *body, uint32_t size_bytes);
+    int (*receive)(const void *pc, int sub_block, void *body);
+    void (*reply)(const void *pc, int pipe, int sub_block, int channel);
+    void (*await_reply)(const void *pc, int channel);
+    uint32_t (*site)(const void *pc);
+    uint32_t (*act_for)(uint32_t site);
+    const char *(*judge_tiling)(const void *given, const void *used, const void *config);
 } aicsim_runtime;
 
 #endif

@@ -25,6 +25,8 @@ typedef enum {
     AICSIM_MATMUL_NORM_STEP, // each step along K
     AICSIM_MATMUL_MDL_STEP,
     AICSIM_MATMUL_PANEL, // each load into L1 of the MDL schedule
+    AICSIM_MATMUL_POST,  // a vector core writes a message
+    AICSIM_MATMUL_SERVE, // the cube core fetches one
     AICSIM_STEP_COUNT,
 } aicsim_step;
 

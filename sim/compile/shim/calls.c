@@ -1,3 +1,4 @@
+#include "aicsim/messages.h"
 #include "aicsim/queue.h"
 #include "aicsim/vendor_code.h"
 #include "sim/compile/shim/shim.h"
@@ -69,4 +70,44 @@ void aicsim_note_misuse(aicsim_queue_misuse misuse, uint64_t pointer)
 void aicsim_set_l2_bypass(const void *gm_pointer, bool bypasses)
 {
     aicsim_shim_runtime.set_l2_bypass(gm_pointer, bypasses);
+}
+
+int aicsim_vector_cores(void)
+{
+    return (int)aicsim_shim_runtime.builtin(AICSIM_BUILTIN_VECTOR_CORES);
+}
+
+void aicsim_post(const void *body, uint32_t size_bytes)
+{
+    aicsim_shim_runtime.post(CALLER, body, size_bytes);
+}
+
+int aicsim_receive(int sub_block, void *body)
+{
+    return aicsim_shim_runtime.receive(CALLER, sub_block, body);
+}
+
+void aicsim_reply(pipe_t pipe, int sub_block, int channel)
+{
+    aicsim_shim_runtime.reply(CALLER, pipe, sub_block, channel);
+}
+
+void aicsim_await_reply(int channel)
+{
+    aicsim_shim_runtime.await_reply(CALLER, channel);
+}
+
+uint32_t aicsim_site(void)
+{
+    return aicsim_shim_runtime.site(CALLER);
+}
+
+uint32_t aicsim_act_for(uint32_t site)
+{
+    return aicsim_shim_runtime.act_for(site);
+}
+
+const char *aicsim_judge_tiling(const void *given, const void *used, const void *config)
+{
+    return aicsim_shim_runtime.judge_tiling(given, used, config);
 }

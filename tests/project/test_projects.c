@@ -92,7 +92,7 @@ static void check_overrides(void)
     g_autoptr(aicsim_result) reweighted = run_total("", WORDS("tiling.weights=[1,2,3]"));
     cr_assert_eq(aicsim_result_status(reweighted), AICSIM_MISMATCH);
 
-    assert_refused(run_total("", WORDS("tiling.spil=1")), "\"spill\"");
+    assert_refused(run_total("", WORDS("tiling.spil=1")), "did you mean spill");
     assert_refused(run_total("", WORDS("tiling.share.blocks=256")), "uint8");
 }
 
@@ -109,7 +109,7 @@ static void check_sweep(void)
 
 static void check_bad_input(void)
 {
-    assert_refused(run_total("", WORDS("wieghts=[1]")), "\"weights\"");
+    assert_refused(run_total("", WORDS("wieghts=[1]")), "did you mean weights");
     assert_refused(run_total("", WORDS("weights=1.5")), "a list of whole numbers");
     assert_refused(run_total(", 'bias': {'dtype': 'fp32', 'shape': [3]}", NULL),
                    "\"bias\" is fp32, but the OpDef lists only int32, int16");

@@ -82,6 +82,7 @@ struct aicsim_context {
 
     GPtrArray *defines, *include_folders, *warnings;
     const char *kernel_path, *kernel_folder; // a project's
+    int own_folder_count;                    // as in kernel_source
     const char *entry, *partial_reason;
     uint32_t blocks; // 0 until it is set
     bool has_tiling_data;

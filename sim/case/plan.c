@@ -62,6 +62,7 @@ static bool settle_launch(plan_inside *plan, char **error)
         (kernel_source){context_intern(context, absolute), folder, .defines = (const char **)context->defines->pdata,
                         .include_folders = (const char **)context->include_folders->pdata};
     visible->entry = context->entry ? context->entry : context_intern(context, entry);
+    visible->kernel.own_folder_count = context->own_folder_count;
     visible->kernel.entry = visible->entry;
     visible->blocks = context->blocks ? context->blocks : (uint32_t)blocks;
     visible->tiling = context->tiling_fields;

@@ -10,7 +10,7 @@ GStrv folders_of_libraries(const kernel_source *source)
     g_autoptr(GStrvBuilder) libraries = g_strv_builder_new();
     for (const char *const *folder = source->include_folders; folder && *folder; folder++) {
         g_autofree char *tidy = path_tidy(*folder);
-        if (!folders_path_within(kernel, tidy)) {
+        if (folder - source->include_folders >= source->own_folder_count && !folders_path_within(kernel, tidy)) {
             g_strv_builder_add(libraries, tidy);
         }
     }

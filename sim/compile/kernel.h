@@ -14,6 +14,7 @@ typedef struct {
     const char *entry;                  // if it is like "scale<float>", that instance is made
     const char *prelude;                // text that the compiler reads before each file
     const char *const *more_paths;      // the other files of a program or a host step
+    int own_folder_count;               // so many of the first include folders are no library's
 } kernel_source;
 
 typedef struct {

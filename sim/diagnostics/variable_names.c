@@ -52,9 +52,11 @@ static char *declared_or_assigned(site_table *sites, const source_frame *frame)
 
 char *variable_name_at(site_table *sites, uint32_t site)
 {
-    const source_frame *frame = sites_user_frame(sites, site);
+    // The innermost, since a header library names its own buffers.
+    int frame_count = 0;
+    const source_frame *frame = sites_frames(sites, site, &frame_count);
     const char *call = sites_call(sites, site);
-    if (!frame || !call) {
+    if (frame_count == 0 || !call) {
         return g_strdup("a buffer");
     }
     bool is_result = g_str_equal(call, "LocalTensor") || g_str_equal(call, "Alloc");

@@ -34,8 +34,8 @@ static void *build_host_code(project *run, GPtrArray *files_read, char **error)
     aicsim_context *context = run->context;
     const project_sources *sources = &run->sources;
     context->kernel_folder = context_intern(context, sources->root);
-    context_add_include_folder(context, sources->host_folder);
-    context_add_include_folder(context, sources->kernel_folder);
+    g_ptr_array_insert(context->include_folders, context->own_folder_count++, g_strdup(sources->kernel_folder));
+    g_ptr_array_insert(context->include_folders, context->own_folder_count++, g_strdup(sources->host_folder));
     if (!case_define_macros(context, json_member(context->owner->root, "params"), error)) {
         return NULL;
     }
@@ -45,6 +45,7 @@ static void *build_host_code(project *run, GPtrArray *files_read, char **error)
         .base_folder = sources->root,
         .defines = (const char **)context->defines->pdata,
         .include_folders = (const char **)context->include_folders->pdata,
+        .own_folder_count = context->own_folder_count,
         .prelude = "#define AICSIM_PROJECT\n",
     };
     return host_code_load(&source, files_read, error);

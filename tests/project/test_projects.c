@@ -162,10 +162,12 @@ Test(projects, instantiate_the_entry_that_a_template_key_names)
     assert_refused(run_repeat(NULL), "the attribute \"times\" has no default");
 }
 
-Test(projects, follow_the_manual)
+Test(projects, follow_the_manual_and_name_the_buffers_of_a_tile_that_is_too_long)
 {
     g_autofree char *folder = scratch_folder();
     cr_assert_gt(follow_manual("docs/projects.md", folder), 3);
+    g_autofree char *project = g_build_filename(folder, "axpy", NULL);
+    assert_fault(run_case(project, WORDS("tiling.tileLength=20000"), 0), "capacity", "xQueue");
 }
 
 Test(projects, build_a_googletest_of_the_tiling_function)

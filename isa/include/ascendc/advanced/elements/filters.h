@@ -14,6 +14,10 @@ struct DropOutShapeInfo {
     uint32_t firstAxis = 0, srcLastAxis = 0, maskLastAxis = 0;
 };
 
+// A mask has a byte or a bit for each element, and its rows may be padded.
+constexpr uint32_t DROPOUT_MODE_BYTE_MISALIGN = 1, DROPOUT_MODE_BYTE_ALIGN = 2;
+constexpr uint32_t DROPOUT_MODE_BIT_ALIGN = 3, DROPOUT_MODE_BIT_MISALIGN = 4;
+
 } // namespace AscendC
 
 namespace aicsim::advanced::elements
@@ -90,14 +94,14 @@ void select_by_elements(const LocalTensor<T> &dst, const LocalTensor<T> &src, T 
                      {"Select", shared, space::select_bytes(min(count, space::SELECT_LEAST_COUNT))});
 }
 
-enum drop_mode { INFERRED, PADDED_BYTES, BYTES, BITS, PADDED_BITS };
-
 inline uint32_t infer_drop_mode(const AscendC::DropOutShapeInfo &shape)
 {
     if (shape.srcLastAxis <= shape.maskLastAxis) {
-        return shape.srcLastAxis == shape.maskLastAxis ? BYTES : PADDED_BYTES;
+        return shape.srcLastAxis == shape.maskLastAxis ? AscendC::DROPOUT_MODE_BYTE_ALIGN
+                                                       : AscendC::DROPOUT_MODE_BYTE_MISALIGN;
     }
-    return shape.srcLastAxis == 8 * shape.maskLastAxis ? BITS : PADDED_BITS;
+    return shape.srcLastAxis == 8 * shape.maskLastAxis ? AscendC::DROPOUT_MODE_BIT_ALIGN
+                                                       : AscendC::DROPOUT_MODE_BIT_MISALIGN;
 }
 
 } // namespace aicsim::advanced::elements
@@ -133,10 +137,10 @@ template <class T, bool isInitBitMode = false, uint32_t dropOutMode = 0>
 void DropOut(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<uint8_t> &mask,
              const LocalTensor<uint8_t> &sharedTmpBuffer, float keepProb, const DropOutShapeInfo &info)
 {
-    using namespace aicsim::advanced::elements;
     static_assert(aicsim::vector::is_real<T>, "DropOut takes half or float");
-    static_assert(dropOutMode <= drop_mode::PADDED_BITS, "dropOutMode is 0 to 4");
-    uint32_t count = info.firstAxis * info.srcLastAxis, mode = dropOutMode ? dropOutMode : infer_drop_mode(info);
+    static_assert(dropOutMode <= DROPOUT_MODE_BIT_MISALIGN, "dropOutMode is 0 to 4");
+    uint32_t count = info.firstAxis * info.srcLastAxis,
+             mode = dropOutMode ? dropOutMode : elements_::infer_drop_mode(info);
     if (!aicsim::advanced::on_vector_core() || count == 0) {
         return;
     }
@@ -144,20 +148,22 @@ void DropOut(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTe
         aicsim_error("range", "keep-probability", nullptr, "DropOut: keepProb is %g, outside 0 to 1", (double)keepProb);
     }
     aicsim::advanced::forbid_partial_overlap("DropOut", {"dst", dst, count}, {"the source", src, count});
-    run<T> result{aicsim::pointer(dst), count};
-    if (mode == drop_mode::BITS) {
-        keep_by_bits(result, aicsim::pointer(src), aicsim::pointer(mask), T(0));
-    } else if (mode == drop_mode::PADDED_BITS) {
+    elements_::run<T> result{aicsim::pointer(dst), count};
+    if (mode == DROPOUT_MODE_BIT_ALIGN) {
+        elements_::keep_by_bits(result, aicsim::pointer(src), aicsim::pointer(mask), T(0));
+    } else if (mode == DROPOUT_MODE_BIT_MISALIGN) {
         for (uint32_t row = 0; row < info.firstAxis; row++) {
             uint32_t first = row * info.srcLastAxis;
-            keep_by_bits(run<T>{result.at + first, info.srcLastAxis}, aicsim::pointer(src) + first,
-                         aicsim::pointer(mask) + row * info.maskLastAxis, T(0));
+            elements_::keep_by_bits(elements_::run<T>{result.at + first, info.srcLastAxis},
+                                    aicsim::pointer(src) + first, aicsim::pointer(mask) + row * info.maskLastAxis,
+                                    T(0));
         }
     } else {
         DropOutShapeInfo shape{info.firstAxis, info.srcLastAxis,
-                               mode == drop_mode::BYTES ? info.srcLastAxis : info.maskLastAxis};
-        keep_by_elements(dst, src, mask, T(0), CMPMODE::NE, shape,
-                         {"DropOut", sharedTmpBuffer, space::DropOut.choose(sizeof(T), false).least_bytes});
+                               mode == DROPOUT_MODE_BYTE_ALIGN ? info.srcLastAxis : info.maskLastAxis};
+        elements_::keep_by_elements(
+            dst, src, mask, T(0), CMPMODE::NE, shape,
+            {"DropOut", sharedTmpBuffer, elements_::space::DropOut.choose(sizeof(T), false).least_bytes});
     }
     result.times(1 / keepProb);
     ResetMask();

@@ -131,27 +131,27 @@ template <class T, const CumSumConfig &config = defaultCumSumConfig>
 void CumSum(const LocalTensor<T> &dst, const LocalTensor<T> &lastRow, const LocalTensor<T> &src,
             const LocalTensor<uint8_t> &sharedTmpBuffer, const CumSumInfo &info)
 {
-    using namespace aicsim::advanced::elements;
     static_assert(aicsim::vector::is_real<T>, "CumSum takes half or float");
     if (!aicsim::advanced::on_vector_core()) {
         return;
     }
-    require_multiple("CumSum", "outter", info.outter, 1);
-    require_multiple("CumSum", "inner", info.inner, aicsim::vector::per_block<T>);
+    elements_::require_multiple("CumSum", "outter", info.outter, 1);
+    elements_::require_multiple("CumSum", "inner", info.inner, aicsim::vector::per_block<T>);
     uint32_t count = info.outter * info.inner;
-    matrix<T> sums{aicsim::pointer(dst), info.outter, info.inner}, terms{aicsim::pointer(src), info.outter, info.inner};
+    elements_::matrix<T> sums{aicsim::pointer(dst), info.outter, info.inner},
+        terms{aicsim::pointer(src), info.outter, info.inner};
     aicsim::advanced::temporary room("CumSum", sharedTmpBuffer);
     if constexpr (config.isLastAxis) {
-        room = {"CumSum", sharedTmpBuffer, space::cumsum_band_bytes(info.inner, sizeof(T))};
-        sum_along_rows(sums, terms, config.algorithm, room);
+        room = {"CumSum", sharedTmpBuffer, elements_::space::cumsum_band_bytes(info.inner, sizeof(T))};
+        elements_::sum_along_rows(sums, terms, config.algorithm, room);
     } else {
-        auto wide = room.take<uint8_t>(space::cumsum_first_axis_bytes(count, sizeof(T)));
-        sum_in_float(sums, terms, config.algorithm, aicsim::pointer_as<float>(wide));
+        auto wide = room.take<uint8_t>(elements_::space::cumsum_first_axis_bytes(count, sizeof(T)));
+        elements_::sum_in_float(sums, terms, config.algorithm, aicsim::pointer_as<float>(wide));
     }
     room.keep_apart_from({"dst", dst, count});
     room.keep_apart_from({"the source", src, count});
     if constexpr (config.outputLastRow) {
-        run<T>{aicsim::pointer(lastRow), info.inner}.from(sums.row(info.outter - 1)).plus(0);
+        elements_::run<T>{aicsim::pointer(lastRow), info.inner}.from(sums.row(info.outter - 1)).plus(0);
     }
     ResetMask();
 }
@@ -165,20 +165,20 @@ void CumSum(const LocalTensor<T> &dst, const LocalTensor<T> &lastRow, const Loca
 // The scalar unit writes the first block. The rest of the first repeat, and then each later one, is a sum.
 template <class T> void Arange(const LocalTensor<T> &dst, T firstValue, T diffValue, int32_t count)
 {
-    using namespace aicsim::vector;
-    static_assert(is_number<T>, "Arange takes half, float, int16_t or int32_t");
-    using Wide = Std::conditional_t<is_real<T>, float, int32_t>;
-    if (!on_vector_core()) {
+    using aicsim::vector::per_block, aicsim::vector::per_repeat;
+    static_assert(aicsim::vector::is_number<T>, "Arange takes half, float, int16_t or int32_t");
+    using Wide = Std::conditional_t<aicsim::vector::is_real<T>, float, int32_t>;
+    if (!aicsim::vector::on_vector_core()) {
         return;
     }
     elements_::require_within("Arange", "count", count, 1, INT32_MAX);
     T *values = aicsim::pointer(dst);
-    wait_for_vector_pipe();
+    aicsim::vector::wait_for_vector_pipe();
     for (int32_t i = 0; i < count && i < per_block<T>; i++) {
         values[i] = T(Wide(firstValue) + Wide(diffValue) * i);
     }
-    publish_scalar_stores();
-    elements_::extend_progression(values, per_block<T>, min<int64_t>(count, per_repeat<T>), Wide(diffValue));
+    aicsim::vector::publish_scalar_stores();
+    elements_::extend_progression(values, per_block<T>, Std::min<int64_t>(count, per_repeat<T>), Wide(diffValue));
     elements_::extend_progression(values, per_repeat<T>, count, Wide(diffValue));
     ResetMask();
 }

@@ -152,6 +152,7 @@ static void place_frame(const kernel_module *module, source_frame *frame)
     const char *included = folders_path_within_any(frame->path, module->library_folders);
     frame->in_header = within_data(frame->path, "device") || within_data(frame->path, "generated");
     frame->in_tensor_api = within_data(frame->path, "device/ascendc");
+    frame->in_high_level_call = within_data(frame->path, "device/ascendc/advanced");
     frame->in_library = included || (bundled && folders_path_within(bundled, "lib"));
     if (own && !frame->in_library) {
         frame->file = own;

@@ -12,7 +12,7 @@ typedef struct {
     int frame_count;
     source_frame *frames;
     const char *call;
-    bool in_tensor_api;
+    bool in_tensor_api, in_high_level_call;
 } site_entry;
 
 struct site_table {
@@ -129,6 +129,7 @@ static void note_call(site_table *sites, site_entry *entry, const source_frame *
     g_autofree char *name = g_strndup(frame->function, strcspn(frame->function, is_operator ? "" : "<"));
     entry->call = g_str_has_prefix(name, "aicsim_") ? NULL : keep(sites, name);
     entry->in_tensor_api = frame->in_tensor_api;
+    entry->in_high_level_call = frame->in_high_level_call;
 }
 
 static site_entry *resolve(site_table *sites, uint32_t site)
@@ -174,6 +175,11 @@ const char *sites_call(site_table *sites, uint32_t site)
 bool sites_in_tensor_api(site_table *sites, uint32_t site)
 {
     return resolve(sites, site)->in_tensor_api;
+}
+
+bool sites_in_high_level_call(site_table *sites, uint32_t site)
+{
+    return resolve(sites, site)->in_high_level_call;
 }
 
 const source_frame *sites_user_frame(site_table *sites, uint32_t site)

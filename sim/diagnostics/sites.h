@@ -15,9 +15,9 @@ typedef struct {
     int line;
     bool in_library; // in kernels/lib or a header library, so the caller's line is the one that the user can change
     int column;      // of the called name, from 1. It is too far right after a macro, and too far left after a comment
-    // Only between a resolver and the table: the frame lies in the kernel-facing headers, and in those of the tensor
-    // API.
-    bool in_header, in_tensor_api;
+    // Only between a resolver and the table: the frame lies in the kernel-facing headers, in those of the tensor API,
+    // and in those of the high-level calls other than Matmul.
+    bool in_header, in_tensor_api, in_high_level_call;
 } source_frame;
 
 // Appends the source_frames of a return address, innermost first.
@@ -37,7 +37,8 @@ uint32_t sites_count(const site_table *sites); // every site is below this
 const source_frame *sites_frames(site_table *sites, uint32_t site, int *frame_count);
 // The function of the kernel-facing headers that the kernel called, such as "DataCopy" or "GetValue", or NULL.
 const char *sites_call(site_table *sites, uint32_t site);
-bool sites_in_tensor_api(site_table *sites, uint32_t site); // whether that function belongs to it
+bool sites_in_tensor_api(site_table *sites, uint32_t site);      // whether that function belongs to it
+bool sites_in_high_level_call(site_table *sites, uint32_t site); // whether it is one, other than Matmul
 // The innermost frame outside any library, or NULL.
 const source_frame *sites_user_frame(site_table *sites, uint32_t site);
 // One number for all the sites with the same frames, which the compiler makes when it unrolls or duplicates code.

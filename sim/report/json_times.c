@@ -74,6 +74,7 @@ static void add_critical_path(cJSON *explain, const explanation *explained)
     add_us(path, "launch_us", explained, explained->launch_cycles);
     add_us(path, "total_us", explained, explained->critical_cycles);
     add_us(path, "assumed_us", explained, result->totals->assumed_critical_cycles);
+    add_us(path, "high_level_us", explained, result_high_level_cycles(result));
     cJSON *by_pipe = cJSON_AddObjectToObject(path, "by_pipe");
     for (const pipe_figures *pipe = explained->pipes; pipe < explained->pipes + explained->pipe_count; pipe++) {
         add_us(by_pipe, pipe_key(pipe).text, explained, pipe->critical_cycles);

@@ -47,3 +47,15 @@ void element_position(const plan_tensor *tensor, uint64_t index, uint64_t positi
         index /= (uint64_t)tensor->shape[axis];
     }
 }
+
+double result_high_level_cycles(const aicsim_result *result)
+{
+    double cycles = 0;
+    for (int i = 0; i < result->totals->site_count; i++) {
+        const site_totals *site = &result->totals->sites[i];
+        if (sites_in_high_level_call(result->sites, site->site)) {
+            cycles += site->critical_cycles;
+        }
+    }
+    return cycles;
+}

@@ -70,6 +70,8 @@ struct aicsim_result {
 const source_frame *result_frame(const aicsim_result *result, uint32_t site);
 // Where that line reaches the instruction through kernels/lib, the library's line that issues it. Else NULL.
 const source_frame *result_library_frame(const aicsim_result *result, uint32_t site);
+// The part of the critical path in high-level calls other than Matmul, whose instructions are not those of a card.
+double result_high_level_cycles(const aicsim_result *result);
 // NULL for a location that is on no core.
 const isa_core_id *result_core(const aicsim_result *result, int core);
 double result_us(const aicsim_result *result, double cycles);

@@ -109,6 +109,12 @@ void page_put_times(page *out, const explanation *explained)
         page_put_wrapped(out, YELLOW, "%.0f%% of this time rests on constants that are assumed, not measured",
                          100 * assumed_share);
     }
+    double high_level_percent = 100 * share_of(result_high_level_cycles(result), explained->critical_cycles);
+    if (high_level_percent >= 1) {
+        page_heading(out, "");
+        page_put_wrapped(out, YELLOW, "%.0f%% of the critical path is in high-level calls, whose times are estimates",
+                         high_level_percent);
+    }
     page_put(out, PLAIN, "\n");
     for (int i = 0; i < explained->side_count; i++) {
         put_side(out, explained, &explained->sides[i]);

@@ -23,6 +23,13 @@ coverage_generator = executable(
   dependencies: library_deps,
 )
 
+cpp_coverage_generator = executable(
+  'generate-cpp-coverage',
+  'cpp_coverage.c',
+  dependencies: [libclang_dep, glib_dep],
+  override_options: ['b_sanitize=none'],
+)
+
 calls_headers = []
 generated_headers = {
   'c': 'aicsim_calls.h',
@@ -47,6 +54,11 @@ foreach name : part_header_names
   configure_file(input: part_header, output: name, copy: true, install_dir: generated_install_dir)
 endforeach
 subdir('basic_api')
+foreach name : ['adv_api', 'lib']
+  folder = meson.current_build_dir() / name
+  run_command(files('write_advanced_headers'), folder, import('fs').read('advanced_headers.txt').split(), check: true)
+  install_subdir(folder, install_dir: generated_install_dir)
+endforeach
 
 # Kernels link it with their own compiler and without any sanitizer's runtime.
 shim = static_library(

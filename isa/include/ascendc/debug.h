@@ -33,9 +33,13 @@ namespace AscendC
 
 template <class... T> AICSIM_CALL void printf(const char *format, T... values)
 {
+#ifdef __NPU_HOST__ // after `using namespace AscendC`, host code finds this printf before the C library's
+    __builtin_printf(format, values...);
+#else
     if constexpr (aicsim::prints) {
         aicsim_print_wide(format, aicsim::widened(values)...);
     }
+#endif
 }
 
 template <class... T> AICSIM_CALL void PRINTF(const char *format, T... values)

@@ -1,1 +1,1 @@
-# suites += {'cpp-norms': cpp_support + files()}
+suites += {'cpp-norms': cpp_support + files('test_rows.c')}

@@ -4,7 +4,7 @@
 #include "ascendc/advanced/rowwise/rounds.h"
 #include "ascendc/advanced/sizes/layouts.h"
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 // Rows that are not whole blocks are made longer in the temporary space, and then packed.
@@ -46,7 +46,7 @@ void broadcast(const matrix<T> &target, const matrix<T> &source, temporary space
     }
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise
 
 namespace AscendC
 {
@@ -55,7 +55,7 @@ template <class T, int32_t dim, int32_t axis, bool isReuseSource = false>
 void Broadcast(const LocalTensor<T> &dstLocal, const LocalTensor<T> &srcLocal, const uint32_t dstShape[dim],
                const uint32_t srcShape[dim], const LocalTensor<uint8_t> &sharedTmpBuffer)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     static_assert((dim == 1 || dim == 2) && (axis == 0 || axis == 1), "Broadcast has only dim 1 or 2, and axis 0 or 1");
     static_assert(sizeof(T) <= 4, "Broadcast takes a type of 8, 16 or 32 bits");
     if (!on_vector_core()) {

@@ -28,7 +28,7 @@ struct UnPadParams {
 
 } // namespace AscendC
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 // Copies rows of `width` elements that follow each other with no gaps, to start at column `left` of the target's rows.
@@ -45,7 +45,7 @@ void unpack(const matrix<T> &target, int64_t left, T *source, int64_t width, con
             for (int64_t lane = 0; lane < offsets.columns; lane++) {
                 offsets.data[lane] = greater(lane - skipped, 0) * sizeof(T);
             }
-            order<AscendC::HardEvent::S_V>();
+            order<HardEvent::S_V>();
         }
         lanes.set();
         for (int64_t row = 0; row < target.rows; row++) {
@@ -56,7 +56,7 @@ void unpack(const matrix<T> &target, int64_t left, T *source, int64_t width, con
     end_step();
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise
 
 namespace AscendC
 {
@@ -65,8 +65,8 @@ template <class T>
 void Pad(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor, const PadParams &padParams,
          const LocalTensor<uint8_t> &sharedTmpBuffer, const PadTiling &tiling)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(aicsim::vector::is_16_or_32_bits<T>, "Pad takes a type of 16 or 32 bits");
+    using namespace aicsim_rowwise;
+    static_assert(vector::is_16_or_32_bits<T>, "Pad takes a type of 16 or 32 bits");
     if (!on_vector_core()) {
         return;
     }
@@ -87,7 +87,7 @@ void Pad(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor, const
     LocalTensor<int32_t> table = space.take<int32_t>(per_repeat<T>);
     keep_apart(space, operands);
     fill(target, T(padParams.padValue));
-    unpack(target, padParams.leftPad, aicsim::pointer(srcTensor), width, table);
+    unpack(target, padParams.leftPad, pointer(srcTensor), width, table);
 }
 
 template <class T>
@@ -102,8 +102,8 @@ template <class T>
 void UnPad(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor, const UnPadParams &unPadParams,
            const UnPadTiling &tiling)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(aicsim::vector::is_16_or_32_bits<T>, "UnPad takes a type of 16 or 32 bits");
+    using namespace aicsim_rowwise;
+    static_assert(vector::is_16_or_32_bits<T>, "UnPad takes a type of 16 or 32 bits");
     if (!on_vector_core()) {
         return;
     }
@@ -114,7 +114,7 @@ void UnPad(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor, con
         aicsim_warn("range", "left-pad", nullptr, "UnPad: leftPad is %u, but has no effect", unPadParams.leftPad);
     }
     matrix<T> source = rows_of(srcTensor, tiling.srcHeight, tiling.srcWidth);
-    pack(aicsim::pointer(dstTensor), source.some_columns(0, source.columns - unPadParams.rightPad));
+    pack(pointer(dstTensor), source.some_columns(0, source.columns - unPadParams.rightPad));
 }
 
 template <class T>

@@ -15,7 +15,7 @@ template <class T, class U> struct TransDataParams {
 
 } // namespace AscendC
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 // Transposes up to 16 rows of 16 into up to 16 rows. Missing rows are read as zeros, or written to `spare`, which is
@@ -27,7 +27,7 @@ template <class T> void transpose_tile(const matrix<T> &target, const matrix<T> 
         targets[i] = uint64_t(i < target.rows ? target.at(i) : spare.at(i));
         sources[i] = uint64_t(i < source.rows ? source.at(i) : spare.at(FRACTAL));
     }
-    AscendC::TransDataTo5HD<T>(targets, sources, {});
+    TransDataTo5HD<T>(targets, sources, {});
     if (target.rows < FRACTAL) {
         barrier();
     }
@@ -59,13 +59,13 @@ void regroup(T *plain, T *grouped, const sizes::volume &shape, bool batch_is_ins
 
 template <class Layout> sizes::volume volume_of(const Layout &layout)
 {
-    using AscendC::Std::get;
+    using Std::get;
     const auto &shape = layout.GetShape();
     return {uint32_t(get<0>(shape)), uint32_t(get<1>(shape)), uint32_t(get<2>(shape)),
             uint32_t(get<3>(shape) * get<4>(shape))};
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise
 
 namespace AscendC
 {
@@ -74,7 +74,7 @@ template <const TransDataConfig &config, class T, class U, class S>
 void TransData(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor,
                const LocalTensor<uint8_t> &sharedTmpBuffer, const TransDataParams<U, S> &params)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     static_assert(sizeof(T) == 2, "TransData takes a type of 16 bits");
     static_assert(sizes::is_known(config), "TransData goes only between NCDHW and NDC1HWC0 or FRACTAL_Z_3D");
     if (!on_vector_core()) {
@@ -93,8 +93,8 @@ void TransData(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor,
     matrix<word_of<T>> spare = take_matrix<word_of<T>>(space, FRACTAL + 1, FRACTAL);
     keep_apart(space, operands);
     fill(spare.some_rows(FRACTAL, 1), word_of<T>(0));
-    auto *plain = aicsim::pointer_as<word_of<T>>(to_plain ? dstTensor : srcTensor);
-    auto *grouped = aicsim::pointer_as<word_of<T>>(to_plain ? srcTensor : dstTensor);
+    auto *plain = pointer_as<word_of<T>>(to_plain ? dstTensor : srcTensor);
+    auto *grouped = pointer_as<word_of<T>>(to_plain ? srcTensor : dstTensor);
     if (batch_is_inside && !to_plain && shape.batch % FRACTAL != 0) {
         fill({grouped, 1, grouped_count}, word_of<T>(0));
     }

@@ -5,7 +5,7 @@
 #include "ascendc/advanced/sizes/layouts.h"
 #include "kernel_tiling/kernel_tiling.h"
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 // Both sides are multiples of 16. An instruction takes 16 rows of the source, and a block of each in a repeat.
@@ -22,7 +22,7 @@ template <class T> void transpose_matrix(T *target, const matrix<T> &source)
             }
             uint8_t repeats = lesser(MOST_REPEATS, (source.columns - column) / per_block<T>);
             uint16_t moves = repeats > 1; // the strides of a lone repeat must be 0
-            AscendC::TransDataTo5HD<T>(targets, sources, {false, false, repeats, uint16_t(moves * source.rows), moves});
+            TransDataTo5HD<T>(targets, sources, {false, false, repeats, uint16_t(moves * source.rows), moves});
         }
     }
     barrier();
@@ -39,7 +39,7 @@ void gather_columns(const matrix<T> &target, T *source, uint32_t *table, Offset 
         for (int64_t lane = 0; lane < FRACTAL; lane++) {
             table[lane] = offset_of(column + lane) * sizeof(T);
         }
-        order<AscendC::HardEvent::S_V>();
+        order<HardEvent::S_V>();
         for (int64_t row = 0; row < target.rows; row++) {
             vgather(target.at(row, column), table, (uint64_t)(source + row * FRACTAL), 8, 1);
         }
@@ -125,7 +125,7 @@ template <class T> attention_heads<T> heads_of(const ConfusionTransposeTiling &t
     return {tiling.param1, tiling.param2, rows, tiling.param3};
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise
 
 namespace AscendC
 {
@@ -134,13 +134,13 @@ template <class T>
 void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<uint8_t> &sharedTmpBuffer,
                TransposeType transposeType, const ConfusionTransposeTiling &tiling)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(aicsim::vector::is_16_or_32_bits<T>, "Transpose takes a type of 16 or 32 bits");
+    using namespace aicsim_rowwise;
+    static_assert(vector::is_16_or_32_bits<T>, "Transpose takes a type of 16 or 32 bits");
     if (!on_vector_core()) {
         return;
     }
     using word = word_of<T>;
-    word *target = aicsim::pointer_as<word>(dst), *source = aicsim::pointer_as<word>(src);
+    word *target = pointer_as<word>(dst), *source = pointer_as<word>(src);
     auto scene = uint32_t(transposeType);
     require_between("Transpose", "the number of transposeType", scene, sizes::SWAP_TO_ND, sizes::PLAIN_TRANSPOSE);
     require_filled("Transpose", "param1", tiling.param1);
@@ -154,7 +154,7 @@ void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Local
     }
     attention_heads<word> shape = heads_of<word>(tiling, scene);
     temporary space("Transpose", sharedTmpBuffer, sizes::transpose(scene, shape.rows, sizeof(T)).least_bytes);
-    shape.table = aicsim::pointer(space.take<uint32_t>(FRACTAL));
+    shape.table = pointer(space.take<uint32_t>(FRACTAL));
     uint64_t count = shape.batch * shape.rows * shape.joined_columns();
     keep_apart(space, {{"dst", dst, count}, {"src", src, count}});
     for (int64_t sample = 0; sample < shape.batch; sample++) {

@@ -17,7 +17,7 @@ void LayerNormGrad(const LocalTensor<T> &outputPdX, const LocalTensor<T> &resFor
                    const LocalTensor<T> &inputGamma, const LocalTensor<uint8_t> &sharedTmpBuffer, T epsilon,
                    const LayerNormGradTiling &tiling, const LayerNormGradShapeInfo &shapeInfo = {})
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     if (!on_vector_core()) {
         return;
     }
@@ -66,7 +66,7 @@ void LayerNormGradBeta(const LocalTensor<T> &outputPdGamma, const LocalTensor<T>
                        const LocalTensor<T> &resForGamma, const LocalTensor<T> &inputDy,
                        const LocalTensor<uint8_t> &sharedTmpBuffer, const LayerNormGradBetaTiling &tiling)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     if (!on_vector_core()) {
         return;
     }

@@ -12,7 +12,7 @@ void GroupNorm(const LocalTensor<T> &output, const LocalTensor<T> &outputMean, c
                const LocalTensor<T> &inputX, const LocalTensor<T> &gamma, const LocalTensor<T> &beta,
                const LocalTensor<uint8_t> &sharedTmpBuffer, const T epsilon, const GroupNormTiling &tiling)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     if (!on_vector_core()) {
         return;
     }
@@ -29,8 +29,8 @@ void GroupNorm(const LocalTensor<T> &output, const LocalTensor<T> &outputMean, c
                                   part.of(sample.each_row(outputMean[group])),
                                   part.of(sample.each_row(outputVariance[group])));
                       int64_t channel = part.first * tiling.d;
-                      weigh_rows({y.data, part.rows * tiling.d, tiling.hwAlignSize}, aicsim::pointer(gamma) + channel,
-                                 aicsim::pointer(beta) + channel, row.area.data);
+                      weigh_rows({y.data, part.rows * tiling.d, tiling.hwAlignSize}, pointer(gamma) + channel,
+                                 pointer(beta) + channel, row.area.data);
                       convert(part.of(sample.of(dst)), y);
                   });
     }
@@ -51,7 +51,7 @@ void BatchNorm(const LocalTensor<T> &output, const LocalTensor<T> &outputMean, c
                const LocalTensor<T> &inputX, const LocalTensor<T> &gamm, const LocalTensor<T> &beta,
                const LocalTensor<uint8_t> &sharedTmpBuffer, const T epsilon, const BatchNormTiling &tiling)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     if (!on_vector_core()) {
         return;
     }
@@ -81,7 +81,7 @@ void BatchNorm(const LocalTensor<T> &output, const LocalTensor<T> &outputMean, c
         multiply(terms, y, y);
         find_moment(terms, outputVariance);
         divide(y, y, deviation(moment, moment, epsilon));
-        weigh_rows(y, aicsim::pointer(gamm), aicsim::pointer(beta), terms.data);
+        weigh_rows(y, pointer(gamm), pointer(beta), terms.data);
         convert(shape.of(output).some_columns(first, columns), y);
     });
 }

@@ -10,7 +10,7 @@ template <class T, bool isBasicBlock = false>
 void RmsNorm(const LocalTensor<T> &dstLocal, const LocalTensor<T> &srcLocal, const LocalTensor<T> &gammaLocal,
              const LocalTensor<uint8_t> &sharedTmpBuffer, const T epsilon, const RmsNormTiling &tiling)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     if (!on_vector_core()) {
         return;
     }
@@ -44,7 +44,7 @@ void LayerNorm(const LocalTensor<T> &output, const LocalTensor<T> &outputMean, c
                const LocalTensor<T> &inputX, const LocalTensor<T> &gamma, const LocalTensor<T> &beta,
                const LocalTensor<uint8_t> &sharedTmpBuffer, const T epsilon, const LayerNormTiling &tiling)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     if (!on_vector_core()) {
         return;
     }
@@ -85,7 +85,7 @@ void DeepNorm(const LocalTensor<T> &dstLocal, const LocalTensor<T> &meanLocal, c
               const LocalTensor<T> &gammaLocal, const LocalTensor<uint8_t> &sharedTmpBuffer, const T alpha,
               const T epsilon, const DeepNormTiling &tiling)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     if (!on_vector_core()) {
         return;
     }

@@ -5,7 +5,7 @@
 #include "ascendc/advanced/sizes/norms.h"
 #include "kernel_tiling/kernel_tiling.h"
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 // A row is one or more channels of `stride` elements, of which the first `count` are real and the rest padding.
@@ -123,4 +123,4 @@ template <class T> struct norm_shape {
     }
 };
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise

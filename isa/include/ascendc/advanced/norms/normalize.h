@@ -30,7 +30,7 @@ struct NormalizePara {
 
 } // namespace AscendC
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 // Finishes rows from which the mean has been taken: y / deviation * gamma + beta.
@@ -47,7 +47,7 @@ void normalise(const statistics<> &row, const matrix<float> &y, const matrix<flo
     weigh_columns(y, config.isNoGamma ? nullptr : &gamma, config.isNoBeta ? nullptr : &beta, row.area);
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise
 
 namespace AscendC
 {
@@ -58,8 +58,8 @@ void LayerNorm(const LocalTensor<T> &output, const LocalTensor<float> &outputMea
                const LocalTensor<uint8_t> &sharedTmpBuffer, const LayerNormPara &para,
                const LayerNormSeparateTiling &tiling)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(aicsim::is_one_of<U, T, float>, "LayerNorm takes gamma and beta of the input's type, or float");
+    using namespace aicsim_rowwise;
+    static_assert(is_one_of<U, T, float>, "LayerNorm takes gamma and beta of the input's type, or float");
     static_assert(!config.isOnlyOutput && config.isOutputRstd,
                   "LayerNorm has only isOnlyOutput = false and isOutputRstd = true on arch 2201");
     if (!on_vector_core()) {
@@ -96,8 +96,8 @@ void Normalize(const LocalTensor<T> &output, const LocalTensor<float> &outputRst
                const LocalTensor<U> &beta, const LocalTensor<uint8_t> &sharedTmpBuffer, float epsilon,
                const NormalizePara &para)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(aicsim::is_one_of<U, T, float>, "Normalize takes gamma and beta of the input's type, or float");
+    using namespace aicsim_rowwise;
+    static_assert(is_one_of<U, T, float>, "Normalize takes gamma and beta of the input's type, or float");
     static_assert(config.reducePattern == ReducePattern::AR && !config.isOnlyOutput,
                   "Normalize has only ReducePattern::AR and isOnlyOutput = false");
     if (!on_vector_core()) {

@@ -29,15 +29,15 @@ struct WelfordFinalizePara {
 
 } // namespace AscendC
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 // `find_counts(counts, first)` writes how many elements each lane from `first` on has seen. `mean_weight` is the weight
 // of one element in the mean.
 template <class Counts>
 void join_lanes(const LocalTensor<float> &mean, const LocalTensor<float> &variance, const LocalTensor<float> &means,
-                const LocalTensor<float> &squares, const LocalTensor<uint8_t> &buffer,
-                const AscendC::WelfordFinalizePara &para, float mean_weight, Counts find_counts)
+                const LocalTensor<float> &squares, const LocalTensor<uint8_t> &buffer, const WelfordFinalizePara &para,
+                float mean_weight, Counts find_counts)
 {
     const char *call = "WelfordFinalize";
     require_whole_blocks<float>(call, "abLength", para.abLength);
@@ -78,7 +78,7 @@ void join_lanes(const LocalTensor<float> &mean, const LocalTensor<float> &varian
     fill_right(whole_variance, 1, 0.0f);
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise
 
 namespace AscendC
 {
@@ -88,8 +88,8 @@ void WelfordUpdate(const LocalTensor<U> &outputMean, const LocalTensor<U> &outpu
                    const LocalTensor<U> &inputMean, const LocalTensor<U> &inputVariance, const LocalTensor<T> &inputX,
                    const LocalTensor<uint8_t> &sharedTmpBuffer, const WelfordUpdateParam &para)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(is_real<T> && aicsim::is_same<U, float>, "WelfordUpdate takes half or float, with moments of float");
+    using namespace aicsim_rowwise;
+    static_assert(is_real<T> && is_same<U, float>, "WelfordUpdate takes half or float, with moments of float");
     if (!on_vector_core()) {
         return;
     }
@@ -112,17 +112,16 @@ void WelfordUpdate(const LocalTensor<U> &outputMean, const LocalTensor<U> &outpu
         convert(rows_of(outputMean, 1, para.abLength), rows_of(inputMean, 1, para.abLength));
         convert(rows_of(outputVariance, 1, para.abLength), rows_of(inputVariance, 1, para.abLength));
     }
-    in_stretches(
-        space, lanes, aicsim::is_same<T, float> ? 2 : 3, operands, [&](row_round part, int64_t first, int64_t count) {
-            auto stretch = [&](const auto &tensor) { return rows_of(tensor[first], 1, count); };
-            matrix<float> x = part.as_floats(stretch(inputX)), distance = part.take(count), step = part.take(count);
-            subtract(distance, x, stretch(inputMean));
-            scale(step, distance, para.nRec);
-            add(stretch(outputMean), stretch(inputMean), step);
-            subtract(step, x, stretch(outputMean));
-            multiply(step, step, distance);
-            add(stretch(outputVariance), stretch(inputVariance), step);
-        });
+    in_stretches(space, lanes, is_same<T, float> ? 2 : 3, operands, [&](row_round part, int64_t first, int64_t count) {
+        auto stretch = [&](const auto &tensor) { return rows_of(tensor[first], 1, count); };
+        matrix<float> x = part.as_floats(stretch(inputX)), distance = part.take(count), step = part.take(count);
+        subtract(distance, x, stretch(inputMean));
+        scale(step, distance, para.nRec);
+        add(stretch(outputMean), stretch(inputMean), step);
+        subtract(step, x, stretch(outputMean));
+        multiply(step, step, distance);
+        add(stretch(outputVariance), stretch(inputVariance), step);
+    });
 }
 
 template <class T, class U, bool isReuseSource = false, const WelfordUpdateConfig &config = WFUPDATE_DEFAULT_CFG>
@@ -140,7 +139,7 @@ void WelfordFinalize(const LocalTensor<float> &outputMean, const LocalTensor<flo
                      const LocalTensor<int32_t> &counts, const LocalTensor<uint8_t> &sharedTmpBuffer,
                      const WelfordFinalizePara &para)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     static_assert(!config.isCorrection, "WelfordFinalize has no isCorrection on arch 2201");
     if (on_vector_core()) {
         join_lanes(outputMean, outputVariance, inputMean, inputVariance, sharedTmpBuffer, para, para.rRec,
@@ -164,7 +163,7 @@ void WelfordFinalize(const LocalTensor<float> &outputMean, const LocalTensor<flo
                      const LocalTensor<float> &inputMean, const LocalTensor<float> &inputVariance,
                      const LocalTensor<uint8_t> &sharedTmpBuffer, const WelfordFinalizePara &para)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     static_assert(!config.isCorrection, "WelfordFinalize has no isCorrection on arch 2201");
     if (!on_vector_core()) {
         return;

@@ -12,7 +12,7 @@ struct RA {
 };
 } // namespace AscendC::Pattern::Reduce
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 // No instruction multiplies the lanes of a repeat. So a row is folded to one block, whose lanes become blocks again.
@@ -98,7 +98,7 @@ void reduce_axis(const char *call, const LocalTensor<T> &dst, const LocalTensor<
     }
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise
 
 namespace AscendC
 {
@@ -107,8 +107,8 @@ template <class T, class pattern, bool isReuseSource = false>
 void ReduceSum(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor,
                const LocalTensor<uint8_t> &sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(aicsim::is_same<T, float>, "ReduceSum with a pattern takes float");
+    using namespace aicsim_rowwise;
+    static_assert(is_same<T, float>, "ReduceSum with a pattern takes float");
     reduce_axis<fold::SUM, pattern, isReuseSource>("ReduceSum", dstTensor, srcTensor, sharedTmpBuffer, srcShape,
                                                    srcInnerPad);
 }
@@ -124,8 +124,8 @@ template <class T, class pattern, bool isReuseSource = false>
 void ReduceMean(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor,
                 const LocalTensor<uint8_t> &sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(aicsim::is_same<T, float>, "ReduceMean with a pattern takes float");
+    using namespace aicsim_rowwise;
+    static_assert(is_same<T, float>, "ReduceMean with a pattern takes float");
     reduce_axis<fold::SUM, pattern, isReuseSource>("ReduceMean", dstTensor, srcTensor, sharedTmpBuffer, srcShape,
                                                    srcInnerPad, true);
 }
@@ -141,8 +141,8 @@ template <class T, class pattern, bool isReuseSource = false>
 void ReduceProd(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor,
                 const LocalTensor<uint8_t> &sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(aicsim::is_same<T, float>, "ReduceProd with a pattern takes float");
+    using namespace aicsim_rowwise;
+    static_assert(is_same<T, float>, "ReduceProd with a pattern takes float");
     reduce_axis<fold::PRODUCT, pattern, isReuseSource>("ReduceProd", dstTensor, srcTensor, sharedTmpBuffer, srcShape,
                                                        srcInnerPad);
 }
@@ -158,7 +158,7 @@ template <class T, class pattern, bool isReuseSource = false>
 void ReduceMax(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor,
                const LocalTensor<uint8_t> &sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     static_assert(is_real<T>, "ReduceMax with a pattern takes half or float");
     reduce_axis<fold::MAXIMUM, pattern, isReuseSource>("ReduceMax", dstTensor, srcTensor, sharedTmpBuffer, srcShape,
                                                        srcInnerPad);
@@ -175,7 +175,7 @@ template <class T, class pattern, bool isReuseSource = false>
 void ReduceMin(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor,
                const LocalTensor<uint8_t> &sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     static_assert(is_real<T>, "ReduceMin with a pattern takes half or float");
     reduce_axis<fold::MINIMUM, pattern, isReuseSource>("ReduceMin", dstTensor, srcTensor, sharedTmpBuffer, srcShape,
                                                        srcInnerPad);
@@ -192,8 +192,8 @@ template <class T, class pattern, bool isReuseSource = false>
 void ReduceAny(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor,
                const LocalTensor<uint8_t> &sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(aicsim::is_one_of<T, uint8_t, float>, "ReduceAny with a pattern takes uint8_t or float");
+    using namespace aicsim_rowwise;
+    static_assert(is_one_of<T, uint8_t, float>, "ReduceAny with a pattern takes uint8_t or float");
     reduce_axis<fold::MAXIMUM, pattern, isReuseSource>("ReduceAny", dstTensor, srcTensor, sharedTmpBuffer, srcShape,
                                                        srcInnerPad);
 }
@@ -209,8 +209,8 @@ template <class T, class pattern, bool isReuseSource = false>
 void ReduceAll(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor,
                const LocalTensor<uint8_t> &sharedTmpBuffer, const uint32_t srcShape[], bool srcInnerPad)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(aicsim::is_one_of<T, uint8_t, float>, "ReduceAll with a pattern takes uint8_t or float");
+    using namespace aicsim_rowwise;
+    static_assert(is_one_of<T, uint8_t, float>, "ReduceAll with a pattern takes uint8_t or float");
     reduce_axis<fold::MINIMUM, pattern, isReuseSource>("ReduceAll", dstTensor, srcTensor, sharedTmpBuffer, srcShape,
                                                        srcInnerPad);
 }

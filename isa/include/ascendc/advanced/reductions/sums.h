@@ -16,7 +16,7 @@ struct MeanParams {
 
 } // namespace AscendC
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 // Sums each repeat of a row into `partials`, and then those. Whenever they are full, they become one partial sum.
@@ -87,7 +87,7 @@ template <class T> struct summed_rows {
     }
 };
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise
 
 namespace AscendC
 {
@@ -96,11 +96,11 @@ template <class T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBa
 void Sum(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor, const LocalTensor<uint8_t> &sharedTmpBuffer,
          const SumParams &sumParams)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     static_assert(reduceDim == -1, "Sum has only reduceDim = -1");
     if (on_vector_core()) {
         temporary space("Sum", sharedTmpBuffer, sizes::sum(sumParams.n, sizeof(T)));
-        summed_rows<T>("Sum", dstTensor, srcTensor, sumParams).sum_into(aicsim::pointer(dstTensor), space);
+        summed_rows<T>("Sum", dstTensor, srcTensor, sumParams).sum_into(pointer(dstTensor), space);
     }
 }
 
@@ -114,16 +114,16 @@ template <class T, class accType = T, bool isReuseSource = false, bool isBasicBl
 void Mean(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor, const LocalTensor<uint8_t> &sharedTmpBuffer,
           const MeanParams &meanParams)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     static_assert(reduceDim == -1, "Mean has only reduceDim = -1");
-    static_assert(aicsim::is_one_of<accType, T, float>, "Mean takes an accType that is T or float");
+    static_assert(is_one_of<accType, T, float>, "Mean takes an accType that is T or float");
     if (!on_vector_core()) {
         return;
     }
     temporary space("Mean", sharedTmpBuffer, sizes::mean(meanParams.n, sizeof(T), sizeof(accType)));
     summed_rows<T> rows("Mean", dstTensor, srcTensor, meanParams);
     matrix<T> means = rows_of(dstTensor, 1, meanParams.outter);
-    if constexpr (aicsim::is_same<T, accType>) {
+    if constexpr (is_same<T, accType>) {
         rows.sum_into(means.data, space);
         scale(means, means, 1.0f / meanParams.n);
     } else {
@@ -143,8 +143,8 @@ template <class T, bool isReuseSource = false>
 void ReduceXorSum(const LocalTensor<T> &dstTensor, const LocalTensor<T> &src0Tensor, const LocalTensor<T> &src1Tensor,
                   const LocalTensor<uint8_t> &sharedTmpBuffer, uint32_t calCount)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(aicsim::is_same<T, int16_t>, "ReduceXorSum takes int16_t");
+    using namespace aicsim_rowwise;
+    static_assert(is_same<T, int16_t>, "ReduceXorSum takes int16_t");
     if (!on_vector_core()) {
         return;
     }

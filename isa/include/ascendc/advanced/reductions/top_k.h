@@ -13,7 +13,7 @@ struct TopKInfo {
 
 } // namespace AscendC
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 template <class T> struct top_k_call {
@@ -28,7 +28,7 @@ template <class T> struct top_k_call {
     {
         LocalTensor<int32_t> made = space.take<int32_t>(index_rows * columns);
         vector::wait_for_vector_pipe(); // the scalar unit writes the first of them
-        AscendC::CreateVecIndex(made, 0, columns);
+        CreateVecIndex(made, 0, columns);
         barrier();
         convert(rows_of(made[columns], index_rows - 1, columns), rows_of(made, 1, columns));
         return made.ReinterpretCast<uint32_t>();
@@ -62,11 +62,11 @@ template <class T> struct top_k_call {
     void of_long_rows(temporary &space) const
     {
         int64_t value_stride = padded(k, sizeof(T)), index_stride = padded(k, sizeof(uint32_t));
-        LocalTensor<T> records = space.take<T>(AscendC::GetSortLen<T>(columns));
-        LocalTensor<T> spare = space.take<T>(AscendC::GetSortLen<T>(columns));
+        LocalTensor<T> records = space.take<T>(GetSortLen<T>(columns));
+        LocalTensor<T> spare = space.take<T>(GetSortLen<T>(columns));
         for (int64_t row = 0; row < rows; row++) {
             LocalTensor<T> scores = scores_of(source[row * columns], columns, spare);
-            AscendC::Sort<T, true>(records, scores, source_indices, spare, columns / sizes::SORTED_RUN);
+            Sort<T, true>(records, scores, source_indices, spare, columns / sizes::SORTED_RUN);
             barrier();
             unzip(pointer(values) + row * value_stride, value_stride, pointer(indices) + row * index_stride,
                   index_stride, records, 1);
@@ -76,12 +76,12 @@ template <class T> struct top_k_call {
     // Rows of 32, whose results follow each other with no gaps.
     void of_small_rows(temporary &space) const
     {
-        LocalTensor<T> records = space.take<T>(AscendC::GetSortLen<T>(rows * columns));
+        LocalTensor<T> records = space.take<T>(GetSortLen<T>(rows * columns));
         LocalTensor<T> scores = scores_of(source, rows * columns, space.take<T>(is_largest ? 0 : rows * columns));
         for (int64_t row = 0; row < rows; row += MOST_REPEATS) {
             int64_t first = row * columns;
-            AscendC::Sort32(records[AscendC::GetSortOffset<T>(first)], scores[first], source_indices[first],
-                            lesser(MOST_REPEATS, rows - row));
+            Sort32(records[GetSortOffset<T>(first)], scores[first], source_indices[first],
+                   lesser(MOST_REPEATS, rows - row));
         }
         barrier();
         unzip(pointer(values), k, pointer(indices), k, records, rows);
@@ -98,7 +98,7 @@ template <class T> struct top_k_call {
     }
 };
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise
 
 namespace AscendC
 {
@@ -111,7 +111,7 @@ void TopK(const LocalTensor<T> &dstValueLocal, const LocalTensor<int32_t> &dstIn
           const LocalTensor<bool> &finishLocal, const LocalTensor<uint8_t> &tmpLocal, int32_t k,
           const TopkTiling &tilling, const TopKInfo &topKInfo, bool isLargest = true)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     constexpr bool is_small = topkMode == TopKMode::TOPK_NSMALL;
     static_assert(!(is_small && isHasfinish), "TopK has no isHasfinish in TOPK_NSMALL mode");
     if (!on_vector_core()) {

@@ -4,10 +4,10 @@
 #include "ascendc/advanced/rowwise/steps.h"
 #include "ascendc/advanced/sizes/reductions.h"
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
-using row_sizes::fold;
+using sizes::fold;
 
 template <fold kind, class T> void combine(const matrix<T> &target, const matrix<T> &a, const matrix<T> &b)
 {
@@ -44,7 +44,7 @@ template <fold kind, class T> void fold_columns(T *results, const matrix<T> &sou
 }
 
 // For rows of at most one repeat. The results follow each other, and need not start on a block.
-template <fold kind, class T> void fold_short_rows(T *results, const matrix<T> &source)
+template <fold kind, class T> AICSIM_STEP void fold_short_rows(T *results, const matrix<T> &source)
 {
     int64_t row_blocks = source.row_stride / per_block<T>;
     asc_set_mask_norm();
@@ -63,7 +63,7 @@ template <fold kind, class T> void fold_short_rows(T *results, const matrix<T> &
 }
 
 // Combines the strips of a matrix into one, in `partials`, which may be the matrix itself.
-template <fold kind, class T> matrix<T> fold_strips(const matrix<T> &source, const matrix<T> &partials)
+template <fold kind, class T> AICSIM_STEP matrix<T> fold_strips(const matrix<T> &source, const matrix<T> &partials)
 {
     int64_t width = source.panel_stride ? FRACTAL : per_repeat<T>;
     if (source.columns <= width) {
@@ -94,4 +94,4 @@ template <fold kind, class T> void fold_rows(T *results, const matrix<T> &source
     fold_short_rows<kind>(results, fold_strips<kind>(source, partials));
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise

@@ -4,16 +4,20 @@
 #include "ascendc/advanced/sizes/rows.h"
 #include "ascendc/advanced/temporary.h"
 
-namespace aicsim::advanced::rowwise
+// One copy of a step serves all its uses, which keeps a kernel quick to compile.
+#define AICSIM_STEP __attribute__((noinline))
+
+namespace AscendC::aicsim_rowwise
 {
 
-using advanced::barrier, advanced::extent, advanced::on_vector_core, advanced::stack_space, advanced::temporary;
-using advanced::forbid_overlap, advanced::forbid_partial_overlap;
-using row_sizes::BLOCK_BYTES, row_sizes::BLOCK_FLOATS, row_sizes::FRACTAL, row_sizes::MOST_REPEATS;
-using row_sizes::REPEAT_FLOATS, row_sizes::greater, row_sizes::lesser, row_sizes::padded, row_sizes::parts_of;
-using row_sizes::round_down, row_sizes::round_up;
-using vector::is_real, vector::per_block, vector::per_repeat, vector::word_of;
-namespace sizes = row_sizes;
+namespace sizes = aicsim_sizes;
+namespace vector = aicsim::vector;
+using aicsim::is_one_of, aicsim::is_same, aicsim::lane_mask, aicsim::order, aicsim::pointer, aicsim::pointer_as;
+using aicsim::advanced::extent, aicsim::advanced::temporary;
+using aicsim::advanced::forbid_overlap, aicsim::advanced::forbid_partial_overlap;
+using sizes::BLOCK_BYTES, sizes::BLOCK_FLOATS, sizes::FRACTAL, sizes::MOST_REPEATS, sizes::REPEAT_FLOATS;
+using sizes::greater, sizes::lesser, sizes::padded, sizes::parts_of, sizes::round_down, sizes::round_up;
+using vector::barrier, vector::is_real, vector::on_vector_core, vector::per_block, vector::per_repeat, vector::word_of;
 
 // Strides are in elements, and every row starts on a block. The NZ format keeps the columns in panels of 16.
 template <class T> struct matrix {
@@ -146,12 +150,13 @@ void issue_fewest(Issue issue, int64_t rows, int64_t columns, bool accumulates, 
 // Ends a step: the next one may use its results, and the mask is as a basic call leaves it.
 inline void end_step()
 {
-    AscendC::ResetMask();
+    ResetMask();
     barrier();
 }
 
 // `issue` takes the operands, a repeat, their block strides and their repeat strides.
-template <class Issue, class T, class... U> void each(Issue issue, const matrix<T> &target, const matrix<U> &...sources)
+template <class Issue, class T, class... U>
+AICSIM_STEP void each(Issue issue, const matrix<T> &target, const matrix<U> &...sources)
 {
     if (target.rows > 0 && target.columns > 0) {
         issue_fewest(issue, target.rows, target.columns, target.row_stride == 0, stream<T>(target, target),
@@ -160,4 +165,4 @@ template <class Issue, class T, class... U> void each(Issue issue, const matrix<
     }
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise

@@ -3,7 +3,7 @@
 
 #include "ascendc/advanced/rowwise/folds.h"
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 template <class T> void require_whole_blocks(const char *call, const char *name, int64_t count)
@@ -172,4 +172,4 @@ template <class Float = float> struct statistics {
     }
 };
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise

@@ -3,7 +3,7 @@
 
 #include "ascendc/advanced/rowwise/matrix.h"
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 template <class T> void add(const matrix<T> &target, const matrix<T> &a, const matrix<T> &b)
@@ -58,7 +58,7 @@ template <class T> void fill(const matrix<T> &target, T value)
 }
 
 // Fills the columns from `first` on, which need not be the start of a block.
-template <class T> void fill_right(const matrix<T> &target, int64_t first, T value)
+template <class T> AICSIM_STEP void fill_right(const matrix<T> &target, int64_t first, T value)
 {
     int64_t start = round_down(first, per_block<T>), next = lesser(start + per_block<T>, target.columns);
     if (first >= next) {
@@ -121,7 +121,7 @@ template <class T> matrix<float> widen(const matrix<T> &source, const matrix<flo
 enum pattern { FIRST_OF_TWO = 1, SECOND_OF_TWO, FIRST_OF_FOUR, EVERY_ELEMENT = 7 };
 
 // Writes what the pattern picks from each row, with no gaps between the rows.
-template <class T> void pack(T *target, const matrix<T> &source, pattern picks = EVERY_ELEMENT)
+template <class T> AICSIM_STEP void pack(T *target, const matrix<T> &source, pattern picks = EVERY_ELEMENT)
 {
     asc_set_mask_count();
     asc_set_vector_mask(0, source.columns);
@@ -132,7 +132,7 @@ template <class T> void pack(T *target, const matrix<T> &source, pattern picks =
 }
 
 // Fills a block with each of `count` values. Brcb writes 8 blocks at a time, so it needs room for whole groups.
-template <class T, class U> void spread(T *blocks, U *values, int64_t count, int64_t room_blocks)
+template <class T, class U> AICSIM_STEP void spread(T *blocks, U *values, int64_t count, int64_t room_blocks)
 {
     int64_t done = 0;
     if constexpr (is_same<T, U>) {
@@ -157,4 +157,4 @@ template <class T, class U> void spread(T *blocks, U *values, int64_t count, int
     end_step();
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise

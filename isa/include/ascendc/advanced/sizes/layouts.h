@@ -11,7 +11,7 @@ struct TransDataConfig {
 };
 } // namespace AscendC
 
-namespace aicsim::row_sizes
+namespace AscendC::aicsim_sizes
 {
 
 // From `source_count` elements to [rows, columns]. Bytes are moved as halves, which takes a copy of both tensors.
@@ -81,4 +81,4 @@ constexpr uint32_t trans_data(const AscendC::TransDataConfig &config, const volu
     return (is_whole ? 1 : 2) * batch * sample_bytes;
 }
 
-} // namespace aicsim::row_sizes
+} // namespace AscendC::aicsim_sizes

@@ -3,7 +3,7 @@
 
 #include "ascendc/advanced/sizes/rows.h"
 
-namespace aicsim::row_sizes
+namespace AscendC::aicsim_sizes
 {
 
 constexpr uint32_t MOST_DEEP_NORM_COLUMNS = MOST_REPEATS * BLOCK_FLOATS;
@@ -87,4 +87,4 @@ constexpr size_range welford_finalize(uint32_t count)
     return in_floats(4 * REPEAT_FLOATS, 2 * REPEAT_FLOATS + 2 * greater(count, REPEAT_FLOATS));
 }
 
-} // namespace aicsim::row_sizes
+} // namespace AscendC::aicsim_sizes

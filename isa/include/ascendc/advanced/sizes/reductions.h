@@ -30,7 +30,7 @@ enum class TopKMode { TOPK_NORMAL, TOPK_NSMALL };
 
 } // namespace AscendC
 
-namespace aicsim::row_sizes
+namespace AscendC::aicsim_sizes
 {
 
 // ANY and ALL work bit by bit.
@@ -103,4 +103,4 @@ constexpr uint32_t top_k(uint32_t rows, uint32_t columns, AscendC::TopKMode mode
     return rows * columns * (SORTED_RECORD_BYTES + index_bytes + negated_bytes) + SMALL_TOP_K_MASK_BYTES;
 }
 
-} // namespace aicsim::row_sizes
+} // namespace AscendC::aicsim_sizes

@@ -3,7 +3,9 @@
 
 #include "kernel_tiling/row_tilings.h"
 
-namespace aicsim::row_sizes
+// Our helpers live inside AscendC so that, behind a using-directive, they hide a user's names and do not clash with
+// them.
+namespace AscendC::aicsim_sizes
 {
 
 constexpr uint32_t BLOCK_BYTES = 32, REPEAT_BYTES = 256, FLOAT_BYTES = 4, HALF_BYTES = 2;
@@ -62,4 +64,4 @@ constexpr bool is_basic_block(uint32_t rows, uint32_t columns)
     return rows % BLOCK_FLOATS == 0 && columns % REPEAT_FLOATS == 0;
 }
 
-} // namespace aicsim::row_sizes
+} // namespace AscendC::aicsim_sizes

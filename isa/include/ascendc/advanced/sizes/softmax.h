@@ -3,7 +3,7 @@
 
 #include "ascendc/advanced/sizes/rows.h"
 
-namespace aicsim::row_sizes
+namespace AscendC::aicsim_sizes
 {
 
 // Rows of `row_floats` of temporary space each. A call needs room for one, and can use room for all.
@@ -129,4 +129,4 @@ struct softmax_flash_v2 {
     }
 };
 
-} // namespace aicsim::row_sizes
+} // namespace AscendC::aicsim_sizes

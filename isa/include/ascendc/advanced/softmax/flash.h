@@ -14,7 +14,7 @@ struct SoftMaxParams {
 
 } // namespace AscendC
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 // The statistics of a flash softmax. `fades` is what the earlier parts must be multiplied by.
@@ -87,7 +87,7 @@ void flash_softmax_v2(const LocalTensor<T> &dst, const LocalTensor<U> *own_maxim
                       const LocalTensor<U> &old_sums, const LocalTensor<U> &old_maxima,
                       const LocalTensor<uint8_t> &buffer, const SoftMaxTiling &tiling, const SoftMaxShapeInfo &info)
 {
-    constexpr bool is_packed = config.mode == AscendC::SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;
+    constexpr bool is_packed = config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;
     static_assert(!(is_packed && is_nz), "SoftmaxFlashV2 has no SOFTMAX_OUTPUT_WITHOUT_BRC for the NZ format");
     if (!on_vector_core()) {
         return;
@@ -127,7 +127,7 @@ void find_local_means(const matrix<Float> &means, const matrix<Float> &x, const 
 template <class Float>
 matrix<Float> shift_by_means(row_round &part, const statistics<Float> &row, const matrix<Float> &x,
                              const matrix<Float> &means, const matrix<Float> &old_means, bool updates,
-                             const AscendC::SoftMaxParams &params)
+                             const SoftMaxParams &params)
 {
     float gain = params.alpha / (1 - params.alpha);
     matrix<Float> local = part.take(BLOCK_FLOATS), old_shift = part.take(BLOCK_FLOATS);
@@ -151,7 +151,7 @@ matrix<Float> shift_by_means(row_round &part, const statistics<Float> &row, cons
     return old_shift;
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise
 
 namespace AscendC
 {
@@ -163,7 +163,7 @@ void SoftmaxFlash(const LocalTensor<T> &dstTensor, const LocalTensor<U> &sumTens
                   const LocalTensor<uint8_t> &sharedTmpBuffer, const SoftMaxTiling &tiling, bool isUpdate = false,
                   const SoftMaxShapeInfo &softmaxShapeInfo = {})
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     if (!on_vector_core()) {
         return;
     }
@@ -200,7 +200,7 @@ void SoftmaxFlashV2(const LocalTensor<T> &dstTensor, const LocalTensor<U> &expSu
                     const LocalTensor<U> &inMaxTensor, const LocalTensor<uint8_t> &sharedTmpBuffer,
                     const SoftMaxTiling &tiling, const SoftMaxShapeInfo &softmaxShapeInfo = {})
 {
-    aicsim::advanced::rowwise::flash_softmax_v2<isUpdate, isBasicBlock, isDataFormatNZ, config, T, U>(
+    aicsim_rowwise::flash_softmax_v2<isUpdate, isBasicBlock, isDataFormatNZ, config, T, U>(
         dstTensor, nullptr, expSumTensor, maxTensor, srcTensor, expMaxTensor, inExpSumTensor, inMaxTensor,
         sharedTmpBuffer, tiling, softmaxShapeInfo);
 }
@@ -230,7 +230,7 @@ void SoftmaxFlashV2(const LocalTensor<T> &dstTensor, const LocalTensor<T> &outRe
     static_assert(
         config.mode == SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC,
         "SoftmaxFlashV2 with outReduceMax does nothing on a card unless the mode is SOFTMAX_OUTPUT_WITHOUT_BRC");
-    aicsim::advanced::rowwise::flash_softmax_v2<isUpdate, isBasicBlock, isDataFormatNZ, config, T, T>(
+    aicsim_rowwise::flash_softmax_v2<isUpdate, isBasicBlock, isDataFormatNZ, config, T, T>(
         dstTensor, &outReduceMax, expSumTensor, maxTensor, srcTensor, expMaxTensor, inExpSumTensor, inMaxTensor,
         sharedTmpBuffer, tiling, softmaxShapeInfo);
 }
@@ -253,7 +253,7 @@ constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo &shapeIn
                                                  [[maybe_unused]] bool isUpdate = false, bool isBasicBlock = false,
                                                  bool isDataFormatNZ = false, bool isFlashOutputBrc = false)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     if (isDataFormatNZ) {
         softmax_rows all{shapeInfo.srcM, shapeInfo.srcK, dataTypeSize2, 3 * FRACTAL + shapeInfo.srcK};
         return all.split_by(all.in_whole_groups(all.rows_in(localWorkSpaceSize)));
@@ -272,9 +272,8 @@ void SoftmaxFlashV3(const LocalTensor<T> &dstTensor, const LocalTensor<U> &meanT
                     const LocalTensor<U> &inMaxTensor, const LocalTensor<uint8_t> &sharedTmpBuffer,
                     const SoftMaxTiling &tiling, const SoftMaxParams &params)
 {
-    using namespace aicsim::advanced::rowwise;
-    static_assert(aicsim::is_same<T, half> && aicsim::is_same<U, float>,
-                  "SoftmaxFlashV3 takes half, with statistics of float");
+    using namespace aicsim_rowwise;
+    static_assert(is_same<T, half> && is_same<U, float>, "SoftmaxFlashV3 takes half, with statistics of float");
     static_assert(!isDataFormatNZ, "SoftmaxFlashV3 has no isDataFormatNZ");
     if (!on_vector_core()) {
         return;

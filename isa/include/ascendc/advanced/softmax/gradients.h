@@ -3,7 +3,7 @@
 
 #include "ascendc/advanced/softmax/shapes.h"
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 template <class T>
@@ -36,7 +36,7 @@ void softmax_gradient(const softmax_shape &shape, const LocalTensor<T> &dst, con
               });
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise
 
 namespace AscendC
 {
@@ -46,7 +46,7 @@ void SoftmaxGrad(const LocalTensor<T> &dstTensor, const LocalTensor<T> &gradTens
                  const LocalTensor<uint8_t> &sharedTmpBuffer, const SoftMaxTiling &tiling, bool isFront = false,
                  const SoftMaxShapeInfo &softmaxShapeInfo = {})
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     if (on_vector_core()) {
         softmax_shape shape("SoftmaxGrad", srcTensor, softmaxShapeInfo, isDataFormatNZ);
         shape.follow(tiling);
@@ -67,7 +67,7 @@ void SoftmaxGradFront(const LocalTensor<T> &dstTensor, const LocalTensor<T> &gra
                       const LocalTensor<T> &srcTensor, const LocalTensor<uint8_t> &sharedTmpBuffer,
                       const SoftMaxTiling &tiling, const SoftMaxShapeInfo &softmaxShapeInfo = {})
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     if (on_vector_core()) {
         softmax_shape shape("SoftmaxGradFront", srcTensor, softmaxShapeInfo, isDataFormatNZ);
         shape.follow(tiling, isBasicBlock);

@@ -30,10 +30,8 @@ struct SoftMaxShapeInfo {
 
 } // namespace AscendC
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
-
-using AscendC::SoftmaxConfig, AscendC::SoftMaxShapeInfo;
 
 template <class T, class U> constexpr bool is_softmax_pair = is_real<T> && is_one_of<U, T, float>;
 
@@ -47,7 +45,7 @@ inline uint32_t leading_count(const uint32_t *dimensions, int count)
 }
 
 // A call that is given no shape takes the one that SetShapeInfo gave its source.
-inline SoftMaxShapeInfo softmax_shape_of(const char *call, const AscendC::ShapeInfo &info)
+inline SoftMaxShapeInfo softmax_shape_of(const char *call, const ShapeInfo &info)
 {
     if (info.shapeDim == 0 || info.originalShapeDim == 0) {
         aicsim_stop("range", "shape", "pass a SoftMaxShapeInfo, or call SetShapeInfo on the source",
@@ -66,7 +64,7 @@ struct softmax_shape {
 
     template <class T>
     softmax_shape(const char *name, const LocalTensor<T> &source, SoftMaxShapeInfo info, bool is_in_nz,
-                  const SoftmaxConfig &config = AscendC::SOFTMAX_DEFAULT_CFG)
+                  const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG)
         : call(name), is_nz(is_in_nz)
     {
         if (info.srcK == 0 && config.oriSrcM > 0 && config.oriSrcK > 0) {
@@ -110,4 +108,4 @@ struct softmax_shape {
     }
 };
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise

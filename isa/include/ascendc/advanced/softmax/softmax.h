@@ -3,7 +3,7 @@
 
 #include "ascendc/advanced/softmax/shapes.h"
 
-namespace aicsim::advanced::rowwise
+namespace AscendC::aicsim_rowwise
 {
 
 // SoftMax, and LogSoftMax if `takes_logarithm`. `sums` and `maxima` may be empty.
@@ -34,7 +34,7 @@ void softmax(const softmax_shape &shape, const LocalTensor<T> &dst, const matrix
     });
 }
 
-} // namespace aicsim::advanced::rowwise
+} // namespace AscendC::aicsim_rowwise
 
 namespace AscendC
 {
@@ -45,7 +45,7 @@ void SoftMax(const LocalTensor<T> &dstTensor, const LocalTensor<U> &sumTensor, c
              const LocalTensor<T> &srcTensor, const LocalTensor<uint8_t> &sharedTmpBuffer, const SoftMaxTiling &tiling,
              const SoftMaxShapeInfo &softmaxShapeInfo = {})
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     static_assert(config.mode == SoftmaxMode::SOFTMAX_NORMAL, "SoftMax has only SOFTMAX_NORMAL on arch 2201");
     if (on_vector_core()) {
         softmax_shape shape("SoftMax", srcTensor, softmaxShapeInfo, isDataFormatNZ, config);
@@ -71,7 +71,7 @@ void SoftMax(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor,
              const LocalTensor<uint8_t> &sharedTmpBuffer, const SoftMaxTiling &tiling,
              const SoftMaxShapeInfo &softmaxShapeInfo = {})
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     if (on_vector_core()) {
         softmax_shape shape("SoftMax", srcTensor, softmaxShapeInfo, false, config);
         shape.follow(tiling, isBasicBlock);
@@ -94,7 +94,7 @@ void LogSoftMax(const LocalTensor<T> &dst, const LocalTensor<T> &sum, const Loca
                 const LocalTensor<T> &src, const LocalTensor<uint8_t> &sharedTmpBuffer, const LogSoftMaxTiling &tiling,
                 const SoftMaxShapeInfo &softmaxShapeInfo = {})
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     if (on_vector_core()) {
         softmax_shape shape("LogSoftMax", src, softmaxShapeInfo, isDataFormatNZ);
         shape.follow(tiling);
@@ -110,7 +110,7 @@ void SimpleSoftMax(const LocalTensor<T> &dstTensor, const LocalTensor<U> &inSumT
                    const LocalTensor<uint8_t> &sharedTmpBuffer, const SoftMaxTiling &tiling,
                    const SoftMaxShapeInfo &softmaxShapeInfo = {})
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     static_assert(is_softmax_pair<T, U>,
                   "SimpleSoftMax takes half or float, with sums and maxima of that type or float");
     if (!on_vector_core()) {
@@ -147,7 +147,7 @@ template <class T1, class T2, bool isDataFormatNZ = false, uint8_t stepSizeMode 
 bool AdjustSoftMaxRes(const LocalTensor<T1> &softMaxRes, const LocalTensor<T2> &maxTensor, uint32_t from, T1 to,
                       const SoftMaxShapeInfo &softmaxShapeInfo)
 {
-    using namespace aicsim::advanced::rowwise;
+    using namespace aicsim_rowwise;
     static_assert(is_real<T1> && is_real<T2>, "AdjustSoftMaxRes takes half or float");
     if (!on_vector_core()) {
         return false;
@@ -155,7 +155,7 @@ bool AdjustSoftMaxRes(const LocalTensor<T1> &softMaxRes, const LocalTensor<T2> &
     softmax_shape shape("AdjustSoftMaxRes", softMaxRes, softmaxShapeInfo, isDataFormatNZ);
     auto maxima = statistic_of(maxTensor, shape.rows, stepSizeMode != 0).template as<word_of<T2>>();
     bool found = false;
-    aicsim::vector::wait_for_vector_pipe();
+    vector::wait_for_vector_pipe();
     for (uint32_t row = 0; row < shape.rows; row++) {
         if (*maxima.at(row) == word_of<T2>(from)) {
             fill(shape.of(softMaxRes).some_rows(row, 1), to);

@@ -11,7 +11,7 @@ namespace AscendC
 inline void GetLayerNormMaxMinTmpSize(const ge::Shape &srcShape, uint32_t typeSize, bool isReuseSource,
                                       uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     hand_over(layer_norm(rows_of(srcShape), dimension(srcShape, 2), typeSize, isReuseSource), maxValue, minValue);
 }
 
@@ -19,7 +19,7 @@ template <class Tiling>
 void GetLayerNormNDTilingInfo(const ge::Shape &srcShape, uint32_t stackBufferSize, uint32_t typeSize,
                               bool isReuseSource, Tiling &result)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     two_moment_loop loop(rows_of(srcShape), dimension(srcShape, 2), stackBufferSize, typeSize, isReuseSource);
     if (loop.round_rows > 0) {
         tiling::LayerNormTiling plain;
@@ -42,7 +42,7 @@ inline void GetLayerNormMaxMinTmpSize(const ge::Shape &srcShape, uint32_t typeSi
                                       [[maybe_unused]] bool isComputeRstd, [[maybe_unused]] bool isOnlyOutput,
                                       uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     hand_over(layer_norm_with_rstd(dimension(srcShape, 0), padded(dimension(srcShape, 1), typeSize), typeSize),
               maxValue, minValue);
 }
@@ -51,7 +51,7 @@ template <class Tiling>
 void GetLayerNormNDTilingInfo(const ge::Shape &srcShape, uint32_t stackBufferSize, uint32_t typeSize,
                               [[maybe_unused]] bool isReuseSource, [[maybe_unused]] bool isComputeRstd, Tiling &result)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     tiling::LayerNormSeparateTiling plain;
     plain.aLength = dimension(srcShape, 0);
     plain.rLength = dimension(srcShape, 1);
@@ -70,7 +70,7 @@ inline void GetNormalizeMaxMinTmpSize(const ge::Shape &srcShape, uint32_t typeSi
                                       [[maybe_unused]] bool isReuseSource, [[maybe_unused]] bool isComputeRstd,
                                       [[maybe_unused]] bool isOnlyOutput, uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     hand_over(normalize(dimension(srcShape, 0), padded(dimension(srcShape, 1), typeSizeT), typeSizeU), maxValue,
               minValue);
 }
@@ -78,7 +78,7 @@ inline void GetNormalizeMaxMinTmpSize(const ge::Shape &srcShape, uint32_t typeSi
 inline void GetLayerNormGradMaxMinTmpSize(const ge::Shape &srcShape, uint32_t typeSize, bool isReuseSource,
                                           uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     hand_over(layer_norm_gradient(rows_of(srcShape), dimension(srcShape, 2), typeSize, isReuseSource), maxValue,
               minValue);
 }
@@ -87,7 +87,7 @@ template <class Tiling>
 void GetLayerNormGradNDTilingInfo(const ge::Shape &srcShape, uint32_t stackBufferSize, uint32_t typeSize,
                                   bool isReuseSource, Tiling &result)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     tiling::LayerNormGradTiling plain;
     describe_shape(plain, srcShape, dimension(srcShape, 3));
     uint32_t copies = layer_norm_gradient_copies(typeSize, isReuseSource);
@@ -122,7 +122,7 @@ inline void GetLayerNormGradBetaMaxMinTmpSize(const ge::Shape &srcShape, uint32_
                                               [[maybe_unused]] bool isReuseSource, uint32_t &maxValue,
                                               uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     hand_over(layer_norm_gradient_beta(rows_of(srcShape), dimension(srcShape, 2), typeSize), maxValue, minValue);
 }
 
@@ -130,7 +130,7 @@ template <class Tiling>
 void GetLayerNormGradBetaNDTilingInfo(const ge::Shape &srcShape, uint32_t stackBufferSize, uint32_t typeSize,
                                       [[maybe_unused]] bool isReuseSource, Tiling &result)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     tiling::LayerNormGradBetaTiling plain;
     describe_shape(plain, srcShape, dimension(srcShape, 3));
     bool is_half = typeSize == HALF_BYTES;
@@ -161,7 +161,7 @@ inline void GetWelfordUpdateMaxMinTmpSize(const ge::Shape &srcShape, uint32_t ty
                                           [[maybe_unused]] uint32_t typeSizeU, bool isReuseSource,
                                           [[maybe_unused]] bool isInplace, uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     hand_over(welford_update(dimension(srcShape, 0) * dimension(srcShape, 1), typeSizeT, isReuseSource), maxValue,
               minValue);
 }
@@ -169,7 +169,7 @@ inline void GetWelfordUpdateMaxMinTmpSize(const ge::Shape &srcShape, uint32_t ty
 inline void GetWelfordFinalizeMaxMinTmpSize(const ge::Shape &srcShape, [[maybe_unused]] uint32_t typeSize,
                                             [[maybe_unused]] bool isReuseSource, uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     hand_over(welford_finalize(dimension(srcShape, 0)), maxValue, minValue);
 }
 

@@ -4,7 +4,7 @@
 #include "ascendc/advanced/sizes/layouts.h"
 #include "tiling/advanced/rows.h"
 
-namespace aicsim::row_sizes
+namespace AscendC::aicsim_sizes
 {
 
 // The fields that Pad and UnPad have in common.
@@ -58,7 +58,7 @@ inline AscendC::tiling::ConfusionTransposeTiling transpose_tiling(uint32_t scene
     }
 }
 
-} // namespace aicsim::row_sizes
+} // namespace AscendC::aicsim_sizes
 
 namespace AscendC
 {
@@ -67,7 +67,7 @@ inline void GetBroadCastMaxMinTmpSize([[maybe_unused]] const platform_ascendc::P
                                       const ge::Shape &srcShape, const ge::Shape &dstShape, uint32_t typeSize,
                                       [[maybe_unused]] bool isReuseSource, uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     auto source_count = static_cast<uint32_t>(srcShape.GetShapeSize());
     hand_over(broadcast(source_count, leading_dimensions(dstShape), last_dimension(dstShape),
                         last_dimension(srcShape) == 1, typeSize),
@@ -77,7 +77,7 @@ inline void GetBroadCastMaxMinTmpSize([[maybe_unused]] const platform_ascendc::P
 inline void GetPadMaxMinTmpSize(const ge::Shape &srcShape, [[maybe_unused]] uint32_t typeSize, uint32_t &maxValue,
                                 uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     hand_over(pad(dimension(srcShape, 0) * dimension(srcShape, 1)), maxValue, minValue);
 }
 
@@ -85,7 +85,7 @@ template <class Tiling>
 void PadTilingFunc(const ge::Shape &srcShape, const ge::Shape &oriSrcShape, uint32_t stackBufferSize, uint32_t typeSize,
                    Tiling &result)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     tiling::PadTiling plain;
     describe_padding(plain, srcShape, stackBufferSize, typeSize);
     plain.srcOriWidth = dimension(oriSrcShape, 1);
@@ -105,15 +105,15 @@ template <class Tiling>
 void UnPadTilingFunc(const ge::Shape &srcShape, uint32_t stackBufferSize, uint32_t typeSize, Tiling &result)
 {
     tiling::UnPadTiling plain;
-    aicsim::row_sizes::describe_padding(plain, srcShape, stackBufferSize, typeSize);
-    aicsim::row_sizes::hand_over(plain, result);
+    aicsim_sizes::describe_padding(plain, srcShape, stackBufferSize, typeSize);
+    aicsim_sizes::hand_over(plain, result);
 }
 
 // The shape is [B, N, S, H / N], or [H, W] for a plain transpose.
 inline void GetTransposeMaxMinTmpSize(const ge::Shape &srcShape, uint32_t typeSize, uint32_t transposeTypeIn,
                                       uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     hand_over(transpose(transposeTypeIn, dimension(srcShape, 2), typeSize), maxValue, minValue);
 }
 
@@ -121,7 +121,7 @@ template <class Tiling>
 void GetTransposeTilingInfo(const ge::Shape &srcShape, [[maybe_unused]] uint32_t stackBufferSize, uint32_t typeSize,
                             uint32_t transposeTypeIn, Tiling &result)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     hand_over(transpose_tiling(transposeTypeIn, srcShape, typeSize), result);
 }
 
@@ -143,7 +143,7 @@ template <class Tiling>
 void GetConfusionTransposeOnlyTilingInfo(const ge::Shape &srcShape, uint32_t stackBufferSize, uint32_t typeSize,
                                          Tiling &result)
 {
-    GetTransposeTilingInfo(srcShape, stackBufferSize, typeSize, aicsim::row_sizes::PLAIN_TRANSPOSE, result);
+    GetTransposeTilingInfo(srcShape, stackBufferSize, typeSize, aicsim_sizes::PLAIN_TRANSPOSE, result);
 }
 
 inline bool GetTransDataMaxMinTmpSize([[maybe_unused]] const platform_ascendc::PlatformAscendC &ascendcPlatform,
@@ -151,7 +151,7 @@ inline bool GetTransDataMaxMinTmpSize([[maybe_unused]] const platform_ascendc::P
                                       [[maybe_unused]] ge::DataType dataType, const TransDataConfig &config,
                                       uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     const ge::Shape &plain = config.srcFormat == DataFormat::NCDHW ? srcShape : dstShape;
     if (!is_known(config) || plain.GetDimNum() != 5) {
         return false;

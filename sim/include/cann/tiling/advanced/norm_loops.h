@@ -4,7 +4,7 @@
 #include "ascendc/advanced/sizes/norms.h"
 #include "tiling/advanced/rows.h"
 
-namespace aicsim::row_sizes
+namespace AscendC::aicsim_sizes
 {
 
 // `rows` rows of `columns`, of which a round takes `round_rows`.
@@ -109,4 +109,4 @@ inline bool is_padding_of(const ge::Shape &padded_shape, const ge::Shape &shape,
     return has_same_rows && real_columns > 0 && real_columns <= columns && columns * element_bytes % BLOCK_BYTES == 0;
 }
 
-} // namespace aicsim::row_sizes
+} // namespace AscendC::aicsim_sizes

@@ -9,7 +9,7 @@ namespace AscendC
 inline bool GetRmsNormMaxMinTmpSize(const ge::Shape &srcShape, uint32_t typeSize, uint32_t &maxValue,
                                     uint32_t &minValue, bool isBasicBlock = false)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     uint32_t rows = rows_of(srcShape), columns = dimension(srcShape, 2);
     if (isBasicBlock && !(is_basic_block(rows, columns) && columns < 2048)) {
         return false;
@@ -22,7 +22,7 @@ template <class Tiling>
 bool GetRmsNormTilingInfo(const ge::Shape &srcShape, const ge::Shape &originSrcShape, uint32_t stackBufferByteSize,
                           uint32_t typeSize, Tiling &result, bool isBasicBlock = false)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     uint32_t most_bytes = 0, least_bytes = 0;
     if (!GetRmsNormMaxMinTmpSize(srcShape, typeSize, most_bytes, least_bytes, isBasicBlock) ||
         stackBufferByteSize < least_bytes || rows_of(srcShape) == 0 ||
@@ -56,7 +56,7 @@ bool GetRmsNormTilingInfo(const ge::Shape &srcShape, const ge::Shape &originSrcS
 inline bool GetDeepNormMaxMinTmpSize(const ge::Shape &srcShape, uint32_t typeSize, bool isReuseSource,
                                      bool isBasicBlock, uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     uint32_t rows = rows_of(srcShape), columns = dimension(srcShape, 2);
     if (isBasicBlock && !is_basic_block(rows, columns)) {
         return false;
@@ -69,7 +69,7 @@ template <class Tiling>
 bool GetDeepNormTilingInfo(const ge::Shape &srcShape, const ge::Shape &originSrcShape, uint32_t stackBufferSize,
                            uint32_t typeSize, bool isReuseSource, bool isBasicBlock, Tiling &result)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     tiling::DeepNormTiling plain;
     describe_shape(plain, srcShape, dimension(originSrcShape, 2));
     uint32_t most_bytes = 0, least_bytes = 0;
@@ -95,7 +95,7 @@ bool GetDeepNormTilingInfo(const ge::Shape &srcShape, const ge::Shape &originSrc
 inline void GetGroupNormMaxMinTmpSize(const ge::Shape &srcShape, uint32_t typeSize, bool isReuseSource,
                                       uint32_t groupNum, uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     uint32_t channel_size = padded(dimension(srcShape, 2) * dimension(srcShape, 3), typeSize);
     uint32_t group_size = groupNum ? dimension(srcShape, 1) / groupNum * channel_size : 0;
     hand_over(layer_norm(dimension(srcShape, 0) * groupNum, group_size, typeSize, isReuseSource), maxValue, minValue);
@@ -105,7 +105,7 @@ template <class Tiling>
 void GetGroupNormNDTilingInfo(const ge::Shape &srcShape, uint32_t stackBufferSize, uint32_t typeSize,
                               bool isReuseSource, uint32_t groupNum, Tiling &result)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     tiling::GroupNormTiling plain;
     plain.n = dimension(srcShape, 0);
     plain.c = dimension(srcShape, 1);
@@ -128,7 +128,7 @@ inline bool GetBatchNormMaxMinTmpSize(const ge::Shape &srcShape, const ge::Shape
                                       [[maybe_unused]] bool isReuseSource, uint32_t &maxValue, uint32_t &minValue,
                                       bool isBasicBlock = false)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     uint32_t batch = dimension(originSrcShape, 0), columns = dimension(srcShape, 1) * dimension(srcShape, 2);
     if (isBasicBlock && !is_basic_block(batch, columns)) {
         return false;
@@ -141,7 +141,7 @@ template <class Tiling>
 bool GetBatchNormNDTilingInfo(const ge::Shape &srcShape, const ge::Shape &originSrcShape, uint32_t stackBufferByteSize,
                               uint32_t typeSize, bool isReuseSource, Tiling &result, bool isBasicBlock = false)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     uint32_t batch = dimension(originSrcShape, 0), columns = dimension(srcShape, 1) * dimension(srcShape, 2);
     uint32_t most_bytes = 0, least_bytes = 0, reserved = moment_floats(columns, typeSize);
     if (!GetBatchNormMaxMinTmpSize(srcShape, originSrcShape, typeSize, isReuseSource, most_bytes, least_bytes,

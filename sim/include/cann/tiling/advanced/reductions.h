@@ -4,7 +4,7 @@
 #include "ascendc/advanced/sizes/reductions.h"
 #include "tiling/advanced/rows.h"
 
-namespace aicsim::row_sizes
+namespace AscendC::aicsim_sizes
 {
 
 inline uint32_t reduction_bytes(fold kind, const ge::Shape &shape, ge::DataType type, AscendC::ReducePattern pattern,
@@ -15,7 +15,7 @@ inline uint32_t reduction_bytes(fold kind, const ge::Shape &shape, ge::DataType 
     return pattern == AscendC::ReducePattern::AR ? sizes.along_rows(kind) : sizes.down_columns();
 }
 
-} // namespace aicsim::row_sizes
+} // namespace AscendC::aicsim_sizes
 
 namespace AscendC
 {
@@ -24,7 +24,7 @@ inline void GetReduceSumMaxMinTmpSize(const ge::Shape &srcShape, ge::DataType da
                                       [[maybe_unused]] bool isSrcInnerPad, bool isReuseSource, uint32_t &maxValue,
                                       uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     maxValue = minValue = reduction_bytes(fold::SUM, srcShape, dataType, pattern, isReuseSource);
 }
 
@@ -32,7 +32,7 @@ inline void GetReduceMeanMaxMinTmpSize(const ge::Shape &srcShape, ge::DataType d
                                        [[maybe_unused]] bool isSrcInnerPad, bool isReuseSource, uint32_t &maxValue,
                                        uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     maxValue = minValue = reduction_bytes(fold::SUM, srcShape, dataType, pattern, isReuseSource);
 }
 
@@ -40,7 +40,7 @@ inline void GetReduceProdMaxMinTmpSize(const ge::Shape &srcShape, ge::DataType d
                                        [[maybe_unused]] bool isSrcInnerPad, bool isReuseSource, uint32_t &maxValue,
                                        uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     maxValue = minValue = reduction_bytes(fold::PRODUCT, srcShape, dataType, pattern, isReuseSource);
 }
 
@@ -48,7 +48,7 @@ inline void GetReduceMaxMaxMinTmpSize(const ge::Shape &srcShape, ge::DataType da
                                       [[maybe_unused]] bool isSrcInnerPad, bool isReuseSource, uint32_t &maxValue,
                                       uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     maxValue = minValue = reduction_bytes(fold::MAXIMUM, srcShape, dataType, pattern, isReuseSource);
 }
 
@@ -56,7 +56,7 @@ inline void GetReduceMinMaxMinTmpSize(const ge::Shape &srcShape, ge::DataType da
                                       [[maybe_unused]] bool isSrcInnerPad, bool isReuseSource, uint32_t &maxValue,
                                       uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     maxValue = minValue = reduction_bytes(fold::MINIMUM, srcShape, dataType, pattern, isReuseSource);
 }
 
@@ -64,7 +64,7 @@ inline void GetReduceAnyMaxMinTmpSize(const ge::Shape &srcShape, ge::DataType da
                                       [[maybe_unused]] bool isSrcInnerPad, bool isReuseSource, uint32_t &maxValue,
                                       uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     maxValue = minValue = reduction_bytes(fold::ANY, srcShape, dataType, pattern, isReuseSource);
 }
 
@@ -72,7 +72,7 @@ inline void GetReduceAllMaxMinTmpSize(const ge::Shape &srcShape, ge::DataType da
                                       [[maybe_unused]] bool isSrcInnerPad, bool isReuseSource, uint32_t &maxValue,
                                       uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     maxValue = minValue = reduction_bytes(fold::ALL, srcShape, dataType, pattern, isReuseSource);
 }
 
@@ -80,19 +80,19 @@ inline void GetReduceXorSumMaxMinTmpSize(const ge::Shape &srcShape, uint32_t typ
                                          uint32_t &maxValue, uint32_t &minValue)
 {
     maxValue = minValue =
-        aicsim::row_sizes::xor_sum(static_cast<uint32_t>(srcShape.GetShapeSize()), typeSize, isReuseSource);
+        aicsim_sizes::xor_sum(static_cast<uint32_t>(srcShape.GetShapeSize()), typeSize, isReuseSource);
 }
 
 inline void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, [[maybe_unused]] bool isReuseSource, uint32_t &maxSize,
                                 uint32_t &minSize)
 {
-    maxSize = minSize = aicsim::row_sizes::sum(n, typeSize);
+    maxSize = minSize = aicsim_sizes::sum(n, typeSize);
 }
 
 inline void GetMeanMaxMinTmpSize(uint32_t n, uint32_t srcTypeSize, uint32_t accTypeSize,
                                  [[maybe_unused]] bool isReuseSource, uint32_t &maxSize, uint32_t &minSize)
 {
-    maxSize = minSize = aicsim::row_sizes::mean(n, srcTypeSize, accTypeSize);
+    maxSize = minSize = aicsim_sizes::mean(n, srcTypeSize, accTypeSize);
 }
 
 inline void GetMeanTmpBufferFactorSize([[maybe_unused]] uint32_t typeSize, uint32_t &maxLiveNodeCount,

@@ -15,7 +15,7 @@ namespace optiling
 #include "kernel_tiling/row_tilings.def"
 } // namespace optiling
 
-namespace aicsim::row_sizes
+namespace AscendC::aicsim_sizes
 {
 
 template <class Plain, class Tiling> void hand_over(const Plain &plain, Tiling &tiling)
@@ -52,4 +52,4 @@ inline uint32_t rows_of(const ge::Shape &shape)
     return dimension(shape, 0) * dimension(shape, 1);
 }
 
-} // namespace aicsim::row_sizes
+} // namespace AscendC::aicsim_sizes

@@ -16,7 +16,7 @@ struct SortConfig {
 
 } // namespace AscendC
 
-namespace aicsim::row_sizes
+namespace AscendC::aicsim_sizes
 {
 
 // Arch 2201 has no radix sort, but host code that serves several chips asks for its size.
@@ -56,7 +56,7 @@ inline void describe_long_rows(AscendC::tiling::TopkTiling &plain, uint32_t rows
     plain.copyUbToUbBlockCount = columns * SORTED_RECORD_BYTES / BLOCK_BYTES;
 }
 
-} // namespace aicsim::row_sizes
+} // namespace AscendC::aicsim_sizes
 
 namespace AscendC
 {
@@ -70,13 +70,13 @@ inline uint32_t GetConcatTmpSize([[maybe_unused]] const platform_ascendc::Platfo
 inline uint32_t GetSortTmpSize([[maybe_unused]] const platform_ascendc::PlatformAscendC &ascendcPlatform,
                                uint32_t elemCount, [[maybe_unused]] uint32_t dataTypeSize)
 {
-    return elemCount * aicsim::row_sizes::SORTED_RECORD_BYTES;
+    return elemCount * aicsim_sizes::SORTED_RECORD_BYTES;
 }
 
 inline void GetSortMaxMinTmpSize(const ge::Shape &srcShape, ge::DataType valueType, ge::DataType indexType,
                                  bool isReuseSource, const SortConfig &config, uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     auto count = static_cast<uint32_t>(srcShape.GetShapeSize());
     if (config.type == SortType::MERGE_SORT) {
         maxValue = minValue = count * SORTED_RECORD_BYTES;
@@ -91,7 +91,7 @@ inline bool GetTopKMaxMinTmpSize([[maybe_unused]] const platform_ascendc::Platfo
                                  TopKMode mode, bool isLargest, [[maybe_unused]] uint32_t dataTypeSize,
                                  uint32_t &maxValue, uint32_t &minValue)
 {
-    maxValue = minValue = aicsim::row_sizes::top_k(outter, inner, mode, isInitIndex, isLargest);
+    maxValue = minValue = aicsim_sizes::top_k(outter, inner, mode, isInitIndex, isLargest);
     return true;
 }
 
@@ -100,7 +100,7 @@ bool TopKTilingFunc([[maybe_unused]] const platform_ascendc::PlatformAscendC &as
                     int32_t outter, int32_t k, uint32_t dataTypeSize, bool isInitIndex, TopKMode mode, bool isLargest,
                     Tiling &topKTiling)
 {
-    using namespace aicsim::row_sizes;
+    using namespace aicsim_sizes;
     if (dataTypeSize != HALF_BYTES && dataTypeSize != FLOAT_BYTES) {
         return false;
     }

@@ -16,6 +16,17 @@ typedef struct {
     __gm__ uint8_t *output;
 } Join;
 
+// Takes the lowest digit off a number. Most are 0 or the last, and a division is slow.
+static __aicore__ inline int64_t take_digit(int64_t *number, int64_t radix)
+{
+    if (radix == 1) {
+        return 0;
+    }
+    int64_t rest = *number < radix ? 0 : *number / radix, digit = *number - rest * radix;
+    *number = rest;
+    return digit;
+}
+
 // A binary search, since each read of GM costs the scalar unit time.
 static __aicore__ inline int32_t input_of(const Join *join, int64_t piece_along_axis)
 {
@@ -51,8 +62,10 @@ static __aicore__ inline bool find_piece(const Join *join, int64_t number, Box *
     for (int d = RANK - 1; d >= 0; d--) {
         // Along the axis, the input takes the place of the view.
         bool is_axis = d == t->axis;
-        int64_t view_first =
-            is_axis ? input_first : take_digit(&number, ceil_div(t->shape[d], t->view[d])) * t->view[d];
+        int64_t view_first = is_axis ? input_first : 0;
+        if (!is_axis && t->view[d] < t->shape[d]) {
+            view_first = take_digit(&number, ceil_div(t->shape[d], t->view[d])) * t->view[d];
+        }
         int64_t view_end = is_axis ? input_end : min_of(view_first + t->view[d], t->shape[d]);
         int64_t first = view_first + place[d] * t->piece[d];
         if (first >= view_end) {
@@ -96,7 +109,7 @@ static __aicore__ inline void join_plainly(const Join *join)
     TQue pieces;
     tpipe_init(&pipe);
     tpipe_init_queue(&pipe, &pieces, TPOSITION_VECINOUT, "pieces", BUFFERS, t->slot_bytes);
-    for (int64_t number = asc_get_block_idx(); number < piece_count(t); number += asc_get_block_num()) {
+    for (int64_t number = asc_get_block_idx(), end = piece_count(t); number < end; number += asc_get_block_num()) {
         Box piece;
         if (!find_piece(join, number, &piece)) {
             continue;
@@ -124,14 +137,14 @@ static __aicore__ inline void join_with_functions(const Join *join)
 #ifdef WIDEN
     __ubuf__ float *wide = (__ubuf__ float *)tpipe_init_buffer(&pipe, TPOSITION_VECCALC, "wide", 2 * t->slot_bytes);
 #endif
-    for (int64_t number = asc_get_block_idx(); number < piece_count(t); number += asc_get_block_num()) {
+    for (int64_t number = asc_get_block_idx(), end = piece_count(t); number < end; number += asc_get_block_num()) {
         Box piece;
         if (!find_piece(join, number, &piece)) {
             continue;
         }
         LocalTensor x = tque_alloc(&in);
-        LocalTensor end = (LocalTensor)copy_piece(INPUT, (__ubuf__ uint8_t *)x, &piece, t->tile);
-        uint32_t count = (uint32_t)(end - x) / t->element_bytes;
+        LocalTensor x_end = (LocalTensor)copy_piece(INPUT, (__ubuf__ uint8_t *)x, &piece, t->tile);
+        uint32_t count = (uint32_t)(x_end - x) / t->element_bytes;
         tque_enque(&in, x);
 
         x = tque_deque(&in);

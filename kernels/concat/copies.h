@@ -17,14 +17,6 @@ typedef struct {
     int64_t extent[RANK];
 } Box;
 
-// Takes the lowest digit off a number.
-static __aicore__ inline int64_t take_digit(int64_t *number, int64_t radix)
-{
-    int64_t digit = *number % radix;
-    *number /= radix;
-    return digit;
-}
-
 // The same box in bytes, with dimensions joined where both sides allow: that makes for fewer and longer bursts.
 static __aicore__ inline Box join_dimensions(const Box *box)
 {
@@ -62,23 +54,33 @@ static __aicore__ inline __ubuf__ uint8_t *copy_tile(Side side, __ubuf__ uint8_t
     return ub;
 }
 
+// Counts `first` on, as an odometer does, so that no tile needs a division. False after the last tile.
+static __aicore__ inline bool next_tile(int64_t *first, const Box *piece, const int32_t *tile_shape)
+{
+    for (int d = RANK - 1; d >= 0; d--) {
+        first[d] += tile_shape[d];
+        if (first[d] < piece->extent[d]) {
+            return true;
+        }
+        first[d] = 0;
+    }
+    return false;
+}
+
 static __aicore__ inline __ubuf__ uint8_t *copy_piece(Side side, __ubuf__ uint8_t *ub, const Box *piece,
                                                       const int32_t *tile_shape)
 {
-    int64_t tiles = 1;
-    for (int d = 0; d < RANK; d++) {
-        tiles *= ceil_div(piece->extent[d], tile_shape[d]);
-    }
-    for (int64_t number = 0; number < tiles; number++) {
-        Box tile = *piece;
-        int64_t digits = number;
-        for (int d = RANK - 1; d >= 0; d--) {
-            int64_t first = take_digit(&digits, ceil_div(piece->extent[d], tile_shape[d])) * tile_shape[d];
-            tile.start[side] += first * piece->step_bytes[side][d];
-            tile.extent[d] = min_of(tile_shape[d], piece->extent[d] - first);
+    Box tile = *piece;
+    int64_t first[RANK] = {0};
+    do {
+        __gm__ uint8_t *start = piece->start[side];
+        for (int d = 0; d < RANK; d++) {
+            start += first[d] * piece->step_bytes[side][d];
+            tile.extent[d] = min_of(tile_shape[d], piece->extent[d] - first[d]);
         }
+        tile.start[side] = start;
         ub = copy_tile(side, ub, &tile);
-    }
+    } while (next_tile(first, piece, tile_shape));
     return ub;
 }
 

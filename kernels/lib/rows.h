@@ -84,24 +84,32 @@ typedef struct {
 
 typedef enum { ROWS_DOWN, ROWS_ALONG } RowDirection;
 
-static __aicore__ inline uint32_t rows_repeat_stride(RowOperand operand, RowDirection direction, uint32_t repeats)
+static __aicore__ inline uint32_t rows_stride(RowOperand operand, RowDirection direction)
 {
-    return repeats == 1 ? 0 : direction == ROWS_DOWN ? operand.row_stride : operand.lanes_stride;
+    return direction == ROWS_DOWN ? operand.row_stride : operand.lanes_stride;
 }
 
-// One instruction, whose repeats go from row to row or along one row.
-static __aicore__ inline void rows_issue(const RowFormula *formula, uint32_t row, uint32_t column,
-                                         RowDirection direction, uint32_t repeats)
+// Moves the operands past that many repeats. Adding to them costs the scalar unit far less than indexing them anew.
+static __aicore__ inline void rows_advance(RowFormula *formula, RowDirection direction, uint32_t repeats)
 {
-    RowOperand y = rows_from(formula->y, row, column);
-    RowOperand a = rows_from(formula->a, row, column), b = rows_from(formula->b, row, column);
-    uint32_t y_stride = rows_repeat_stride(y, direction, repeats);
-    uint32_t a_stride = rows_repeat_stride(a, direction, repeats), b_stride = rows_repeat_stride(b, direction, repeats);
+    formula->y.first += (uint64_t)repeats * ROWS_BLOCK * rows_stride(formula->y, direction);
+    formula->a.first += (uint64_t)repeats * ROWS_BLOCK * rows_stride(formula->a, direction);
+    formula->b.first += (uint64_t)repeats * ROWS_BLOCK * rows_stride(formula->b, direction);
+}
+
+// One instruction, whose repeats go from row to row or along one row. A single repeat may have any stride.
+__attribute__((always_inline)) static __aicore__ inline void rows_issue(RowFormula formula, RowDirection direction,
+                                                                        uint32_t repeats)
+{
+    RowOperand y = formula.y, a = formula.a, b = formula.b;
+    uint32_t y_stride = repeats > 1 ? rows_stride(y, direction) : 0;
+    uint32_t a_stride = repeats > 1 ? rows_stride(a, direction) : 0;
+    uint32_t b_stride = repeats > 1 ? rows_stride(b, direction) : 0;
 #define ROWS_CASE(operation, call)                                                                                     \
     case operation:                                                                                                    \
         call(y.first, a.first, b.first, repeats, 1, a.block_stride, b.block_stride, y_stride, a_stride, b_stride);     \
         break
-    switch (formula->operation) {
+    switch (formula.operation) {
         ROWS_CASE(ROWS_ADD, asc_add);
         ROWS_CASE(ROWS_SUB, asc_sub);
         ROWS_CASE(ROWS_MUL, asc_mul);
@@ -112,33 +120,47 @@ static __aicore__ inline void rows_issue(const RowFormula *formula, uint32_t row
 #undef ROWS_CASE
 }
 
+// The same 64 columns, or fewer, of every row.
+__attribute__((always_inline)) static __aicore__ inline void rows_issue_down(RowFormula formula, uint32_t rows,
+                                                                             uint32_t most_rows)
+{
+    for (; rows > most_rows; rows -= most_rows) {
+        rows_issue(formula, ROWS_DOWN, most_rows);
+        rows_advance(&formula, ROWS_DOWN, most_rows);
+    }
+    rows_issue(formula, ROWS_DOWN, rows);
+}
+
 // Goes down the rows, 64 columns at a time, or along each row if that takes fewer instructions.
 static __aicore__ inline void rows_apply(RowOperation operation, RowOperand y, RowOperand a, RowOperand b,
                                          uint32_t rows, uint32_t columns)
 {
     RowFormula formula = {operation, y, a, b};
-    bool strides_fit = max_of(y.row_stride, max_of(a.row_stride, b.row_stride)) <= ROWS_MAX_STRIDE;
+    bool strides_fit = (y.row_stride | a.row_stride | b.row_stride) <= ROWS_MAX_STRIDE;
     uint32_t most_rows = strides_fit ? ROWS_MAX_REPEATS : 1, whole_repeats = columns / ROWS_LANES;
-    bool goes_along = rows * ceil_div(whole_repeats, ROWS_MAX_REPEATS) < whole_repeats * ceil_div(rows, most_rows);
+    int64_t calls_down = whole_repeats * (strides_fit ? ceil_div(rows, ROWS_MAX_REPEATS) : rows);
+    bool goes_along = rows * ceil_div(whole_repeats, ROWS_MAX_REPEATS) < calls_down;
     rows_set_lanes(ROWS_LANES);
-    for (uint32_t column = 0; column < columns;) {
+    for (uint32_t column = 0; column < columns && rows > 0;) {
         if (column > 0 && y.lanes_stride == 0) {
             asc_sync_pipe(PIPE_V); // all columns go into the same lanes
         }
-        uint32_t repeats = (uint32_t)min_of(ROWS_MAX_REPEATS, (columns - column) / ROWS_LANES);
-        if (goes_along && repeats > 0) {
+        uint32_t columns_left = columns - column;
+        if (columns_left < ROWS_LANES) {
+            rows_set_lanes(columns_left);
+        } else if (goes_along) {
+            uint32_t repeats = (uint32_t)min_of(ROWS_MAX_REPEATS, columns_left / ROWS_LANES);
+            RowFormula of_row = formula;
             for (uint32_t row = 0; row < rows; row++) {
-                rows_issue(&formula, row, column, ROWS_ALONG, repeats);
+                rows_issue(of_row, ROWS_ALONG, repeats);
+                rows_advance(&of_row, ROWS_DOWN, 1);
             }
+            rows_advance(&formula, ROWS_ALONG, repeats);
             column += repeats * ROWS_LANES;
             continue;
         }
-        if (repeats == 0) {
-            rows_set_lanes(columns - column);
-        }
-        for (uint32_t row = 0; row < rows; row += most_rows) {
-            rows_issue(&formula, row, column, ROWS_DOWN, (uint32_t)min_of(most_rows, rows - row));
-        }
+        rows_issue_down(formula, rows, most_rows);
+        rows_advance(&formula, ROWS_ALONG, 1);
         column += ROWS_LANES;
     }
     if (columns % ROWS_LANES != 0) {

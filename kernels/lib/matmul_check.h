@@ -5,6 +5,7 @@
 
 #include "lib/host.h"
 #include "lib/matmul_order.h"
+#include "lib/matmul_rates.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -13,14 +14,13 @@
 typedef struct {
     int32_t cores;
     int64_t l1_bytes, l0a_bytes, l0b_bytes, l0c_bytes, bias_table_bytes, scale_table_bytes, l2_bytes;
-    double l2_bytes_per_cycle, hbm_bytes_per_cycle; // for one core, and for the whole chip
+    MatmulRates rates;
 } MatmulChip;
 
 static inline MatmulChip matmul_chip(const aicsim_platform *platform)
 {
-    int32_t cores = (int32_t)aicsim_get_core_num_aic(platform);
     return (MatmulChip){
-        .cores = cores,
+        .cores = (int32_t)aicsim_get_core_num_aic(platform),
         .l1_bytes = physical_memory_bytes(platform, AICSIM_MEM_L1),
         .l0a_bytes = physical_memory_bytes(platform, AICSIM_MEM_L0_A),
         .l0b_bytes = physical_memory_bytes(platform, AICSIM_MEM_L0_B),
@@ -28,8 +28,7 @@ static inline MatmulChip matmul_chip(const aicsim_platform *platform)
         .bias_table_bytes = physical_memory_bytes(platform, AICSIM_MEM_BT),
         .scale_table_bytes = physical_memory_bytes(platform, AICSIM_MEM_FB),
         .l2_bytes = physical_memory_bytes(platform, AICSIM_MEM_L2),
-        .l2_bytes_per_cycle = (double)max_of(1, (int64_t)aicsim_get_core_mem_bw(platform, AICSIM_MEM_L2)),
-        .hbm_bytes_per_cycle = (double)max_of(1, (int64_t)aicsim_get_core_mem_bw(platform, AICSIM_MEM_HBM) * cores),
+        .rates = matmul_rates(platform),
     };
 }
 

@@ -1,5 +1,5 @@
 // The planner's estimate of how many cycles a plan takes, from a cold L2. It only has to rank plans, and takes about a
-// microsecond; a run of the simulator is the judge.
+// microsecond; a run of the simulator is the judge. It has no constants of its own: every rate is the chip profile's.
 #ifndef AICSIM_LIB_MATMUL_COST_H
 #define AICSIM_LIB_MATMUL_COST_H
 
@@ -9,40 +9,10 @@
 
 #include <math.h>
 
-// Fitted to simulated runs on Ascend910B1. They are cycles unless the name says otherwise.
-enum {
-    COST_LAUNCH = 5184,
-    COST_LAUNCH_PER_CORE = 23,
-    COST_START_PER_CORE = 72,
-    COST_FULL_BLOCKS_PERCENT = 31,
-    COST_STEP_ISSUE = 83,
-    COST_PANEL_ISSUE = 29,
-    COST_MTE1_LATENCY = 44,
-    COST_CUBE_LATENCY = 60,
-    COST_L1_CONTENTION_PERCENT = 207,
-    COST_HIT_LATENCY = 261,
-    COST_MISS_LATENCY = 189,
-    COST_BUSY_HBM_LATENCY = 27,
-    COST_SHARED_MISS_PERCENT = 130,
-    COST_LOAD_BYTES_PER_CYCLE = 110,
-    COST_CHANNEL_BYTES_PER_CYCLE = 92,
-    COST_REQUESTS_IN_FLIGHT = 66,
-    COST_RAGGED_REQUEST_PERCENT = 230,
-    COST_HBM_PERCENT = 106,
-    COST_RAGGED_HBM_PERCENT = 24,
-    COST_HBM_OVERLAP_PERCENT = 22,
-    COST_WRITE_BACK_PERCENT = 166,
-    COST_FIXPIPE_LATENCY = 267,
-    COST_FIXPIPE_BYTES_PER_CYCLE = 129,
-    COST_STORE_REQUEST_PERCENT = 341,
-};
-enum {
-    COST_SHORTEST_LOAD = 21,
-    COST_SHORTEST_STORE = 90,
-    COST_SECTOR_BYTES = 128,
-    COST_LINE_BYTES = 512,
-    COST_CHANNELS = 32
-};
+enum { MATMUL_SECTOR_BYTES = 128, MATMUL_LINE_BYTES = 512, MATMUL_CHANNELS = 32 };
+
+// The calls that the Matmul object makes, with their flags.
+enum { MATMUL_STEP_CALLS = 7, MATMUL_STEP_MTE1_CALLS = 4, MATMUL_PANEL_CALLS = 5 };
 
 // How the work falls on the busiest core. Index 0 is for M and A, and 1 for N and B.
 typedef struct {
@@ -77,10 +47,9 @@ static inline MatmulShare matmul_share_of_work(const MatmulPlan *plan)
     share.rounds = ceil(all_turns / share.cores - 1e-9);
     share.last_cores = all_turns - (share.rounds - 1) * share.cores;
     for (int axis = 0; axis < 2; axis++) {
-        // Unless it has many turns, the busiest core is one that has few of the short blocks at the edge.
-        double full_share = deal->order == MATMUL_GRID || share.blocks[axis] > 1
-                                ? 0
-                                : smaller(1, share.turns[axis] / share.rounds * COST_FULL_BLOCKS_PERCENT / 100);
+        // The busiest core meets a short block at the edge only once in each whole pass along the axis.
+        bool has_average_blocks = deal->order == MATMUL_GRID || share.blocks[axis] > 1;
+        double full_share = has_average_blocks ? 0 : fmod(share.rounds, share.turns[axis]) / share.rounds;
         share.size[axis] = larger(16, full_share * share.size[axis] + (1 - full_share) * average[axis]);
     }
     double rows = share.turns[0], columns = share.turns[1];
@@ -102,7 +71,7 @@ static inline int64_t matmul_requests(int64_t first_sector, int64_t sectors)
 
 typedef struct {
     double bytes, requests; // whole sectors, and the requests for them
-    double ragged_share;    // of the rows' ends, those inside a sector
+    double ragged_rows;     // that begin or end inside a sector
     double channels;        // that the pitch leads the rows to
 } MatmulTraffic;
 
@@ -113,23 +82,24 @@ static inline MatmulTraffic matmul_traffic(int64_t rows, int64_t row_bytes, int6
         pitch_bytes = row_bytes *= rows;
         rows = 1;
     }
-    int64_t alignment_bytes = row_bytes | pitch_bytes, sectors = ceil_div(row_bytes, COST_SECTOR_BYTES);
-    int64_t grain = min_of(alignment_bytes & -alignment_bytes, COST_LINE_BYTES), starts = 0;
-    double ragged = grain < COST_SECTOR_BYTES ? 1 - (double)grain / COST_SECTOR_BYTES : 0, requests = 0;
-    for (int64_t sector = 0; sector < 4; sector += max_of(1, grain / COST_SECTOR_BYTES), starts++) {
+    int64_t alignment_bytes = row_bytes | pitch_bytes, sectors = ceil_div(row_bytes, MATMUL_SECTOR_BYTES);
+    int64_t grain = min_of(alignment_bytes & -alignment_bytes, MATMUL_LINE_BYTES), starts = 0;
+    double ragged = grain < MATMUL_SECTOR_BYTES ? 1 - (double)grain / MATMUL_SECTOR_BYTES : 0, requests = 0;
+    for (int64_t sector = 0; sector < 4; sector += max_of(1, grain / MATMUL_SECTOR_BYTES), starts++) {
         requests += (double)matmul_requests(sector, sectors);
     }
-    double lines = (double)ceil_div(row_bytes, COST_LINE_BYTES);
-    double channel_step = smaller(COST_CHANNELS, larger(1, (double)(pitch_bytes & -pitch_bytes) / COST_LINE_BYTES));
-    return (MatmulTraffic){
-        (double)rows * larger((double)(sectors * COST_SECTOR_BYTES), (double)row_bytes + ragged * COST_SECTOR_BYTES),
-        (double)rows * (requests / (double)starts + ragged * COST_RAGGED_REQUEST_PERCENT / 100), ragged,
-        lines * COST_CHANNELS / channel_step};
+    double lines = (double)ceil_div(row_bytes, MATMUL_LINE_BYTES);
+    double channel_step = smaller(MATMUL_CHANNELS, larger(1, (double)(pitch_bytes & -pitch_bytes) / MATMUL_LINE_BYTES));
+    return (MatmulTraffic){(double)rows * larger((double)(sectors * MATMUL_SECTOR_BYTES),
+                                                 (double)row_bytes + ragged * MATMUL_SECTOR_BYTES),
+                           (double)rows * (requests / (double)starts + ragged), (double)rows * ragged,
+                           lines * MATMUL_CHANNELS / channel_step};
 }
 
 // How an operand comes into L1.
 typedef struct {
     MatmulTraffic panel;
+    bool is_nz;
     int32_t steps, slots; // K steps that a panel serves, and its buffers
     double panels;        // that a block of C needs
     double loaded_share;  // of those, after the first block: the rest are still in L1
@@ -178,6 +148,7 @@ static inline MatmulSupply matmul_supply(const MatmulPlan *plan, const MatmulSha
     int64_t unit_bytes = layout.strip ? MATMUL_BLOCK_BYTES : layout.element_bytes;
     MatmulSupply supply = {
         .panel = matmul_traffic(runs, (layout.strip ? rows : columns) * unit_bytes, layout.pitch * unit_bytes),
+        .is_nz = layout.strip != 0,
         .steps = (int32_t)min_of(use.panel_k, k_steps),
         .slots = side.type->position == MATMUL_IN_L1 ? 0
                  : use.slots == 1                    ? 1
@@ -189,6 +160,7 @@ static inline MatmulSupply matmul_supply(const MatmulPlan *plan, const MatmulSha
     double k_fill = (double)k / (double)round_up(k, panel_k) / use.panel_outer;
     supply.panel.bytes *= fill * k_fill;
     supply.panel.requests *= (side.k_in_rows ? 1 : fill) * k_fill;
+    supply.panel.ragged_rows *= (side.k_in_rows ? 1 : fill) * k_fill;
 
     double kept = plan->config.schedule == MATMUL_MDL ? use.panel_k >= k_steps
                                                       : smaller(1, (double)use.resident_blocks / (double)k_steps);
@@ -202,60 +174,78 @@ typedef struct {
     double hbm_load; // from 0 to 1
 } MatmulWeather;
 
-static inline MatmulPanelCost matmul_panel_cost(const MatmulSupply *supply, double missed_share, double sharing_cores,
-                                                double hbm_load)
+static inline MatmulPanelCost matmul_panel_cost(const MatmulSupply *supply, const MatmulRates *rates,
+                                                double missed_share, double sharing_cores, double hbm_load)
 {
     const MatmulTraffic *panel = &supply->panel;
-    double miss_latency = COST_MISS_LATENCY + COST_BUSY_HBM_LATENCY * hbm_load * hbm_load;
-    // Cores that share a line all go at the pace of the one that fetches it.
-    double slow_share = missed_share * (2 - missed_share);
-    slow_share += larger(0, smaller(1, missed_share * sharing_cores) - slow_share) * COST_SHARED_MISS_PERCENT / 100;
-    double latency = COST_HIT_LATENCY + slow_share * miss_latency;
-    double port = larger(COST_SHORTEST_LOAD, panel->bytes / smaller(COST_LOAD_BYTES_PER_CYCLE,
-                                                                    panel->channels * COST_CHANNEL_BYTES_PER_CYCLE));
-    double round_trips = panel->requests / COST_REQUESTS_IN_FLIGHT;
-    double duration = larger(port + latency, round_trips * latency + port / larger(1, round_trips));
-    return (MatmulPanelCost){supply->steps, supply->slots, 0, larger(port, round_trips * latency), duration};
+    // A miss holds up its neighbours, and cores that share a line all go at the pace of the one that fetches it.
+    double slow_share = larger(1 - pow(1 - missed_share, rates->miss_reach), smaller(1, missed_share * sharing_cores));
+    double congestion = hbm_load * hbm_load;
+    double latency = rates->hit_latency + slow_share * (rates->miss_latency + rates->loaded_miss_latency * congestion);
+    double port_bytes_per_cycle = smaller(supply->is_nz ? rates->nz_bytes_per_cycle : rates->nd_bytes_per_cycle,
+                                          panel->channels * rates->channel_bytes_per_cycle);
+    double port = larger(rates->least_load, panel->bytes / port_bytes_per_cycle);
+    double round_trips = panel->requests / rates->requests;
+    double held =
+        round_trips * latency + 2 * panel->ragged_rows * rates->ragged_requests * rates->hit_latency / rates->requests;
+    double duration = larger(port + latency, held + port / larger(1, round_trips));
+    return (MatmulPanelCost){
+        .steps = supply->steps,
+        .slots = supply->slots,
+        .occupancy = larger(port, held),
+        .duration = duration + missed_share * congestion * rates->tail_latency + rates->flag,
+    };
 }
 
-static inline double matmul_store_cycles(const MatmulPlan *plan, const MatmulShare *share)
+static inline double matmul_store_cycles(const MatmulPlan *plan, const MatmulRates *rates, const MatmulShare *share)
 {
     int64_t element_bytes = matmul_dtype_bytes(plan->config.c.dtype), n = plan->tiling.N;
     MatmulTraffic row = matmul_traffic(1, min_of(plan->tiling.baseN, n) * element_bytes, n * element_bytes);
-    double requests = plan->config.c.format == MATMUL_NZ ? 0 : row.requests;
-    double row_cycles = larger(share->size[1] * larger(1.0 / 64, (double)element_bytes / COST_FIXPIPE_BYTES_PER_CYCLE),
-                               requests * COST_STORE_REQUEST_PERCENT / 100);
-    return larger(COST_SHORTEST_STORE, share->size[0] * row_cycles);
+    double requests =
+        plan->config.c.format == MATMUL_NZ ? 0 : row.requests + 2 * row.ragged_rows * rates->ragged_requests;
+    double element_cycles =
+        larger(rates->store_fractal / (16 * 16), (double)element_bytes / rates->store_bytes_per_cycle);
+    double row_cycles = larger(share->size[1] * element_cycles, requests * rates->store_latency / rates->requests);
+    return larger(rates->least_store, share->size[0] * row_cycles);
 }
 
-static inline MatmulBlockCost matmul_block_cost(const MatmulPlan *plan, const MatmulShare *share,
-                                                const MatmulSupply supply[2], const MatmulWeather *weather)
+static inline MatmulWork matmul_average_block_work(const MatmulPlan *plan, const MatmulRates *rates,
+                                                   const MatmulShare *share)
+{
+    return matmul_block_work(plan, rates, share->size[0], share->size[1],
+                             min_of(plan->tiling.singleCoreK, plan->deal.k));
+}
+
+static inline MatmulBlockCost matmul_block_cost(const MatmulPlan *plan, const MatmulRates *rates,
+                                                const MatmulShare *share, const MatmulSupply supply[2],
+                                                const MatmulWeather *weather)
 {
     const TCubeTiling *t = &plan->tiling;
-    bool mdl = plan->config.schedule == MATMUL_MDL;
-    int64_t k = min_of(t->singleCoreK, plan->deal.k), steps = ceil_div(k, t->baseK);
-    double k_fractals = (double)ceil_div(k, matmul_c0(plan->config.a.dtype)) / (double)steps;
-    double m_fractals = share->size[0] / 16, n_fractals = share->size[1] / 16;
+    int64_t steps = ceil_div(min_of(t->singleCoreK, plan->deal.k), t->baseK);
+    MatmulWork work = matmul_average_block_work(plan, rates, share);
     MatmulBlockCost cost = {
         .steps = steps,
         .l0_slots = matmul_l0_slots(t),
-        .block_issue = MATMUL_BLOCK_CYCLES,
-        .step_issue = (mdl ? MATMUL_MDL_STEP_CYCLES : MATMUL_NORM_STEP_CYCLES) + COST_STEP_ISSUE,
-        .to_l0 = (m_fractals * MATMUL_L0A_FRACTAL_CYCLES + n_fractals * MATMUL_L0B_FRACTAL_CYCLES) * k_fractals,
-        .to_l0_latency = COST_MTE1_LATENCY,
-        .cube = m_fractals * n_fractals * k_fractals * matmul_cube_fractal_cycles(&plan->config) + 2,
-        .cube_latency = COST_CUBE_LATENCY,
+        .steps_ahead =
+            (int32_t)larger(1, smaller(MATMUL_MOST_STEPS_AHEAD, rates->queue_depth / MATMUL_STEP_MTE1_CALLS)),
+        .block_issue = rates->matmul_block,
+        .step_issue = work.scalar_cycles / (double)steps + MATMUL_STEP_CALLS * rates->issue,
+        .to_l0 = work.mte1_cycles / (double)steps + 2 * rates->mte1_start,
+        .to_l0_latency = rates->mte1_latency + rates->flag,
+        .cube = work.cube_cycles / (double)steps + rates->cube_start,
+        .cube_latency = rates->cube_latency + rates->flag,
     };
+    double panel_issue = (plan->config.schedule == MATMUL_MDL ? rates->panel : 0) + MATMUL_PANEL_CALLS * rates->issue;
     for (int side = 0; side < 2; side++) {
         double loaded_share = weather->loaded_share[side];
         MatmulPanelCost *panel = &cost.panels[side];
-        *panel = matmul_panel_cost(&supply[side], weather->missed_share[side], share->cores / share->first_round[side],
-                                   weather->hbm_load);
-        panel->issue = loaded_share * (mdl ? MATMUL_MDL_PANEL_CYCLES + COST_PANEL_ISSUE : 0);
+        *panel = matmul_panel_cost(&supply[side], rates, weather->missed_share[side],
+                                   share->cores / share->first_round[side], weather->hbm_load);
+        panel->issue = loaded_share * panel_issue;
         panel->occupancy *= loaded_share;
         panel->duration *= loaded_share;
-        cost.to_l0 += loaded_share * supply[side].panels * supply[side].panel.bytes / (double)steps / COST_LINE_BYTES *
-                      COST_L1_CONTENTION_PERCENT / 100;
+        double loaded_lines = loaded_share * supply[side].panels * supply[side].panel.bytes / MATMUL_LINE_BYTES;
+        cost.to_l0 += loaded_lines / (double)steps * rates->l1_contention;
     }
     return cost;
 }
@@ -287,26 +277,21 @@ static inline double matmul_hbm_passes(const MatmulPlan *plan, const MatmulChip 
 // The time of a core's blocks on its own, and of all cores' bytes in HBM. The longer hides most of the other.
 static inline double matmul_overlap(double on_core, double on_hbm)
 {
-    double shorter = smaller(on_core, on_hbm), longer = larger(on_core, on_hbm);
-    return longer + shorter * shorter / longer * COST_HBM_OVERLAP_PERCENT / 100;
+    return sqrt(hypot(on_core * on_core, on_hbm * on_hbm));
 }
 
 // Cheaper than the estimate, and below it whatever the plan does with L1.
-static inline double matmul_least_cycles(const MatmulPlan *plan)
+static inline double matmul_least_cycles(const MatmulPlan *plan, const MatmulRates *rates)
 {
     MatmulShare share = matmul_share_of_work(plan);
-    double m_fractals = share.size[0] / 16, n_fractals = share.size[1] / 16;
-    double k_fractals =
-        (double)ceil_div(min_of(plan->tiling.singleCoreK, plan->deal.k), matmul_c0(plan->config.a.dtype));
-    double fractal_cycles = larger(m_fractals * n_fractals * matmul_cube_fractal_cycles(&plan->config),
-                                   m_fractals * MATMUL_L0A_FRACTAL_CYCLES + n_fractals * MATMUL_L0B_FRACTAL_CYCLES);
-    return COST_LAUNCH + MATMUL_STARTUP_CYCLES +
-           share.rounds * share.blocks[0] * share.blocks[1] * k_fractals * fractal_cycles;
+    double block_cycles = matmul_busiest_unit_cycles(matmul_average_block_work(plan, rates, &share));
+    return rates->launch + rates->matmul_start + share.rounds * share.blocks[0] * share.blocks[1] * block_cycles;
 }
 
 static inline double matmul_estimate_cycles(const MatmulPlan *plan, const MatmulChip *chip)
 {
     const TCubeTiling *t = &plan->tiling;
+    const MatmulRates *rates = &chip->rates;
     MatmulShare share = matmul_share_of_work(plan);
     MatmulSupply supply[2] = {matmul_supply(plan, &share, false), matmul_supply(plan, &share, true)};
     double slices = (double)matmul_slice_count(plan),
@@ -317,40 +302,45 @@ static inline double matmul_estimate_cycles(const MatmulPlan *plan, const Matmul
 
     // The first block of every core finds L2 empty.
     MatmulWeather first = {{1, 1}, {0, 0}, 0}, later = {{supply[0].loaded_share, supply[1].loaded_share}, {0, 0}, 0};
-    double first_hbm = 0, later_hbm = 0, hbm_rate = chip->hbm_bytes_per_cycle * COST_HBM_PERCENT / 100;
+    double first_hbm = 0, later_hbm = 0;
     for (int side = 0; side < 2; side++) {
+        const MatmulTraffic *panel = &supply[side].panel;
         double extent = side ? t->N : t->M, base = side ? t->baseN : t->baseM;
         double bytes = extent * plan->deal.k * element_bytes * matmul_hbm_passes(plan, chip, &share, side);
         double first_bytes = smaller(extent, share.first_round[side] * base) * first_k * element_bytes;
-        double round_bytes = share.cores * supply[side].panels * supply[side].panel.bytes;
+        double round_bytes = share.cores * supply[side].panels * panel->bytes;
         double later_bytes = larger(0, bytes - first_bytes);
         first.missed_share[side] = smaller(1, first_bytes / (round_bytes + 1));
         later.missed_share[side] =
             smaller(1, later_bytes / (later_blocks * round_bytes * later.loaded_share[side] + 1));
-        double byte_cycles = (1 + supply[side].panel.ragged_share * COST_RAGGED_HBM_PERCENT / 100) / hbm_rate;
+        double ragged_lines_per_byte = smaller(1.0 / MATMUL_LINE_BYTES, panel->ragged_rows / panel->bytes);
+        double byte_cycles = (1 + ragged_lines_per_byte * rates->hbm_ragged_bytes) / rates->hbm_read_bytes_per_cycle;
         first_hbm += first_bytes * byte_cycles;
         later_hbm += later_bytes * byte_cycles;
         all_bytes += bytes;
     }
-    later_hbm += c_bytes * larger(0, 1 - (double)chip->l2_bytes / all_bytes) * COST_WRITE_BACK_PERCENT / 100 / hbm_rate;
+    later_hbm += c_bytes * larger(0, 1 - (double)chip->l2_bytes / all_bytes) / rates->hbm_write_bytes_per_cycle;
 
-    MatmulBlockCost cost = matmul_block_cost(plan, &share, supply, &first);
-    double least_block = larger(cost.cube, cost.to_l0) * (double)cost.steps, store = matmul_store_cycles(plan, &share);
+    double least_block = matmul_busiest_unit_cycles(matmul_average_block_work(plan, rates, &share));
+    double store = matmul_store_cycles(plan, rates, &share);
     first.hbm_load = smaller(1, first_hbm / least_block);
     later.hbm_load = smaller(1, later_hbm / (later_blocks * least_block + 1));
     MatmulRehearsal core = {0};
-    cost = matmul_block_cost(plan, &share, supply, &first);
-    double cycles = matmul_overlap(matmul_rehearse_block(&core, &cost), first_hbm);
+    MatmulBlockCost cost = matmul_block_cost(plan, rates, &share, supply, &first);
+    // Cores start one after another, and HBM is at work from the first.
+    double last_start = share.last_cores * rates->start_per_core;
+    double cycles = matmul_overlap(last_start + matmul_rehearse_block(&core, &cost), first_hbm);
     if (later_blocks > 0) {
-        cost = matmul_block_cost(plan, &share, supply, &later);
-        cost.store_wait = t->dbL0C == 2            ? 0
-                          : plan->config.unit_flag ? larger(0, store - 2 * cost.cube)
-                                                   : store + COST_FIXPIPE_LATENCY;
+        cost = matmul_block_cost(plan, rates, &share, supply, &later);
+        if (t->dbL0C == 1) {
+            cost.store_wait = plan->config.unit_flag ? larger(0, store - 2 * cost.cube) : store + rates->store_latency;
+        }
         cycles += matmul_overlap(later_blocks * larger(matmul_rehearse_block(&core, &cost), store), later_hbm);
     }
-    double summing = slices > 1 ? c_bytes / (t->usedCoreNum * chip->l2_bytes_per_cycle) + slices * COST_HIT_LATENCY : 0;
-    double launch = COST_LAUNCH + t->usedCoreNum * COST_LAUNCH_PER_CORE + share.last_cores * COST_START_PER_CORE;
-    return launch + MATMUL_STARTUP_CYCLES + cycles + store + COST_FIXPIPE_LATENCY + summing;
+    double summing =
+        slices > 1 ? c_bytes / (t->usedCoreNum * rates->l2_bytes_per_cycle) + slices * rates->hit_latency : 0;
+    double launch = rates->launch + t->usedCoreNum * rates->launch_per_core + rates->matmul_start;
+    return launch + cycles + store + rates->store_latency + summing;
 }
 
 #endif

@@ -224,12 +224,12 @@ static inline void matmul_try_roughly(MatmulSearch *search, const MatmulPlan *pl
 {
     const TCubeTiling *t = &plan->tiling;
     int64_t step_bytes = (int64_t)t->baseK * matmul_dtype_bytes(plan->config.a.dtype), room = search->chip->l1_bytes;
-    int64_t steps = max_of(4, COST_LINE_BYTES / step_bytes);
+    int64_t steps = max_of(4, MATMUL_LINE_BYTES / step_bytes);
     while (steps > 1 && 2 * steps * (t->baseM + t->baseN) * step_bytes > room) {
         steps /= 2;
     }
     double bar = search->finalists[MATMUL_FINALISTS - 1].score;
-    if (matmul_least_cycles(plan) >= bar) {
+    if (matmul_least_cycles(plan, &search->chip->rates) >= bar) {
         return;
     }
     double score = matmul_try_steps(search, *plan, steps, steps, bar);

@@ -5,7 +5,7 @@
 
 #include "lib/integers.h"
 
-enum { MATMUL_STEPS_AHEAD = 6 }; // how far the scalar unit gets before MTE1's queue is full
+enum { MATMUL_MOST_STEPS_AHEAD = 16 };
 
 static inline double larger(double a, double b)
 {
@@ -27,6 +27,7 @@ typedef struct {
     MatmulPanelCost panels[2]; // of A, then of B
     int64_t steps;
     int32_t l0_slots;
+    int32_t steps_ahead; // how far the scalar unit gets before MTE1's queue is full
     double block_issue, step_issue;
     double to_l0, to_l0_latency, cube, cube_latency;
     double store_wait; // of the cube, for the block before to leave L0C
@@ -36,7 +37,7 @@ typedef struct {
 typedef struct {
     double scalar, mte2, mte1, cube;
     double l1[2][2], l0[2];
-    double queue[MATMUL_STEPS_AHEAD];
+    double queue[MATMUL_MOST_STEPS_AHEAD];
     int32_t l1_slot[2], l0_slot, queue_slot;
 } MatmulRehearsal;
 
@@ -61,7 +62,7 @@ static inline void matmul_rehearse_step(MatmulRehearsal *core, const MatmulBlock
     core->l0[core->l0_slot] = core->cube + cost->cube_latency;
     core->l0_slot = cost->l0_slots - 1 - core->l0_slot;
     core->queue[core->queue_slot] = start;
-    core->queue_slot = core->queue_slot + 1 == MATMUL_STEPS_AHEAD ? 0 : core->queue_slot + 1;
+    core->queue_slot = core->queue_slot + 1 == cost->steps_ahead ? 0 : core->queue_slot + 1;
     core->scalar = larger(core->scalar, core->queue[core->queue_slot]);
 }
 

@@ -89,7 +89,7 @@ uint32_t aicsim_host_step(aicsim_context *context)
         aicsim_warn(context, "%s", verdict.warnings[i]);
     }
     record_plan(context, problem.plan);
-    aicsim_set_lower_bound(context, (double)matmul_lower_bound_cycles(&problem.plan));
+    aicsim_set_lower_bound(context, matmul_bound_cycles(&problem.plan, &chip.rates));
     aicsim_set_estimate(context, problem.chain.side == NOT_CHAINED ? matmul_estimate_cycles(&problem.plan, &chip) : 0);
     aicsim_set_block_count(context, problem.plan.tiling.usedCoreNum);
     aicsim_set_reference(context, reference, aicsim_keep(context, &problem, sizeof problem));

@@ -160,6 +160,12 @@ bool platform_check_constant(const aicsim_platform *model, const char *name, cha
     return fail_unknown_name(error, "timing constant", name, known);
 }
 
+double aicsim_platform_timing(const aicsim_platform *platform, const char *name)
+{
+    const chip_constant *constant = chip_find_constant(platform, name);
+    return constant ? constant->value : 0;
+}
+
 bool aicsim_platform_set_timing(aicsim_platform *platform, const char *name, double value, const char *origin,
                                 const char *source, char **error)
 {

@@ -34,7 +34,9 @@ void aicsim_platform_set_key(aicsim_platform *platform, const char *key, const c
 double aicsim_platform_clock_mhz(const aicsim_platform *platform); // 0 if it is not known
 bool aicsim_platform_set_clock_mhz(aicsim_platform *platform, double mhz, char **error);
 
-// Changes a constant of the timing model. `origin` is "documented", "measured", "fitted" or "assumed".
+// A constant of the timing model, by its name in a profile; 0 if there is none.
+double aicsim_platform_timing(const aicsim_platform *platform, const char *name);
+// Changes one. `origin` is "documented", "measured", "fitted" or "assumed".
 bool aicsim_platform_set_timing(aicsim_platform *platform, const char *name, double value, const char *origin,
                                 const char *source, char **error);
 // The relative errors of that model against measurements.

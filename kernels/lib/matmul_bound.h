@@ -17,7 +17,7 @@ static inline double matmul_fractal_product_cycles(const MatmulConfig *config, c
     if (config->a.dtype == MATMUL_FP32) {
         return config->hf32 ? rates->mmad_hf32 : rates->mmad_fp32;
     }
-    return config->a.dtype == MATMUL_INT8 ? rates->mmad_int8 : rates->mmad_16bit;
+    return matmul_is_integer(config->a.dtype) ? rates->mmad_int8 : rates->mmad_16bit;
 }
 
 // Of one base block of C that is `m` x `n`, over all of its K.

@@ -18,7 +18,7 @@ typedef struct {
     bool is_b, in_l1, k_in_rows, whole_panels;
     int32_t base, base_k;
     int32_t extent, k;     // of the present tile
-    int32_t row_unit;      // a panel's rows are padded to it
+    int32_t row_unit;      // a power of two, to which a panel's rows are padded
     int32_t zero_unit;     // its columns are padded to it with zeros
     int32_t group_k_steps; // of each resident outer block
     bool is_preloaded;
@@ -66,7 +66,8 @@ static __aicore__ inline int32_t matmul_panel_strip_rows(const MatmulOperand *op
     // Each block is read in whole units of rows, the last one too.
     int32_t base_rows = operand->k_in_rows ? operand->base_k : operand->base,
             before_last = (rows - 1) / base_rows * base_rows;
-    return (int32_t)round_up(before_last + round_up(rows - before_last, operand->row_unit), operand->row_unit);
+    int32_t spare = operand->row_unit - 1, last_rows = (rows - before_last + spare) & ~spare;
+    return (before_last + last_rows + spare) & ~spare;
 }
 
 // A sparse panel's index follows the room for its elements.
@@ -179,8 +180,10 @@ static __aicore__ inline bool matmul_l1_begin_block(const MatmulOperand *operand
 // Frees the held panel unless that base block is in it.
 static __aicore__ inline void matmul_l1_release(const MatmulOperand *operand, MatmulL1 *l1, int32_t block, int32_t step)
 {
-    if (l1->holds_panel && (l1->panel_block != block - block % operand->use.panel_outer ||
-                            l1->panel_step != step - step % operand->use.panel_k)) {
+    bool has_block = l1->panel_block != MATMUL_NOTHING && block >= l1->panel_block &&
+                     block < l1->panel_block + operand->use.panel_outer;
+    bool has_step = step >= l1->panel_step && step < l1->panel_step + operand->use.panel_k;
+    if (l1->holds_panel && !(has_block && has_step)) {
         tque_free(&l1->panels, l1->panel);
         l1->holds_panel = false;
     }
@@ -242,25 +245,29 @@ static __aicore__ inline MatmulRun matmul_l1_fetch(const MatmulOperand *operand,
     if (operand->in_l1) {
         return matmul_run_in(operand, operand->source_in_l1, operand->layout.pitch, block, step, INT32_MAX);
     }
-    int32_t place = block % operand->use.group_blocks * operand->group_k_steps + step;
-    if (place < operand->use.resident_blocks) {
-        return matmul_l1_fetch_resident(operand, l1, block, step, place, resident_event_id);
+    if (operand->use.resident_blocks > 0) {
+        int32_t place = block % operand->use.group_blocks * operand->group_k_steps + step;
+        if (place < operand->use.resident_blocks) {
+            return matmul_l1_fetch_resident(operand, l1, block, step, place, resident_event_id);
+        }
     }
-    int32_t blocks = operand->use.panel_outer, steps = operand->use.panel_k;
+    // A division is slow, so each is made once, and only if it is needed.
+    int32_t steps = operand->use.panel_k, steps_in = step % steps;
+    int32_t blocks_in = operand->use.panel_outer > 1 ? block % operand->use.panel_outer : 0;
     if (!l1->holds_panel) {
-        if (l1->holds_next && l1->next_block == block - block % blocks) {
+        if (l1->holds_next && l1->next_block == block - blocks_in) {
             l1->panel_rows = l1->next_rows;
             l1->holds_next = false;
         } else {
             matmul_l1_drop_next(l1);
-            l1->panel_rows = matmul_l1_enqueue(operand, l1, block - block % blocks, step - step % steps);
+            l1->panel_rows = matmul_l1_enqueue(operand, l1, block - blocks_in, step - steps_in);
         }
         l1->panel = tque_deque(&l1->panels);
         l1->holds_panel = true;
-        l1->panel_block = operand->whole_panels ? block - block % blocks : MATMUL_NOTHING;
-        l1->panel_step = step - step % steps;
+        l1->panel_block = operand->whole_panels ? block - blocks_in : MATMUL_NOTHING;
+        l1->panel_step = step - steps_in;
     }
-    return matmul_run_in(operand, l1->panel, l1->panel_rows, block % blocks, step % steps, steps - step % steps);
+    return matmul_run_in(operand, l1->panel, l1->panel_rows, blocks_in, steps_in, steps - steps_in);
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "c_api/asc_simd.h"
 
-// Copies tiling data, made of 32-bit words, from GM to the stack, where reading it costs nothing.
+// Copies tiling data, made of 32-bit words, from GM to the stack, where reading it costs little.
 static __aicore__ inline void copy_tiling(void *target, __gm__ const void *source, uint32_t size_bytes)
 {
     for (uint32_t word = 0; word < size_bytes / sizeof(int32_t); word++) {

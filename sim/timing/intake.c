@@ -295,7 +295,7 @@ void clock_push(launch_clock *clock, int core_index, const isa_instruction *inst
         .kind = instruction->kind,
     };
     if (pipe == ISA_PIPE_S) {
-        // Declared work and the end of a block are no calls.
+        // Scalar work and the end of a block are no calls.
         op->cycles = instruction->work.scalar_cycles + (instruction->form != NULL ? clock->k[ISSUE_CYCLES] : 0);
     }
     if (instruction->signal != 0 && instruction->kind != ISA_POLL) {

@@ -152,6 +152,31 @@ Test(planner, a_triangle_gets_square_blocks)
     cr_assert_eq(plan.tiling.baseM, plan.tiling.baseN);
 }
 
+// A constant that the profile has lost or renamed would read as 0.
+Test(planner, every_rate_is_in_the_profile)
+{
+    MatmulChip chip = chip_named("Ascend910B1");
+    double rates[sizeof chip.rates / sizeof(double)];
+    memcpy(rates, &chip.rates, sizeof rates);
+    for (size_t i = 0; i < G_N_ELEMENTS(rates); i++) {
+        cr_expect_gt(rates[i], 0, "field %zu of MatmulRates", i);
+    }
+}
+
+Test(planner, the_plan_follows_the_profile)
+{
+    aicsim_platform *platform = aicsim_platform_open("Ascend910B1", NULL);
+    MatmulChip usual = matmul_chip(platform);
+    cr_assert(aicsim_platform_set_timing(platform, "launch_per_core_us", 20, "assumed", "a test", NULL));
+    MatmulChip slow_to_start = matmul_chip(platform);
+    aicsim_platform_destroy(platform);
+
+    MatmulPlan plan = matmul_request(&(MatmulConfig){.schedule = MATMUL_MDL}, 1024, 1024, 512), other = plan;
+    MatmulVerdict verdict;
+    cr_assert(matmul_plan(&plan, &usual, &verdict) && matmul_plan(&other, &slow_to_start, &verdict));
+    cr_expect_lt(other.tiling.usedCoreNum, plan.tiling.usedCoreNum);
+}
+
 Test(planner, no_run_beats_the_lower_bound)
 {
     static const int32_t bases[][3] = {{128, 256, 64}, {16, 256, 64}, {256, 16, 32}, {32, 32, 16}, {80, 48, 128}};
@@ -171,7 +196,8 @@ Test(planner, no_run_beats_the_lower_bound)
             "m=500 n=520 k=2000 cores=2 order=linear config=MDL base_m=%d base_n=%d base_k=%d trans_a=%d trans_b=%d",
             base[0], base[1], base[2], transposed, transposed);
         g_autoptr(cJSON) report = report_of_matmul(settings, AICSIM_TIMING_ONLY | AICSIM_NO_CHECK);
-        double bound_cycles = (double)matmul_lower_bound_cycles(&plan), cycles = json_number_at(report, "cycles");
+        double bound_cycles = matmul_bound_cycles(&plan, &chip.rates), cycles = json_number_at(report, "cycles");
+        cr_assert_leq((double)matmul_lower_bound_cycles(&plan), bound_cycles);
         cr_assert(bound_cycles <= cycles && bound_cycles > cycles / 10, "%s: %g, %g", settings, bound_cycles, cycles);
     }
 }

@@ -107,6 +107,14 @@ static uint64_t count_of(LLVMValueRef instruction)
     return (LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, LENGTH_ARGUMENT)) + WORD_BYTES - 1) / WORD_BYTES;
 }
 
+// The scalar unit has no arithmetic on halves, so it widens both operands and narrows the result. The optimiser drops
+// those conversions where the source has them.
+static uint64_t hidden_conversions(LLVMValueRef instruction)
+{
+    bool is_on_halves = LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMHalfTypeKind;
+    return is_on_halves && LLVMIsABinaryOperator(instruction) ? 3 : 0;
+}
+
 static bool runs_on_a_card(const ir_unit *unit, LLVMValueRef instruction)
 {
     if (!ir_in_header(unit, instruction)) {
@@ -192,6 +200,7 @@ static void count_in(const ir_unit *unit, LLVMValueRef function)
         int own_kind = kind_of(unit, next);
         if (own_kind != FREE && runs_on_a_card(unit, next)) {
             counts[own_kind] += count_of(next);
+            counts[AICSIM_OPERATION_CONVERT] += hidden_conversions(next);
         }
         for (int kind = 0; ends_run(next) && kind < AICSIM_OPERATION_COUNT; kind++) {
             if (counts[kind] != 0) {

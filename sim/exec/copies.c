@@ -214,5 +214,6 @@ aclError copies_serve(aicsim_program *program, const program_request *request)
         check_defined(program, request, &source);
     }
     move_bytes(copy, &target, &source);
+    program->copy_count++;
     return ACL_SUCCESS;
 }

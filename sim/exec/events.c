@@ -23,6 +23,7 @@ aclError events_record(aicsim_program *program, const program_request *request)
     }
     event->record = streams_queue(program, stream);
     event->recorded_us = program->device_us;
+    event->copies_before = program->copy_count;
     g_array_set_size(event->over, 0);
     streams_learn(event->over, stream->over);
     return ACL_SUCCESS;
@@ -84,6 +85,14 @@ aclError events_elapsed(aicsim_program *program, const program_request *request)
         return program_report(program, ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID,
                               (host_problem){FINDING_RACE, .rule = "event", "call aclrtSynchronizeStream first"},
                               "%s is given an event that may not have happened yet", request->call);
+    }
+    if (start->copies_before != end->copies_before) {
+        program_report(
+            program, 0,
+            (host_problem){FINDING_UNSUPPORTED, .is_warning = true, "copy-time",
+                           "record the events around launches alone"},
+            "the time from %s leaves out the copies and memsets between the events, which aicsim does not time",
+            request->call);
     }
     *(float *)request->answer = (float)((end->recorded_us - start->recorded_us) / 1000);
     return ACL_SUCCESS;

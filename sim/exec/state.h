@@ -26,6 +26,7 @@ typedef struct handle {
     uint64_t flags;  // of an event, as are the rest
     work record;     // its number is 0 unless it is recorded
     double recorded_us;
+    guint copies_before; // how many the program had made when it was recorded
 } handle;
 
 // An allocation of any place.
@@ -84,7 +85,7 @@ struct aicsim_program {
     uint64_t allocated_bytes;
     void *sync_address;
 
-    guint launch_count;
+    guint launch_count, copy_count;
     double device_us; // the sum of the launches' times
     bool has_fault;
     cJSON *reports;

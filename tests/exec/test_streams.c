@@ -68,3 +68,15 @@ Test(streams, calls_fail_where_a_cards_runtime_fails_them)
     expect_refusal("events", "107006 0 107006 107000 0 ", "created without ACL_EVENT_SYNC");
     expect_refusal("codes", "507035 100000 507035 1 0 100000 0 100037 ", "past its end");
 }
+
+Test(streams, a_time_that_leaves_out_a_copy_says_so)
+{
+    g_autoptr(command_output) output = run_command(NULL, WORDS("exec", STREAMS, "--", "timed-copy"));
+    cr_expect_eq(output->status, 0);
+    assert_contains(output->err, "leaves out the copies");
+}
+
+Test(streams, one_missing_flag_is_one_finding)
+{
+    expect_refusal("hasty", "", "hasty: not safe on a card, 1 error");
+}

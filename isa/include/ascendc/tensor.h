@@ -79,6 +79,12 @@ AICSIM_CALL uint64_t name_buffer(TPosition position, uint32_t address, uint32_t 
     if (position == TPosition::C2PIPE2GM) {
         return address;
     }
+    // Kernels that come from older chips often keep such a queue and never use it. Any use of this pointer is an error.
+    if (position == TPosition::CO2) {
+        aicsim_warn("unsupported", "position", "remove it, and let Fixpipe write from CO1 to a GlobalTensor",
+                    "CO2 is no on-chip memory on arch 2201, so this buffer cannot be used");
+        return UINT64_C(1) << 63;
+    }
     if (AscendC::GetPhyType(position) == AscendC::Hardware::GM) {
         aicsim_stop("unsupported", "position", "let Fixpipe write from CO1 to a GlobalTensor",
                     "%s is no on-chip memory on arch 2201", name_of(position));

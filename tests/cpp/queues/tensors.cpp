@@ -113,3 +113,11 @@ extern "C" __global__ __vector__ void lists(GM_ADDR words, uint32_t index)
     AscendC::printf("%u %u %u %u", list.GetSize(), tensor.GetShape(1), tensor.GetDataObj().GetSize(),
                     (uint64_t)tensor.GetDataPtr());
 }
+
+__global__ __vector__ void old_queue(__gm__ float *y, uint32_t uses_it)
+{
+    TPipe pipe;
+    TQue<TPosition::CO2, 1> queue;
+    pipe.InitBuffer(queue, 1, 1024); // for an older chip
+    *y = uses_it ? queue.AllocTensor<float>().GetValue(0) : 7;
+}

@@ -69,3 +69,14 @@ Test(tensors, a_list_gives_each_tensors_shape_and_address)
     g_autoptr(cJSON) beyond = RUN_ENTRY(file, "lists", IN(words), SCALAR(2));
     assert_finding(beyond, "bounds", "tensor 2 of a list of 2", file, "picks a tensor");
 }
+
+Test(tensors, a_queue_in_co2_is_an_error_only_if_it_is_used)
+{
+    float y[1] = {0};
+    g_autoptr(cJSON) unused = RUN_ENTRY(file, "old_queue", OUT(y), SCALAR(0));
+    assert_finding(unused, "unsupported", "CO2 is no on-chip memory", file, "for an older chip");
+    cr_assert_str_eq(json_text_at(unused, "status"), "ok");
+    cr_assert_eq(y[0], 7);
+    g_autoptr(cJSON) used = RUN_ENTRY(file, "old_queue", OUT(y), SCALAR(1));
+    cr_assert_str_eq(json_text_at(used, "status"), "fault");
+}

@@ -279,7 +279,7 @@ aclError aclrtGetMemInfo(aclrtMemAttr attribute, size_t *free_size, size_t *tota
 
 aclError aclrtMemcpy(void *dst, size_t dst_max, const void *src, size_t count, aclrtMemcpyKind kind)
 {
-    return ASK(REQUEST_COPY, .copy = {dst, src, count, 1, dst_max, count, kind});
+    return ASK(REQUEST_COPY, .copy = {dst, src, count, 1, dst_max, count, .kind = kind});
 }
 
 aclError aclrtMemcpyAsync(void *dst, size_t dst_max, const void *src, size_t count, aclrtMemcpyKind kind,

@@ -5,8 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// Marks a function that both sides use. A kernel includes the vendor's header first.
-#ifdef __aicore__
+// Marks a function that both sides use. A kernel includes the vendor's header first. Here a plain function serves
+// both, also within one program.
+#if defined __aicore__ && !defined __AICSIM__
 #define LIB_SHARED static __aicore__ inline
 #else
 #define LIB_SHARED static inline

@@ -8,4 +8,5 @@ library_sources += files(
   'requests.c',
   'spans.c',
   'streams.c',
+  'tiling_pins.c',
 )

@@ -142,7 +142,8 @@ static void report_signal(aicsim_program *program)
 static void run_to_end(aicsim_program *program, int argc, char **argv)
 {
     program->main_thread = g_thread_self();
-    const program_link link = {program, requests_serve, leave, &program->watched, program->settings.platform};
+    const program_link link = {program,       requests_serve, leave, &program->watched, program->settings.platform,
+                               &program->pins};
     switch (sigsetjmp(program->way_out, true)) {
     case 0:
         program->is_running = true;
@@ -164,6 +165,9 @@ bool program_run(aicsim_program *program, int argc, char **argv, char **error)
 {
     const aicsim_program_settings *settings = &program->settings;
     g_autofree char *folder = g_path_get_dirname(settings->paths[0]);
+    if (!tiling_pins_read(settings->tiling_settings, &program->pins, error)) {
+        return false;
+    }
     program->card = device_create(settings->platform, error);
     const kernel_source source = {settings->paths[0], folder, settings->defines,
                                   .include_folders = settings->include_folders, .more_paths = settings->paths + 1};
@@ -181,6 +185,9 @@ bool program_run(aicsim_program *program, int argc, char **argv, char **error)
         return fail(error, "%s", program->write_error);
     }
     launches_remove_stale(program);
+    if (settings->tiling_settings && !program->pins.were_asked_for && !program->was_stopped) {
+        return fail(error, "--set %s had no effect: the program never called GetTiling", settings->tiling_settings[0]);
+    }
     return true;
 }
 

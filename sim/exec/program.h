@@ -8,6 +8,7 @@ typedef struct {
     const char *const *paths;           // at least one, ending with NULL
     const char *const *defines;         // "NAME=VALUE", ending with NULL; or NULL
     const char *const *include_folders; // likewise
+    const char *const *tiling_settings; // "tiling.FIELD=NUMBER", likewise
     const aicsim_platform *platform;
     bool checks, inserts_syncs;
     int jobs;

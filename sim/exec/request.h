@@ -93,6 +93,15 @@ typedef struct {
     uintptr_t begin, end;
 } watched_span;
 
+enum { TILING_PIN_COUNT = 50 };
+
+// What --set gives the fields of a TCubeTiling, in their order.
+typedef struct {
+    int32_t values[TILING_PIN_COUNT];
+    bool is_set[TILING_PIN_COUNT];
+    bool were_asked_for;
+} tiling_pins;
+
 typedef struct {
     void *program;
     aclError (*serve)(void *program, const program_request *request);
@@ -100,6 +109,7 @@ typedef struct {
     int (*leave)(void *program, int status);
     const watched_span *watched;
     const struct aicsim_platform *platform;
+    tiling_pins *pins;
 } program_link;
 
 // The program exports it as `aicsim_program_entry`.

@@ -60,6 +60,7 @@ struct aicsim_program {
     device *card;
     aicsim_result *host; // holds the findings of the host code
     char *write_error;
+    tiling_pins pins;
 
     // One request is served at a time, whichever of the program's threads makes it.
     GRecMutex lock;
@@ -113,6 +114,9 @@ aclError program_report(aicsim_program *program, aclError error, host_problem pr
     G_GNUC_PRINTF(4, 5);
 // Ends the program from within a request. Returns only on a thread other than that of `main`.
 void program_stop(aicsim_program *program);
+
+// tiling_pins.c
+bool tiling_pins_read(const char *const *settings, tiling_pins *pins, char **error);
 
 // requests.c
 aclError requests_serve(void *context, const program_request *request);

@@ -84,7 +84,12 @@ class TPipe
     template <class T> AICSIM_CALL bool InitBuffer(T &que, uint8_t num, uint32_t len)
     {
         len = AlignUp(len, ONE_BLK_SIZE);
-        uint32_t address = aicsim_pipe_take_bytes(&pipe_, aicsim::memory_at(T::position), (uint64_t)num * len);
+        uint32_t address = 0;
+        if constexpr (ASCEND_IS_AIV && T::position == TPosition::TSCM) {
+            address = take_end_of_l1((uint64_t)num * len, T::is_for_whole_block);
+        } else {
+            address = aicsim_pipe_take_bytes(&pipe_, aicsim::memory_at(T::position), (uint64_t)num * len);
+        }
         aicsim::give_slots(que, aicsim_pipe_take_slots(&pipe_, num), num, address, len);
         return true;
     }
@@ -167,6 +172,19 @@ class TPipe
     int32_t spill_bytes_ = 0;
 
     template <class T> GlobalTensor<T> spill_at(int32_t offset, const DataCopyParams &copy, uint32_t gap_blocks) const;
+
+    // The Matmul objects have the start of L1. Each vector core gets a part of its own, unless they are to share one.
+    uint32_t take_end_of_l1(uint64_t size_bytes, bool is_shared)
+    {
+        uint64_t all_bytes = size_bytes * (is_shared ? 1 : GetSubBlockNum());
+        uint64_t taken_bytes = aicsim_pipe_take_bytes(&pipe_, AICSIM_L1, all_bytes) + all_bytes;
+        if (taken_bytes > TOTAL_L1_SIZE) {
+            aicsim_stop("capacity", "tscm", NULL,
+                        "the TSCM buffers of a block's vector cores need %lu bytes, and L1 has %u", taken_bytes,
+                        TOTAL_L1_SIZE);
+        }
+        return TOTAL_L1_SIZE - taken_bytes + (is_shared ? 0 : GetSubBlockIdx() * size_bytes);
+    }
 
     void release_flags()
     {

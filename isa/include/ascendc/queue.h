@@ -7,7 +7,7 @@
 namespace AscendC
 {
 
-// Hints for the vendor's compiler. None changes what a queue does on arch 2201.
+// Hints for the vendor's compiler. On arch 2201 only scmBlockGroup changes what a queue does.
 struct TQueConfig {
     bool nd2nz = false;
     bool nz2nd = false;
@@ -80,6 +80,17 @@ constexpr TPosition target_for(TPosition position)
     return position == TPosition::VECOUT ? TPosition::GM : position;
 }
 
+// A queue's last template argument is a TQueConfig, or its first three fields as bits.
+constexpr bool is_block_group(const AscendC::TQueConfig *config)
+{
+    return config->scmBlockGroup;
+}
+
+constexpr bool is_block_group(int64_t bits)
+{
+    return bits & 4;
+}
+
 // On the kind of core that lacks one of its pipes, a queue only hands out slots.
 AICSIM_CALL aicsim_event if_core_has(aicsim_event event)
 {
@@ -101,6 +112,7 @@ template <TPosition src, TPosition dst, int32_t depth, auto mask = 0> class TQue
 {
   public:
     static constexpr TPosition position = GetPhyType(dst) == Hardware::GM ? src : dst;
+    static constexpr bool is_for_whole_block = aicsim::is_block_group(mask);
 
     template <class T> AICSIM_CALL LocalTensor<T> AllocTensor()
     {
@@ -217,6 +229,7 @@ template <TPosition pos = TPosition::LCM> class TBuf
 {
   public:
     static constexpr TPosition position = pos;
+    static constexpr bool is_for_whole_block = false;
 
     template <class T> AICSIM_CALL LocalTensor<T> Get() const
     {

@@ -1,6 +1,7 @@
 // The tiling structs of the high-level calls, which a project's own tiling struct may hold.
 #pragma once
 
+#include "ascendc/matmul/tiling.h"
 #include "kernel_tiling/row_tilings.h"
 
 #include <stdint.h>

@@ -74,6 +74,15 @@ const struct aicsim_platform *aicsim_program_platform(void)
     return aicsim_shim_link.platform;
 }
 
+// For the Matmul tiling classes.
+bool aicsim_program_tiling_field(int field, int32_t *value)
+{
+    tiling_pins *pins = aicsim_shim_link.pins;
+    pins->were_asked_for = true;
+    *value = pins->values[field];
+    return pins->is_set[field];
+}
+
 void aicsim_shim_exit_from_host(int status)
 {
     if (aicsim_shim_runtime.trap == give_up) {

@@ -84,12 +84,14 @@ static int run(const cli_options *options, const aicsim_program_settings *settin
 
 int run_whole_program(int argc, char **argv)
 {
-    g_auto(GStrv) defines = NULL, include_folders = NULL;
+    g_auto(GStrv) defines = NULL, include_folders = NULL, tiling_settings = NULL;
     gboolean skips_checks = FALSE;
     const GOptionEntry extra[] = {
         {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&defines, "Define a macro", "NAME[=VALUE]"},
         {"include", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&include_folders, "Look for headers in a folder",
          "DIR"},
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&tiling_settings, "Pin a field of what GetTiling gives",
+         "tiling.FIELD=N"},
         {"no-check", 0, 0, G_OPTION_ARG_NONE, &skips_checks, "Skip the ordering and definedness checks", NULL},
         {0},
     };
@@ -129,6 +131,7 @@ int run_whole_program(int argc, char **argv)
         .paths = (const char *const *)options.operands,
         .defines = (const char *const *)defines,
         .include_folders = (const char *const *)include_folders,
+        .tiling_settings = (const char *const *)tiling_settings,
         .platform = platform,
         .checks = !skips_checks,
         .inserts_syncs = !(options.flags & AICSIM_NO_AUTO_SYNC),

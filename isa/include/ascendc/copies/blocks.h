@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascendc/copies/paths.h"
+#include "ascendc/matmul/mailbox.h"
 
 namespace AscendC
 {
@@ -66,13 +67,10 @@ AICSIM_CALL bursts one_burst(uint32_t count, Hardware on_chip, uint32_t block_by
     return {1, count / per_block, 0, 0};
 }
 
-// True on the core that makes a copy from GM to this position in L1.
-AICSIM_CALL bool loads_l1_here(TPosition to)
+// A vector core cannot reach L1. It asks the cube core that serves its Matmul objects.
+AICSIM_CALL void ask_for_copy_to_l1(void *l1, void *gm, bursts moved)
 {
-    if (ASCEND_IS_AIV && to == TPosition::TSCM) {
-        refuse_copy_through_matmul(TPosition::GM, to);
-    }
-    return ASCEND_IS_AIC;
+    mm::post_copy(l1, gm, 0, moved.count, moved.length, moved.source_gap, moved.target_gap);
 }
 
 AICSIM_CALL void copy_in(void *dst, TPosition to, void *src, bursts moved)
@@ -83,8 +81,10 @@ AICSIM_CALL void copy_in(void *dst, TPosition to, void *src, bursts moved)
         }
     } else if (GetPhyType(to) != Hardware::L1) {
         refuse_path(TPosition::GM, to, "copy to UB or L1. LoadData fills A2 and B2");
-    } else if (loads_l1_here(to)) {
+    } else if ASCEND_IS_AIC {
         asc_copy_gm2l1(dst, src, moved.count, moved.length, moved.source_gap, moved.target_gap);
+    } else if (to == TPosition::TSCM) {
+        ask_for_copy_to_l1(dst, src, moved);
     }
 }
 
@@ -120,7 +120,10 @@ AICSIM_CALL void copy_on_chip(void *dst, TPosition to, void *src, TPosition from
             asc_copy_l12fb(dst, src, moved.count, moved.length, moved.source_gap, moved.target_gap);
         }
     } else if (source == Hardware::UB && target == Hardware::L1) {
-        refuse_copy_through_matmul(from, to);
+        if (ASCEND_IS_AIV && moved.count > 0) {
+            uint64_t span_blocks = moved.count * (moved.length + moved.source_gap) - moved.source_gap;
+            ask_for_copy_to_l1(dst, mm::core_mailbox.stage(src, span_blocks * AscendC::ONE_BLK_SIZE), moved);
+        }
     } else {
         refuse_path(from, to,
                     "copy within UB, or from L1 to C2 or C2PIPE2GM. Data between a cube core and a vector core goes "

@@ -135,12 +135,23 @@ void store_nz_from_ub(const AscendC::GlobalTensor<T> &dst, const AscendC::LocalT
     }
 }
 
-[[noreturn]] inline void refuse_nd2nz_on_chip(TPosition from, TPosition to)
+template <class T>
+AICSIM_CALL void ask_for_nd2nz(const AscendC::LocalTensor<T> &dst, void *gm, const AscendC::Nd2NzParams &params)
 {
-    if (GetPhyType(from) == Hardware::UB && GetPhyType(to) == Hardware::L1) {
-        refuse_copy_through_matmul(from, to);
+    mm::post_copy(pointer(dst), gm, sizeof(stand_in<T>), params.ndNum, params.nValue, params.dValue,
+                  params.srcNdMatrixStride, params.srcDValue, params.dstNzC0Stride, params.dstNzNStride,
+                  params.dstNzMatrixStride);
+}
+
+// The data go through GM. True on the core that starts them on their way.
+template <class T>
+AICSIM_CALL bool sends_ub_to_l1(const AscendC::LocalTensor<T> &dst, const AscendC::LocalTensor<T> &src)
+{
+    require_width<T>(4, 32, "ND to NZ");
+    if (memory(src) != Hardware::UB || memory(dst) != Hardware::L1) {
+        refuse_path(position(src), position(dst), "ND to NZ copies from GM to L1 or UB, and from UB to L1");
     }
-    refuse_path(from, to, "ND to NZ copies from GM to L1 or UB");
+    return ASCEND_IS_AIV;
 }
 
 } // namespace aicsim
@@ -159,11 +170,13 @@ AICSIM_CALL void DataCopy(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
             aicsim::load_nz_into_ub(dst, src, params);
         }
     } else if (aicsim::memory(dst) != Hardware::L1) {
-        aicsim::refuse_nd2nz_on_chip(TPosition::GM, aicsim::position(dst));
-    } else if (aicsim::loads_l1_here(aicsim::position(dst))) {
+        aicsim::refuse_path(TPosition::GM, aicsim::position(dst), "ND to NZ copies from GM to L1 or UB");
+    } else if ASCEND_IS_AIC {
         asc_copy_gm2l1_nd2nz(aicsim::pointer_as<word>(dst), aicsim::pointer_as<word>(src), params.ndNum, params.nValue,
                              params.dValue, params.srcNdMatrixStride, params.srcDValue, params.dstNzC0Stride,
                              params.dstNzNStride, params.dstNzMatrixStride);
+    } else if (aicsim::position(dst) == TPosition::TSCM) {
+        aicsim::ask_for_nd2nz(dst, aicsim::pointer(src), params);
     }
 }
 
@@ -178,23 +191,25 @@ AICSIM_CALL void DataCopy(const GlobalTensor<T> &dst, const LocalTensor<T> &src,
     aicsim::store_nz_from_ub(dst, src, params);
 }
 
-template <class T> AICSIM_CALL void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Nd2NzParams &)
+template <class T>
+AICSIM_CALL void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Nd2NzParams &params)
 {
-    aicsim::refuse_nd2nz_on_chip(aicsim::position(src), aicsim::position(dst));
+    if (aicsim::sends_ub_to_l1(dst, src)) {
+        aicsim::ask_for_nd2nz(dst, aicsim::mm::core_mailbox.stage(aicsim::pointer(src), src.GetLength()), params);
+    }
 }
 
-template <class T>
-AICSIM_CALL void DataCopyPad(const LocalTensor<T> &dst, const LocalTensor<T> &src, const DataCopyExtParams &,
+// `toWorkspace` is a DataCopyParams or a DataCopyExtParams.
+template <class T, class Params = DataCopyExtParams>
+AICSIM_CALL void DataCopyPad(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Params &toWorkspace,
                              const Nd2NzParams &params)
 {
-    DataCopy(dst, src, params);
-}
-
-template <class T>
-AICSIM_CALL void DataCopyPad(const LocalTensor<T> &dst, const LocalTensor<T> &src, const DataCopyParams &,
-                             const Nd2NzParams &params)
-{
-    DataCopy(dst, src, params);
+    if (aicsim::sends_ub_to_l1(dst, src)) {
+        GlobalTensor<T> staged;
+        staged.SetGlobalBuffer((PrimT<T> *)aicsim::mm::core_mailbox.begin_staging(aicsim::pointer(src)));
+        DataCopyPad(staged, src, toWorkspace);
+        aicsim::ask_for_nd2nz(dst, aicsim::pointer(staged), params);
+    }
 }
 
 } // namespace AscendC

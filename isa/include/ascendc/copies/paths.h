@@ -18,15 +18,6 @@ using AscendC::TPosition;
                 name_of(to));
 }
 
-[[noreturn]] inline void refuse_copy_through_matmul(TPosition from, TPosition to)
-{
-    aicsim_stop("unsupported", "copy-through-matmul",
-                "leave the data in GM, set a cross-core flag, and copy it to L1 on the cube core",
-                "a vector core cannot write L1: a copy from %s to %s is a request to the Matmul object, which is not "
-                "simulated",
-                name_of(from), name_of(to));
-}
-
 AICSIM_CALL void warn_if_set(bool is_set, const char *option)
 {
     if (is_set) {

@@ -12,4 +12,5 @@
 #include "tiling/advanced/reductions.h"
 #include "tiling/advanced/softmax.h"
 #include "tiling/advanced/sorts.h"
+#include "tiling/matmul_tiling.h"
 #include "tiling/platform/platform_ascendc.h"

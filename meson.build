@@ -50,6 +50,13 @@ library_deps = [
 public_includes = include_directories('sim/include')
 project_includes = include_directories('.', 'sim/include', 'isa/include', 'kernels')
 
+# A wheel has no prefix to share, so there the package holds the library and the programs.
+python = import('python').find_installation(pure: not get_option('wheel'))
+package_folder = python.get_install_dir() / 'aicsim'
+library_folder = get_option('wheel') ? package_folder / 'lib' : get_option('libdir')
+command_folder = get_option('wheel') ? library_folder : get_option('bindir')
+relative_path = ['realpath', '--canonicalize-missing', '--no-symlinks']
+
 # The library finds its data in this folder beside itself, in the build tree and under any install prefix.
 data_folders = {
   'chips': meson.project_source_root() / 'sim/chip/profiles',
@@ -62,7 +69,7 @@ run_command('mkdir', '-p', meson.project_build_root() / 'aicsim-data', check: tr
 foreach name, folder : data_folders
   run_command('ln', '-sfn', folder, meson.project_build_root() / 'aicsim-data' / name, check: true)
   if name != 'generated'
-    install_subdir(folder, install_dir: get_option('libdir') / 'aicsim-data' / name, strip_directory: true)
+    install_subdir(folder, install_dir: library_folder / 'aicsim-data' / name, strip_directory: true)
   endif
 endforeach
 
@@ -90,25 +97,14 @@ libaicsim = shared_library(
   link_depends: 'sim/exports.map',
   soversion: 0,
   install: true,
+  install_dir: library_folder,
 )
 aicsim_dep = declare_dependency(link_with: libaicsim, include_directories: public_includes)
-install_subdir('sim/include/aicsim', install_dir: get_option('includedir'))
-import('pkgconfig').generate(
-  name: 'aicsim',
-  description: 'Simulator of the Ascend AI core: runs, platform queries and tiling contexts',
-  libraries: [libaicsim, '-Wl,-rpath,${library_folder}', '-lm'],
-  # For the host side of the kernel library ("lib/matmul_planner.h"), and the vendor's host interface.
-  extra_cflags: ['-I${library_folder}/aicsim-data/kernels', '-I${header_folder}', '-isystem${library_folder}/aicsim-data/host/cann'],
-  unescaped_variables: {'library_folder': '${libdir}', 'header_folder': '${includedir}'},
-  unescaped_uninstalled_variables: {'library_folder': '${prefix}', 'header_folder': '${srcdir}/sim/include'},
-)
 # So that the programs find the library under any prefix.
 program_rpath = '$ORIGIN' / run_command(
-  'realpath',
-  '--canonicalize-missing',
-  '--no-symlinks',
-  '--relative-to=' + get_option('prefix') / get_option('bindir'),
-  get_option('prefix') / get_option('libdir'),
+  relative_path,
+  '--relative-to=' + get_option('prefix') / command_folder,
+  get_option('prefix') / library_folder,
   check: true,
 ).stdout().strip()
 
@@ -122,7 +118,7 @@ worker = executable(
   dependencies: library_deps,
   link_args: ['-Wl,-soname,libaicsim.so.0', '-Wl,--export-dynamic-symbol=aicsim_*'],
   install: true,
-  install_dir: get_option('libdir'),
+  install_dir: library_folder,
 )
 
 aicsim = executable(
@@ -132,24 +128,38 @@ aicsim = executable(
   link_with: [command_parts, base_library],
   dependencies: [aicsim_dep, glib_dep, cjson_dep, math_dep],
   install: true,
+  install_dir: command_folder,
   install_rpath: program_rpath,
 )
 
-custom_target(
-  output: 'aicsim.1',
-  command: [find_program('sim/cli/shell/make-man-page'), aicsim],
-  depends: worker,
-  capture: true,
-  install: true,
-  install_dir: get_option('mandir') / 'man1',
-)
-install_data(
-  'sim/cli/shell/completion.bash',
-  rename: 'aicsim',
-  install_dir: get_option('datadir') / 'bash-completion/completions',
-)
-install_data('README.md', 'LICENSE', install_dir: get_option('datadir') / 'doc/aicsim')
-install_subdir('docs', install_dir: get_option('datadir') / 'doc/aicsim')
+subdir('sim/python')
+if not get_option('wheel')
+  install_subdir('sim/include/aicsim', install_dir: get_option('includedir'))
+  import('pkgconfig').generate(
+    name: 'aicsim',
+    description: 'Simulator of the Ascend AI core: runs, platform queries and tiling contexts',
+    libraries: [libaicsim, '-Wl,-rpath,${library_folder}', '-lm'],
+    # For the host side of the kernel library ("lib/matmul_planner.h"), and the vendor's host interface.
+    extra_cflags: ['-I${library_folder}/aicsim-data/kernels', '-I${header_folder}', '-isystem${library_folder}/aicsim-data/host/cann'],
+    unescaped_variables: {'library_folder': '${libdir}', 'header_folder': '${includedir}'},
+    unescaped_uninstalled_variables: {'library_folder': '${prefix}', 'header_folder': '${srcdir}/sim/include'},
+  )
+  custom_target(
+    output: 'aicsim.1',
+    command: [find_program('sim/cli/shell/make-man-page'), aicsim],
+    depends: worker,
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+  )
+  install_data(
+    'sim/cli/shell/completion.bash',
+    rename: 'aicsim',
+    install_dir: get_option('datadir') / 'bash-completion/completions',
+  )
+  install_data('README.md', 'LICENSE', install_dir: get_option('datadir') / 'doc/aicsim')
+  install_subdir('docs', install_dir: get_option('datadir') / 'doc/aicsim')
+endif
 
 programs = [aicsim, worker]
 subdir('viz')
@@ -160,6 +170,7 @@ if has_viewer
     include_directories: project_includes,
     dependencies: [viewer_dep, aicsim_dep, glib_dep, cjson_dep, math_dep],
     install: true,
+    install_dir: command_folder,
     install_rpath: program_rpath,
   )
 endif

@@ -53,4 +53,5 @@ foreach name, sources : suites
   )
 endforeach
 
+subdir('python')
 subdir('bench')

@@ -67,9 +67,7 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "");
     g_auto(view_options) options = {0};
     g_autofree char *error = NULL;
-    g_autofree char *program = program_beside("aicsim");
-    g_autoptr(viewer) view =
-        view_options_parse(argc, argv, &options, &error) ? viewer_start(&options, program, &error) : NULL;
+    g_autoptr(viewer) view = view_options_parse(argc, argv, &options, &error) ? viewer_start(&options, &error) : NULL;
     if (!view ||
         !(options.screenshot ? save_screenshot(view, &options, &error) : window_show(view, &options, &error))) {
         fprintf(stderr, "aicsim: %s\n", error);

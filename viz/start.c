@@ -143,8 +143,8 @@ static bool apply_options(viewer *view, const view_options *options, char **erro
            (!options->tab || set_tab(view, options->tab, error));
 }
 
-viewer *viewer_start(const view_options *options, const char *program, char **error)
+viewer *viewer_start(const view_options *options, char **error)
 {
-    g_autoptr(viewer) view = viewer_open((const char *const *)options->paths, program, options->cores, error);
+    g_autoptr(viewer) view = viewer_open((const char *const *)options->paths, options->cores, error);
     return view && apply_options(view, options, error) ? g_steal_pointer(&view) : NULL;
 }

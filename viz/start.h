@@ -3,5 +3,5 @@
 #include "sim/cli/view_options.h"
 #include "viz/control/viewer.h"
 
-// Opens what the command line names, in the state that it asks for. `program` is the aicsim command.
-viewer *viewer_start(const view_options *options, const char *program, char **error);
+// Opens what the command line names, in the state that it asks for.
+viewer *viewer_start(const view_options *options, char **error);

@@ -1,5 +1,5 @@
 # Everything in this folder of the build tree is what the library knows as its `generated` data.
-generated_install_dir = get_option('libdir') / 'aicsim-data/generated'
+generated_install_dir = library_folder / 'aicsim-data/generated'
 
 overload_sources = files('overloads.c')
 generate_calls = executable(

@@ -208,7 +208,9 @@ static bool read_profile(measurement *row, const row_text *from, profile *read, 
 // A time in the row replaces the profile's.
 static bool read_times(measurement *row, const row_text *from, const profile *read, char **error)
 {
-    row->measured = row->platform ? profile_core_times(read, row->platform) : read->times;
+    row->measured = row->platform ? profile_core_times(read, aicsim_get_core_num_aic(row->platform),
+                                                       aicsim_get_core_num_aiv(row->platform))
+                                  : read->times;
     bool has_time = false;
     for (time_kind kind = 0; kind < TIME_COUNT; kind++) {
         const char *text = from->text[FIRST_TIME + kind];

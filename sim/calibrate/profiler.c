@@ -277,12 +277,12 @@ bool profiler_read(const char *path, const char *op_name, profile *read, char **
     return is_read;
 }
 
-time_set profile_core_times(const profile *read, const aicsim_platform *platform)
+time_set profile_core_times(const profile *read, uint32_t cube_cores, uint32_t vector_cores)
 {
     time_set times = read->times;
     for (time_kind kind = TIME_TASK + 1; kind < TIME_COUNT; kind++) {
         uint32_t rows = is_of_cube(kind) ? read->cube_rows : read->vector_rows;
-        uint32_t cores = is_of_cube(kind) ? aicsim_get_core_num_aic(platform) : aicsim_get_core_num_aiv(platform);
+        uint32_t cores = is_of_cube(kind) ? cube_cores : vector_cores;
         times.us[kind] *= MAX(1.0, (double)rows / cores);
     }
     return times;

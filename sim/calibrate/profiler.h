@@ -16,4 +16,4 @@ bool profiler_wrote(const char *file);
 // `path` is one of those files, or a folder that holds them. `op_name` picks one kernel of several, or is NULL.
 bool profiler_read(const char *path, const char *op_name, profile *read, char **error);
 // With each pipe's time for a core, which is that of all the blocks that it ran.
-time_set profile_core_times(const profile *read, const aicsim_platform *platform);
+time_set profile_core_times(const profile *read, uint32_t cube_cores, uint32_t vector_cores);

@@ -181,6 +181,11 @@ aicsim_case *aicsim_case_open(const char *name, char **error)
         fail(error, "%s: \"host_entry\" names a function of the \"host\" file, and there is none", name);
         return NULL;
     }
+    const cJSON *reference = json_member(definition->root, "reference");
+    if (reference && !g_file_test(reference->valuestring, G_FILE_TEST_IS_REGULAR)) {
+        fail(error, "%s: \"reference\": there is no file %s", name, reference->valuestring);
+        return NULL;
+    }
     return g_steal_pointer(&definition);
 }
 
@@ -193,6 +198,7 @@ void aicsim_case_destroy(aicsim_case *definition)
     g_free(definition->path);
     g_free(definition->operator_name);
     g_free(definition->kernel_folder);
+    g_free(definition->python);
     cJSON_Delete(definition->root);
     g_free(definition);
 }

@@ -19,6 +19,7 @@ struct aicsim_case {
     char *path;          // of the file that was opened
     char *operator_name; // of the bundled operator that it is or extends, or NULL
     char *kernel_folder; // of the file that names the kernel
+    char *python;        // the interpreter for its "reference", or NULL
     cJSON *root;         // with all that it inherits, and every path absolute
     uint64_t seed;
 };

@@ -9,6 +9,7 @@ void case_put(GByteArray *wire, const aicsim_case *definition)
     wire_put_text(wire, definition->path);
     wire_put_text(wire, definition->operator_name);
     wire_put_text(wire, definition->kernel_folder);
+    wire_put_text(wire, definition->python);
     wire_put_tree(wire, definition->root);
     wire_put(wire, &definition->seed, sizeof definition->seed);
 }
@@ -20,6 +21,7 @@ aicsim_case *case_take(wire_reader *wire)
     definition->path = g_strdup(wire_take_text(wire));
     definition->operator_name = g_strdup(wire_take_text(wire));
     definition->kernel_folder = g_strdup(wire_take_text(wire));
+    definition->python = g_strdup(wire_take_text(wire));
     definition->root = wire_take_tree(wire);
     wire_take(wire, &definition->seed, sizeof definition->seed);
     return definition;

@@ -7,10 +7,10 @@
 
 #include <math.h>
 
-static const char *const case_keys[] = {"format",     "extends", "about",         "kernel",    "entry",   "host",
-                                        "host_entry", "project", "operator",      "blocks",    "params",  "help",
-                                        "defines",    "macros",  "include",       "args",      "tensors", "space",
-                                        "seed",       "silence", "warnings_fail", "auto_sync", NULL};
+static const char *const case_keys[] = {"format",     "extends", "about",         "kernel",    "entry",     "host",
+                                        "host_entry", "project", "operator",      "blocks",    "params",    "help",
+                                        "defines",    "macros",  "include",       "args",      "tensors",   "space",
+                                        "seed",       "silence", "warnings_fail", "auto_sync", "reference", NULL};
 
 bool case_check_param(const cJSON *value, char **error)
 {
@@ -62,7 +62,8 @@ static bool check_silence(const cJSON *entry, char **error)
 
 static bool check_types(const cJSON *layer, char **error)
 {
-    static const char *const strings[] = {"about", "kernel", "entry", "host", "host_entry", "project", "operator"};
+    static const char *const strings[] = {"about",      "kernel",  "entry",    "host",
+                                          "host_entry", "project", "operator", "reference"};
     static const char *const objects[] = {"params", "help", "macros", "tensors", "space"};
     static const char *const lists[] = {"defines", "include", "args", "silence"};
     const char *text = NULL;
@@ -137,7 +138,7 @@ static void anchor_path(cJSON *item, const char *folder)
 
 static void anchor_paths(cJSON *item, const char *folder)
 {
-    static const char *const path_keys[] = {"kernel", "host", "project", "file", "expect", NULL};
+    static const char *const path_keys[] = {"kernel", "host", "project", "reference", "file", "expect", NULL};
     if (cJSON_IsString(item) && item->string && name_position(path_keys, item->string) >= 0) {
         anchor_path(item, folder);
     }
@@ -206,6 +207,7 @@ static bool merge_seed(aicsim_case *definition, const cJSON *item, char **error)
 
 bool case_add_layer(aicsim_case *definition, cJSON *layer, const char *folder, char **error)
 {
+    static const char *const keys_with_paths[] = {"kernel", "host", "project", "reference", "args", "tensors", NULL};
     if (!check_types(layer, error) || !check_members(layer, error) || !merge_params(definition, layer, error)) {
         return false;
     }
@@ -215,7 +217,7 @@ bool case_add_layer(aicsim_case *definition, cJSON *layer, const char *folder, c
     }
     for (cJSON *item = layer->child; item; item = item->next) {
         const char *key = item->string;
-        if (name_position((const char *const[]){"kernel", "host", "project", "args", "tensors", NULL}, key) >= 0) {
+        if (name_position(keys_with_paths, key) >= 0) {
             anchor_paths(item, folder);
         }
 

@@ -17,6 +17,7 @@ library_sources += files(
   'plan.c',
   'random.c',
   'registry.c',
+  'script.c',
   'settings.c',
   'tensor_file.c',
   'tensors.c',

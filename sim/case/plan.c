@@ -3,6 +3,7 @@
 #include "sim/base/error.h"
 #include "sim/base/names.h"
 #include "sim/case/case.h"
+#include "sim/case/script.h"
 #include "sim/case/tensor_file.h"
 
 #include <dlfcn.h>
@@ -196,6 +197,7 @@ case_plan *plan_create(const aicsim_case *definition, const aicsim_platform *pla
     plan_inside *plan = g_new0(plan_inside, 1);
     plan->definition = aicsim_case_copy(definition);
     plan->visible.case_path = plan->definition->path;
+    plan->visible.reference_path = cJSON_GetStringValue(json_member(plan->definition->root, "reference"));
     plan->context = aicsim_context_of_case(plan->definition, platform, error);
     if (plan->context && (complete(plan, error) || fail_within(error, "%s: ", definition->name))) {
         return &plan->visible;
@@ -259,15 +261,21 @@ static void call_reference(aicsim_context *context, G_GNUC_UNUSED void *data)
     context->reference(context, context->reference_state);
 }
 
-static bool gather_expected(aicsim_context *context, plan_expected *expected, char **error)
+// A file comes before the case's script, and that before the host step's reference.
+static bool gather_expected(const case_plan *plan, plan_expected *expected, char **error)
 {
-    bool needs_reference = false;
+    aicsim_context *context = context_of(plan);
+    bool lacks_file = false, has_error_bounds = false;
     for (size_t i = 0; i < context->outputs->len; i++) {
         const context_tensor *output = context->outputs->pdata[i];
-        needs_reference |= !output->expect_path || output->tolerance.has_error_bounds;
+        lacks_file |= !output->expect_path;
+        has_error_bounds |= output->tolerance.has_error_bounds;
     }
-    if (needs_reference && context->reference && !context_call(context, call_reference, NULL, error)) {
+    if ((lacks_file || has_error_bounds) && context->reference && !context_call(context, call_reference, NULL, error)) {
         return fail_within(error, "the reference: ");
+    }
+    if (lacks_file && plan->reference_path && !script_expect(plan, context, expected, error)) {
+        return false;
     }
 
     for (size_t i = 0; i < context->outputs->len; i++) {
@@ -292,7 +300,7 @@ bool plan_expect(const case_plan *plan, void *const *data, plan_expected *expect
     }
     context->run_data = data;
     context->expected = expected;
-    bool succeeded = gather_expected(context, expected, error);
+    bool succeeded = gather_expected(plan, expected, error);
     context->run_data = NULL;
     context->expected = NULL;
     for (int i = 0; !succeeded && i < plan->tensor_count; i++) {

@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     const char *name; // of the operator, or else of the entry
     const char *case_path;
+    const char *reference_path; // of the Python file that the case names, or NULL
     kernel_source kernel;
     const char *entry; // NULL: the only one
     uint32_t blocks;

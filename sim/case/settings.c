@@ -49,6 +49,12 @@ void aicsim_case_add_macro(aicsim_case *definition, const char *macro)
     json_set(case_object_under(definition->root, "macros"), name, cJSON_CreateString(sign ? sign + 1 : "1"));
 }
 
+void aicsim_case_set_python(aicsim_case *definition, const char *program)
+{
+    g_free(definition->python);
+    definition->python = g_strdup(program);
+}
+
 bool case_take_compiler_settings(aicsim_context *context, char **error)
 {
     const cJSON *root = context->owner->root;

@@ -9,6 +9,7 @@ int command_new(int argc, char **argv);
 int command_sweep(int argc, char **argv);
 int command_tune(int argc, char **argv);
 int command_merge(int argc, char **argv);
+int command_test(int argc, char **argv);
 int command_diff(int argc, char **argv);
 int command_view(int argc, char **argv);
 int command_chip(int argc, char **argv);

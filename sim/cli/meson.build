@@ -1,7 +1,7 @@
 # What the programs share.
 command_parts = static_library(
   'command-parts',
-  files('options.c', 'view_options.c'),
+  files('options.c', 'request.c', 'view_options.c'),
   include_directories: project_includes,
   dependencies: [glib_dep, cjson_dep, math_dep],
 )
@@ -17,9 +17,9 @@ command_sources += files(
   'new.c',
   'progress.c',
   'ranking.c',
-  'request.c',
   'run.c',
   'study_command.c',
   'sweep.c',
+  'test.c',
   'words.c',
 )

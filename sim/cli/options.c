@@ -22,10 +22,8 @@ static void add_groups(GOptionContext *context, unsigned groups, cli_options *op
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionArg texts = G_OPTION_ARG_FILENAME_ARRAY;
     const GOptionArg flag = G_OPTION_ARG_NONE;
-    const GOptionEntry auto_sync = {
-        "auto-sync", 0, 0, text, &typed->auto_sync, "Insert the syncs that the vendor's compiler does (on)", "on|off"};
     const struct {
-        unsigned group;
+        unsigned groups; // that have it, or 0 for every command
         GOptionEntry entry;
     } rows[] = {
         {CLI_CASE, {"set", 0, 0, texts, &options->settings, "Set a parameter to JSON or a string", "KEY=VALUE"}},
@@ -41,13 +39,14 @@ static void add_groups(GOptionContext *context, unsigned groups, cli_options *op
         {CLI_CASE, {"seed", 0, 0, text, &typed->seed, "The seed of random inputs", "N"}},
         {CLI_CHIP, {"chip", 0, 0, text, &options->chip, "A chip, profile or CANN .ini (Ascend910B1)", "NAME|FILE"}},
         {CLI_CHIP, {"clock", 0, 0, text, &typed->clock, "The core clock, if not the chip's own", "MHZ"}},
-        {CLI_LAUNCH,
+        {CLI_LAUNCH | CLI_CONDITIONS,
          {"l2", 0, 0, text, &typed->l2, "L2 at the start: empty, or as this launch leaves it", "cold|warm"}},
         {CLI_LAUNCH, {"timing-only", 0, 0, flag, &typed->timing_only, "Compute no values", NULL}},
         {CLI_LAUNCH, {"no-check", 0, 0, flag, &typed->no_check, "Skip the ordering and definedness checks", NULL}},
         {CLI_LAUNCH, {"no-verify", 0, 0, flag, &typed->no_verify, "Skip the comparison with the reference", NULL}},
-        {CLI_LAUNCH, auto_sync},
-        {CLI_PROGRAM, auto_sync},
+        {CLI_LAUNCH | CLI_CONDITIONS | CLI_PROGRAM,
+         {"auto-sync", 0, 0, text, &typed->auto_sync, "Insert the syncs that the vendor's compiler does (on)",
+          "on|off"}},
         {CLI_HOST, {"jobs", 'j', 0, text, &typed->jobs, "Host threads or processes", "N"}},
         {CLI_HOST, {"timeout", 0, 0, text, &typed->timeout, "A bound on each run's host time", "SECONDS"}},
         {CLI_OUT, {"out", 'o', 0, text, &options->out, "Write the results into a folder", "DIR"}},
@@ -55,7 +54,7 @@ static void add_groups(GOptionContext *context, unsigned groups, cli_options *op
         {0, {"json", 0, 0, flag, &options->json, "Print one JSON object and nothing else", NULL}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        if ((rows[i].group & groups) == rows[i].group) {
+        if (rows[i].groups == 0 || rows[i].groups & groups) {
             g_option_context_add_main_entries(context, (GOptionEntry[]){rows[i].entry, {0}}, NULL);
         }
     }

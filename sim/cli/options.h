@@ -7,13 +7,14 @@
 #include <glib.h>
 
 typedef enum {
-    CLI_CHIP = 1 << 0,    // --chip, --clock
-    CLI_CASE = 1 << 1,    // --set, --input, --expect, --output, --operator, --seed, -I, -D
-    CLI_LAUNCH = 1 << 2,  // --l2, --timing-only, --no-check, --no-verify, --auto-sync
-    CLI_HOST = 1 << 3,    // --jobs, --timeout
-    CLI_OUT = 1 << 4,     // --out
-    CLI_TRACE = 1 << 5,   // --trace-cores
-    CLI_PROGRAM = 1 << 6, // --auto-sync
+    CLI_CHIP = 1 << 0,       // --chip, --clock
+    CLI_CASE = 1 << 1,       // --set, --input, --expect, --output, --operator, --seed, -I, -D
+    CLI_LAUNCH = 1 << 2,     // --l2, --timing-only, --no-check, --no-verify, --auto-sync
+    CLI_HOST = 1 << 3,       // --jobs, --timeout
+    CLI_OUT = 1 << 4,        // --out
+    CLI_TRACE = 1 << 5,      // --trace-cores
+    CLI_PROGRAM = 1 << 6,    // --auto-sync
+    CLI_CONDITIONS = 1 << 7, // --l2, --auto-sync
 } cli_option_group;
 
 typedef struct {

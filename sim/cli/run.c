@@ -85,16 +85,8 @@ static int run(const cli_options *options)
 
 int command_run(int argc, char **argv)
 {
-    static const cli_usage usage = {
-        .name = "run",
-        .operands = "CASE",
-        .summary = "Runs one case: a JSON file, a bundled operator (matmul) or a bundled case (matmul/trian_3_mdl).",
-        .groups = CLI_CHIP | CLI_CASE | CLI_LAUNCH | CLI_HOST | CLI_OUT | CLI_TRACE,
-        .min_operands = 1,
-        .max_operands = 1,
-    };
     g_auto(cli_options) options = {0};
-    if (!cli_parse(&usage, argc, argv, &options)) {
+    if (!cli_parse(&cli_run_usage, argc, argv, &options)) {
         return EXIT_BAD_INPUT;
     }
     g_autofree char *error = NULL;

@@ -9,9 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { DIFF_FORMAT = 1 };
-
-static const char *const sides[2] = {"a", "b"};
+const char *const diff_sides[2] = {"a", "b"};
 
 static cJSON *read_report(const char *run, char **error)
 {
@@ -35,24 +33,23 @@ static const cJSON *descend(const cJSON *item, const char *path)
     return item;
 }
 
-// A row is {"a": value, "b": value} under its name, without the side that lacks it.
 static cJSON *row_of(cJSON *section, const char *name)
 {
     cJSON *row = json_member(section, name);
     return row ? row : cJSON_AddObjectToObject(section, name);
 }
 
-static void put_value(cJSON *section, const char *name, int side, const cJSON *value)
+void diff_put_value(cJSON *section, const char *name, int side, const cJSON *value)
 {
     if (value) {
-        json_set(row_of(section, name), sides[side], cJSON_Duplicate(value, true));
+        json_set(row_of(section, name), diff_sides[side], cJSON_Duplicate(value, true));
     }
 }
 
 static void add_to_value(cJSON *row, int side, double added)
 {
-    double before = json_number_in(row, sides[side]);
-    json_set(row, sides[side], cJSON_CreateNumber((isnan(before) ? 0 : before) + added));
+    double before = json_number_in(row, diff_sides[side]);
+    json_set(row, diff_sides[side], cJSON_CreateNumber((isnan(before) ? 0 : before) + added));
 }
 
 // A row for each member of the object at `path`, holding that member's `field` ("" for the member itself).
@@ -62,7 +59,7 @@ static cJSON *add_section(cJSON *diff, const char *name, cJSON *const reports[2]
     for (int side = 0; side < 2; side++) {
         const cJSON *object = descend(reports[side], path);
         for (const cJSON *member = cJSON_IsObject(object) ? object->child : NULL; member; member = member->next) {
-            put_value(section, member->string, side, descend(member, field));
+            diff_put_value(section, member->string, side, descend(member, field));
         }
     }
     return section;
@@ -75,13 +72,13 @@ static cJSON *add_picked(cJSON *diff, const char *name, cJSON *const reports[2],
     for (; *paths; paths++) {
         const char *dot = strrchr(*paths, '.');
         for (int side = 0; side < 2; side++) {
-            put_value(section, dot ? dot + 1 : *paths, side, descend(reports[side], *paths));
+            diff_put_value(section, dot ? dot + 1 : *paths, side, descend(reports[side], *paths));
         }
     }
     return section;
 }
 
-static void drop_unchanged(cJSON *section)
+void diff_drop_unchanged(cJSON *section)
 {
     for (cJSON *row = section->child, *next = NULL; row; row = next) {
         next = row->next;
@@ -151,7 +148,7 @@ static void add_outcome(cJSON *diff, cJSON *const reports[2], const char *const 
     double task_us[2];
     double model_error = 0;
     for (int side = 0; side < 2; side++) {
-        cJSON *run = cJSON_AddObjectToObject(diff, sides[side]);
+        cJSON *run = cJSON_AddObjectToObject(diff, diff_sides[side]);
         cJSON_AddStringToObject(run, "path", runs[side]);
         cJSON_AddStringToObject(run, "status", json_text_in(reports[side], "status"));
         cJSON_AddStringToObject(run, "verdict", json_text_in(descend(reports[side], "explain"), "verdict"));
@@ -164,22 +161,13 @@ static void add_outcome(cJSON *diff, cJSON *const reports[2], const char *const 
     }
 }
 
-cJSON *diff_runs(const char *run_a, const char *run_b, char **error)
+static void compare_reports(cJSON *diff, cJSON *const reports[2])
 {
     static const char *const conditions[] = {"name", "chip", "clock_mhz", "l2", "blocks", NULL};
     static const char *const times[] = {"task_us", "core_us", "aiv_core_us", "explain.critical_path.launch_us", NULL};
     static const char *const counts[] = {"instructions", "explain.l2_hit_rate", "explain.bank_conflict_cycles", NULL};
-    g_autoptr(cJSON) a = read_report(run_a, error);
-    g_autoptr(cJSON) b = a ? read_report(run_b, error) : NULL;
-    if (!b) {
-        return NULL;
-    }
-    cJSON *const reports[2] = {a, b};
-    cJSON *diff = cJSON_CreateObject();
-    cJSON_AddNumberToObject(diff, "format", DIFF_FORMAT);
-    add_outcome(diff, reports, (const char *const[]){run_a, run_b});
-    drop_unchanged(add_picked(diff, "conditions", reports, conditions));
-    drop_unchanged(add_section(diff, "params", reports, "params", ""));
+    diff_drop_unchanged(add_picked(diff, "conditions", reports, conditions));
+    diff_drop_unchanged(add_section(diff, "params", reports, "params", ""));
     add_findings(diff, reports);
     add_picked(diff, "time", reports, times);
     add_section(diff, "pipes_us", reports, "pipes_us", "");
@@ -188,12 +176,70 @@ cJSON *diff_runs(const char *run_a, const char *run_b, char **error)
     add_section(diff, "buffer_bytes", reports, "buffers", "used_bytes");
     add_picked(diff, "counts", reports, counts);
     add_lines(diff, reports);
+}
+
+// Only what a profile can have.
+static void compare_with_profile(cJSON *diff, cJSON *const reports[2])
+{
+    diff_drop_unchanged(add_picked(diff, "conditions", reports, (const char *const[]){"clock_mhz", "blocks", NULL}));
+    add_picked(diff, "time", reports, (const char *const[]){"task_us", NULL});
+    add_section(diff, "pipes_us", reports, "pipes_us", "");
+}
+
+// A profile is read in the light of the run beside it, so runs come first.
+static bool read_sides(const char *const paths[2], const char *op_name, cJSON *reports[2], char **error)
+{
+    for (int side = 0; side < 2; side++) {
+        if (!diff_is_profile(paths[side])) {
+            reports[side] = read_report(paths[side], error);
+            if (!reports[side]) {
+                return false;
+            }
+        }
+    }
+    for (int side = 0; side < 2; side++) {
+        if (!reports[side]) {
+            reports[side] = diff_read_profile(paths[side], op_name, reports[!side], error);
+            if (!reports[side]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+cJSON *diff_create(const char *const paths[2], const char *op_name, char **error)
+{
+    bool has_sweep = diff_is_sweep(paths[0]) || diff_is_sweep(paths[1]);
+    bool has_profile = !has_sweep && (diff_is_profile(paths[0]) || diff_is_profile(paths[1]));
+    if (op_name && !has_profile) {
+        fail(error, "--op-name picks a kernel from a profile, and there is none");
+        return NULL;
+    }
+    if (has_sweep) {
+        return diff_sweeps(paths, error);
+    }
+    cJSON *reports[2] = {0};
+    cJSON *diff = NULL;
+    if (read_sides(paths, op_name, reports, error)) {
+        diff = cJSON_CreateObject();
+        cJSON_AddNumberToObject(diff, "format", DIFF_FORMAT);
+        add_outcome(diff, reports, paths);
+        (has_profile ? compare_with_profile : compare_reports)(diff, reports);
+    }
+    cJSON_Delete(reports[0]);
+    cJSON_Delete(reports[1]);
     return diff;
+}
+
+char *aicsim_diff_kernel_json(const char *run_a, const char *run_b, const char *op_name, char **error)
+{
+    USE_C_LOCALE;
+    g_autoptr(cJSON) diff = diff_create((const char *const[]){run_a, run_b}, op_name, error);
+    return diff ? json_valid_text(diff) : NULL;
 }
 
 char *aicsim_diff_json(const char *run_a, const char *run_b, char **error)
 {
-    USE_C_LOCALE;
-    g_autoptr(cJSON) diff = diff_runs(run_a, run_b, error);
-    return diff ? json_valid_text(diff) : NULL;
+    return aicsim_diff_kernel_json(run_a, run_b, NULL, error);
 }

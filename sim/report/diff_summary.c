@@ -1,4 +1,4 @@
-// The comparison of two runs, for a terminal.
+// The comparison of two runs or sweeps, for a terminal.
 #include "aicsim/diff.h"
 #include "sim/base/c_locale.h"
 #include "sim/base/page.h"
@@ -7,7 +7,12 @@
 
 #include <math.h>
 
-enum { NAME_END_COLUMN = HEADING_COLUMNS + 21, SHOWN_LINES = 6 };
+enum {
+    NAME_END_COLUMN = HEADING_COLUMNS + 21,
+    NOTE_COLUMN = NAME_END_COLUMN + sizeof "123456789012 123456789012 +1234567% ",
+    SHOWN_LINES = 6,
+    SHOWN_POINTS = 20
+};
 
 // Changes below this are not worth a colour.
 static const double NOTABLE_CHANGE = 0.02;
@@ -67,9 +72,19 @@ static void put_lines(page *out, const cJSON *lines)
         page_heading(out, shown++ == 0 ? "Lines" : "");
         page_put(out, PLAIN, "%s", place ? place->valuestring : "");
         put_values(out, row, AS_TIME);
-        page_pad(out, NAME_END_COLUMN + sizeof "123456789012 123456789012 +1234567% ");
+        page_pad(out, NOTE_COLUMN);
         page_put_clipped(out, DIM, json_member(row, "source")->valuestring);
     }
+}
+
+static bool is_measured(const char *status)
+{
+    return g_str_equal(status, "measured");
+}
+
+static bool is_sound(const char *status)
+{
+    return g_str_equal(status, "ok") || is_measured(status);
 }
 
 static void put_run(page *out, const char *heading, const cJSON *run)
@@ -77,36 +92,56 @@ static void put_run(page *out, const char *heading, const cJSON *run)
     const char *status = json_member(run, "status")->valuestring;
     const char *verdict = json_member(run, "verdict")->valuestring;
     page_heading(out, heading);
-    page_put_wrapped(out, g_str_equal(status, "ok") ? PLAIN : RED, "%s: %s%s%s", json_member(run, "path")->valuestring,
-                     status, *verdict ? "; " : "", verdict);
+    page_put_wrapped(out, is_sound(status) ? PLAIN : RED, "%s: %s%s%s", json_member(run, "path")->valuestring, status,
+                     *verdict ? "; " : "", verdict);
 }
 
-static void put_outcome(page *out, const cJSON *diff)
+static void put_speedup(page *out, const cJSON *diff)
 {
     double speedup = json_number_in(diff, "speedup");
-    page_heading(out, "Result");
-    if (isnan(speedup)) {
-        page_put_wrapped(out, BOLD, "the times cannot be compared, since a run did not finish");
-    } else if (speedup == 1) {
+    if (speedup == 1) {
         page_put_wrapped(out, BOLD, "A and B take the same time");
     } else {
         page_put_wrapped(out, BOLD, "%s is %.2f times as fast as %s%s", speedup > 1 ? "B" : "A",
                          fmax(speedup, 1 / speedup), speedup > 1 ? "A" : "B",
                          cJSON_IsTrue(json_member(diff, "tie")) ? ", which is within the model's error: a tie" : "");
     }
-    for (const char *const *side = (const char *const[]){"a", "b", NULL}; *side && !isnan(speedup); side++) {
-        const char *status = json_text_in(json_member(diff, *side), "status");
-        if (!g_str_equal(status, "ok")) {
+}
+
+static void put_outcome(page *out, const cJSON *diff)
+{
+    double speedup = json_number_in(diff, "speedup");
+    const char *statuses[2] = {json_text_in(json_member(diff, "a"), "status"),
+                               json_text_in(json_member(diff, "b"), "status")};
+    page_heading(out, "Result");
+    if (isnan(speedup)) {
+        page_put_wrapped(out, BOLD, "the times cannot be compared, since a run did not finish");
+        return;
+    }
+    if (is_measured(statuses[0]) != is_measured(statuses[1])) {
+        double error = (is_measured(statuses[1]) ? speedup : 1 / speedup) - 1;
+        page_put_wrapped(out, BOLD, "the predicted time is %.1f%% %s the measured one", 100 * fabs(error),
+                         error < 0 ? "below" : "above");
+    } else {
+        put_speedup(out, diff);
+    }
+    for (int side = 0; side < 2; side++) {
+        if (!is_sound(statuses[side])) {
             page_heading(out, "");
-            page_put_wrapped(out, RED, "but %c ended in a %s, so its time is not that of a right kernel",
-                             g_ascii_toupper(**side), status);
+            page_put_wrapped(out, RED, "but %c ended in a %s, so its time is not that of a right kernel", 'A' + side,
+                             statuses[side]);
         }
     }
 }
 
-char *aicsim_diff_summary(const char *run_a, const char *run_b, int columns, bool colour, char **error)
+static void put_column_names(page *out)
 {
-    USE_C_LOCALE;
+    page_put(out, DIM, "\n%*s %12s %9s", NAME_END_COLUMN + 12, "A", "B", "change");
+    page_put(out, PLAIN, "\n");
+}
+
+static void put_sections(page *out, const cJSON *diff)
+{
     static const struct {
         const char *heading, *key;
         unit shown_as;
@@ -117,20 +152,74 @@ char *aicsim_diff_summary(const char *run_a, const char *run_b, int columns, boo
         {"Traffic", "traffic_bytes", AS_BYTES}, {"Buffers", "buffer_bytes", AS_BYTES},
         {"Counts", "counts", AS_COUNT},
     };
-    g_autoptr(cJSON) diff = diff_runs(run_a, run_b, error);
+    put_column_names(out);
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
+        put_section(out, sections[i].heading, json_member(diff, sections[i].key), sections[i].shown_as);
+    }
+}
+
+static void put_runs(page *out, const cJSON *diff)
+{
+    put_run(out, "A", json_member(diff, "a"));
+    put_run(out, "B", json_member(diff, "b"));
+    put_sections(out, diff);
+    put_lines(out, json_member(diff, "lines_us"));
+    page_put(out, PLAIN, "\n");
+    put_outcome(out, diff);
+}
+
+static void put_sweep(page *out, const char *heading, const cJSON *sweep)
+{
+    g_autofree char *best = json_member(sweep, "best")
+                                ? g_strdup_printf("the fastest is %s, at %s", json_text_in(sweep, "best"),
+                                                  time_label(json_number_in(sweep, "best_us")).text)
+                                : g_strdup("none is usable");
+    page_heading(out, heading);
+    page_put_wrapped(out, PLAIN, "%s: %.0f rows%s; %s", json_text_in(sweep, "path"), json_number_in(sweep, "rows"),
+                     cJSON_IsTrue(json_member(sweep, "finished")) ? "" : ", unfinished", best);
+}
+
+static void put_sweeps(page *out, const cJSON *diff)
+{
+    put_sweep(out, "A", json_member(diff, "a"));
+    put_sweep(out, "B", json_member(diff, "b"));
+    put_sections(out, diff);
+    const cJSON *points = json_member(diff, "points");
+    int shown = 0;
+    for (const cJSON *row = json_first(points); row && shown < SHOWN_POINTS; row = row->next) {
+        page_heading(out, shown++ == 0 ? "Points" : "");
+        put_values(out, row, AS_TIME);
+        page_pad(out, NOTE_COLUMN);
+        page_put_wrapped(out, PLAIN, "%s", json_text_in(row, "point"));
+    }
+    if (cJSON_GetArraySize(points) > shown) {
+        page_heading(out, "");
+        page_put_wrapped(out, DIM, "and %d that changed less, which --json lists", cJSON_GetArraySize(points) - shown);
+    }
+    page_put(out, PLAIN, "\n");
+    page_heading(out, "Result");
+    if (json_member(diff, "speedup")) {
+        page_put(out, BOLD, "on average, ");
+        put_speedup(out, diff);
+    } else {
+        page_put_wrapped(out, BOLD, "the sweeps have no usable point in common");
+    }
+}
+
+char *aicsim_diff_kernel_summary(const char *run_a, const char *run_b, const char *op_name, int columns, bool colour,
+                                 char **error)
+{
+    USE_C_LOCALE;
+    g_autoptr(cJSON) diff = diff_create((const char *const[]){run_a, run_b}, op_name, error);
     if (!diff) {
         return NULL;
     }
     page out = page_begin(columns, colour);
-    put_run(&out, "A", json_member(diff, "a"));
-    put_run(&out, "B", json_member(diff, "b"));
-    page_put(&out, DIM, "\n%*s %12s %9s", NAME_END_COLUMN + 12, "A", "B", "change");
-    page_put(&out, PLAIN, "\n");
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
-        put_section(&out, sections[i].heading, json_member(diff, sections[i].key), sections[i].shown_as);
-    }
-    put_lines(&out, json_member(diff, "lines_us"));
-    page_put(&out, PLAIN, "\n");
-    put_outcome(&out, diff);
+    (json_member(diff, "points") ? put_sweeps : put_runs)(&out, diff);
     return g_string_free(out.text, false);
+}
+
+char *aicsim_diff_summary(const char *run_a, const char *run_b, int columns, bool colour, char **error)
+{
+    return aicsim_diff_kernel_summary(run_a, run_b, NULL, columns, colour, error);
 }

@@ -14,6 +14,9 @@ GStrv files_read(const case_plan *plan, const kernel_module *module)
     g_autoptr(GStrvBuilder) files = g_strv_builder_new();
     add_all(files, kernel_files_read(module));
     add_all(files, plan->host_files);
+    if (plan->reference_path) {
+        g_strv_builder_add(files, plan->reference_path);
+    }
     for (const plan_tensor *tensor = plan->tensors; tensor != plan->tensors + plan->tensor_count; tensor++) {
         if (tensor->input_path) {
             g_strv_builder_add(files, tensor->input_path);

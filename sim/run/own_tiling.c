@@ -5,7 +5,7 @@
 
 static bool lacks_reference(const case_plan *plan)
 {
-    for (int i = 0; i < plan->tensor_count; i++) {
+    for (int i = 0; i < plan->tensor_count && !plan->reference_path; i++) {
         if (plan->tensors[i].is_output && !plan->tensors[i].expect_path) {
             return true;
         }

@@ -230,6 +230,14 @@ const aicsim_array *aicsim_arrays_get(const aicsim_arrays *arrays, const char *n
     return array ? &array->visible : NULL;
 }
 
+void arrays_rename(aicsim_arrays *arrays, const char *old_name, const char *new_name)
+{
+    g_ptr_array_remove(arrays->items, find(arrays, new_name));
+    shared_array *array = find(arrays, old_name);
+    g_free(array->name);
+    array->name = g_strdup(new_name);
+}
+
 char *arrays_path(const aicsim_arrays *arrays, size_t position)
 {
     return g_strdup_printf(ARRAY_FOLDER "%d", array_at(arrays, position)->descriptor);

@@ -13,6 +13,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_arrays, arrays_destroy)
 
 // Gives the room for the tensor's elements.
 void *arrays_add_tensor(aicsim_arrays *arrays, const plan_tensor *tensor, char **error);
+// It takes the place of any other of the new name.
+void arrays_rename(aicsim_arrays *arrays, const char *old_name, const char *new_name);
 // The path by which this process can open it. The caller frees it.
 char *arrays_path(const aicsim_arrays *arrays, size_t position);
 void arrays_add_to_checksum(const aicsim_arrays *arrays, GChecksum *sum);

@@ -3,8 +3,6 @@
 #include "sim/case/copy.h"
 #include "sim/chip/copy.h"
 
-enum { USUAL_COLUMNS = 100 };
-
 aicsim_request *request_create_empty(const aicsim_options *options)
 {
     aicsim_request *request = g_new0(aicsim_request, 1);
@@ -43,6 +41,11 @@ void aicsim_request_destroy(aicsim_request *request)
     g_free(request->out);
     g_free(request->trace_cores);
     g_free(request);
+}
+
+aicsim_case *aicsim_request_case(aicsim_request *request)
+{
+    return request->definition;
 }
 
 aicsim_arrays *aicsim_request_inputs(aicsim_request *request)

@@ -6,6 +6,8 @@
 
 #include <stdatomic.h>
 
+enum { USUAL_COLUMNS = 100 };
+
 typedef enum { JOB_RUN, JOB_PREVIEW, JOB_STUDY } job_kind;
 
 struct aicsim_request {

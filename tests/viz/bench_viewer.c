@@ -58,7 +58,7 @@ static void tour(const char *folder, font_set *fonts)
     for (size_t turn = 0; turn < PASSES * G_N_ELEMENTS(legs); turn++) {
         size_t leg = turn % G_N_ELEMENTS(legs);
         g_autofree char *error = NULL;
-        g_autoptr(viewer) view = viewer_open(BENCH_WORDS(folder), "", NULL, &error);
+        g_autoptr(viewer) view = viewer_open(BENCH_WORDS(folder), NULL, &error);
         if (!view) {
             bench_fail("%s", error);
             break;
@@ -75,7 +75,7 @@ static void tour(const char *folder, font_set *fonts)
 static void search(const char *folder)
 {
     g_autofree char *error = NULL;
-    g_autoptr(viewer) view = viewer_open(BENCH_WORDS(folder), "", NULL, &error);
+    g_autoptr(viewer) view = viewer_open(BENCH_WORDS(folder), NULL, &error);
     if (view) {
         viewer_key(view, '/', 0);
         double start_ms = cpu_ms();

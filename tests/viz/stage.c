@@ -104,8 +104,7 @@ char *write_sweep(void)
 stage stage_open(const char *first, const char *second)
 {
     g_autofree char *error = NULL;
-    stage shown = {viewer_open(WORDS(first, second), BUILD_ROOT "/aicsim", NULL, &error), NULL, STAGE_WIDTH,
-                   STAGE_HEIGHT};
+    stage shown = {viewer_open(WORDS(first, second), NULL, &error), NULL, STAGE_WIDTH, STAGE_HEIGHT};
     cr_assert_not_null(shown.view, "%s", error);
     shown.fonts = fonts_open(1, &error);
     cr_assert_not_null(shown.fonts, "%s", error);

@@ -193,12 +193,11 @@ static bool open_first(viewer *view, char **error)
     return true;
 }
 
-viewer *viewer_open(const char *const *paths, const char *program, const char *core_list, char **error)
+viewer *viewer_open(const char *const *paths, const char *core_list, char **error)
 {
     g_autoptr(viewer) view = g_new(viewer, 1);
     *view = (viewer){
         .paths = g_strdupv((char **)paths),
-        .program = g_strdup(program),
         .core_list = g_strdup(core_list),
         .stamp = stamp_of((char **)paths),
         .marks = g_array_new(false, false, sizeof(time_span)),
@@ -221,7 +220,6 @@ void viewer_close(viewer *view)
     g_clear_pointer(&view->sweep.stored, aicsim_sweep_destroy);
     scene_finish(&view->frame);
     g_strfreev(view->paths);
-    g_free(view->program);
     g_free(view->core_list);
     g_free(view->stamp);
     g_free(view->changed_stamp);
@@ -292,8 +290,8 @@ static bool poll_simulation(viewer *view)
         show_afresh(view);
         notify_if_time_differs(view);
     } else {
-        g_autofree char *complaint = simulation_complaint(job);
-        viewer_notify(view, "This point has no timeline: %s", *complaint ? complaint : error);
+        const char *complaint = simulation_complaint(job);
+        viewer_notify(view, "This point has no timeline: %s", complaint ? complaint : error);
     }
     g_clear_pointer(&view->sweep.job, simulation_destroy);
     return true;
@@ -312,7 +310,7 @@ void viewer_simulate(viewer *view, int64_t rank)
     sweep->rank = rank;
     g_free(sweep->shown_point);
     sweep->shown_point = point_settings(sweep->stored, rank);
-    sweep->job = simulation_start(view->program, sweep->stored, rank, &error);
+    sweep->job = simulation_start(sweep->stored, rank, &error);
     viewer_notify(view, "%s", sweep->job ? "Simulating this point… Esc stops it" : error);
 }
 

@@ -122,7 +122,6 @@ typedef struct {
 
 typedef struct {
     char **paths;
-    char *program;   // the aicsim command
     char *core_list; // as for --cores, or NULL
     char *stamp, *changed_stamp;
 
@@ -174,7 +173,7 @@ static inline panel_tab viewer_tab_count(const viewer *view)
 // --- viewer.c: files ---
 
 // `paths` is one run, two runs or a sweep.
-viewer *viewer_open(const char *const *paths, const char *program, const char *core_list, char **error);
+viewer *viewer_open(const char *const *paths, const char *core_list, char **error);
 void viewer_close(viewer *view);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(viewer, viewer_close)
 // Takes up files that were written again and a simulation that has ended. True if there is something new to show.

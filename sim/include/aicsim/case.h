@@ -35,6 +35,8 @@ bool aicsim_case_set_operator(aicsim_case *definition, const char *name, char **
 void aicsim_case_add_include_folder(aicsim_case *definition, const char *folder);
 void aicsim_case_add_macro(aicsim_case *definition, const char *macro);
 void aicsim_case_set_seed(aicsim_case *definition, uint64_t seed);
+// The interpreter for the case's "reference", in place of python3. AICSIM_PYTHON in the environment overrides both.
+void aicsim_case_set_python(aicsim_case *definition, const char *program);
 
 // The case as JSON text, with what it inherits and what was set, and absolute paths. The caller frees it.
 char *aicsim_case_json(const aicsim_case *definition);

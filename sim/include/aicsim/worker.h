@@ -31,12 +31,15 @@ bool aicsim_request_add_tensor(aicsim_request *request, const char *name, const 
 // The value is written as in a case: 7, 2.5, 0xFF, inf.
 void aicsim_request_add_scalar(aicsim_request *request, const char *name, const char *value);
 
+// The request's own copy of its case, which may still be changed.
+aicsim_case *aicsim_request_case(aicsim_request *request);
 // Put arrays in these, by tensor name, where --input and --expect would name files.
 aicsim_arrays *aicsim_request_inputs(aicsim_request *request);
 aicsim_arrays *aicsim_request_expected(aicsim_request *request);
 
 // Called before each run that compares outputs, with every parameter as JSON and each tensor that has first contents.
-// It puts what the outputs should hold in `expected`. If it returns false the run is invalid.
+// It puts what the outputs should hold in `expected`, where the name "" stands for the only output. If it returns false
+// the run is invalid.
 typedef bool aicsim_reference_callback(void *context, const char *params, const aicsim_arrays *inputs,
                                        aicsim_arrays *expected);
 void aicsim_request_on_reference(aicsim_request *request, aicsim_reference_callback *reference, void *context);

@@ -63,8 +63,17 @@ static bool make_inputs(const case_plan *plan, aicsim_arrays *inputs, char **err
     return true;
 }
 
+static void list_outputs(const case_plan *plan, GPtrArray *names)
+{
+    for (int i = 0; i < plan->tensor_count; i++) {
+        if (plan->tensors[i].is_output) {
+            g_ptr_array_add(names, g_strdup(plan->tensors[i].name));
+        }
+    }
+}
+
 // Gives the parameters. The run repeats the host step, and makes the same inputs.
-static char *plan_inputs(const aicsim_request *request, aicsim_arrays *inputs, char **error)
+static char *plan_inputs(const aicsim_request *request, aicsim_arrays *inputs, GPtrArray *output_names, char **error)
 {
     USE_C_LOCALE;
     pass_on_prints(false);
@@ -74,15 +83,32 @@ static char *plan_inputs(const aicsim_request *request, aicsim_arrays *inputs, c
     stage_enter(STAGE_INPUTS);
     char *params = plan && make_inputs(plan, inputs, error) ? json_valid_line(plan->params) : NULL;
     stage_enter(STAGE_NONE);
-    g_clear_pointer(&plan, plan_destroy);
+    if (plan) {
+        list_outputs(plan, output_names);
+        plan_destroy(plan);
+    }
     pass_on_prints(true);
     return params;
+}
+
+static bool name_only_output(aicsim_arrays *expected, const GPtrArray *output_names, char **error)
+{
+    if (!aicsim_arrays_get(expected, "")) {
+        return true;
+    }
+    if (output_names->len != 1) {
+        return fail(error, "the reference gives one array without a name, but the case has %u outputs",
+                    output_names->len);
+    }
+    arrays_rename(expected, "", output_names->pdata[0]);
+    return true;
 }
 
 static bool ask_reference(const aicsim_request *request, char **error)
 {
     g_autoptr(aicsim_arrays) inputs = arrays_create();
-    g_autofree char *params = plan_inputs(request, inputs, error);
+    g_autoptr(GPtrArray) output_names = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *params = plan_inputs(request, inputs, output_names, error);
     if (!params) {
         return false;
     }
@@ -94,6 +120,9 @@ static bool ask_reference(const aicsim_request *request, char **error)
         wire_take(&answer.body, &succeeded, sizeof succeeded);
     }
     talk_end();
+    if (!name_only_output(request->expected, output_names, error)) {
+        return false;
+    }
     name_all_arrays(request);
     return succeeded || fail(error, "the reference failed");
 }

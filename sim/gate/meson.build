@@ -1,0 +1,1 @@
+library_sources += files('baseline.c', 'exports.c', 'gate.c', 'search.c')

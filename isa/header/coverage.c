@@ -1,5 +1,6 @@
 // Prints docs/coverage.md, given the family's timing profile. A call's rate depends on its arguments, so each overload
 // is decoded with many drawn ones, and the page names the origin of every rate that comes up.
+#include "isa/header/cpp_coverage.h"
 #include "isa/header/overloads.h"
 
 #include <cJSON.h>
@@ -207,8 +208,8 @@ int main(int argc, char **argv)
                    .registers = {.mask = {UINT64_MAX, UINT64_MAX}, .vector.va_set = UINT8_MAX}};
     self.call.registers = &self.registers;
     printf("# Calls\n\n"
-           "Every call of the C API, and every intrinsic, of arch 2201. `./dev coverage` writes this page from the\n"
-           "instruction table.\n\n"
+           "Every call of the C API, every intrinsic and every [C++ name](#c-names) of arch 2201. `./dev coverage`\n"
+           "writes this page from the instruction table and the headers.\n\n"
            "- † marks a call that has a `_sync` twin. Types are those that pick an overload, from source to target.\n"
            "- The last column gives the origin of the rate that [times](timing.md) the call. For a copy to or from GM "
            "that is\n"
@@ -223,5 +224,6 @@ int main(int argc, char **argv)
         "that does not fit.\nA kernel may still have a function or a variable of its own with one of these names.\n\n");
     print_table(&self, true);
     cJSON_Delete(profile);
-    return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    g_autofree char *generated_folder = g_path_get_dirname(argv[0]);
+    return print_cpp_coverage(generated_folder) && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

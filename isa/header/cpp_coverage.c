@@ -1,9 +1,8 @@
-// Prints the end of docs/coverage.md: which of the vendor's C++ names our headers declare, and which they lack.
+#include "isa/header/cpp_coverage.h"
+
 #include <clang-c/Index.h>
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LINE_COLUMNS = 120 };
@@ -99,23 +98,24 @@ static void print_group(const char *group, names *found)
     print_list("**Present:**", present);
 }
 
-int main(int argc, char **argv)
+bool print_cpp_coverage(const char *generated_folder)
 {
     g_autofree char *listed = NULL;
-    if (argc != 2 || !g_file_get_contents("isa/header/cpp_names.txt", &listed, NULL, NULL)) {
-        g_printerr("Usage, in the source folder: generate-cpp-coverage FOLDER_OF_GENERATED_HEADERS\n");
-        return EXIT_FAILURE;
+    if (!g_file_get_contents("isa/header/cpp_names.txt", &listed, NULL, NULL)) {
+        g_printerr("run this in the top folder of the source\n");
+        return false;
     }
     g_autoptr(GHashTable) declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) unlisted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     names found = {declared, unlisted};
-    const char *kernel_options[] = {"-std=gnu++17", "-w",    "-Iisa/include",        "-Ikernels",    "-Isim/include",
-                                    "-I",           argv[1], "-D__CCE_AICORE__=220", "-D__DAV_VEC__"};
+    const char *kernel_options[] = {"-std=gnu++17",  "-w", "-Iisa/include",  "-Ikernels",
+                                    "-Isim/include", "-I", generated_folder, "-D__CCE_AICORE__=220",
+                                    "-D__DAV_VEC__"};
     const char *host_options[] = {"-std=gnu++17",  "-w",        "-Isim/include/cann",
                                   "-Isim/include", "-Ikernels", "-Iisa/include"};
     if (!read_headers(kernel_text, kernel_options, G_N_ELEMENTS(kernel_options), &found) ||
         !read_headers(host_text, host_options, G_N_ELEMENTS(host_options), &found)) {
-        return EXIT_FAILURE;
+        return false;
     }
     printf("\n## C++ names\n\n"
            "The functions that the vendor documents for arch 2201, and the types, constants and macros that public "
@@ -130,5 +130,5 @@ int main(int argc, char **argv)
     g_autoptr(GList) rest = g_list_sort(g_hash_table_get_keys(unlisted), (GCompareFunc)strcmp);
     printf("\n### The rest of namespace AscendC\n");
     print_list("**Present:**", rest);
-    return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return true;
 }

@@ -17,17 +17,11 @@ generate_calls = executable(
 coverage_generator = executable(
   'generate-coverage',
   'coverage.c',
+  'cpp_coverage.c',
   overload_sources,
   include_directories: project_includes,
   link_with: [isa_library, isa_parts],
-  dependencies: library_deps,
-)
-
-cpp_coverage_generator = executable(
-  'generate-cpp-coverage',
-  'cpp_coverage.c',
-  dependencies: [libclang_dep, glib_dep],
-  override_options: ['b_sanitize=none'],
+  dependencies: [library_deps, libclang_dep],
 )
 
 calls_headers = []

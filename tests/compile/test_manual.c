@@ -10,6 +10,8 @@ Test(manual, the_coverage_page_is_that_of_the_table)
     g_autofree char *page = read_file(SOURCE_ROOT, "docs/coverage.md");
     cr_assert(g_str_equal(output->out, page), "docs/coverage.md is stale: run ./dev coverage");
     assert_contains(page, "| `asc_mmad` † | cube | M | half→float,");
+    assert_contains(page, "**Missing:** `AllGather`");
+    assert_contains(page, "**Present:** `Acos`");
 }
 
 Test(manual, the_cpp_kernel_runs)

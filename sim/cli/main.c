@@ -21,7 +21,7 @@ static const struct {
     {"chip", "[NAME|FILE]", "List the chips, or answer the platform queries for one", command_chip},
     {"accuracy", "", "Compare predicted times with measured ones", command_accuracy},
     {"calibrate", "", "Fit a chip profile to measured times", command_calibrate},
-    {"exec", "PROGRAM.asc [-- ARGS]", "Build and run a whole program, host code included", command_exec},
+    {"exec", "FILE... [-- ARGS]", "Build and run a whole program, host code included", command_exec},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
 

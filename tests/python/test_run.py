@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import GOLDEN, KERNEL, Mode, command, write_case
+from support import BUILD_ROOT, GOLDEN, KERNEL, Mode, command, write_case
 
 import aicsim
 
@@ -42,7 +42,7 @@ def test_a_wrong_output_is_a_result_whose_check_tells_why(case):
 
 
 def test_a_finding_has_its_line(case):
-    finding = aicsim.run(case, params={"mode": Mode.RACE}).findings[0]
+    finding = aicsim.run(case, params={"mode": Mode.RACE}, inputs=None, timeout=None).findings[0]
     assert (finding.kind, finding.severity, Path(finding.file).name) == ("race", "error", "kernel.c")
     assert "asc_add_scalar_sync" in KERNEL.read_text().splitlines()[finding.line - 1]
 
@@ -117,6 +117,10 @@ def test_a_chip_answers_queries():
         chip.core_mem_size("L3")
 
 
-def test_the_module_is_the_command():
-    printed = subprocess.check_output([sys.executable, "-m", "aicsim", "--version"], text=True)
+def test_the_installed_package_finds_its_library_and_command(tmp_path):
+    subprocess.run(["meson", "install", "-C", BUILD_ROOT, "--no-rebuild", "--quiet", "--destdir", tmp_path], check=True)
+    site = next(tmp_path.rglob("aicsim/__init__.py")).parents[1]
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "aicsim", "--version"], env={"PYTHONPATH": site}, text=True
+    )
     assert printed == f"aicsim {aicsim.__version__}\n"

@@ -30,7 +30,7 @@ _aicsim() {
         compopt -o nospace 2>/dev/null
     elif [[ $word == -* ]]; then
         choices=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z0-9-]\+\).*/\2/p')
-    elif [[ $previous =~ ^(run|sweep|tune|list)$ ]]; then
+    elif [[ $previous =~ ^(run|sweep|tune|test|list)$ ]]; then
         choices=$(_aicsim_cases "$program" "$word")
     fi
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")

@@ -8,7 +8,7 @@ import math
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from typing import Any, Callable, Literal, TypedDict, TypeVar
+from typing import Any, Callable, Literal, TypedDict, TypeVar, cast
 
 import numpy as np
 
@@ -55,10 +55,13 @@ class CaseOptions(LaunchOptions, total=False):
     no_verify: bool
 
 
-def check_option_names(options: Mapping[str, object], known: type) -> None:
-    for name in options:
+def given_options(options: T, known: type) -> T:
+    """Without those that are None. Fails on one that `known` lacks."""
+    named = cast("dict[str, object]", options)
+    for name in named:
         if name not in known.__annotations__:
             raise InputError(f'unknown option "{name}"; there are {", ".join(known.__annotations__)}')
+    return cast(T, {name: value for name, value in named.items() if value is not None})
 
 
 def _plain_value(value: object) -> object:
@@ -86,7 +89,7 @@ def _flags_of(options: Mapping[str, Any]) -> int:
     for name, flag in (("timing_only", _TIMING_ONLY), ("no_check", _NO_CHECK), ("no_verify", _NO_VERIFY)):
         if options.get(name):
             flags |= flag
-    if options.get("auto_sync") is not None:
+    if "auto_sync" in options:
         flags |= _AUTO_SYNC if options["auto_sync"] else _NO_AUTO_SYNC
     if flags & (_TIMING_ONLY | _NO_VERIFY) and (options.get("expected") or options.get("reference")):
         raise InputError("timing_only and no_verify compare nothing, so they take no expected outputs and no reference")
@@ -174,7 +177,7 @@ def _give_tensors(request: Request, options: CaseOptions) -> None:
 
 
 def request_of_case(case: PathLike, options: CaseOptions) -> Request:
-    check_option_names(options, CaseOptions)
+    options = given_options(options, CaseOptions)
     opened = Handle(checked(lib.aicsim_case_open, case), lib.aicsim_case_destroy)
     request = Request(lambda chip, run_options: int(lib.aicsim_request_create(opened, chip, run_options)), options)
     lib.aicsim_case_set_python(request.case, sys.executable or None)
@@ -185,6 +188,6 @@ def request_of_case(case: PathLike, options: CaseOptions) -> Request:
     if "seed" in options:
         lib.aicsim_case_set_seed(request.case, whole_number("seed", options["seed"], 0, 2**64 - 1))
     _give_tensors(request, options)
-    if options.get("reference") is not None:
+    if "reference" in options:
         request.set_reference(options["reference"])
     return request

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ._arrays import Tensor, as_tensor, values_of, view_arrays
 from ._chips import Chip
 from ._library import CBaseline, Handle, InputError, PathLike, checked, decode, encode, lib, take_text, whole_number
-from ._requests import CaseOptions, LaunchOptions, Request, check_option_names, request_of_case, value_text
+from ._requests import CaseOptions, LaunchOptions, Request, given_options, request_of_case, value_text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -158,13 +158,12 @@ def launch(
 
     What the kernel writes goes into the arrays. They are named arg0, arg1 and so on in the result.
     """
-    check_option_names(options, LaunchOptions)
     blocks = whole_number("blocks", blocks, 1, 2**32 - 1)
 
     def create(chip: Chip, run_options: Handle) -> int:
         return int(checked(lib.aicsim_request_of_kernel, kernel, entry, blocks, chip, run_options))
 
-    request = Request(create, options)
+    request = Request(create, given_options(options, LaunchOptions))
     tensors = {}
     for position, argument in enumerate(arguments):
         name = f"arg{position}"

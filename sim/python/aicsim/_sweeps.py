@@ -76,7 +76,7 @@ def _create_tuner(request: Request, vary: Space, leaders: int | None, restart: b
     if restart and not options.get("out"):
         raise InputError("restart needs out")
     tuner = Handle(lib.aicsim_tuner_create(request.handle), lib.aicsim_tuner_destroy)
-    for key in options.get("params", {}):
+    for key in options.get("params") or {}:
         lib.aicsim_tuner_fix(tuner, key)
     for key, values in vary.items():
         if not isinstance(values, Iterable):

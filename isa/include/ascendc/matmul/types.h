@@ -183,7 +183,7 @@ template <class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE, const auto 
         .c = type_of<C>(),
         .bias_dtype = dtype_of<typename Bias::T>(),
         .schedule = options.doMultiDataLoad ? lib::MATMUL_MDL : lib::MATMUL_NORM,
-        // The fixpipe cannot follow the unit flag while it splits channels.
+        // The vendor's page rules the unit flag out while the fixpipe splits channels.
         .unit_flag = options.enUnitFlag && !options.isEnableChannelSplit,
         .triangle = Policy::triangle,
         .channel_split = options.isEnableChannelSplit,

@@ -212,8 +212,8 @@ static void advise_on_scalar_code(explanation *explained)
     const pipe_figures *pipe = scalar_unit_of(explained->limiting_pipe);
     if (pipe->critical_cycles > explained->critical_cycles / 4 && !launch_dominates(explained)) {
         advise(explained, "scalar", within_reach(explained, pipe->critical_cycles),
-               "the scalar unit is %.0f%% of the critical path, with %.0f instructions a core: do more in each call, "
-               "and less before the first copy",
+               "the scalar unit is %.0f%% of the critical path, with %.0f instructions a core: move loops over "
+               "elements to the vector unit, do more in each call, and less before the first copy",
                percent(pipe->critical_cycles, explained->critical_cycles), pipe->instructions);
     }
 }

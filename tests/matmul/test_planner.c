@@ -171,7 +171,7 @@ Test(planner, the_plan_follows_the_profile)
     MatmulChip slow_to_start = matmul_chip(platform);
     aicsim_platform_destroy(platform);
 
-    MatmulPlan plan = matmul_request(&(MatmulConfig){.schedule = MATMUL_MDL}, 1024, 1024, 512), other = plan;
+    MatmulPlan plan = matmul_request(&(MatmulConfig){.schedule = MATMUL_MDL}, 256, 256, 512), other = plan;
     MatmulVerdict verdict;
     cr_assert(matmul_plan(&plan, &usual, &verdict) && matmul_plan(&other, &slow_to_start, &verdict));
     cr_expect_lt(other.tiling.usedCoreNum, plan.tiling.usedCoreNum);

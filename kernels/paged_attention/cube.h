@@ -102,7 +102,7 @@ static __aicore__ inline void multiply_in_l0(Cube *cube, const AttentionTiling *
     LocalTensor l0a = cube->l0a + slot * l0a_bytes(t), l0b = cube->l0b + slot * l0b_bytes(t);
     asc_sync_wait(PIPE_M, PIPE_MTE1, (event_t)slot);
     matmul_load_l0a(l0a, a, BF16_BYTES, false, m, k);
-    matmul_load_l0b(l0b, b, BF16_BYTES, b_is_transposed, n, k);
+    matmul_load_l0b(l0b, b, MATMUL_BF16, b_is_transposed, n, k);
     asc_sync_notify(PIPE_MTE1, PIPE_M, (event_t)slot);
 
     asc_sync_wait(PIPE_MTE1, PIPE_M, (event_t)slot);
@@ -110,7 +110,8 @@ static __aicore__ inline void multiply_in_l0(Cube *cube, const AttentionTiling *
         asc_sync_pipe(PIPE_M); // so short an mmad could overtake the one before
     }
     // With m = 1 the cube would read A as a plain vector.
-    matmul_mmad(MATMUL_BF16, sums, l0a, l0b, (int32_t)max_of(m, 2), k, n, 0, false, start);
+    asc_mmad((__cc__ float *)sums, (__ca__ bfloat16_t *)l0a, (__cb__ bfloat16_t *)l0b, max_of(m, 2), k, n, 0, false,
+             false, start == MATMUL_FROM_ZERO);
     asc_sync_notify(PIPE_M, PIPE_MTE1, (event_t)slot);
 }
 

@@ -65,8 +65,7 @@ fit *fit_create(const fit_setup *setup, const aicsim_platform *platform)
     const chip_constant *constants = chip_constants(platform, &count);
     for (const chip_constant *each = constants; each < constants + count; each++) {
         if (each->origin == ORIGIN_FITTED) {
-            const chip_constant *guess = setup->guesses ? chip_find_constant(setup->guesses, each->name) : each;
-            fitted_constant added = {each->name, each->value, each->value, guess->value, false};
+            fitted_constant added = {each->name, each->value, each->value, false};
             g_array_append_val(state->constants, added);
         }
     }
@@ -74,7 +73,7 @@ fit *fit_create(const fit_setup *setup, const aicsim_platform *platform)
     state->weights = g_new(double, (size_t)setup->rows->len *TIME_COUNT);
     for (guint i = 0; i < setup->rows->len; i++) {
         const measurement *row = setup->rows->pdata[i];
-        for (time_kind kind = 0; kind < TIME_COUNT && row->score != SCORE_NONE; kind++) {
+        for (time_kind kind = 0; kind < TIME_COUNT && row->score != SCORE_NONE && !row->is_held_out; kind++) {
             // A pipe that the kernel does not use says nothing of the constants.
             if (row->counts[kind] && row->measured.us[kind] > 0.01 * row->measured.us[TIME_TASK]) {
                 state->weights[state->observations->len] = weight_of(row, kind);
@@ -295,11 +294,11 @@ void fit_leave_out(const fit *state, const char *workload)
     regression_fix_undetermined(&problem, is_free);
 
     // A fit that started from the fitted values would remember the workload wherever it failed to move.
-    g_autoptr(GArray) guessed = g_array_copy(state->constants);
+    g_autoptr(GArray) unfitted = g_array_copy(state->constants);
     fit without = *state;
-    without.constants = guessed;
-    for (guint i = 0; i < guessed->len; i++) {
-        constant_at(&without, i)->after = constant_at(state, i)->guess;
+    without.constants = unfitted;
+    for (guint i = 0; i < unfitted->len; i++) {
+        constant_at(&without, i)->after = constant_at(state, i)->before;
     }
     evaluate(&without, &best, NULL);
     descend(&without, &best, weights, is_free, LEFT_OUT_TRIALS);

@@ -7,14 +7,12 @@
 typedef struct {
     const char *name; // owned by the platform
     double before, after;
-    double guess; // a value that owes nothing to the rows
     bool is_determined;
 } fitted_constant;
 
 typedef struct {
     GPtrArray *rows; // of measurement, each with a platform that gets the fitted constants
     estimator *estimators;
-    const aicsim_platform *guesses; // NULL unless the constants that the fit starts from have seen these rows
     int threads;
     void (*progress)(void *context, const char *stage, int done, int total);
     void *context;
@@ -30,6 +28,7 @@ void fit_destroy(fit *state);
 bool fit_improve(fit *state);
 const fitted_constant *fit_constants(const fit *state, int *count);
 void fit_apply(const fit *state, aicsim_platform *platform);
-// Fits again without one workload, from the guesses and along the slopes that are known. A constant that the other
-// workloads cannot determine stays at its guess. Gives the new constants to the platforms of that workload's rows.
+// Fits again without one workload, from the first values and along the slopes that are known. A constant that the other
+// workloads cannot determine stays at its first value. Gives the new constants to the platforms of that workload's
+// rows.
 void fit_leave_out(const fit *state, const char *workload);

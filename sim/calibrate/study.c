@@ -6,8 +6,6 @@
 #include "sim/calibrate/score.h"
 #include "sim/chip/platform.h"
 
-#include <math.h>
-
 enum { REPORT_FORMAT = 1 };
 
 typedef struct {
@@ -21,7 +19,8 @@ typedef struct {
 static bool is_wanted(const measurement *row, char **patterns)
 {
     for (char **pattern = patterns; pattern && *pattern; pattern++) {
-        if (g_pattern_match_simple(*pattern, row->id) || g_pattern_match_simple(*pattern, row->workload)) {
+        if (g_pattern_match_simple(*pattern, row->id) || g_pattern_match_simple(*pattern, row->workload) ||
+            (row->is_held_out && g_str_equal(*pattern, "held-out"))) {
             return true;
         }
     }
@@ -61,7 +60,8 @@ static bool run_rows(study *state, char **error)
             continue;
         }
         request->progress(request->context, row->place, (int)i, (int)state->rows->len);
-        tape *recording = request->fits && !estimate->recorded ? (estimate->recorded = tape_create()) : NULL;
+        bool needs_tape = request->fits && !row->is_held_out && !estimate->recorded;
+        tape *recording = needs_tape ? (estimate->recorded = tape_create()) : NULL;
         if (!predict_run(row, request->timeout_s, recording, &state->predicted[i], error)) {
             return false;
         }
@@ -104,7 +104,7 @@ static bool predict_left_out(const study *state, const fit *fitting, const char 
 static bool add_left_out_scores(const study *state, const fit *fitting, char **error)
 {
     g_autoptr(GPtrArray) workloads = score_workloads(state->rows);
-    if (workloads->len < 2) {
+    if (workloads->len < 2 || json_member(state->report, "held_out")) {
         return true;
     }
     g_autofree time_set *predicted = g_new0(time_set, state->rows->len);
@@ -116,9 +116,9 @@ static bool add_left_out_scores(const study *state, const fit *fitting, char **e
         if (!predict_left_out(state, fitting, name, predicted, error)) {
             return false;
         }
-        cJSON_AddItemToObject(each, name, score_totals(state->rows, predicted, name));
+        cJSON_AddItemToObject(each, name, score_totals(state->rows, predicted, (row_filter){.workload = name}));
     }
-    cJSON_AddItemToObject(scores, "totals", score_totals(state->rows, predicted, NULL));
+    cJSON_AddItemToObject(scores, "totals", score_totals(state->rows, predicted, (row_filter){0}));
     return true;
 }
 
@@ -179,7 +179,7 @@ static bool fit_rows(study *state, fit *fitting, char **error)
     if (!run_rows(state, error)) {
         return false;
     }
-    cJSON_AddItemToObject(state->report, "before", score_totals(state->rows, state->predicted, NULL));
+    cJSON_AddItemToObject(state->report, "before", score_totals(state->rows, state->predicted, (row_filter){0}));
     if (fit_improve(fitting)) {
         apply_to_rows(state, fitting);
         if (!run_rows(state, error)) {
@@ -198,19 +198,12 @@ static bool calibrate(study *state, char **profile, char **error)
     if (!platform) {
         return false;
     }
-    g_autofree char *guesses_path = data_path("kernels/silicon/first_guesses.json");
-    g_autoptr(aicsim_platform) guesses = NULL;
-    if (uses_shipped_rows(request) && !(guesses = aicsim_platform_open(guesses_path, error))) {
-        return false;
-    }
-    fit_setup setup = {state->rows, state->estimators, guesses, request->threads, request->progress, request->context};
+    fit_setup setup = {state->rows, state->estimators, request->threads, request->progress, request->context};
     fit *fitting = fit_create(&setup, platform);
     bool is_fitted = fit_rows(state, fitting, error);
     if (is_fitted) {
-        const cJSON *task = json_member(json_member(state->report, "totals"), "task");
         fit_apply(fitting, platform);
-        aicsim_platform_set_accuracy(platform, json_number_in(task, "mean_error"), json_number_in(task, "worst_error"));
-        platform->has_accuracy = json_number_in(task, "count") > 0;
+        platform->accuracy = score_accuracy(state->report);
         *profile = profile_text(platform, request->writes_family);
     }
     fit_destroy(fitting);

@@ -6,7 +6,7 @@
 typedef struct {
     char **paths; // CSV files and folders of `msprof op`; with none, the measurements that ship
     measurement_defaults defaults;
-    char **only; // patterns for the ids or workloads to keep, or NULL
+    char **only; // patterns for the ids or workloads to keep, or "held-out"; NULL keeps all
     bool fits;
     bool writes_family; // a profile of the timing alone, for chips to extend
     int threads;

@@ -65,9 +65,10 @@ static void put_left_out(page *out, const cJSON *left_out)
 static void put_totals_heading(page *out, const char *title)
 {
     put_name(out, BOLD, title, TOTALS_NAME_COLUMNS);
-    page_put(out, BOLD, "%-22s%-22s%-22s%s\n", "   task time", "   busiest pipe", "   all pipes", "  pairs in order");
+    page_put(out, BOLD, "%-22s%-22s%-22s%-22s%s\n", "   task time", "   scored pipes", "   every pipe",
+             "   regret of the pick", "  pairs in order");
     page_pad(out, TOTALS_NAME_COLUMNS);
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 4; i++) {
         page_put(out, DIM, "%6s%8s%8s", "n", "mean", "worst");
     }
     page_put(out, PLAIN, "\n");
@@ -75,7 +76,7 @@ static void put_totals_heading(page *out, const char *title)
 
 static void put_totals(page *out, page_style style, const char *name, const cJSON *totals)
 {
-    static const char *const keys[] = {"task", "busiest_pipe", "pipes"};
+    static const char *const keys[] = {"task", "pipes", "every_pipe", "regret"};
     put_name(out, style, name, TOTALS_NAME_COLUMNS);
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         const cJSON *errors = json_member(totals, keys[i]);
@@ -94,13 +95,21 @@ static void put_totals(page *out, page_style style, const char *name, const cJSO
     page_put(out, PLAIN, "\n");
 }
 
-static void put_workloads(page *out, const char *title, const cJSON *scores)
+static void put_groups(page *out, const char *title, const cJSON *scores, const char *key)
 {
     put_totals_heading(out, title);
-    for (const cJSON *workload = json_first(json_member(scores, "workloads")); workload; workload = workload->next) {
-        put_totals(out, PLAIN, workload->string, workload);
+    for (const cJSON *group = json_first(json_member(scores, key)); group; group = group->next) {
+        put_totals(out, PLAIN, group->string, group);
     }
     put_totals(out, BOLD, "all", json_member(scores, "totals"));
+}
+
+static void put_side(page *out, const char *title, const cJSON *scores)
+{
+    if (json_number_in(json_member(json_member(scores, "totals"), "task"), "count") > 0) {
+        page_put(out, PLAIN, "\n");
+        put_groups(out, title, scores, "kinds");
+    }
 }
 
 static void put_fit(page *out, const cJSON *report)
@@ -115,7 +124,7 @@ static void put_fit(page *out, const cJSON *report)
     page_put(out, PLAIN, "\n");
     const cJSON *left_out = json_member(report, "leave_one_out");
     if (left_out) {
-        put_workloads(out, "Left out of the fit", left_out);
+        put_groups(out, "Left out of the fit", left_out, "workloads");
         page_put(out, PLAIN, "\n");
     }
     put_totals_heading(out, "");
@@ -123,7 +132,7 @@ static void put_fit(page *out, const cJSON *report)
     put_totals(out, BOLD, "after", json_member(report, "totals"));
     if (left_out) {
         put_totals(out, PLAIN, "each left out", json_member(left_out, "totals"));
-    } else {
+    } else if (!json_member(report, "held_out")) {
         page_put(out, YELLOW,
                  "With one workload there is none to leave out: nothing here says how the fit carries over.\n");
     }
@@ -134,8 +143,11 @@ char *score_summary(const cJSON *report, int columns, bool colour)
     page out = page_begin(columns, colour);
     put_rows(&out, json_member(report, "rows"));
     put_left_out(&out, json_member(report, "left_out"));
-    put_workloads(&out, "Workload", report);
-    if (cJSON_IsTrue(json_member(report, "shipped_rows"))) {
+    put_groups(&out, "Workload", report, "workloads");
+    if (json_member(report, "held_out")) {
+        put_side(&out, "Fitted", json_member(report, "fitted"));
+        put_side(&out, "Held out", json_member(report, "held_out"));
+    } else if (cJSON_IsTrue(json_member(report, "shipped_rows"))) {
         page_put(&out, DIM, "The shipped constants were fitted to these rows, so this is no blind test.\n");
     }
     if (json_member(report, "constants")) {

@@ -154,7 +154,7 @@ void tape_finish(tape *recorded, const aicsim_result *result, const aicsim_platf
     recorded->topology.cores = g_memdup2(result->topology.cores, result->topology.core_count * sizeof(isa_core_id));
     recorded->regions = (region_table){g_memdup2(result->regions.items, tensors * sizeof(region)), tensors, tensors};
     recorded->warm = result->warm_l2;
-    recorded->fills_l2 = recorded->warm || (recorded->is_cut && is_like_a_warm_start(recorded, result, platform));
+    recorded->fills_l2 = recorded->is_cut ? is_like_a_warm_start(recorded, result, platform) : recorded->warm;
 }
 
 const isa_topology *tape_topology(const tape *recorded)

@@ -1,6 +1,8 @@
 // What the simulator needs of a chip. Tiling code sees the same object through aicsim/platform.h.
 #pragma once
 
+#include "sim/chip/accuracy.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -34,5 +36,6 @@ bool chip_describe(const aicsim_platform *platform, chip_hardware *hardware, cha
 // NULL if the profile has none of that name.
 const chip_constant *chip_find_constant(const aicsim_platform *platform, const char *name);
 const chip_constant *chip_constants(const aicsim_platform *platform, int *count);
-// The mean and worst relative error that `aicsim accuracy` measured for the profile's timing: its "accuracy" object.
-bool chip_model_error(const aicsim_platform *platform, double *mean_error, double *worst_error);
+// The errors that `aicsim accuracy` measured for the profile's timing: its "accuracy" object.
+const model_accuracy *chip_accuracy(const aicsim_platform *platform);
+bool chip_model_error(const aicsim_platform *platform, double *mean_error, double *worst_error); // over all kinds

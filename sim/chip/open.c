@@ -144,8 +144,8 @@ static bool complete_timing(aicsim_platform *platform, char **error)
             return fail_within(error, "%s: \"timing\": ", platform->path);
         }
     }
-    if (platform->constants->len == 0 && model->has_accuracy) {
-        aicsim_platform_set_accuracy(platform, model->mean_error, model->worst_error);
+    if (platform->constants->len == 0) {
+        platform->accuracy = model->accuracy;
     }
     for (guint i = 0; i < model->constants->len; i++) {
         if (!chip_find_constant(platform, g_array_index(model->constants, chip_constant, i).name)) {

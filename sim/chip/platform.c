@@ -183,21 +183,22 @@ bool aicsim_platform_set_timing(aicsim_platform *platform, const char *name, dou
 
 void aicsim_platform_set_accuracy(aicsim_platform *platform, double mean_error, double worst_error)
 {
-    platform->has_accuracy = true;
-    platform->mean_error = mean_error;
-    platform->worst_error = worst_error;
+    platform->accuracy = (model_accuracy){.all = {true, mean_error, worst_error}};
+}
+
+const model_accuracy *chip_accuracy(const aicsim_platform *platform)
+{
+    return &platform->accuracy;
 }
 
 bool chip_model_error(const aicsim_platform *platform, double *mean_error, double *worst_error)
 {
-    *mean_error = platform->mean_error;
-    *worst_error = platform->worst_error;
-    return platform->has_accuracy;
+    *mean_error = platform->accuracy.all.mean;
+    *worst_error = platform->accuracy.all.worst;
+    return platform->accuracy.all.is_measured;
 }
 
 double aicsim_platform_mean_error(const aicsim_platform *platform)
 {
-    double mean_error = 0;
-    double worst_error = 0;
-    return chip_model_error(platform, &mean_error, &worst_error) ? mean_error : 0;
+    return platform->accuracy.all.is_measured ? platform->accuracy.all.mean : 0;
 }

@@ -27,8 +27,7 @@ struct aicsim_platform {
     const char *path;  // of the user's file, or NULL
     GArray *keys;      // of platform_key
     GArray *constants; // of chip_constant
-    bool has_accuracy;
-    double mean_error, worst_error;
+    model_accuracy accuracy;
     uint64_t reserved_ub_bytes;
 };
 

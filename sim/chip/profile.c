@@ -155,20 +155,6 @@ static bool apply_constant(aicsim_platform *platform, const cJSON *item, figure 
     return true;
 }
 
-static bool apply_accuracy(aicsim_platform *platform, const cJSON *accuracy, char **error)
-{
-    double mean_error = NAN, worst_error = NAN;
-    if (!json_get_number(accuracy, "mean_error", 0, &mean_error, error) ||
-        !json_get_number(accuracy, "worst_error", 0, &worst_error, error)) {
-        return false;
-    }
-    if (isnan(mean_error) || isnan(worst_error)) {
-        return fail(error, "expected \"mean_error\" and \"worst_error\"");
-    }
-    aicsim_platform_set_accuracy(platform, mean_error, worst_error);
-    return true;
-}
-
 bool profile_apply(aicsim_platform *platform, const cJSON *profile, char **error)
 {
     static const char *const known[] = {"format", "name",     "about",  "extends",  "origin",
@@ -196,9 +182,9 @@ bool profile_apply(aicsim_platform *platform, const cJSON *profile, char **error
     }
     // An inherited error was measured with other constants.
     if (timing && timing->child) {
-        platform->has_accuracy = false;
+        platform->accuracy = (model_accuracy){0};
     }
-    return !accuracy || apply_accuracy(platform, accuracy, error) || fail_within(error, "\"accuracy\": ");
+    return !accuracy || accuracy_read(accuracy, &platform->accuracy, error) || fail_within(error, "\"accuracy\": ");
 }
 
 static void add_figure(cJSON *object, const char *name, cJSON *value, chip_origin origin, const char *source)
@@ -237,10 +223,8 @@ char *aicsim_platform_json(const aicsim_platform *platform)
         const chip_constant *constant = &g_array_index(platform->constants, chip_constant, i);
         add_figure(timing, constant->name, cJSON_CreateNumber(constant->value), constant->origin, constant->source);
     }
-    if (platform->has_accuracy) {
-        cJSON *accuracy = cJSON_AddObjectToObject(root, "accuracy");
-        cJSON_AddNumberToObject(accuracy, "mean_error", platform->mean_error);
-        cJSON_AddNumberToObject(accuracy, "worst_error", platform->worst_error);
+    if (platform->accuracy.all.is_measured) {
+        cJSON_AddItemToObject(root, "accuracy", accuracy_json(&platform->accuracy));
     }
     return cJSON_Print(root);
 }

@@ -29,7 +29,8 @@ bool study_command_parse(study_command *command, const char *name, const char *s
         {"op-name", 0, 0, text, &command->op_name, "The kernel to take from a profile of several", "PATTERN"},
         {"set", 0, 0, texts, &command->settings, "Set a parameter, unless a row sets it", "KEY=VALUE"},
         {"l2", 0, 0, text, &command->l2, "The state of L2, unless a row gives it (default cold)", "cold|warm"},
-        {"only", 0, 0, texts, &command->only, "Keep the rows whose id or workload matches, as in 'add*'", "PATTERN"},
+        {"only", 0, 0, texts, &command->only,
+         "Keep the rows whose id or workload matches, as in 'add*', or those 'held-out'", "PATTERN"},
         {"plot", 0, 0, text, &command->plot_path, "Draw predicted against measured times", "FILE.svg"},
     };
     g_autoptr(GArray) entries = g_array_new(true, true, sizeof(GOptionEntry));

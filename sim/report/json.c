@@ -155,10 +155,15 @@ static void add_conditions(cJSON *report, const aicsim_result *result)
 {
     cJSON_AddNumberToObject(report, "clock_mhz", result->chip.clock_mhz);
     cJSON_AddStringToObject(report, "l2", result->warm_l2 ? "warm" : "cold");
-    if (result->has_model_error) {
+    const char *kind = NULL;
+    error_figures figures = result_model_error(result, &kind);
+    if (figures.is_measured) {
         cJSON *error = cJSON_AddObjectToObject(report, "model_error");
-        cJSON_AddNumberToObject(error, "mean", result->model_mean_error);
-        cJSON_AddNumberToObject(error, "worst", result->model_worst_error);
+        cJSON_AddNumberToObject(error, "mean", figures.mean);
+        cJSON_AddNumberToObject(error, "worst", figures.worst);
+        if (kind) {
+            cJSON_AddStringToObject(error, "kind", kind);
+        }
     }
     cJSON_AddBoolToObject(report, "timing_only", result->timing_only && !result->restarted_with_values);
     if (result->restarted_with_values) {

@@ -77,3 +77,12 @@ const isa_core_id *result_core(const aicsim_result *result, int core);
 double result_us(const aicsim_result *result, double cycles);
 uint64_t chip_capacity_bytes(const chip_hardware *chip, isa_memory memory);
 void element_position(const plan_tensor *tensor, uint64_t index, uint64_t position[PLAN_MAX_RANK]);
+
+// The error that was measured on kernels of this launch's kind. If none was, that of all kernels, and `kind` is NULL.
+static inline error_figures result_model_error(const aicsim_result *result, const char **kind)
+{
+    bool is_known = result->totals && result->totals->kind_error.is_measured;
+    *kind = is_known ? workload_kind_names[result->totals->kind] : NULL;
+    return is_known ? result->totals->kind_error
+                    : (error_figures){result->has_model_error, result->model_mean_error, result->model_worst_error};
+}

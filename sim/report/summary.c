@@ -142,15 +142,22 @@ static void put_output(page *out, const aicsim_result *result, const output_resu
                      tolerance_label(&tensor->tolerance).text);
 }
 
+static label model_error_label(const aicsim_result *result)
+{
+    const char *kind = NULL;
+    error_figures figures = result_model_error(result, &kind);
+    if (!figures.is_measured) {
+        return format_label("model error not measured");
+    }
+    label like = kind ? format_label(" on %s kernels", kind) : format_label("%s", "");
+    return format_label("model error %.1f%% mean, %.1f%% worst%s", 100 * figures.mean, 100 * figures.worst, like.text);
+}
+
 static void put_conditions(page *out, const aicsim_result *result)
 {
-    label error = result->has_model_error
-                      ? format_label("model error %.1f%% mean, %.1f%% worst", 100 * result->model_mean_error,
-                                     100 * result->model_worst_error)
-                      : format_label("model error not measured");
     page_heading(out, "Chip");
     page_put_wrapped(out, PLAIN, "%s at %g MHz, %s L2; %s", result->chip.name, result->chip.clock_mhz,
-                     result->warm_l2 ? "warm" : "cold", error.text);
+                     result->warm_l2 ? "warm" : "cold", model_error_label(result).text);
     if (result->restarted_with_values) {
         page_heading(out, "Note");
         page_put_wrapped(out, YELLOW, "the scalar code reads computed data, so the run started again with values");

@@ -2,13 +2,17 @@
 
 #include <glib.h>
 
-// Consecutive blocks fall in consecutive groups, and each 64 KiB of UB is one bank of every group.
-enum { BANK_GROUPS = 16, BLOCKS_PER_BANK_ROW = 65536 / ISA_BLOCK_BYTES, BANKS_PER_GROUP = 4 };
-
 typedef struct {
     int cycles;     // a group serves one block a cycle
     uint64_t banks; // a bit for each
 } bank_use;
+
+void bank_memo_init(bank_memo *memo, const timing_constants *constants)
+{
+    memo->groups = (uint64_t)constants->value[UB_BANK_GROUPS];
+    memo->blocks_per_row = MAX(1, memo->groups * (uint64_t)constants->value[UB_BANK_BYTES] / ISA_BLOCK_BYTES);
+    memo->turnaround_cycles = constants->value[BANK_TURNAROUND_CYCLES];
+}
 
 static bool is_walked(const isa_operand *operand)
 {
@@ -25,11 +29,11 @@ static bool contains(const uint64_t *blocks, int count, uint64_t block)
     return false;
 }
 
-static bank_use use_of_repeat(const isa_instruction *instruction, uint64_t repeat, bool writing)
+static bank_use use_of_repeat(const bank_memo *memo, const isa_instruction *instruction, uint64_t repeat, bool writing)
 {
     uint64_t blocks[ISA_MAX_OPERANDS * ISA_BLOCKS_PER_REPEAT];
     int block_count = 0;
-    int per_group[BANK_GROUPS] = {0};
+    int per_group[MAX_BANKS] = {0};
     bank_use use = {0};
     for (int i = 0; i < instruction->operand_count; i++) {
         const isa_operand *operand = &instruction->operands[i];
@@ -43,23 +47,23 @@ static bank_use use_of_repeat(const isa_instruction *instruction, uint64_t repea
                 continue;
             }
             blocks[block_count++] = block;
-            uint64_t group = block % BANK_GROUPS;
+            uint64_t group = block % memo->groups;
             per_group[group]++;
             use.cycles = MAX(use.cycles, per_group[group]);
-            use.banks |= UINT64_C(1) << (block / BLOCKS_PER_BANK_ROW % BANKS_PER_GROUP * BANK_GROUPS + group);
+            use.banks |= UINT64_C(1) << (block / memo->blocks_per_row * memo->groups + group) % MAX_BANKS;
         }
     }
     return use;
 }
 
-static double cycles_of_repeat(const isa_instruction *instruction, uint64_t repeat, double turnaround_cycles)
+static double cycles_of_repeat(const bank_memo *memo, const isa_instruction *instruction, uint64_t repeat)
 {
-    bank_use reads = use_of_repeat(instruction, repeat, false);
-    bank_use writes = use_of_repeat(instruction, repeat, true);
+    bank_use reads = use_of_repeat(memo, instruction, repeat, false);
+    bank_use writes = use_of_repeat(memo, instruction, repeat, true);
     // A write to a bank that is being read slips by one repeat for free, unless that repeat reads its banks too.
     bool turns_around = (writes.banks & reads.banks) != 0 && instruction->work.steps > 1 &&
-                        (writes.banks & use_of_repeat(instruction, repeat + 1, false).banks) != 0;
-    return MAX(MAX(reads.cycles, writes.cycles), turns_around ? 1 + turnaround_cycles : 0);
+                        (writes.banks & use_of_repeat(memo, instruction, repeat + 1, false).banks) != 0;
+    return MAX(MAX(reads.cycles, writes.cycles), turns_around ? 1 + memo->turnaround_cycles : 0);
 }
 
 static uint64_t mix(uint64_t hash, uint64_t word)
@@ -82,19 +86,19 @@ static uint64_t pattern_key(const isa_instruction *instruction, double repeat_cy
     return key;
 }
 
-double bank_repeat_cycles(bank_memo *memo, const isa_instruction *instruction, double repeat_cycles,
-                          double turnaround_cycles)
+double bank_repeat_cycles(bank_memo *memo, const isa_instruction *instruction, double repeat_cycles)
 {
     uint64_t key = pattern_key(instruction, repeat_cycles);
     size_t place = key % BANK_MEMO_SIZE;
     if (memo->keys[place] != key) {
-        // Groups recur every 16 repeats. Take each phase once, spread over the instruction to see every bank row.
+        // Groups recur after as many repeats as there are groups. Take each phase once, spread over the instruction to
+        // see every bank row.
         uint64_t repeats = MAX(instruction->work.steps, 1);
-        uint64_t samples = MIN(repeats, BANK_GROUPS);
+        uint64_t samples = MIN(repeats, memo->groups);
         double sum = 0;
         for (uint64_t phase = 0; phase < samples; phase++) {
-            uint64_t repeat = phase + BANK_GROUPS * (phase * (repeats / BANK_GROUPS) / BANK_GROUPS);
-            double cycles = cycles_of_repeat(instruction, repeat, turnaround_cycles);
+            uint64_t repeat = phase + memo->groups * (phase * (repeats / memo->groups) / memo->groups);
+            double cycles = cycles_of_repeat(memo, instruction, repeat);
             sum += MAX(repeat_cycles, cycles);
         }
         memo->keys[place] = key;

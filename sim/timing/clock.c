@@ -18,15 +18,18 @@ typedef struct {
     bool stopped;
 } agenda;
 
-// A launch of vector cores alone fills one AI core after another.
-static int ai_core_of(const launch_clock *clock, isa_core_id id)
+static bool is_launched_alone(const launch_clock *clock, isa_core_id id)
 {
-    const chip_hardware *hardware = &clock->constants->hardware;
-    bool is_packed = id.kind == ISA_AIV && !clock->setup.topology->mixed;
-    return is_packed ? id.number / MAX(1, hardware->vector_cores / MAX(1, hardware->cube_cores)) : id.ai_core;
+    return id.kind == ISA_AIV && !clock->setup.topology->mixed;
 }
 
-// AI cores start one after another. When the caches are cold the cores all fetch the same code, and wait for each
+// A launch of vector cores alone gives each AI core one block before it gives any a second.
+static int ai_core_of(const launch_clock *clock, isa_core_id id)
+{
+    return is_launched_alone(clock, id) ? id.number % MAX(1, clock->constants->hardware.cube_cores) : id.ai_core;
+}
+
+// Cores start one after another. When the caches are cold the cores all fetch the same code, and wait for each
 // other.
 static double start_cycles(const launch_clock *clock, const clock_core *core)
 {
@@ -36,8 +39,9 @@ static double start_cycles(const launch_clock *clock, const clock_core *core)
         peers += clock->setup.topology->cores[i].kind == core->id.kind;
     }
     double cold_us = clock->setup.warm ? 0 : k[LAUNCH_COLD_US] + k[LAUNCH_COLD_PER_CORE_US] * peers;
-    return (k[LAUNCH_US] + k[LAUNCH_PER_CORE_US] * (core->ai_core + 1) + cold_us) *
-           clock->constants->hardware.clock_mhz;
+    double turn_us = is_launched_alone(clock, core->id) ? k[LAUNCH_PER_VECTOR_CORE_US] * (core->id.number + 1)
+                                                        : k[LAUNCH_PER_CORE_US] * (core->ai_core + 1);
+    return (k[LAUNCH_US] + turn_us + cold_us) * clock->constants->hardware.clock_mhz;
 }
 
 static timing_totals *create_totals(const launch_clock *clock)
@@ -67,7 +71,8 @@ launch_clock *clock_create(const clock_setup *setup)
     clock->sites = g_array_new(false, false, sizeof(clock_site));
     clock->first_of_site = g_array_new(false, true, sizeof(uint32_t));
     path_pool_init(&clock->paths);
-    memory_init(&clock->memory, clock->constants, setup->model->l2);
+    memory_init(&clock->memory, clock->constants, setup->model->l2, clock->core_count);
+    bank_memo_init(&clock->banks, clock->constants);
     clock->tensors = g_new(l2_tensor *, setup->regions->tensor_count);
     for (int i = 0; i < setup->regions->tensor_count; i++) {
         clock->tensors[i] = l2_open_tensor(setup->model->l2, &setup->regions->items[i]);
@@ -113,6 +118,8 @@ void clock_destroy(launch_clock *clock)
     g_array_unref(clock->first_of_site);
     path_pool_finish(&clock->paths);
     timing_totals_destroy(clock->totals);
+    channels_finish(&clock->memory.channels);
+    g_free(clock->flag_turns);
     g_free(clock->tensors);
     g_free(clock->pair_ports);
     g_free(clock->cores);

@@ -10,6 +10,7 @@ static const struct {
 } known[TIMING_CONSTANT_COUNT] = {
     [LAUNCH_US] = {"launch_us", false},
     [LAUNCH_PER_CORE_US] = {"launch_per_core_us", false},
+    [LAUNCH_PER_VECTOR_CORE_US] = {"launch_per_vector_core_us", false},
     [LAUNCH_COLD_US] = {"launch_cold_us", false},
     [LAUNCH_COLD_PER_CORE_US] = {"launch_cold_per_core_us", false},
     [BLOCK_RESTART_US] = {"block_restart_us", false},
@@ -38,8 +39,12 @@ static const struct {
     [MATMUL_SERVE_CYCLES] = {"matmul_serve_cycles", false},
     [FLAG_CYCLES] = {"flag_cycles", false},
     [CROSS_CORE_CYCLES] = {"cross_core_cycles", false},
+    [CROSS_CORE_SERVICE_NS] = {"cross_core_service_ns", false},
     [VECTOR_LATENCY_CYCLES] = {"vector_latency_cycles", false},
     [VECTOR_LEAST_CYCLES] = {"vector_least_cycles", false},
+    [VECTOR_COUNT_CYCLES] = {"vector_count_cycles", false},
+    [UB_BANK_GROUPS] = {"ub_bank_groups", true},
+    [UB_BANK_BYTES] = {"ub_bank_bytes", true},
     [BANK_TURNAROUND_CYCLES] = {"bank_turnaround_cycles", false},
     [CUBE_START_CYCLES] = {"cube_start_cycles", false},
     [CUBE_LATENCY_CYCLES] = {"cube_latency_cycles", false},
@@ -49,25 +54,32 @@ static const struct {
     [FIXPIPE_LEAST_CYCLES] = {"fixpipe_least_cycles", false},
     [FIXPIPE_BYTES_PER_CYCLE] = {"fixpipe_bytes_per_cycle", true},
     [FIXPIPE_LATENCY_CYCLES] = {"fixpipe_latency_cycles", false},
+    [FIXPIPE_STRADDLE_CYCLES] = {"fixpipe_straddle_cycles", false},
     [ON_CHIP_LATENCY_CYCLES] = {"on_chip_latency_cycles", false},
     [TRANSFER_LEAST_CYCLES] = {"transfer_least_cycles", false},
     [L1_READ_BYTES_PER_CYCLE] = {"l1_read_bytes_per_cycle", true},
     [L0_READ_BYTES_PER_CYCLE] = {"l0_read_bytes_per_cycle", true},
     [ND2NZ_BYTES_PER_CYCLE] = {"nd2nz_bytes_per_cycle", true},
+    [ND2NZ_REQUEST_CYCLES] = {"nd2nz_request_cycles", false},
     [UB_READ_BYTES_PER_CYCLE] = {"ub_read_bytes_per_cycle", true},
     [VECTOR_PAIR_BYTES_PER_CYCLE] = {"vector_pair_bytes_per_cycle", true},
     [WRITE_BYTES_PER_CYCLE] = {"write_bytes_per_cycle", true},
     [ATOMIC_SLOWDOWN] = {"atomic_slowdown", true},
     [CUBE_REQUESTS] = {"cube_requests", true},
+    [FIXPIPE_REQUESTS] = {"fixpipe_requests", true},
     [VECTOR_REQUESTS] = {"vector_requests", true},
     [VECTOR_MISS_BYTES] = {"vector_miss_bytes", true},
+    [ND2NZ_MISS_BYTES] = {"nd2nz_miss_bytes", true},
     [RAGGED_REQUESTS] = {"ragged_requests", false},
     [WRITE_YIELD_SHARE] = {"write_yield_share", false},
     [MISS_REACH] = {"miss_reach", true},
     [READ_LATENCY_CYCLES] = {"read_latency_cycles", false},
+    [VECTOR_READ_LATENCY_CYCLES] = {"vector_read_latency_cycles", false},
     [WRITE_LATENCY_CYCLES] = {"write_latency_cycles", false},
     [L2_LOADED_CYCLES] = {"l2_loaded_cycles", false},
     [L2_BYTES_PER_CYCLE] = {"l2_bytes_per_cycle", true},
+    [L2_WAYS] = {"l2_ways", true},
+    [L2_CHANNELS] = {"l2_channels", true},
     [L2_CHANNEL_BYTES_PER_CYCLE] = {"l2_channel_bytes_per_cycle", true},
     [L2_SHARED_LINE_CYCLES] = {"l2_shared_line_cycles", false},
     [HBM_LATENCY_NS] = {"hbm_latency_ns", false},
@@ -79,7 +91,31 @@ static const struct {
     [HBM_RAGGED_BYTES] = {"hbm_ragged_bytes", false},
     [HBM_SHARED_LINE_NS] = {"hbm_shared_line_ns", false},
     [HBM_CROWDED_SHARE] = {"hbm_crowded_share", false},
+    [HBM_CHANNELS] = {"hbm_channels", true},
+    [HBM_CHANNEL_BYTES] = {"hbm_channel_bytes", true},
+    [HBM_CHANNEL_SHARE] = {"hbm_channel_share", true},
 };
+
+static bool check_counts(const timing_constants *constants, char **error)
+{
+    static const struct {
+        timing_constant constant;
+        int most;
+    } counts[] = {
+        {QUEUE_DEPTH, MAX_QUEUE_DEPTH}, {UB_BANK_GROUPS, MAX_BANKS},
+        {UB_BANK_BYTES, INT32_MAX},     {L2_WAYS, MAX_WAYS},
+        {L2_CHANNELS, MAX_CHANNELS},    {HBM_CHANNELS, MAX_CHANNELS},
+        {HBM_CHANNEL_BYTES, INT32_MAX},
+    };
+    for (size_t i = 0; i < sizeof counts / sizeof counts[0]; i++) {
+        double value = constants->value[counts[i].constant];
+        if (value < 1 || value > counts[i].most) {
+            return fail(error, "the profile of %s: timing.%s is %g; expected 1 to %d", constants->hardware.name,
+                        known[counts[i].constant].name, value, counts[i].most);
+        }
+    }
+    return true;
+}
 
 bool timing_constants_read(timing_constants *constants, const aicsim_platform *platform, char **error)
 {
@@ -99,9 +135,5 @@ bool timing_constants_read(timing_constants *constants, const aicsim_platform *p
         constants->value[i] = constant->value;
         constants->assumed[i] = constant->origin == ORIGIN_ASSUMED;
     }
-    if (constants->value[QUEUE_DEPTH] < 1 || constants->value[QUEUE_DEPTH] > MAX_QUEUE_DEPTH) {
-        return fail(error, "the profile of %s: timing.queue_depth is %g; expected 1 to %d", chip,
-                    constants->value[QUEUE_DEPTH], MAX_QUEUE_DEPTH);
-    }
-    return true;
+    return check_counts(constants, error);
 }

@@ -2,12 +2,33 @@
 // A signal is a small store to GM, and a poll that has seen it ends no sooner than it lands.
 #include "sim/timing/state.h"
 
+enum { KEPT_TURNS = 16384 };
+
 static void wake(launch_clock *clock, clock_core *core)
 {
     if (!core->is_woken) {
         core->is_woken = true;
         g_ptr_array_add(clock->woken, core);
     }
+}
+
+// Cores run ahead of each other, so flags do not come in order of time. The server's time is therefore cut into turns,
+// and a flag takes the first that is free.
+double cross_core_queue_cycles(launch_clock *clock, double now_cycles)
+{
+    double turn_cycles = clock->k[CROSS_CORE_SERVICE_NS] * clock->memory.cycles_per_ns;
+    if (turn_cycles == 0) {
+        return 0;
+    }
+    if (clock->flag_turns == NULL) {
+        clock->flag_turns = g_new0(uint64_t, KEPT_TURNS);
+    }
+    uint64_t turn = (uint64_t)(now_cycles / turn_cycles);
+    while (clock->flag_turns[turn % KEPT_TURNS] == turn + 1) {
+        turn++;
+    }
+    clock->flag_turns[turn % KEPT_TURNS] = turn + 1;
+    return MAX(0, (double)turn * turn_cycles - now_cycles);
 }
 
 void cross_core_arrive(launch_clock *clock, clock_core *sender, const clock_op *arrival, moment when)

@@ -3,26 +3,26 @@
 #include <math.h>
 #include <string.h>
 
-enum { WAYS = 24, ERAS_PER_CAPACITY = 64 };
+enum { ERAS_PER_CAPACITY = 64 };
 
 static const double negligible_share = 1e-3;
 
-static double poisson_below_ways(double mean)
+static double poisson_below_ways(double mean, int ways)
 {
     double term = exp(-mean), share = term;
-    for (int others = 1; others < WAYS; others++) {
+    for (int others = 1; others < ways; others++) {
         term *= mean / others;
         share += term;
     }
     return share < negligible_share ? 0 : share > 1 - negligible_share ? 1 : share;
 }
 
-void eviction_init(eviction_state *state, uint64_t capacity_lines)
+void eviction_init(eviction_state *state, uint64_t capacity_lines, int ways)
 {
     *state = (eviction_state){.now = 1, .oldest = 1, .capacity_lines = fmax(1, (double)capacity_lines)};
     state->eras[1].surviving = 1;
     for (int step = 0; step <= SURVIVAL_STEPS; step++) {
-        state->survival[step] = (float)poisson_below_ways((double)WAYS * step / SURVIVAL_STEPS_PER_CAPACITY);
+        state->survival[step] = (float)poisson_below_ways((double)ways * step / SURVIVAL_STEPS_PER_CAPACITY, ways);
     }
 }
 

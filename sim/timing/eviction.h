@@ -1,8 +1,8 @@
-// Which lines a hashed 24-way LRU cache still holds, without keeping its sets.
+// Which lines a hashed, set-associative LRU cache still holds, without keeping its sets.
 //
-// A line is evicted once 24 other lines of its set have been used. After n distinct lines in all, that count is
-// Poisson with a mean of 24 n / capacity. So lines are grouped into eras by their last use, each era knows the share of
-// its lines that survive, and a hash of a line's number says whether it is one of them.
+// A line is evicted once its set has seen as many other lines as it has ways. After n distinct lines in all, that count
+// is Poisson with a mean of ways * n / capacity. So lines are grouped into eras by their last use, each era knows the
+// share of its lines that survive, and a hash of a line's number says whether it is one of them.
 #pragma once
 
 #include <stdbool.h>
@@ -26,7 +26,7 @@ typedef struct {
     double owed_sectors, owed_per_line; // dirty, evicted and not yet written back
 } eviction_state;
 
-void eviction_init(eviction_state *state, uint64_t capacity_lines);
+void eviction_init(eviction_state *state, uint64_t capacity_lines, int ways);
 // After each transfer, with the count of lines that it brought into the present era. Returns the sectors to write back.
 uint64_t eviction_settle(eviction_state *state, uint64_t renewed_lines);
 

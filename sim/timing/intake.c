@@ -123,10 +123,11 @@ static void price_transfer(launch_clock *clock, clock_site *site, const isa_inst
                            clock_op *op)
 {
     op->cycles = clock->k[TRANSFER_LEAST_CYCLES];
+    op->nd_row_bytes = instruction->work.nd_row_bytes;
     if (route.to != ISA_GM) {
         op->access = L2_READ;
         op->port_rate = read_port(instruction, route.to);
-        op->latency = READ_LATENCY_CYCLES;
+        op->latency = route.to == ISA_UB ? VECTOR_READ_LATENCY_CYCLES : READ_LATENCY_CYCLES;
         return;
     }
     op->access = instruction->atomic.op != ISA_ATOMIC_NONE ? L2_ATOMIC : L2_WRITE;
@@ -151,10 +152,11 @@ static void price_on_chip(launch_clock *clock, clock_core *core, clock_site *sit
     op->assumed = rate->origin == ORIGIN_ASSUMED;
     switch (instruction->pipe) {
     case ISA_PIPE_V: {
-        double cycles = steps * bank_repeat_cycles(&clock->banks, instruction, rate->value, k[BANK_TURNAROUND_CYCLES]);
+        double cycles = steps * bank_repeat_cycles(&clock->banks, instruction, rate->value);
         op->conflict_cycles = (float)MAX(0, cycles - ideal_cycles - 1e-6);
         op->cycles = MAX(cycles, k[VECTOR_LEAST_CYCLES]);
         op->latency = VECTOR_LATENCY_CYCLES;
+        op->sets_mask = (instruction->writes_state & ISA_STATE_MASK_CLOBBERED) != 0;
         site->totals.bank_conflict_cycles += op->conflict_cycles;
         core->totals->bank_conflict_cycles += op->conflict_cycles;
         core->totals->ideal_compute_cycles += ideal_cycles;

@@ -70,13 +70,13 @@ static void free_tensor(void *item)
     g_free(tensor);
 }
 
-l2_cache *l2_create(uint64_t capacity_bytes)
+l2_cache *l2_create(uint64_t capacity_bytes, int ways)
 {
     l2_cache *cache = g_new0(l2_cache, 1);
     cache->tensors = g_ptr_array_new_with_free_func(free_tensor);
     cache->tiles = g_array_new(false, false, sizeof(l2_tile));
     cache->free_tiles = g_array_new(false, false, sizeof(uint32_t));
-    eviction_init(&cache->eviction, capacity_bytes / L2_LINE_BYTES);
+    eviction_init(&cache->eviction, capacity_bytes / L2_LINE_BYTES, ways);
     return cache;
 }
 
@@ -311,16 +311,45 @@ static void walk_bursts(l2_walk *walk, uint64_t offset, uint64_t size_bytes, uin
     }
 }
 
-// Rows come back to the same place in a line after a period that their pitch sets.
+// Rows come back to the same place in a line after a period that their pitch sets. This is its logarithm.
+static int period_shift(uint64_t pitch_bytes)
+{
+    return __builtin_ctz(L2_LINE_BYTES) - __builtin_ctzll(pitch_bytes | L2_LINE_BYTES);
+}
+
 static void walk_rows(l2_walk *walk, const gm_span *span, uint64_t offset)
 {
     uint64_t pitch_bytes = span->stride_bytes[0], rows = span->count[0];
-    int shift = __builtin_ctz(L2_LINE_BYTES) - __builtin_ctzll(pitch_bytes | L2_LINE_BYTES);
+    int shift = period_shift(pitch_bytes);
     uint64_t period = UINT64_C(1) << shift;
     for (uint64_t row = 0; row < MIN(rows, period); row++) {
         walk_bursts(walk, offset + row * pitch_bytes, span->run_bytes, (rows - row + period - 1) >> shift,
                     pitch_bytes * period / L2_LINE_BYTES);
     }
+}
+
+static void cut_row(l2_row_cuts *cuts, uint64_t begin, uint64_t row_bytes, uint64_t count)
+{
+    uint64_t end = begin + row_bytes;
+    line_part first = part_between(begin, MIN(end, L2_LINE_BYTES));
+    line_part last = end > L2_LINE_BYTES ? part_between(0, end % L2_LINE_BYTES) : (line_part){0};
+    uint64_t whole_lines = end > L2_LINE_BYTES ? end / L2_LINE_BYTES - 1 : 0;
+    cuts->requests += count * (first.requests + whole_lines + last.requests);
+    cuts->ragged_requests += count * (first.ragged_requests + last.ragged_requests);
+    cuts->straddling_rows += begin != 0 && end > L2_LINE_BYTES ? count : 0;
+}
+
+l2_row_cuts l2_cut_rows(const gm_span *span, uint64_t row_bytes)
+{
+    uint64_t pitch_bytes = span->run_bytes > row_bytes ? row_bytes : span->stride_bytes[0];
+    uint64_t rows = span->run_bytes / row_bytes * span->count[0] * span->count[1] * span->count[2];
+    int shift = period_shift(pitch_bytes);
+    uint64_t period = UINT64_C(1) << shift, offset = span->address - span->tensor->address;
+    l2_row_cuts cuts = {0};
+    for (uint64_t row = 0; row < MIN(rows, period); row++) {
+        cut_row(&cuts, (offset + row * pitch_bytes) % L2_LINE_BYTES, row_bytes, (rows - row + period - 1) >> shift);
+    }
+    return cuts;
 }
 
 l2_traffic l2_transfer(l2_cache *cache, const gm_span *spans, uint32_t span_count, l2_access access, int core,

@@ -1,4 +1,4 @@
-// The contents of L2: lines of four sectors in hashed 24-way sets, LRU, write-back, and write-allocate with no fetch.
+// The contents of L2: lines of four sectors in hashed sets, LRU, write-back, and write-allocate with no fetch.
 // It knows which transfer last read each line, but nothing of time.
 #pragma once
 
@@ -30,7 +30,7 @@ typedef struct {
     double arrival_cycles;               // of the last line that an earlier read is still fetching
 } l2_traffic;
 
-l2_cache *l2_create(uint64_t capacity_bytes);
+l2_cache *l2_create(uint64_t capacity_bytes, int ways);
 void l2_destroy(l2_cache *cache);
 
 // A tensor of an earlier launch, at the same address and of the same size, keeps its lines.
@@ -41,5 +41,12 @@ void l2_begin_launch(l2_cache *cache);
 
 l2_traffic l2_transfer(l2_cache *cache, const gm_span *spans, uint32_t span_count, l2_access access, int core,
                        double start_cycles);
+// What a transfer asks of L2 if it moves each row by itself, although the rows are contiguous.
+typedef struct {
+    uint64_t requests, ragged_requests;
+    uint64_t straddling_rows; // that start within one line and end in another
+} l2_row_cuts;
+
+l2_row_cuts l2_cut_rows(const gm_span *span, uint64_t row_bytes);
 // Says when the latest transfer, a read, ends, and when its lines are all in L2.
 void l2_end_read(l2_cache *cache, double end_cycles, double arrival_cycles);

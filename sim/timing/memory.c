@@ -3,12 +3,9 @@
 #include <glib.h>
 #include <math.h>
 
-// Consecutive lines go to consecutive channels, as far as a pitch is concerned.
-enum { CHANNELS = 32 };
-
 static const double load_memory_cycles = 2000;
 
-void memory_init(memory_system *memory, const timing_constants *constants, l2_cache *l2)
+void memory_init(memory_system *memory, const timing_constants *constants, l2_cache *l2, int core_count)
 {
     const chip_hardware *hardware = &constants->hardware;
     *memory = (memory_system){
@@ -18,6 +15,7 @@ void memory_init(memory_system *memory, const timing_constants *constants, l2_ca
         .hbm_peak_bytes_per_cycle = hardware->hbm_peak_bytes_per_second / (hardware->clock_mhz * 1e6),
         .cycles_per_ns = hardware->clock_mhz / 1000,
     };
+    channels_init(&memory->channels, constants, memory->hbm_peak_bytes_per_cycle, core_count);
     l2_begin_launch(l2);
 }
 
@@ -47,25 +45,29 @@ typedef struct {
     double crowding; // 0 if that is as many as they could, and 1 if their pitch leads them all to one
 } channel_use;
 
-static channel_use channels_of(const gm_span *span)
+static channel_use channels_of(const gm_span *span, uint64_t channels)
 {
     uint64_t pitch_bytes = span->stride_bytes[0];
     if (span->count[0] < 2 || pitch_bytes == 0 || pitch_bytes % L2_LINE_BYTES != 0) {
-        return (channel_use){CHANNELS, 0};
+        return (channel_use){(double)channels, 0};
     }
     uint64_t pitch_lines = pitch_bytes / L2_LINE_BYTES;
-    uint64_t channel_step = MIN(CHANNELS, pitch_lines & -pitch_lines);
+    uint64_t channel_step = MIN(channels, pitch_lines & -pitch_lines);
     uint64_t row_lines = (span->run_bytes + L2_LINE_BYTES - 1) / L2_LINE_BYTES;
-    uint64_t possible = MIN(CHANNELS, span->count[0] * row_lines);
-    uint64_t reached = MIN(possible, row_lines * (CHANNELS / channel_step));
-    return (channel_use){(double)reached, ((double)possible / (double)reached - 1) / (CHANNELS - 1)};
+    uint64_t possible = MIN(channels, span->count[0] * row_lines);
+    uint64_t reached = MIN(possible, row_lines * (channels / channel_step));
+    return (channel_use){(double)reached, ((double)possible / (double)reached - 1) / (double)MAX(1, channels - 1)};
+}
+
+static double passes_of(const memory_system *memory, const gm_transfer *transfer)
+{
+    return transfer->access == L2_ATOMIC ? memory->constants->value[ATOMIC_SLOWDOWN] : 1;
 }
 
 static double l2_service_cycles(const memory_system *memory, const gm_transfer *transfer, const l2_traffic *traffic)
 {
     const double *k = memory->constants->value;
-    double passes = transfer->access == L2_ATOMIC ? k[ATOMIC_SLOWDOWN] : 1;
-    return passes * (double)traffic->sectors * L2_SECTOR_BYTES / memory->l2_bytes_per_cycle +
+    return passes_of(memory, transfer) * (double)traffic->sectors * L2_SECTOR_BYTES / memory->l2_bytes_per_cycle +
            (double)traffic->shared_hits * k[L2_SHARED_LINE_CYCLES];
 }
 
@@ -104,26 +106,70 @@ typedef struct {
     double hold_cycles;    // how long they would hold all those places
 } request_load;
 
+static timing_constant window_of(const gm_transfer *transfer)
+{
+    if (transfer->core_kind == ISA_AIV) {
+        return VECTOR_REQUESTS;
+    }
+    return transfer->access == L2_READ ? CUBE_REQUESTS : FIXPIPE_REQUESTS;
+}
+
+// The most bytes that it can have on their way from HBM.
+static double miss_room_bytes(const double *k, const gm_transfer *transfer)
+{
+    if (transfer->core_kind == ISA_AIV) {
+        return k[VECTOR_MISS_BYTES];
+    }
+    return transfer->nd_row_bytes != 0 ? k[ND2NZ_MISS_BYTES] : INFINITY;
+}
+
 static request_load load_of_requests(memory_system *memory, const gm_transfer *transfer, const l2_traffic *traffic)
 {
     const double *k = memory->constants->value;
     double requests = (double)traffic->requests, hit_share = 1 - (double)traffic->missed_requests / requests;
     double slow_share = 1 - (hit_share > 0 && hit_share < 1 ? pow(hit_share, k[MISS_REACH]) : hit_share);
-    double hit_cycles =
-        transfer->latency_cycles + k[L2_LOADED_CYCLES] * congestion(&memory->l2_server, transfer->start_cycles);
+    double hit_cycles = transfer->latency_cycles * passes_of(memory, transfer) +
+                        k[L2_LOADED_CYCLES] * congestion(&memory->l2_server, transfer->start_cycles);
     double hbm_congestion = congestion(&memory->hbm_server, transfer->start_cycles);
     double miss_ns = k[HBM_LATENCY_NS] + k[HBM_LOADED_NS] * hbm_congestion;
     request_load load = {
         .latency_cycles = hit_cycles + slow_share * miss_ns * memory->cycles_per_ns,
         .tail_cycles = slow_share * k[HBM_TAIL_NS] * hbm_congestion * memory->cycles_per_ns,
     };
-    bool is_cube = transfer->core_kind == ISA_AIC;
-    double places = k[is_cube ? CUBE_REQUESTS : VECTOR_REQUESTS];
+    double places = k[window_of(transfer)];
     double slow_bytes = slow_share * (double)traffic->sectors * L2_SECTOR_BYTES;
-    load.windows = MAX(requests / places, is_cube ? 0 : slow_bytes / k[VECTOR_MISS_BYTES]);
+    load.windows = MAX(requests / places, slow_bytes / miss_room_bytes(k, transfer));
     load.hold_cycles = load.windows * load.latency_cycles +
                        (double)traffic->ragged_requests * k[RAGGED_REQUESTS] * hit_cycles / places;
     return load;
+}
+
+// A conversion to or from NZ takes its rows one by one, so contiguous rows may be more ragged than L2 has seen.
+static double conversion_cycles(const double *k, const gm_transfer *transfer, l2_traffic *traffic, double flow_cycles)
+{
+    l2_row_cuts cuts = l2_cut_rows(transfer->spans, transfer->nd_row_bytes);
+    if (cuts.ragged_requests > traffic->ragged_requests && cuts.requests > traffic->requests) {
+        traffic->missed_requests = traffic->missed_requests * cuts.requests / traffic->requests;
+        traffic->requests = cuts.requests;
+        traffic->ragged_requests = cuts.ragged_requests;
+    }
+    if (transfer->access == L2_READ) {
+        return MAX(flow_cycles, (double)cuts.requests * k[ND2NZ_REQUEST_CYCLES]);
+    }
+    // Short rows of whole sectors were measured to cross lines for nothing.
+    bool pays = transfer->nd_row_bytes >= L2_LINE_BYTES || cuts.ragged_requests != 0;
+    return flow_cycles + (pays ? (double)cuts.straddling_rows * k[FIXPIPE_STRADDLE_CYCLES] : 0);
+}
+
+static double port_cycles(const memory_system *memory, const gm_transfer *transfer, l2_traffic *traffic,
+                          double channels)
+{
+    const double *k = memory->constants->value;
+    double bytes = (double)traffic->sectors * L2_SECTOR_BYTES, cycles = bytes / transfer->bytes_per_cycle;
+    if (transfer->nd_row_bytes != 0) {
+        cycles = conversion_cycles(k, transfer, traffic, cycles);
+    }
+    return passes_of(memory, transfer) * MAX(cycles, bytes / (channels * k[L2_CHANNEL_BYTES_PER_CYCLE]));
 }
 
 transfer_time memory_serve(memory_system *memory, const gm_transfer *transfer)
@@ -134,12 +180,13 @@ transfer_time memory_serve(memory_system *memory, const gm_transfer *transfer)
     double start = transfer->start_cycles;
     l2_traffic traffic =
         l2_transfer(memory->l2, transfer->spans, transfer->span_count, transfer->access, transfer->core, start);
+    channel_use use = channels_of(transfer->spans, (uint64_t)k[L2_CHANNELS]);
+    double port = port_cycles(memory, transfer, &traffic, use.channels);
     request_load load = load_of_requests(memory, transfer, &traffic);
     double bytes = (double)traffic.sectors * L2_SECTOR_BYTES;
-    channel_use use = channels_of(transfer->spans);
+    memory->atomic_bytes += transfer->access == L2_ATOMIC ? bytes : 0;
 
     // Alone on the chip, it holds its pipe until its last request is out.
-    double port = bytes / MIN(transfer->bytes_per_cycle, use.channels * k[L2_CHANNEL_BYTES_PER_CYCLE]);
     double *answered = &window->free_cycles[!reads];
     *answered = MAX(*answered, start) + load.hold_cycles;
     double last_request = *answered - start - load.latency_cycles + port / MAX(1, load.windows);
@@ -151,6 +198,12 @@ transfer_time memory_serve(memory_system *memory, const gm_transfer *transfer)
 
     // Other cores delay it, and its requests keep their places meanwhile.
     double turn = take_turns(memory, transfer, &traffic, use.crowding);
+    if (reads) {
+        double fetched_bytes = (double)traffic.hbm_read_sectors * L2_SECTOR_BYTES;
+        double channel_turn = channels_serve(&memory->channels, transfer->core, fetched_bytes, occupancy);
+        memory->crowded_cycles += MAX(0, channel_turn - MAX(turn, start + occupancy));
+        turn = MAX(turn, channel_turn);
+    }
     double delay = MAX(0, MAX(turn, traffic.arrival_cycles - load.latency_cycles) - start - occupancy);
     double stall = delay * MIN(1, load.windows);
     double end = start + occupancy + delay + load.latency_cycles;

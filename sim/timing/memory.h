@@ -3,8 +3,7 @@
 // It leaves out the position of a core on the chip, address translation and the timing of DRAM pages.
 #pragma once
 
-#include "sim/timing/constants.h"
-#include "sim/timing/l2.h"
+#include "sim/timing/channels.h"
 
 // Serves transfers one after another.
 typedef struct {
@@ -16,7 +15,9 @@ typedef struct {
     const timing_constants *constants;
     l2_cache *l2;
     shared_server l2_server, hbm_server;
+    hbm_channels channels;
     double l2_bytes_per_cycle, hbm_peak_bytes_per_cycle, cycles_per_ns;
+    double atomic_bytes, crowded_cycles; // so far: written, and waited for channels of HBM
 } memory_system;
 
 // A core's requests in flight.
@@ -28,6 +29,7 @@ typedef struct {
 typedef struct {
     const gm_span *spans;
     uint32_t span_count;
+    uint32_t nd_row_bytes; // if it converts its rows to or from NZ
     l2_access access;
     int core;
     isa_core_kind core_kind;
@@ -45,7 +47,7 @@ typedef struct {
     l2_traffic traffic;
 } transfer_time;
 
-void memory_init(memory_system *memory, const timing_constants *constants, l2_cache *l2);
+void memory_init(memory_system *memory, const timing_constants *constants, l2_cache *l2, int core_count);
 transfer_time memory_serve(memory_system *memory, const gm_transfer *transfer);
 // What a miss in the scalar cache waits for. One line at a time is too little to load L2 or HBM.
 double memory_scalar_miss_cycles(memory_system *memory, const gm_span *span, int core, double start_cycles);

@@ -1,11 +1,13 @@
 library_sources += files(
   'banks.c',
+  'channels.c',
   'clock.c',
   'constants.c',
   'cross_core.c',
   'eviction.c',
   'fifo.c',
   'intake.c',
+  'kind.c',
   'l2.c',
   'memory.c',
   'model.c',

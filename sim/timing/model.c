@@ -8,7 +8,8 @@ timing_model *timing_model_create(const aicsim_platform *platform, char **error)
     }
     timing_model *model = g_new(timing_model, 1);
     *model =
-        (timing_model){constants, g_hash_table_new(g_str_hash, g_str_equal), l2_create(constants.hardware.l2_bytes)};
+        (timing_model){constants, g_hash_table_new(g_str_hash, g_str_equal),
+                       l2_create(constants.hardware.l2_bytes, (int)constants.value[L2_WAYS]), chip_accuracy(platform)};
     int count = 0;
     const chip_constant *rates = chip_constants(platform, &count);
     for (int i = 0; i < count; i++) {

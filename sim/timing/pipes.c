@@ -59,9 +59,10 @@ G_ALWAYS_INLINE static inline void signal_others(launch_clock *clock, clock_core
                                                  passage *times)
 {
     timing_constant latency = op->kind == ISA_SET_FLAG ? FLAG_CYCLES : CROSS_CORE_CYCLES;
-    moment raised = after(clock, op, clock->constants->assumed[latency], when, clock->k[latency]);
+    double cycles = clock->k[latency] + (op->kind == ISA_SET_FLAG ? 0 : cross_core_queue_cycles(clock, when.cycles));
+    moment raised = after(clock, op, clock->constants->assumed[latency], when, cycles);
     times->end_cycles = raised.cycles;
-    clock_site_at(clock, op->site)->totals.cycles += clock->k[latency];
+    clock_site_at(clock, op->site)->totals.cycles += cycles;
     if (op->kind == ISA_SET_FLAG) {
         moments_push(clock, &core->flags[op->flag], raised);
     } else {
@@ -97,6 +98,10 @@ G_ALWAYS_INLINE static inline void run_wait(launch_clock *clock, clock_core *cor
     report(clock, core, op, (passage){head_place(pipe)->cycles, head.cycles, end.cycles, end.cycles, end.cause});
     pipe->free = (moment){end.cycles, end.link, op->tag};
     leave_queue(clock, pipe, pipe->free);
+    // On a vector core, no transfer after a wait overlaps the latency of one before it.
+    if (name != ISA_PIPE_V && core->id.kind == ISA_AIV) {
+        pipe->free = moment_later(pipe->free, pipe->done);
+    }
 }
 
 static inline const unit_side *unit_partner(const clock_core *core, isa_pipe name)
@@ -164,7 +169,8 @@ void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe name)
         .pair_port = &clock->pair_ports[core->ai_core],
         .start_cycles = start.cycles,
         .least_cycles = op->cycles,
-        .bytes_per_cycle = clock->k[op->port_rate] / (op->access == L2_ATOMIC ? clock->k[ATOMIC_SLOWDOWN] : 1),
+        .nd_row_bytes = op->nd_row_bytes,
+        .bytes_per_cycle = clock->k[op->port_rate],
         .latency_cycles = clock->k[op->latency],
     };
     transfer_time time = memory_serve(&clock->memory, &transfer);
@@ -204,7 +210,14 @@ static bool run_data(launch_clock *clock, clock_core *core, isa_pipe name, const
     moment start = data_start(core, name, op);
     if (op->span_count != 0) {
         core->pipes[name].memory_cycles = start.cycles;
+        if (name == ISA_PIPE_MTE2) {
+            channels_announce(&clock->memory.channels, core->index,
+                              fifo_at(&core->pipes[name].spans, 0, sizeof(gm_span)), start.cycles);
+        }
         return false;
+    }
+    if (op->sets_mask) {
+        start.cycles += clock->k[VECTOR_COUNT_CYCLES];
     }
     double cycles = op->cycles;
     if (name == ISA_PIPE_MTE1) {

@@ -14,6 +14,7 @@ struct timing_model {
     timing_constants constants;
     GHashTable *rates; // every constant of the profile, as a chip_constant, by name
     l2_cache *l2;
+    const model_accuracy *accuracy;
 };
 
 enum {
@@ -35,8 +36,9 @@ typedef struct {
     float lead_cycles;     // of the scalar code before it, until that has run
     uint32_t lead_account; // of the critical path
     uint32_t tag;
-    uint32_t site;              // a position in the clock's sites
-    uint32_t unit_wait;         // the unit-flag hand-over of the other pipe that it waits for, counted from 1; 0: none
+    uint32_t site;      // a position in the clock's sites
+    uint32_t unit_wait; // the unit-flag hand-over of the other pipe that it waits for, counted from 1; 0: none
+    uint32_t nd_row_bytes;
     uint32_t signal;            // that it is, or that it has seen
     uint16_t flag;              // within the core; or mode * ISA_CROSS_COUNTERS + id
     uint16_t span_count;        // in its pipe's `spans`: it reaches GM
@@ -44,7 +46,7 @@ typedef struct {
     uint8_t access;             // l2_access
     uint8_t port_rate, latency; // timing_constant
     isa_cross_route route;
-    bool hands_over_unit;
+    bool hands_over_unit, sets_mask;
     bool assumed;
 } clock_op;
 
@@ -108,6 +110,7 @@ struct launch_clock {
     l2_tensor **tensors;       // by region
     clock_core *cores;
     int core_count;
+    uint64_t *flag_turns;     // the turns of the server of cross-core flags that are taken; NULL until one is
     GPtrArray *woken;         // cores whose counters have risen
     fifo signals;             // when each lands, or INFINITY if it is not timed yet
     uint32_t landed_signals;  // those before the first of them, which are long past
@@ -171,6 +174,8 @@ void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe name);
 void core_report_stuck(launch_clock *clock, clock_core *core, double end_cycles);
 
 // cross_core.c
+// How long a flag that is set now waits for the server that all cores share.
+double cross_core_queue_cycles(launch_clock *clock, double now_cycles);
 void cross_core_arrive(launch_clock *clock, clock_core *sender, const clock_op *arrival, moment when);
 
 void signal_expect(launch_clock *clock, const clock_core *sender, uint32_t signal);
@@ -180,6 +185,9 @@ bool signal_release(launch_clock *clock, clock_core *poller, const clock_op *pol
 
 // scalar.c
 lead_price scalar_price_lead(const timing_constants *constants, const isa_lead *lead);
+
+// kind.c. Once all else is in the totals.
+workload_kind kind_of_launch(const launch_clock *clock);
 
 // tally.c
 void tally_close_busy(launch_clock *clock, clock_core *core, isa_pipe name);

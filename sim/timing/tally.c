@@ -104,6 +104,8 @@ void tally_launch(launch_clock *clock)
     totals->task_cycles = last.cycles;
     cover_with_bins(totals, last.cycles);
     charge_critical_path(clock, last);
+    totals->kind = kind_of_launch(clock);
+    totals->kind_error = clock->setup.model->accuracy->kinds[totals->kind];
 }
 
 void timing_totals_destroy(timing_totals *totals)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/table.h"
+#include "sim/chip/accuracy.h"
 
 enum { TIMING_BINS = 256 };
 
@@ -46,6 +47,8 @@ typedef struct {
 
 typedef struct {
     double task_cycles;
+    workload_kind kind;
+    error_figures kind_error; // what the profile states for it
     double bin_cycles;
     core_totals *cores; // in the launch's order
     int core_count;

@@ -44,7 +44,7 @@ static cJSON *heading_json(const sweep_record *record)
     if (start) {
         cJSON_AddNumberToObject(heading, "default_us", start->task_us);
     }
-    cJSON_AddNumberToObject(heading, "tie_share", record->tie_share);
+    cJSON_AddNumberToObject(heading, "tie_share", record_tie_share(record));
     cJSON_AddItemToObject(heading, "space", space_json(&record->space));
     return heading;
 }

@@ -106,9 +106,20 @@ GPtrArray *record_ranking(const sweep_record *record)
     return ranking;
 }
 
+static double tie_share_beside(const sweep_record *record, const sweep_row *best)
+{
+    return best->model_error > 0 ? best->model_error : record->tie_share;
+}
+
+double record_tie_share(const sweep_record *record)
+{
+    g_autoptr(GPtrArray) ranking = record_ranking(record);
+    return ranking->len > 0 ? tie_share_beside(record, ranking->pdata[0]) : record->tie_share;
+}
+
 bool record_is_tie(const sweep_record *record, const sweep_row *row, const sweep_row *best)
 {
-    return row != best && row_is_usable(row) && row->task_us <= best->task_us * (1 + record->tie_share);
+    return row != best && row_is_usable(row) && row->task_us <= best->task_us * (1 + tie_share_beside(record, best));
 }
 
 GStrv record_run_arguments(const sweep_record *record, GStrv arguments, uint32_t point)

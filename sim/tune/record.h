@@ -10,8 +10,9 @@ enum { SWEEP_FORMAT = 1, BUFFER_COUNT = 5 };
 typedef struct {
     uint32_t point;
     aicsim_status status;
-    double task_us;  // of a usable row
-    double above_us; // above 0 if tune gave the point up as slower than this; such a row is never shown
+    double task_us;     // of a usable row
+    double model_error; // the mean that its run stated, or 0
+    double above_us;    // above 0 if tune gave the point up as slower than this; such a row is never shown
     double roofline_us, instructions;
     double timeout_s;                 // the --timeout that stopped it, if one did
     float buffer_use[BUFFER_COUNT];   // shares of UB, L1, L0A, L0B and L0C
@@ -31,7 +32,7 @@ typedef struct {
     char *fingerprint;    // of what was asked
     char *build_identity; // of the compiler and of where the sources lie, or NULL
     GHashTable *files;    // the checksum of each file that a run has read, by path
-    double tie_share;
+    double tie_share;     // the mean error over all kinds of kernel
     sweep_shard shard;
     sweep_space space;
     int64_t default_point;            // the case as it stands, or -1
@@ -71,6 +72,8 @@ void record_take_rows(sweep_record *record, sweep_record *other);
 guint record_drop_passing_rows(sweep_record *record);
 // The rows that are shown: fastest first, then the unusable ones in the order of the space.
 GPtrArray *record_ranking(const sweep_record *record);
+// The error that the fastest run stated for its kind of kernel.
+double record_tie_share(const sweep_record *record);
 bool record_is_tie(const sweep_record *record, const sweep_row *row, const sweep_row *best);
 // `arguments`, then a --set for each axis.
 GStrv record_run_arguments(const sweep_record *record, GStrv arguments, uint32_t point);

@@ -78,6 +78,7 @@ void row_fill_json(const sweep_row *row, cJSON *object)
         return;
     }
     cJSON_AddNumberToObject(object, "task_us", row->task_us);
+    add_positive(object, "model_error", row->model_error);
     add_positive(object, "roofline_us", row->roofline_us);
     add_positive(object, "instructions", row->instructions);
     add_text(object, "limiting_pipe", row->limiting_pipe);
@@ -115,6 +116,7 @@ sweep_row *row_from_json(const cJSON *object, uint32_t point)
         .point = point,
         .status = (aicsim_status)status,
         .task_us = positive_at(object, "task_us"),
+        .model_error = positive_at(object, "model_error"),
         .above_us = positive_at(object, "above_us"),
         .roofline_us = positive_at(object, "roofline_us"),
         .instructions = positive_at(object, "instructions"),

@@ -27,7 +27,7 @@ static aicsim_sweep *sweep_of(sweep_record *record)
                  .axis_count = record->space.axis_count,
                  .row_count = ranking->len,
                  .finished = record->finished,
-                 .tie_share = record->tie_share,
+                 .tie_share = record_tie_share(record),
                  .is_tune = record->is_tune,
                  .shard_count = record->shard.count},
         .rows = g_new(aicsim_sweep_row, ranking->len),

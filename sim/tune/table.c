@@ -161,10 +161,11 @@ static void put_winner(table *shown)
                          best->rechecked ? "it ran with values and checks, but an output was compared with nothing"
                                          : "it has not run with values and checks");
     }
-    if (record->tie_share > 0) {
+    double tie_share = record_tie_share(record);
+    if (tie_share > 0) {
         page_heading(out, "");
         page_put_wrapped(out, PLAIN, "a tie is within the model's mean error, %.1f%%: let the card decide",
-                         100 * record->tie_share);
+                         100 * tie_share);
     }
     g_auto(GStrv) words = record_run_arguments(record, record->typed_arguments, best->point);
     g_autofree char *command = text_shell_line(words);

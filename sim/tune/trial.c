@@ -38,6 +38,7 @@ static void read_report(sweep_row *row, const cJSON *report)
 {
     const cJSON *explain = json_member(report, "explain");
     row->task_us = json_number_in(report, "task_us");
+    row->model_error = json_number_in(json_member(report, "model_error"), "mean");
     row->instructions = json_number_in(report, "instructions");
     row->roofline_us = json_number_in(json_member(explain, "roofline"), "bound_us");
     row->limiting_pipe = g_strdup(json_text_in(explain, "limiting_pipe"));

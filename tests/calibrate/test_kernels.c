@@ -40,3 +40,20 @@ Test(kernels, the_matmuls)
     expect_right("silicon/basic_matmul/gelu", WORDS("m=256", "n=512", "k=512", "core_m=128", "core_n=512"), 1);
     expect_right("silicon/group_matmul", WORDS("groups=2", "group_rows=256", "n=1024", "k=256", "cores=2"), 1);
 }
+
+Test(kernels, the_queues_and_the_split_of_k)
+{
+    expect_right("silicon/queues", WORDS("op=add4", "cores=4"), 1);
+    expect_right("silicon/queues", WORDS("op=relu", "dtype=fp32", "cores=5"), 1);
+    expect_right("silicon/split_k", WORDS("m=384", "n=256", "k=1280", "cores=2", "single_core_n=128"), 1);
+}
+
+Test(kernels, the_loops)
+{
+    expect_right("silicon/vector_loops", WORDS("op=exp", "count=2"), 0);
+    expect_right("silicon/vector_loops", WORDS("op=copy_through", "count=3", "span=2"), 0);
+    expect_right("silicon/cube_loops", WORDS("op=matmul_then_barrier", "count=2"), 0);
+    expect_right("silicon/spill", WORDS("cores=2", "atomic=true"), 0);
+    expect_right("silicon/pitch", WORDS("cores=2", "panels=3", "k=512", "a_pitch=520", "n=128"), 0);
+    expect_right("silicon/ping_pong", WORDS("cores=2", "count=3"), 0);
+}

@@ -119,7 +119,7 @@ Test(profile, extends_a_file_beside_it_and_can_remove_a_key)
     cr_expect_eq(aicsim_platform_clock_mhz(chip), 1500);
     cr_expect_eq(chip_find_constant(chip, "launch_us")->value, 9);
     cr_expect_eq(chip_find_constant(chip, "launch_us")->origin, ORIGIN_ASSUMED);
-    cr_expect_not(chip_model_error(chip, &(double){0}, &(double){0}), "the error was measured with other constants");
+    cr_expect_not(chip_accuracy(chip)->all.is_measured, "the error was measured with other constants");
 }
 
 Test(profile, a_bad_one_names_its_file_and_key)

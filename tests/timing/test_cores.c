@@ -1,13 +1,17 @@
 // Several cores: the launch, cross-core flags and the critical path.
 #include "tests/timing/script.h"
 
+#include "aicsim/platform.h"
+
 #define K(name) constant(s, name)
 
 static script *cores_that_start_together(int cube_cores, int vector_cores)
 {
     script *s = script_create(cube_cores, vector_cores);
     set_constant(s, "launch_per_core_us", 0);
+    set_constant(s, "launch_per_vector_core_us", 0);
     set_constant(s, "launch_cold_per_core_us", 0);
+    set_constant(s, "cross_core_service_ns", 0);
     return s;
 }
 
@@ -20,12 +24,12 @@ Test(cores, the_launch_costs_more_with_more_cores_and_when_cold)
 {
     g_autoptr(script) s = script_create(0, 40);
     script_run(s);
-    double warm_us = K("launch_us") + 20 * K("launch_per_core_us");
+    double warm_us = K("launch_us") + 40 * K("launch_per_vector_core_us");
     assert_cycles(s->totals->task_cycles, (warm_us + K("launch_cold_us") + 40 * K("launch_cold_per_core_us")) * 1850);
     s->warm = true;
     script_run(s);
     assert_cycles(s->totals->task_cycles, warm_us * 1850);
-    assert_cycles(s->totals->cores[1].start_cycles, (K("launch_us") + K("launch_per_core_us")) * 1850);
+    assert_cycles(s->totals->cores[1].start_cycles, (K("launch_us") + 2 * K("launch_per_vector_core_us")) * 1850);
 }
 
 Test(cores, a_barrier_of_all_cores_waits_for_the_slowest)
@@ -43,6 +47,20 @@ Test(cores, a_barrier_of_all_cores_waits_for_the_slowest)
         cr_assert(event_at(s, core, 2)->cause_core == 2 && event_at(s, core, 2)->cause_sequence == 1);
     }
     assert_cycles(s->totals->cores[0].cross_core_wait_cycles, released - 3 * K("issue_cycles"));
+}
+
+Test(cores, flags_that_are_set_together_take_turns_at_one_server)
+{
+    g_autoptr(script) s = cores_that_start_together(0, 48);
+    set_constant(s, "cross_core_service_ns", 20);
+    for (s->core = 0; s->core < 48; s->core++) {
+        arrive(s, ISA_PIPE_S, ISA_CROSS_ALL_CORES, 1);
+        wait_cross(s, 1);
+    }
+    script_run(s);
+    // The first finds a turn under way.
+    double turn = 20 * 1.85, alone = K("issue_cycles") + K("cross_core_cycles");
+    cr_assert_float_eq(end_of(s, 0), alone + 46.5 * turn, turn / 2);
 }
 
 Test(cores, sub_blocks_wait_only_for_their_twin)
@@ -78,6 +96,7 @@ Test(cores, the_critical_path_crosses_cores_and_adds_up)
 {
     enum { ROUNDS = 20000 };
     g_autoptr(script) s = cores_that_start_together(1, 2);
+    cr_assert(aicsim_platform_set_timing(s->platform, "cross_core_cycles", 200, "assumed", "set by a test", NULL));
     compute(s, ISA_PIPE_M, "mmad_16bit", 512);
     compute(s, ISA_PIPE_MTE1, "load_l0a", 8);
     arrive(s, ISA_PIPE_M, ISA_CROSS_CUBE_VECTOR, 5);

@@ -25,7 +25,7 @@ typedef struct {
 static twins *twins_create(void)
 {
     twins *both = g_new0(twins, 1);
-    both->cache = l2_create((uint64_t)CAPACITY_LINES * L2_LINE_BYTES);
+    both->cache = l2_create((uint64_t)CAPACITY_LINES * L2_LINE_BYTES, WAYS);
     both->tensor = l2_open_tensor(both->cache, &(region){.size_bytes = (uint64_t)TENSOR_LINES * L2_LINE_BYTES});
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int line = 0; line < TENSOR_LINES; line++) {

@@ -11,6 +11,7 @@ static script *cores_that_start_together(int cube_cores, int vector_cores)
 {
     script *s = script_create(cube_cores, vector_cores);
     set_constant(s, "launch_per_core_us", 0);
+    set_constant(s, "launch_per_vector_core_us", 0);
     set_constant(s, "cube_requests", 64);
     return s;
 }
@@ -23,7 +24,7 @@ static double run_warm(script *s)
 
 static double miss_cycles(const script *s)
 {
-    return K("read_latency_cycles") + K("hbm_latency_ns") * 1.85;
+    return K("vector_read_latency_cycles") + K("hbm_latency_ns") * 1.85;
 }
 
 Test(memory, a_lone_load_pays_its_latency_and_a_miss_pays_hbm_too)
@@ -35,7 +36,7 @@ Test(memory, a_lone_load_pays_its_latency_and_a_miss_pays_hbm_too)
     assert_cycles(duration_of(s, 0, 0), port + miss_cycles(s));
     cr_assert_eq(event_at(s, 0, 0)->hbm_read_bytes, 8 * kib);
     script_run(s);
-    assert_cycles(duration_of(s, 0, 0), port + K("read_latency_cycles"));
+    assert_cycles(duration_of(s, 0, 0), port + K("vector_read_latency_cycles"));
     cr_assert_eq(event_at(s, 0, 0)->l2_hit_bytes, 8 * kib);
 }
 
@@ -53,7 +54,7 @@ Test(memory, queued_loads_overlap_their_latencies)
     load(s, ISA_UB, CACHED, 128, 1, 0);
     s->rounds = 100;
     double cycles = run_warm(s);
-    assert_cycles(cycles, K("issue_cycles") + 100 * K("transfer_least_cycles") + K("read_latency_cycles"));
+    assert_cycles(cycles, K("issue_cycles") + 100 * K("transfer_least_cycles") + K("vector_read_latency_cycles"));
 }
 
 Test(memory, short_rows_are_paced_by_the_requests_in_flight)
@@ -170,6 +171,6 @@ Test(memory, a_write_stays_in_l2_and_an_atomic_one_takes_longer)
     script_run(s);
     double port = 16384 / K("write_bytes_per_cycle");
     assert_cycles(duration_of(s, 0, 0), port + K("write_latency_cycles"));
-    assert_cycles(duration_of(s, 0, 2), K("atomic_slowdown") * port + K("write_latency_cycles"));
+    assert_cycles(duration_of(s, 0, 2), K("atomic_slowdown") * (port + K("write_latency_cycles")));
     cr_assert_eq(s->totals->cores[0].hbm_read_bytes + s->totals->cores[0].hbm_write_bytes, 0);
 }

@@ -113,9 +113,11 @@ void TopK(const LocalTensor<T> &dstValueLocal, const LocalTensor<int32_t> &dstIn
 {
     using namespace aicsim_rowwise;
     constexpr bool is_small = topkMode == TopKMode::TOPK_NSMALL;
-    static_assert(!(is_small && isHasfinish), "TopK has no isHasfinish in TOPK_NSMALL mode");
     if (!on_vector_core()) {
         return;
+    }
+    if (is_small && isHasfinish) { // the vendor compiles this, so a kernel may hold it in a branch that never runs
+        aicsim_stop("unsupported", "top-k-finish", nullptr, "TopK has no isHasfinish in TOPK_NSMALL mode");
     }
     const auto [rows, columns, real_columns] = topKInfo;
     require_filled("TopK", "the tiling's tmpLocalSize", tilling.tmpLocalSize);

@@ -170,16 +170,21 @@ void check_top_k(int32_t rows, int32_t columns, int32_t k, bool is_largest)
                          [&](int a, int b) { return is_largest ? line[a] > line[b] : line[a] < line[b]; });
     }
     Shape2 packed{uint32_t(rows), uint32_t(k), uint32_t(k)};
+    Shape2 with_padding = is_normal ? padded_shape<int32_t>(rows, k) : packed;
+    with_padding.real_columns = with_padding.columns;
     bench.expect_exactly<T>(3, matrix_of(is_normal ? padded_shape<T>(rows, k) : packed, [&](int row, int place, int) {
                                 return x[row * columns + orders[row][place]];
                             }));
-    bench.expect_exactly<int32_t>(
-        4, matrix_of(is_normal ? padded_shape<int32_t>(rows, k) : packed, [&](int row, int place, int) -> double {
-            if (finished[row]) {
-                return columns;
-            }
-            return has_indices ? names[(is_normal ? 0 : row * columns) + orders[row][place]] : orders[row][place];
-        }));
+    bench.expect_exactly<int32_t>(4, matrix_of(with_padding, [&](int row, int place, int) -> double {
+                                      if (place >= k) {
+                                          return -1; // as the bench filled it
+                                      }
+                                      if (finished[row]) {
+                                          return columns;
+                                      }
+                                      return has_indices ? names[(is_normal ? 0 : row * columns) + orders[row][place]]
+                                                         : orders[row][place];
+                                  }));
 }
 
 inline void check_reduction_family()

@@ -44,21 +44,20 @@ template <class T> struct top_k_call {
         return spare;
     }
 
-    // Takes the first records of each sorted row apart.
-    void unzip(T *to_values, int64_t value_count, uint32_t *to_indices, int64_t index_count,
-               const LocalTensor<T> &records, int64_t sorted_rows) const
+    // Takes the first k records of each sorted row apart.
+    void unzip(T *to_values, uint32_t *to_indices, const LocalTensor<T> &records, int64_t sorted_rows) const
     {
         constexpr int64_t in_record = sizes::SORTED_RECORD_BYTES / sizeof(T);
-        pack(to_values, {pointer(records), sorted_rows, value_count * in_record, columns * in_record},
+        pack(to_values, {pointer(records), sorted_rows, k * in_record, columns * in_record},
              in_record == 2 ? FIRST_OF_TWO : FIRST_OF_FOUR);
-        pack(to_indices, {pointer_as<uint32_t>(records), sorted_rows, index_count * 2, columns * 2}, SECOND_OF_TWO);
+        pack(to_indices, {pointer_as<uint32_t>(records), sorted_rows, k * 2, columns * 2}, SECOND_OF_TWO);
         if (!is_largest) {
-            matrix<T> kept{to_values, 1, sorted_rows * value_count};
+            matrix<T> kept{to_values, 1, sorted_rows * k};
             scale(kept, kept, -1);
         }
     }
 
-    // Each row of the results is padded to whole blocks.
+    // Each row of the results is padded to whole blocks, and the padding is left as it was.
     void of_long_rows(temporary &space) const
     {
         int64_t value_stride = padded(k, sizeof(T)), index_stride = padded(k, sizeof(uint32_t));
@@ -68,8 +67,7 @@ template <class T> struct top_k_call {
             LocalTensor<T> scores = scores_of(source[row * columns], columns, spare);
             Sort<T, true>(records, scores, source_indices, spare, columns / sizes::SORTED_RUN);
             barrier();
-            unzip(pointer(values) + row * value_stride, value_stride, pointer(indices) + row * index_stride,
-                  index_stride, records, 1);
+            unzip(pointer(values) + row * value_stride, pointer(indices) + row * index_stride, records, 1);
         }
     }
 
@@ -84,7 +82,7 @@ template <class T> struct top_k_call {
                    lesser(MOST_REPEATS, rows - row));
         }
         barrier();
-        unzip(pointer(values), k, pointer(indices), k, records, rows);
+        unzip(pointer(values), pointer(indices), records, rows);
     }
 
     void mark_finished_rows(const LocalTensor<bool> &finished, uint32_t no_index) const
@@ -92,7 +90,8 @@ template <class T> struct top_k_call {
         vector::wait_for_vector_pipe();
         for (int64_t row = 0; row < rows; row++) {
             if (pointer_as<uint8_t>(finished)[row]) {
-                fill(rows_of(indices, rows, padded(k, sizeof(uint32_t))).some_rows(row, 1), no_index);
+                fill(rows_of(indices, rows, padded(k, sizeof(uint32_t))).some_rows(row, 1).some_columns(0, k),
+                     no_index);
             }
         }
     }

@@ -35,6 +35,7 @@ typedef struct {
     uint64_t ffts_base_address;
     uint64_t system_ticks;    // at 50 MHz
     uint64_t program_counter; // a number for the calling line: kernels are host code here
+    uint64_t status;          // the units write it, as their instructions take effect: see status.h
     isa_vector_registers vector;
     isa_cube_registers cube;
 

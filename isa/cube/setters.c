@@ -80,12 +80,16 @@ static void unpack_nd_matrices(const uint64_t *passed, uint64_t *arguments)
 
 static bool set_nd_matrices(isa_instruction *instruction, isa_call *call)
 {
+    enum { MAX_SOURCE_STRIDE = 512 };
     isa_cube_registers *cube = &call->registers->cube;
     cube->nd_count = call->arguments[0];
     cube->nd_source_stride = call->arguments[1];
     cube->nd_target_stride = call->arguments[2];
     instruction->writes_state = ISA_STATE_FIXPIPE_ND;
-    return true;
+    // One matrix has no stride, and libraries leave anything there.
+    return cube->nd_count <= 1 || cube->nd_source_stride <= MAX_SOURCE_STRIDE ||
+           isa_refuse(call, ISA_BAD_RANGE, "src_nd_stride is %u, outside 0 to %d", cube->nd_source_stride,
+                      MAX_SOURCE_STRIDE);
 }
 
 static bool set_scale(isa_instruction *instruction, isa_call *call)
@@ -152,7 +156,7 @@ static const isa_parameter mode[] = {ISA_LIMITED("mode", 32, 0, 1), ISA_END};
 // The first two are 64 bits wide in the call, and 8 in the register.
 static const isa_parameter tables[] = {ISA_UINT("relu_pre", 8), ISA_UINT("quant_pre", 8), ISA_BOOL("enable_unit_flag"),
                                        ISA_END};
-static const isa_parameter nd_matrices[] = {ISA_UINT("nd_num", 16), ISA_LIMITED("src_nd_stride", 16, 0, 512),
+static const isa_parameter nd_matrices[] = {ISA_UINT("nd_num", 16), ISA_UINT("src_nd_stride", 16),
                                             ISA_UINT("dst_nd_stride", 16), ISA_END};
 static const isa_parameter word[] = {ISA_UINT("config", 64), ISA_END};
 static const isa_parameter number[] = {ISA_NUMBER("config", ISA_SOURCE_TYPE), ISA_END};

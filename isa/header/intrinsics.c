@@ -99,6 +99,16 @@ static void write_overload(const overload *choice)
     printf("));}\n");
 }
 
+// The vendor's compiler takes an enumerator of the kernel's own `enum class` for an integer field.
+static void write_scoped_overload(const char *name)
+{
+    printf("#ifdef __cplusplus\n"
+           "template<class...A,aicsim::if_any_scoped<A...> =0>__attribute__((always_inline))inline auto %s(A...a)"
+           "{return %s(aicsim::unscoped(a)...);}\n"
+           "#endif\n",
+           name, name);
+}
+
 void intrinsics_write_header(void)
 {
     printf("%s", opening);
@@ -113,6 +123,7 @@ void intrinsics_write_header(void)
                 write_overload(&g_array_index(overloads, overload, choice));
             }
         }
+        write_scoped_overload(name->name);
         printf("#endif\n");
     }
     printf("#endif\n");

@@ -10,6 +10,17 @@ static bool get_register(isa_instruction *instruction, isa_call *call)
     return true;
 }
 
+static bool get_status(isa_instruction *instruction, isa_call *call)
+{
+    (void)instruction;
+    call->returned = call->registers->status;
+    isa_warn(call, ISA_UNSUPPORTED, "%s not simulated, so a card may set more bits",
+             call->registers->core.kind == ISA_AIC
+                 ? "bit 13 (NaN or infinity in scalar code), bit 11 (underflow) and integer overflow are"
+                 : "bit 13 (NaN or infinity in scalar code) is");
+    return true;
+}
+
 static bool get_sub_block_id(isa_instruction *instruction, isa_call *call)
 {
     (void)instruction;
@@ -96,7 +107,6 @@ static bool only_issue(isa_instruction *instruction, isa_call *call)
     }
 
 static const char undocumented[] = "the vendor does not give this register's value";
-static const char unmodelled[] = "its bits for overflow and NaN are not simulated; test the results themselves";
 static const isa_parameter config[] = {ISA_UINT("config", 64), ISA_END};
 static const isa_parameter sync_address[] = {ISA_LIMITED("config", 64, 0, (UINT64_C(1) << 48) - 1), ISA_END};
 static const isa_parameter version[] = {{.name = "core_version", .kind = ISA_RESULT, .type = ISA_UINT32}, ISA_END};
@@ -121,7 +131,7 @@ static const isa_form forms[] = {
     GETTER("asc_get_phy_stack_base", .decode = get_unknown, .variant = undocumented),
     GETTER("asc_get_sys_virtual_base", .decode = get_unknown, .variant = undocumented),
     GETTER("asc_get_smmu_tag_version", .decode = get_unknown, .variant = undocumented),
-    GETTERS("asc_get_status", "get_status", .decode = get_unknown, .variant = unmodelled),
+    GETTERS("asc_get_status", "get_status", .decode = get_status, .reads_results = true),
     SYSTEM_CALLS("asc_get_overflow_status", "get_overflow_status", "MOV_XD_SPR", ISA_ANY_CORE, SYSTEM_NO_PARAMETERS,
                  .returns = ISA_UINT64, .decode = get_unknown, .variant = undocumented),
     SYSTEM_CALL("asc_get_arch_ver", "MOV_XD_SPR", ISA_ANY_CORE, version, .decode = get_unknown,

@@ -102,6 +102,22 @@ static void propagate(const isa_instruction *instruction, const isa_shadow *shad
 
 static const isa_behaviour behaviour = {.footprint = vector_footprint, .execute = execute, .propagate = propagate};
 
+bool vector_elementwise_status(const isa_instruction *instruction, uint64_t *status)
+{
+    if (instruction->behaviour != &behaviour) {
+        return false;
+    }
+    const elementwise_detail *detail = DETAIL(elementwise_detail, instruction);
+    if (detail->formula.op != VECTOR_COPY && detail->formula.op != VECTOR_FILL) {
+        uint8_t *data[ISA_MAX_OPERANDS];
+        uint64_t raised = 0;
+        const vector_status_note note = {&detail->formula, instruction->operands[0].reads, &raised};
+        vector_map(&detail->walk, vector_operand_data(instruction, data), true, vector_note_status, &note);
+        *status |= raised;
+    }
+    return true;
+}
+
 static unsigned flops_per_lane(operation_kind kind)
 {
     if (kind == MOVE) {

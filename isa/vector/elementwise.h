@@ -24,3 +24,5 @@ typedef struct {
 bool vector_decode_elementwise(isa_instruction *instruction, isa_call *call);
 // For a call that chooses its variant by an argument.
 bool vector_decode_variant(isa_instruction *instruction, isa_call *call, const vector_elementwise *variant);
+// Before it runs, adds the bits of the status register that it will raise. False if it is of another family.
+bool vector_elementwise_status(const isa_instruction *instruction, uint64_t *status);

@@ -49,6 +49,14 @@ float vector_estimate_inverse_root(float x);
 // One element at a time, for every conversion in every mode.
 vector_kernel vector_convert_exactly;
 
+// Adds to `*status` what the lanes raise, and leaves the target as it is.
+typedef struct {
+    const vector_formula *formula;
+    bool reads_target;
+    uint64_t *status;
+} vector_status_note;
+vector_kernel vector_note_status;
+
 static inline uint64_t vector_element(const uint8_t *elements, size_t index, unsigned bits)
 {
     uint64_t element = 0;

@@ -1,6 +1,7 @@
 isa_sources += files(
   '../atomic.c',
   '../numbers.c',
+  '../status.c',
   'arithmetic.c',
   'compaction.c',
   'compares.c',
@@ -12,6 +13,7 @@ isa_sources += files(
   'families.c',
   'formula.c',
   'gathers.c',
+  'lane_status.c',
   'map.c',
   'masked_copy.c',
   'masks.c',

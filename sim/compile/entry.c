@@ -38,15 +38,37 @@ static bool check_cores(const prepared_entry *prepared, char **error)
     return true;
 }
 
+// The instance of a library's template can have a name of a page. It then keeps only its outermost arguments.
+static const char *short_name(const kernel_module *module, const char *name)
+{
+    enum { LONGEST_NAME_BYTES = 100 };
+    if (strlen(name) <= LONGEST_NAME_BYTES) {
+        return name;
+    }
+    g_autoptr(GString) kept = g_string_new(NULL);
+    int depth = 0;
+    for (const char *next = name; *next; next++) {
+        depth -= *next == '>';
+        if (depth <= 1) {
+            g_string_append_c(kept, *next);
+        }
+        if (*next == '<' && ++depth == 2) {
+            g_string_append(kept, "...");
+        }
+    }
+    return g_string_chunk_insert_const(module->strings, kept->str);
+}
+
 static prepared_entry *prepare(kernel_module *module, int file_number, const cJSON *description,
                                const kernel_parameter *parameters, int parameter_count)
 {
     prepared_entry *prepared = g_malloc(sizeof *prepared + parameter_count * sizeof *parameters);
     *prepared = (prepared_entry){
-        .entry = {.name = json_text_in(description, "name"),
+        .entry = {.name = short_name(module, json_text_in(description, "name")),
                   .cube_ratio = (int)json_number_in(description, "cube_ratio"),
                   .vector_ratio = (int)json_number_in(description, "vector_ratio"),
                   .mixed = cJSON_IsTrue(json_member(description, "mixed")),
+                  .reads_status = json_member(description, "reads_status") != NULL,
                   .parameters = prepared->parameters,
                   .parameter_count = parameter_count},
         .runtime = module->runtime,

@@ -28,6 +28,7 @@ typedef struct {
     const char *name;
     int cube_ratio, vector_ratio; // __vector__ is (0, 1) and __cube__ (1, 0)
     bool mixed;
+    bool reads_status; // it can reach asc_get_status
     const kernel_parameter *parameters;
     int parameter_count;
 } kernel_entry;

@@ -11,15 +11,32 @@ static const isa_form *form_of(const cJSON *code)
     return number < isa_form_count() ? isa_form_at(number) : NULL;
 }
 
-static bool has_cross_core_flag(const cJSON *codes)
+static bool is_cross_core_flag(const isa_form *form)
+{
+    return g_str_equal(form->mnemonic, "SET_CROSS_CORE") || g_str_equal(form->mnemonic, "WAIT_FLAG_DEV");
+}
+
+static bool is_status_read(const isa_form *form)
+{
+    return g_str_has_suffix(form->name, "get_status");
+}
+
+static bool has_call(const cJSON *codes, bool (*is_wanted)(const isa_form *))
 {
     for (const cJSON *code = json_first(codes); code; code = code->next) {
         const isa_form *form = form_of(code);
-        if (form && (g_str_equal(form->mnemonic, "SET_CROSS_CORE") || g_str_equal(form->mnemonic, "WAIT_FLAG_DEV"))) {
+        if (form && is_wanted(form)) {
             return true;
         }
     }
     return false;
+}
+
+static void note_if_reached(cJSON *entry, const char *key, const cJSON *built, bool (*is_wanted)(const isa_form *))
+{
+    if (has_call(json_member(built, "calls"), is_wanted) || has_call(json_member(built, "tensor_calls"), is_wanted)) {
+        json_set(entry, key, cJSON_CreateTrue());
+    }
 }
 
 // A call of the tensor API holds copies for both kinds of core, of which a tensor's position picks one as it runs.
@@ -59,9 +76,8 @@ void kinds_merge(cJSON *entries, const cJSON *built)
         }
         json_set(entry, "reached",
                  cJSON_CreateNumber((unsigned)json_number_in(entry, "reached") | kinds_reached(next)));
-        if (has_cross_core_flag(json_member(next, "calls")) || has_cross_core_flag(json_member(next, "tensor_calls"))) {
-            json_set(entry, "has_partner", cJSON_CreateTrue());
-        }
+        note_if_reached(entry, "has_partner", next, is_cross_core_flag);
+        note_if_reached(entry, "reads_status", next, is_status_read);
     }
 }
 

@@ -25,6 +25,7 @@ struct site_table {
     GStringChunk *strings;
     GHashTable *site_by_frames; // their text -> the canonical site
     GHashTable *lines_by_path;
+    source_frame launch; // it has no path unless it was given
 };
 
 enum { FIRST_SLOT_COUNT = 1024 };
@@ -120,6 +121,29 @@ static const char *keep(site_table *sites, const char *text)
     return g_string_chunk_insert_const(sites->strings, text ? text : "");
 }
 
+static source_frame keep_frame(site_table *sites, source_frame frame)
+{
+    frame.path = keep(sites, frame.path);
+    frame.file = keep(sites, frame.file);
+    frame.function = keep(sites, frame.function);
+    return frame;
+}
+
+void sites_set_launch(site_table *sites, const source_frame *launch)
+{
+    sites->launch = keep_frame(sites, *launch);
+}
+
+static const source_frame *first_user_frame(const source_frame *frames, int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (!frames[i].in_library) {
+            return &frames[i];
+        }
+    }
+    return NULL;
+}
+
 // A runaway recursion makes a chain of sites as deep as the stack.
 enum { MAX_FRAMES = 24 };
 
@@ -143,16 +167,16 @@ static site_entry *resolve(site_table *sites, uint32_t site)
         g_autoptr(GArray) found = g_array_new(false, false, sizeof(source_frame));
         sites->resolver(sites->resolver_context, entry_of(sites, at)->pc, found);
         for (guint i = 0; i < found->len; i++) {
-            source_frame frame = g_array_index(found, source_frame, i);
-            frame.path = keep(sites, frame.path);
-            frame.file = keep(sites, frame.file);
-            frame.function = keep(sites, frame.function);
+            source_frame frame = keep_frame(sites, g_array_index(found, source_frame, i));
             if (!frame.in_header) {
                 g_array_append_val(frames, frame);
             } else if (frames->len == 0) {
                 note_call(sites, entry, &frame);
             }
         }
+    }
+    if (sites->launch.path && !first_user_frame((const source_frame *)frames->data, (int)frames->len)) {
+        g_array_append_val(frames, sites->launch);
     }
     entry->resolved = true;
     entry->frame_count = (int)frames->len;
@@ -184,14 +208,8 @@ bool sites_in_high_level_call(site_table *sites, uint32_t site)
 
 const source_frame *sites_user_frame(site_table *sites, uint32_t site)
 {
-    int count = 0;
-    const source_frame *frames = sites_frames(sites, site, &count);
-    for (int i = 0; i < count; i++) {
-        if (!frames[i].in_library) {
-            return &frames[i];
-        }
-    }
-    return NULL;
+    const site_entry *entry = resolve(sites, site);
+    return first_user_frame(entry->frames, entry->frame_count);
 }
 
 uint32_t sites_canonical(site_table *sites, uint32_t site)

@@ -29,6 +29,10 @@ typedef struct site_table site_table;
 site_table *sites_create(site_resolver resolver, void *resolver_context);
 void sites_destroy(site_table *sites);
 
+// An entry may itself lie in a library. The user's line that launched it then ends the frames of every site that has no
+// other. It is copied, and must be given before any site is looked at.
+void sites_set_launch(site_table *sites, const source_frame *launch);
+
 uint32_t sites_intern(site_table *sites, uint32_t caller_site, const void *pc);
 uint32_t sites_caller(const site_table *sites, uint32_t site);
 uint32_t sites_count(const site_table *sites); // every site is below this

@@ -35,6 +35,7 @@ typedef struct {
     uint64_t dynamic_ub_bytes;
     bool keeps_inf_nan;
     bool inserts_syncs; // as the vendor's compiler does for the tensor API
+    bool reads_status;  // the kernel can read the status register, so its bits are worked out
     bool may_poll;      // the kernel has a loop that waits for a value in memory
     int queue_depth;    // instructions that a pipe holds before the scalar unit stalls
     global_memory *memory;

@@ -1,5 +1,6 @@
 // The order in which a core's instructions take effect. Each does so when it is issued, unless a wait that nothing has
 // set yet, or a unit flag, holds its pipe.
+#include "isa/status.h"
 #include "sim/engine/state.h"
 
 static event_flag *flag_of(core *self, const isa_instruction *instruction)
@@ -84,6 +85,30 @@ static void move_data(core *self, isa_instruction *instruction, uint64_t sequenc
     }
 }
 
+typedef struct {
+    const core *owner;
+    const isa_instruction *instruction;
+    const isa_footprint *footprint;
+} computation;
+
+static void compute_wholly(void *context)
+{
+    const computation *work = context;
+    value_executor *executor = work->owner->launch->executor;
+    executor_submit(executor, work->owner->position, work->instruction, work->footprint);
+    executor_wait_all(executor);
+}
+
+static void compute(core *self, const isa_instruction *instruction, const isa_footprint *footprint)
+{
+    if (self->launch->setup.reads_status) {
+        computation work = {self, instruction, footprint};
+        self->registers.status |= isa_status_run(instruction, footprint, compute_wholly, &work);
+    } else {
+        executor_submit(self->launch->executor, self->position, instruction, footprint);
+    }
+}
+
 static void take_effect(core *self, isa_instruction *instruction, uint64_t sequence, isa_footprint *footprint)
 {
     engine *launch = self->launch;
@@ -120,7 +145,7 @@ static void take_effect(core *self, isa_instruction *instruction, uint64_t seque
     }
     // After the checker, which may read the indices that the instruction then overwrites.
     if (instruction->kind == ISA_DATA && launch->executor && instruction->behaviour) {
-        executor_submit(launch->executor, self->position, instruction, footprint);
+        compute(self, instruction, footprint);
     }
 }
 

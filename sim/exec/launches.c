@@ -6,6 +6,7 @@
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
 
+#include <execinfo.h>
 #include <glib/gstdio.h>
 #include <inttypes.h>
 
@@ -96,8 +97,20 @@ static void check_mode(aicsim_program *program, harness_mode mode, const kernel_
     }
 }
 
+// With the calls that led there, because a library may make the launch for the user.
+static uint32_t launch_site(aicsim_program *program, const void *pc)
+{
+    enum { MOST_CALLS = 48 };
+    void *returns[MOST_CALLS];
+    uint32_t caller = SITE_NONE;
+    for (int depth = backtrace(returns, MOST_CALLS) - 1; depth >= 0 && returns[depth] != pc; depth--) {
+        caller = sites_intern(program->host->sites, caller, returns[depth]);
+    }
+    return sites_intern(program->host->sites, caller, pc);
+}
+
 // `failure` gets the error that a fault in this kernel gives.
-static aicsim_result *simulate(aicsim_program *program, const launch_details *launch, aclError *failure)
+static aicsim_result *simulate(aicsim_program *program, const launch_details *launch, uint32_t site, aclError *failure)
 {
     char *error = NULL;
     const kernel_entry *entry = program_launched_entry(program->module, launch->symbol, &error);
@@ -112,6 +125,7 @@ static aicsim_result *simulate(aicsim_program *program, const launch_details *la
         .name = entry->name,
         .module = program->module,
         .entry = entry,
+        .launched_at = sites_user_frame(program->host->sites, site),
         .arguments = (const uint64_t[]){(uintptr_t)launch->arguments},
         .blocks = (uint32_t)MIN(launch->blocks, UINT32_MAX),
         .dynamic_ub_bytes = launch->dynamic_ub_bytes,
@@ -173,11 +187,11 @@ aclError launches_serve(aicsim_program *program, const program_request *request)
     if (is_queued && !stream) {
         return ACL_ERROR_INVALID_PARAM;
     }
-    uint32_t site = program_site(program, request->pc);
+    uint32_t site = launch_site(program, request->pc);
     program->launch_count++;
     open_buffers(program);
     aclError refusal = ACL_SUCCESS, failure = ACL_SUCCESS;
-    aicsim_result *result = simulate(program, &request->launch, &failure);
+    aicsim_result *result = simulate(program, &request->launch, site, &failure);
     close_buffers(program, result);
     launch_conclude(result, false);
     if (result->status == AICSIM_INVALID) {

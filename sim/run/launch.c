@@ -152,6 +152,9 @@ static aicsim_result *start_result(const device *card, const launch_request *req
                                       .vector_ratio = request->entry->vector_ratio,
                                       .mixed = request->entry->mixed};
     result->sites = sites_create(kernel_resolve_pc, request->module);
+    if (request->launched_at) {
+        sites_set_launch(result->sites, request->launched_at);
+    }
     result->findings = findings_create(result->sites);
     result->compiler = kernel_compiler(request->module);
     return result;
@@ -180,6 +183,7 @@ static engine *create_engine(running_launch *launch, device *card, char **error)
         .inserts_syncs = !(options->flags & AICSIM_NO_AUTO_SYNC),
         .may_poll = kernel_may_poll(launch->request->module),
         .queue_depth = timing_model_queue_depth(card->model),
+        .reads_status = launch->request->entry->reads_status,
         .memory = card->memory,
         .regions = &result->regions,
         .names = result->resources->names,

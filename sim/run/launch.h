@@ -23,7 +23,8 @@ typedef struct {
     const char *name;      // it must outlive the result
     kernel_module *module; // loaded with `engine_runtime`; it must outlive the result
     const kernel_entry *entry;
-    const uint64_t *arguments; // as for kernel_invoke; a GM pointer is an allocation's `data`
+    const source_frame *launched_at; // the user's line in a whole program, or NULL
+    const uint64_t *arguments;       // as for kernel_invoke; a GM pointer is an allocation's `data`
     uint32_t blocks;
     uint64_t dynamic_ub_bytes;
     const aicsim_options *options; // AICSIM_WARM_L2 and AICSIM_NO_VERIFY are the caller's business

@@ -191,7 +191,8 @@ Test(fixpipe, keeps_its_rules)
     cr_assert(RIG_CALL(bench, gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 16, 16, 16, 16, 0, NO_QUANT, 0, 0, 1));
     assert_complaint(bench, ISA_BAD_RANGE, "asc_set_l0c_copy_params");
     cr_assert_eq(bench->footprint.box_count, 0);
-    ACCEPT(bench, "asc_set_l0c_copy_params", ISA_VOID, ISA_VOID, 1, 0, 0);
+    REFUSE(bench, ISA_BAD_RANGE, "src_nd_stride", "asc_set_l0c_copy_params", ISA_VOID, ISA_VOID, 2, 513, 0);
+    ACCEPT(bench, "asc_set_l0c_copy_params", ISA_VOID, ISA_VOID, 1, 513, 0);
 
     REFUSE(bench, ISA_BAD_RANGE, "F322F16 does", gm, ISA_FLOAT, ISA_HALF, 0, 0, 16, 16, 16, 16, 0, NO_QUANT, 0, 0, 1);
     REFUSE(bench, ISA_BAD_RANGE, "multiple of 16", gm, ISA_FLOAT, ISA_FLOAT, 0, 0, 24, 16, 32, 16, 0, 0, 0, 0, 0);

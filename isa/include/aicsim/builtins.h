@@ -4,6 +4,7 @@
 
 #include "aicsim/launch.h"
 #include "aicsim/scalar_math.h"
+#include "aicsim/scoped.h"
 #include "aicsim_enums.h"
 
 #include <stdbool.h>

@@ -62,3 +62,8 @@ template <class T> AICSIM_CALL void WriteGmByPassDCache(T *addr, T value)
 }
 
 } // namespace AscendC
+
+// A library may define the runtime's variable of this type itself. Nothing reads it here.
+struct OpSystemRunCfg {
+    uint64_t l2Cacheoffset;
+};

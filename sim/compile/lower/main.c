@@ -37,6 +37,7 @@ static void prepare_for_core(const ir_unit *unit)
     restrictions_prepare(unit);
     variables_read_block_numbers(unit);
     on_chip_place_arrays(unit);
+    unset_fill_variables(unit);
     copies_skip_padding(unit);
     ir_run_passes(unit, "function(mem2reg)");
     locals_mark(unit);
@@ -75,6 +76,7 @@ static void lower_for_core(ir_unit *unit, const char *build)
     prepare_for_core(unit);
     ir_run_passes(unit, PIPELINE);
 
+    unset_drop_fillings(unit);
     on_chip_check_lengths(unit);
     print_description(unit);
     needs_drop_marks(unit);

@@ -14,5 +14,6 @@ lower_sources = files(
   'prune.c',
   'restrictions.c',
   'stack.c',
+  'unset.c',
   'variables.c',
 )

@@ -46,6 +46,10 @@ void divisions_guard(const ir_unit *unit);
 // copies.c
 void copies_skip_padding(const ir_unit *unit);
 
+// unset.c
+void unset_fill_variables(const ir_unit *unit);
+void unset_drop_fillings(const ir_unit *unit);
+
 // locals.c
 void locals_mark(const ir_unit *unit);
 // The bytes of a local variable that count against the card's stack: 0 unless it is the user's.

@@ -42,7 +42,8 @@ void flags_add_language(GStrvBuilder *arguments, const build_job *job, const sou
     add_flags(arguments, for_core && !read->is_cpp, CORE_C_FLAGS);
     // Only a case needs an entry's parameters described, and the types of a program's host code take long.
     add_flags(arguments, job->kind == BUILD_KERNEL, "-g");
-    add_flags(arguments, job->kind == BUILD_PROGRAM, "-g1");
+    // Without the second, a function into which nothing was inlined is not described at all.
+    add_flags(arguments, job->kind == BUILD_PROGRAM, "-g1 -fdebug-info-for-profiling");
 }
 
 void flags_add_macros(GStrvBuilder *arguments, build_target target)

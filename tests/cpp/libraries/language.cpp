@@ -30,14 +30,14 @@ __global__ __vector__ void unset_member(__gm__ int *y)
     y[0] = settings.scale;
 }
 
-enum class Pattern : uint8_t { EVEN = 1, ODD };
+enum class Lanes : uint8_t { EVEN = 1, ODD };
 
 __global__ __vector__ void scoped_enumerator(__gm__ uint32_t *x, __gm__ uint32_t *y)
 {
     __ubuf__ uint32_t all[64], kept[32];
     asc_init();
     asc_copy_gm2ub_sync(all, x, sizeof all);
-    vreducev2(kept, all, all, 1, 1, Pattern::ODD, 8, 0);
+    vreducev2(kept, all, all, 1, 1, Lanes::ODD, 8, 0);
     asc_sync();
     asc_copy_ub2gm_sync(y, kept, sizeof kept);
 }

@@ -21,22 +21,34 @@ static bool is_status_read(const isa_form *form)
     return g_str_has_suffix(form->name, "get_status");
 }
 
-static bool has_call(const cJSON *codes, bool (*is_wanted)(const isa_form *))
+// A bit for each wanted form that the build reaches. Forms of one family lie close together, so they get different
+// bits.
+static unsigned forms_reached(const cJSON *built, bool (*is_wanted)(const isa_form *))
 {
-    for (const cJSON *code = json_first(codes); code; code = code->next) {
-        const isa_form *form = form_of(code);
-        if (form && is_wanted(form)) {
-            return true;
+    static const char *const lists[] = {"calls", "tensor_calls"};
+    unsigned forms = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (const cJSON *code = json_first(json_member(built, lists[i])); code; code = code->next) {
+            const isa_form *form = form_of(code);
+            if (form && is_wanted(form)) {
+                forms |= 1U << isa_call_code_split((uint32_t)code->valuedouble).form_number % 32;
+            }
         }
     }
-    return false;
+    return forms;
 }
 
-static void note_if_reached(cJSON *entry, const char *key, const cJSON *built, bool (*is_wanted)(const isa_form *))
+// Two builds that play different parts with cross-core flags need each other, even if one of them only copies.
+static unsigned note_cross_core_flags(cJSON *entry, const cJSON *built)
 {
-    if (has_call(json_member(built, "calls"), is_wanted) || has_call(json_member(built, "tensor_calls"), is_wanted)) {
-        json_set(entry, key, cJSON_CreateTrue());
+    unsigned own = forms_reached(built, is_cross_core_flag);
+    if (own == 0) {
+        return 0;
     }
+    const cJSON *other = json_member(entry, "cross_core_forms");
+    bool parts_differ = other && (unsigned)other->valuedouble != own;
+    json_set(entry, "cross_core_forms", cJSON_CreateNumber(own));
+    return parts_differ ? ISA_ANY_CORE : 0;
 }
 
 // A call of the tensor API holds copies for both kinds of core, of which a tensor's position picks one as it runs.
@@ -74,10 +86,11 @@ void kinds_merge(cJSON *entries, const cJSON *built)
             cJSON_AddNumberToObject(entry, "reached", 0);
             cJSON_AddItemToObject(entries, symbol, entry);
         }
-        json_set(entry, "reached",
-                 cJSON_CreateNumber((unsigned)json_number_in(entry, "reached") | kinds_reached(next)));
-        note_if_reached(entry, "has_partner", next, is_cross_core_flag);
-        note_if_reached(entry, "reads_status", next, is_status_read);
+        unsigned reached = kinds_reached(next) | note_cross_core_flags(entry, next);
+        json_set(entry, "reached", cJSON_CreateNumber((unsigned)json_number_in(entry, "reached") | reached));
+        if (forms_reached(next, is_status_read)) {
+            json_set(entry, "reads_status", cJSON_CreateTrue());
+        }
     }
 }
 
@@ -120,7 +133,7 @@ bool kinds_work_alone(const cJSON *entries, isa_core_kind kind)
 {
     for (const cJSON *entry = json_first(entries); entry; entry = entry->next) {
         bool does_nothing = !is_stated(entry) && json_number_in(entry, "reached") == 0;
-        if (kinds_of(entry) != kind || does_nothing || json_member(entry, "has_partner")) {
+        if (kinds_of(entry) != kind || does_nothing || json_member(entry, "cross_core_forms")) {
             return false;
         }
     }

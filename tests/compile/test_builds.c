@@ -36,6 +36,11 @@ Test(builds, a_bare_entry_gets_the_kinds_that_it_reaches)
                       "__global__ __aicore__ void to_ub(GM_ADDR x) { fetch<TPosition::VECIN>(x); }\n"
                       "__global__ __aicore__ void to_l1(GM_ADDR x) { fetch<TPosition::A1>(x); }\n"
                       "__global__ __aicore__ void dead(GM_ADDR x) { if (sizeof x == 1) fetch<TPosition::A1>(x); }\n"
+                      "__global__ __aicore__ void partners(GM_ADDR x) {\n"
+                      "    if ASCEND_IS_AIV { CrossCoreSetFlag<2, PIPE_MTE3>(0); return; }\n"
+                      "    CrossCoreWaitFlag(0); fetch<TPosition::A1>(x);\n"
+                      "}\n"
+                      "template <pipe_t Pipe> void only_on_950() { set_intra_block(Pipe, 0); }\n"
                       "__global__ __aicore__ void both(GM_ADDR x) {\n"
                       "    if ASCEND_IS_AIC { fetch<TPosition::A1>(x); } else { fetch<TPosition::VECIN>(x); }\n"
                       "}\n");
@@ -43,6 +48,7 @@ Test(builds, a_bare_entry_gets_the_kinds_that_it_reaches)
     expect_kind(module, "to_ub", 0, 1);
     expect_kind(module, "to_l1", 1, 0);
     expect_kind(module, "dead", 0, 1);
+    expect_kind(module, "partners", 1, 2);
     expect_kind(module, "both", 1, 2);
 }
 

@@ -150,6 +150,19 @@ AICSIM_BEGIN_C
 uint64_t aicsim_call(uint32_t code, ...);
 AICSIM_END_C
 
+#ifdef __cplusplus
+// Libraries name these in templates that only the Ascend 950 uses.
+template <bool Exists = false> void set_intra_block(pipe_t, uint64_t)
+{
+    static_assert(Exists, "set_intra_block is not on arch 2201; use ffts_cross_core_sync");
+}
+
+template <bool Exists = false> void wait_intra_block(pipe_t, uint64_t)
+{
+    static_assert(Exists, "wait_intra_block is not on arch 2201; use wait_flag_dev");
+}
+#endif
+
 #include "aicsim_intrinsics.h"
 
 #endif

@@ -27,6 +27,13 @@ static bool is_case(const char *path)
            (json_member(root, "extends") && !is_profile);
 }
 
+// A virtual environment that has aicsim holds the bundled cases.
+static bool is_searched(const char *folder)
+{
+    g_autofree char *mark = g_build_filename(folder, "pyvenv.cfg", NULL);
+    return !g_file_test(folder, G_FILE_TEST_IS_SYMLINK) && !g_file_test(mark, G_FILE_TEST_EXISTS);
+}
+
 static void search_folder(const char *folder, GPtrArray *found)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
@@ -43,7 +50,7 @@ static void search_folder(const char *folder, GPtrArray *found)
     g_auto(GStrv) sorted = names_sorted(paths);
     for (char **path = sorted; *path; path++) {
         bool is_folder = g_file_test(*path, G_FILE_TEST_IS_DIR);
-        if (is_folder && !g_file_test(*path, G_FILE_TEST_IS_SYMLINK)) {
+        if (is_folder && is_searched(*path)) {
             search_folder(*path, found);
         } else if (!is_folder && is_case(*path)) {
             g_ptr_array_add(found, g_strdup(*path));

@@ -35,6 +35,8 @@ def test_each_kind_of_failure_is_told_apart_and_the_others_go_on():
     write_case(Path("cases/unchecked.json"))
     Path("cases/typo.json").write_text('{"kernel": "kernel.c",,}')
     Path("cases/chip.json").write_text('{"name": "mine", "extends": "Ascend910B1"}')
+    write_case(Path("cases/venv/case.json"))
+    Path("cases/venv/pyvenv.cfg").touch()
     command("run", "cases/right", "--out", "cases/results")
 
     cases = gate("cases", "cases/wrong.json", "--junit", "reports/junit.xml", status=1)

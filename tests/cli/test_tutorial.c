@@ -13,6 +13,18 @@ static double task_us(const char *folder, const char *report_path)
 Test(tutorial, works_as_written_and_the_second_buffer_pays)
 {
     g_autofree char *folder = scratch_folder();
-    cr_assert_eq(follow_manual("docs/tutorial.md", folder), 7);
+    cr_assert_eq(follow_manual("docs/tutorial.md", folder), 8);
     cr_assert_lt(task_us(folder, "two-buffers/report.json"), 0.85 * task_us(folder, "one-buffer/report.json"));
+}
+
+Test(tutorial, the_cube_kernel_works_as_written)
+{
+    g_autofree char *folder = scratch_folder();
+    cr_assert_eq(follow_manual("docs/tutorial-cube.md", folder), 5);
+}
+
+Test(tutorial, the_readmes_kernel_passes)
+{
+    g_autofree char *folder = scratch_folder();
+    cr_assert_eq(follow_manual("README.md", folder), 2);
 }

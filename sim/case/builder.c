@@ -106,6 +106,9 @@ static context_tensor *add_tensor(aicsim_context *context, const aicsim_tensor_s
     char *error = NULL;
     context_tensor *tensor = context_create_tensor(context, &named, &error);
     if (tensor) {
+        const aicsim_shape *shape = &tensor->visible.storage_shape;
+        aicsim_require(context, !spec->data || aicsim_get_shape_size(shape->dims, shape->rank) >= 0,
+                       "tensor \"%s\": constant data needs a shape with no unknown dimension", named.name);
         g_ptr_array_add(operands, tensor);
     } else {
         context_stop(context, error);

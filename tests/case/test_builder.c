@@ -136,7 +136,7 @@ Test(builder, a_dimension_of_zero_and_a_missing_file)
 {
     aicsim_builder *builder = with_file(TENSOR(FP16, 0, 5120), "absent.bin");
     aicsim_builder_add_tensor(builder, &TENSOR(FP16, 16, 0));
-    assert_not_built(builder, "tensor \"input0\": dimension 0 of the shape is 0");
+    assert_not_built(builder, "absent.bin");
 }
 
 Test(builder, data_paths_that_are_long_empty_or_missing)
@@ -148,15 +148,27 @@ Test(builder, data_paths_that_are_long_empty_or_missing)
     assert_not_built(with_file(TENSOR(FP16, 4), "absent.bin"), "No such file");
 }
 
-Test(builder, an_unknown_dimension_with_and_without_declared_counts)
+Test(builder, empty_and_unknown_dimensions_are_kept)
+{
+    aicsim_builder *builder = aicsim_builder_create("add", "Add");
+    aicsim_builder_add_tensor(builder, &TENSOR(FP16, 16, 0));
+    aicsim_builder_add_tensor(builder, &TENSOR(FP16, -1, 5120));
+    g_autoptr(aicsim_context) context = built(builder);
+    cr_expect_eq(aicsim_input(context, 0)->element_count, 0);
+    cr_expect_eq(aicsim_input(context, 1)->shape.dims[0], -1);
+}
+
+Test(builder, constant_data_of_an_unknown_dimension_with_and_without_declared_counts)
 {
     for (int declares = 0; declares < 2; declares++) {
         aicsim_builder *builder = aicsim_builder_create("add", "Add");
         if (declares) {
             aicsim_builder_set_io_counts(builder, 1, 0);
         }
-        aicsim_builder_add_tensor(builder, &TENSOR(FP16, -1, 5120));
-        assert_not_built(builder, "dimension 0 of the shape is -1");
+        aicsim_tensor_spec spec = TENSOR(INT32, -1, 5120);
+        spec.data = (int32_t[]){1};
+        aicsim_builder_add_tensor(builder, &spec);
+        assert_not_built(builder, "constant data needs a shape with no unknown dimension");
     }
 }
 

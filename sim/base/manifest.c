@@ -14,6 +14,9 @@ results_kind results_kind_of(const char *name)
     if (g_str_equal(name, "accuracy.json") || g_str_equal(name, "accuracy.svg")) {
         return RESULTS_OF_ACCURACY;
     }
+    if (g_str_equal(name, "tilings.json") || g_str_equal(name, "tilings.csv") || g_str_equal(name, "tilings.h")) {
+        return RESULTS_OF_TILINGS;
+    }
     return RESULTS_OF_RUN;
 }
 

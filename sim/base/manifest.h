@@ -9,7 +9,7 @@
 #define MANIFEST_HEADER "aicsim files 1"
 
 // One folder can hold results of each kind. A writer touches only those of its own.
-typedef enum { RESULTS_OF_RUN, RESULTS_OF_SWEEP, RESULTS_OF_ACCURACY } results_kind;
+typedef enum { RESULTS_OF_RUN, RESULTS_OF_SWEEP, RESULTS_OF_ACCURACY, RESULTS_OF_TILINGS } results_kind;
 
 results_kind results_kind_of(const char *name);
 

@@ -79,13 +79,23 @@ int table_column(const table *read, const char *name)
     return -1;
 }
 
+static bool has_any_column(const table *read, const char *const *names)
+{
+    for (; *names; names++) {
+        if (table_column(read, *names) >= 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Tries each line with each separator, and leaves `scan` after the header.
-static bool find_header(table *read, scanner *scan, const char *key_column)
+static bool find_header(table *read, scanner *scan, const char *const *key_columns)
 {
     while (*scan->next) {
         for (const char *separator = ",;\t"; *separator; separator++) {
             scanner trial = {scan->next, scan->line, *separator};
-            if (scan_row(&trial, 0, &read->header, &read->column_count) && table_column(read, key_column) >= 0) {
+            if (scan_row(&trial, 0, &read->header, &read->column_count) && has_any_column(read, key_columns)) {
                 read->separator = *separator;
                 *scan = trial;
                 return true;
@@ -104,11 +114,14 @@ static void clear_row(void *row)
     g_strfreev(((table_row *)row)->cells);
 }
 
-static bool scan_table(table *read, const char *path, const char *text, const char *key_column, char **error)
+static bool scan_table(table *read, const char *path, const char *text, const char *const *key_columns, char **error)
 {
     scanner scan = {text, 1, 0};
-    if (!find_header(read, &scan, key_column)) {
-        return fail(error, "%s:1: the column \"%s\" is missing", path, key_column);
+    if (!find_header(read, &scan, key_columns)) {
+        if (key_columns[1]) {
+            return fail(error, "%s:1: no row has a heading that is known, such as \"%s\"", path, key_columns[0]);
+        }
+        return fail(error, "%s:1: the column \"%s\" is missing", path, key_columns[0]);
     }
     for (int i = 0; i < read->column_count; i++) {
         if (*read->header.cells[i] && table_column(read, read->header.cells[i]) != i) {
@@ -135,11 +148,16 @@ static bool scan_table(table *read, const char *path, const char *text, const ch
 
 table *table_read(const char *path, const char *key_column, char **error)
 {
+    return table_read_any(path, (const char *const[]){key_column, NULL}, error);
+}
+
+table *table_read_any(const char *path, const char *const *key_columns, char **error)
+{
     g_autofree char *text = text_read_file(path, error);
     g_autoptr(table) read = g_new0(table, 1);
     read->rows = g_array_new(false, false, sizeof(table_row));
     g_array_set_clear_func(read->rows, clear_row);
-    return text && scan_table(read, path, text, key_column, error) ? g_steal_pointer(&read) : NULL;
+    return text && scan_table(read, path, text, key_columns, error) ? g_steal_pointer(&read) : NULL;
 }
 
 void table_destroy(table *read)

@@ -18,6 +18,8 @@ typedef struct {
 
 // The header is the first row that has a cell named `key_column`. The error begins with the path and the line.
 table *table_read(const char *path, const char *key_column, char **error);
+// The same for any of several names, which end with NULL.
+table *table_read_any(const char *path, const char *const *key_columns, char **error);
 void table_destroy(table *read);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(table, table_destroy)
 

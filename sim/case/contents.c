@@ -51,7 +51,7 @@ bool tensor_start_file(aicsim_context *context, context_tensor *tensor, const ch
 
 void *tensor_start_data(aicsim_context *context, context_tensor *tensor, char **error)
 {
-    void *elements = g_try_malloc(tensor_size_bytes(tensor));
+    void *elements = g_try_malloc(MAX(tensor_size_bytes(tensor), 1));
     if (!elements) {
         fail(error, "this host has too little memory for its %zu bytes", tensor_size_bytes(tensor));
         return NULL;

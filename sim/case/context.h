@@ -123,6 +123,7 @@ cJSON *value_to_json(const aicsim_value *value);
 cJSON *context_params_json(const aicsim_context *context);
 
 context_tensor *context_tensor_at(const aicsim_context *context, int position);
+char *shape_text(const aicsim_shape *shape); // "[8, 64]"
 size_t tensor_size_bytes(const context_tensor *tensor);
 // A tensor that is not yet an operand or an argument. Errors name it.
 context_tensor *context_create_tensor(aicsim_context *context, const aicsim_tensor_spec *spec, char **error);

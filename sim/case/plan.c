@@ -139,6 +139,21 @@ static void publish_tensors(plan_inside *plan)
     plan->visible.tensor_count = (int)context->tensors->len;
 }
 
+// Workspaces, and tables that the host step works out, may change with the tiling.
+static void publish_shapes(plan_inside *plan)
+{
+    aicsim_context *context = plan->context;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < context->tensors->len; i++) {
+        const context_tensor *tensor = context_tensor_at(context, (int)i);
+        if (tensor->visible.is_output || (tensor->start != START_UNDEFINED && tensor->start != START_DATA)) {
+            g_autofree char *shape = shape_text(&tensor->visible.shape);
+            g_string_append_printf(text, "%s%s%s", text->len ? " " : "", tensor->visible.name, shape);
+        }
+    }
+    plan->visible.shapes = context_intern(context, text->str);
+}
+
 static bool publish_arguments(plan_inside *plan, char **error)
 {
     aicsim_context *context = plan->context;
@@ -188,6 +203,7 @@ static bool complete(plan_inside *plan, char **error)
         return false;
     }
     publish_tensors(plan);
+    publish_shapes(plan);
     publish_verdict_rules(plan);
     return publish_arguments(plan, error);
 }

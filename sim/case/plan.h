@@ -56,6 +56,7 @@ typedef struct {
     const char *entry; // NULL: the only one
     uint32_t blocks;
     const cJSON *params; // every parameter, with those that the host step chose
+    const char *shapes;  // of the problem: "x[8, 64] y[8]"
     const cJSON *tiling; // a project's tiling data by field, or NULL
     uint64_t tiling_key;
     bool overrides_tiling; // the case has changed what the project's tiling function chose

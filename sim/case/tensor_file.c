@@ -140,7 +140,7 @@ bool tensor_file_read_expected(const char *path, const aicsim_tensor *tensor, pl
 
     bool as_doubles = file.is_npy && aicsim_dtype_is_float(tensor->dtype) && !npy_has_type(&file.array, tensor->dtype);
     g_autofree void *memory =
-        g_try_malloc_n(tensor->element_count, as_doubles ? sizeof(double) : aicsim_dtype_bytes(tensor->dtype));
+        g_try_malloc_n(MAX(tensor->element_count, 1), as_doubles ? sizeof(double) : aicsim_dtype_bytes(tensor->dtype));
     if (!memory) {
         return fail(error, "%s: this host has too little memory to hold it", path);
     }

@@ -19,6 +19,15 @@ size_t tensor_size_bytes(const context_tensor *tensor)
     return (size_t)tensor->visible.element_count * aicsim_dtype_bytes(tensor->visible.dtype);
 }
 
+char *shape_text(const aicsim_shape *shape)
+{
+    GString *text = g_string_new("[");
+    for (size_t i = 0; i < MIN(shape->rank, AICSIM_MAX_RANK); i++) {
+        g_string_append_printf(text, "%s%" PRId64, i ? ", " : "", shape->dims[i]);
+    }
+    return g_string_free(g_string_append_c(text, ']'), false);
+}
+
 static int64_t least_dimension(const aicsim_context *context)
 {
     if (context->allows_unknown_dimensions) {

@@ -1,5 +1,5 @@
 // `aicsim sweep` and `aicsim tune`.
-#include "aicsim/tuner.h"
+#include "aicsim/tilings.h"
 #include "sim/base/error.h"
 #include "sim/cli/progress.h"
 #include "sim/cli/ranking.h"
@@ -9,19 +9,21 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { DEFAULT_SHARDS = 8, NOT_GIVEN = -1 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_tuner, aicsim_tuner_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_tilings, aicsim_tilings_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_sweep, aicsim_sweep_destroy)
 
 typedef struct {
     bool is_tune;
     char **varies, **sbatch_options;
-    char *shard;
+    char *shard, *shapes;
     int top, leaders, shards, max_runs;
     double max_seconds;
-    gboolean values, restart, slurm;
+    gboolean values, restart, slurm, shared;
 } sweep_options;
 
 // For the signal handler.
@@ -59,6 +61,12 @@ static bool check_usage(const cli_options *options, const sweep_options *own, ch
     }
     if (own->max_runs < 1 && own->max_runs != NOT_GIVEN) {
         return fail(error, "--max-runs and --max-seconds take a number above 0");
+    }
+    if (own->shared && !own->shapes) {
+        return fail(error, "--shared needs --shapes");
+    }
+    if (own->shapes && own->top != TUNE_TOP_ROWS) {
+        return fail(error, "--top does not apply to --shapes, which shows one row for each shape");
     }
     if (!own->slurm && (own->shards != DEFAULT_SHARDS || own->sbatch_options)) {
         return fail(error, "--shards and --sbatch need --slurm");
@@ -103,6 +111,34 @@ static void describe_work(aicsim_tuner *tuner, const cli_options *options, const
     }
 }
 
+static int explore_space(const aicsim_tuner *tuner, const cli_options *options, const sweep_options *own)
+{
+    g_autofree char *error = NULL;
+    g_autoptr(aicsim_sweep) sweep = own->is_tune ? aicsim_tuner_tune(tuner, &error) : aicsim_tuner_sweep(tuner, &error);
+    handle_interrupts(SIG_DFL);
+    return sweep ? ranking_show(options, sweep, own->top, false) : cli_refuse(options, "%s", error);
+}
+
+static int explore_shapes(const aicsim_tuner *tuner, const cli_options *options, const sweep_options *own)
+{
+    g_autofree char *error = NULL;
+    g_autoptr(aicsim_tilings) tilings = aicsim_tuner_tune_shapes(tuner, own->shapes, own->shared, &error);
+    handle_interrupts(SIG_DFL);
+    if (!tilings) {
+        return cli_refuse(options, "%s", error);
+    }
+    g_autofree char *text =
+        options->json ? aicsim_tilings_json(tilings)
+                      : aicsim_tilings_summary(tilings, cli_columns(STDOUT_FILENO), cli_colour(STDOUT_FILENO));
+    fputs(text, stdout);
+    fflush(stdout);
+    if (aicsim_tilings_problem(tilings)) {
+        tell(NULL, aicsim_tilings_problem(tilings));
+        return EXIT_BAD_INPUT;
+    }
+    return cli_exit_status(aicsim_tilings_status(tilings));
+}
+
 static int explore(const cli_options *options, const sweep_options *own)
 {
     g_autofree char *error = NULL;
@@ -119,9 +155,7 @@ static int explore(const cli_options *options, const sweep_options *own)
 
     running = request;
     handle_interrupts(on_interrupt);
-    g_autoptr(aicsim_sweep) sweep = own->is_tune ? aicsim_tuner_tune(tuner, &error) : aicsim_tuner_sweep(tuner, &error);
-    handle_interrupts(SIG_DFL);
-    int status = sweep ? ranking_show(options, sweep, own->top, false) : cli_refuse(options, "%s", error);
+    int status = own->shapes ? explore_shapes(tuner, options, own) : explore_space(tuner, options, own);
     if (caught_signal) {
         fflush(NULL);
         raise(caught_signal);
@@ -137,8 +171,11 @@ static int parse_and_explore(bool is_tune, const char *summary, int argc, char *
                          .shards = DEFAULT_SHARDS,
                          .max_runs = NOT_GIVEN};
     const GOptionArg texts = G_OPTION_ARG_FILENAME_ARRAY;
-    enum { OPTIONS_OF_TUNE_ALONE = 2 };
+    enum { OPTIONS_OF_TUNE_ALONE = 4 };
     const GOptionEntry entries[] = {
+        {"shapes", 0, 0, G_OPTION_ARG_FILENAME, &own.shapes, "Tune each row of a table, whose columns set parameters",
+         "CSV"},
+        {"shared", 0, 0, G_OPTION_ARG_NONE, &own.shared, "Also find the one tiling that is best over all rows", NULL},
         {"max-runs", 0, 0, G_OPTION_ARG_INT, &own.max_runs, "Simulate at most so many points (48 to 200)", "N"},
         {"max-seconds", 0, 0, G_OPTION_ARG_DOUBLE, &own.max_seconds, "Stop searching after so long", "SECONDS"},
         {"vary", 0, 0, texts, &own.varies, "Values to try: 64,128 or 16:256:16 or a JSON list", "KEY=VALUES"},
@@ -166,6 +203,7 @@ static int parse_and_explore(bool is_tune, const char *summary, int argc, char *
     g_strfreev(own.varies);
     g_strfreev(own.sbatch_options);
     g_free(own.shard);
+    g_free(own.shapes);
     return status;
 }
 

@@ -37,7 +37,18 @@ GStrv words_of_case(const cli_options *options, bool absolute)
     if (options->has_seed) {
         text_add_option(words, "--seed", "%" G_GUINT64_FORMAT, options->seed);
     }
+    if (options->operator_name) {
+        text_add_option(words, "--operator", "%s", options->operator_name);
+    }
+    for (char **folder = options->include_folders; folder && *folder; folder++) {
+        g_autofree char *path = spell_path(*folder, absolute);
+        text_add_option(words, "-I", "%s", path);
+    }
+    for (char **macro = options->macros; macro && *macro; macro++) {
+        text_add_option(words, "-D", "%s", *macro);
+    }
     add_files(words, "--input", options->inputs, absolute);
+    add_files(words, "--output", options->outputs, false);
     add_files(words, "--expect", options->expects, absolute);
     for (char **setting = options->settings; setting && *setting; setting++) {
         text_add_option(words, "--set", "%s", *setting);

@@ -116,7 +116,7 @@ static void run_cases(const aicsim_gate_setup *setup, aicsim_gate *gate)
     int worker_count = (int)MIN((size_t)jobs, gate->row_count);
     g_autofree int64_t *starts_us = g_new(int64_t, gate->row_count);
     gate_work work = {setup, gate, starts_us, .threads = jobs / worker_count};
-    g_autoptr(worker_pool) pool = pool_create(request, worker_count);
+    g_autoptr(worker_pool) pool = pool_create(request, &request->is_cancelled, worker_count);
     tell_progress(&work, gate->row_count);
     pool_run(pool, &(pool_jobs){.count = gate->row_count, .context = &work, .adapt = start_case, .take = end_case});
     tell_progress(&work, 0);

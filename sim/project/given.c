@@ -4,17 +4,6 @@
 #include "sim/case/npy.h"
 #include "sim/project/state.h"
 
-#include <inttypes.h>
-
-char *shape_text(const aicsim_shape *shape)
-{
-    GString *text = g_string_new("[");
-    for (size_t i = 0; i < MIN(shape->rank, AICSIM_MAX_RANK); i++) {
-        g_string_append_printf(text, "%s%" PRId64, i ? ", " : "", shape->dims[i]);
-    }
-    return g_string_free(g_string_append_c(text, ']'), false);
-}
-
 static bool type_of_array(const project *run, const project_operand *operand, const npy_array *array, int32_t *type,
                           char **error)
 {

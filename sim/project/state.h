@@ -84,7 +84,6 @@ bool given_read(const project *run, const project_operand *operand, const char *
                 given_tensor *given, char **error);
 bool given_check_names(const project *run, char **error);
 void given_list_tensors(const project *run, project_operand *operand);
-char *shape_text(const aicsim_shape *shape);
 
 // operands.c
 void operands_start(project *run);

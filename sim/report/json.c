@@ -203,6 +203,9 @@ char *aicsim_result_json(const aicsim_result *result)
     }
     cJSON_AddItemToObject(report, "params",
                           result->params ? cJSON_Duplicate(result->params, true) : cJSON_CreateObject());
+    if (result->shapes) {
+        cJSON_AddStringToObject(report, "shapes", result->shapes);
+    }
     if (result->tiling) {
         cJSON_AddItemToObject(report, "tiling", cJSON_Duplicate(result->tiling, true));
         g_autofree char *digits = g_strdup_printf("%" G_GUINT64_FORMAT, result->tiling_key);

@@ -37,6 +37,7 @@ struct aicsim_result {
     char *message; // why it is invalid; any of what follows may then be missing
     const char *name;
     const cJSON *params;
+    const char *shapes;  // as in the plan, or NULL
     const cJSON *tiling; // a project's tiling data by field, or NULL
     uint64_t tiling_key;
     cJSON *cube_tilings;        // that Matmul objects in C++ were given, as in the report; or NULL

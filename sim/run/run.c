@@ -191,6 +191,7 @@ static aicsim_result *run_plan(case_run *run)
     result = result ? result : result_create();
     result->name = run->plan->name;
     result->params = run->plan->params;
+    result->shapes = run->plan->shapes;
     result->tiling = run->plan->tiling;
     result->tiling_key = run->plan->tiling_key;
     result->partial_reason = run->plan->partial_reason;

@@ -1,5 +1,6 @@
 #include "sim/tune/exploration.h"
 
+#include "sim/base/error.h"
 #include "sim/case/case.h"
 #include "sim/tune/sources.h"
 
@@ -31,7 +32,7 @@ static bool run_batch(batch *jobs, pool_jobs spread)
     show_progress(jobs, total_of(jobs));
     pool_run(jobs->work->pool, &spread);
     show_progress(jobs, 0);
-    return !jobs->work->error && !jobs->work->request->is_cancelled;
+    return !jobs->work->error && !pool_is_cancelled(jobs->work->pool);
 }
 
 static bool move_to_point(const batch *jobs, uint32_t point, uint32_t open_axes, aicsim_request *request, char **error)
@@ -91,6 +92,20 @@ static bool run_point(void *context, size_t job, aicsim_request *request, char *
     return move_to_point(jobs, jobs->points[job], 0, request, error);
 }
 
+// A tune names one winner, which would only be the smallest problem.
+static bool check_one_problem(exploration *work, const sweep_row *row)
+{
+    if (!work->record->is_tune || !row->shapes) {
+        return true;
+    }
+    if (!work->first_shapes) {
+        work->first_shapes = g_strdup(row->shapes);
+    }
+    return g_str_equal(work->first_shapes, row->shapes) ||
+           fail(&work->error, "a varied parameter changes the problem, from %s to %s: put it in a table for --shapes",
+                work->first_shapes, row->shapes);
+}
+
 static bool take_row(void *context, size_t job, const aicsim_report *report)
 {
     batch *jobs = context;
@@ -100,6 +115,10 @@ static bool take_row(void *context, size_t job, const aicsim_report *report)
         return false;
     }
     sweep_row *row = trial_read_row(report, &jobs->setup, jobs->points[job]);
+    if (!check_one_problem(work, row)) {
+        row_destroy(row);
+        return false;
+    }
     record_add(work->record, row);
     jobs->done++;
     show_progress(jobs, total_of(jobs));
@@ -133,10 +152,11 @@ bool exploration_recheck_leaders(exploration *work)
         g_autoptr(GPtrArray) ranking = record_ranking(work->record);
         g_autoptr(GArray) points = g_array_new(false, false, sizeof(uint32_t));
         bool is_needed = false;
-        for (guint rank = 0; rank < MIN(depth, ranking->len); rank++) {
+        for (guint rank = 0, first = 0; rank < ranking->len; rank++) {
             const sweep_row *row = ranking->pdata[rank];
-            if (row_is_usable(row) && !row->rechecked) {
-                is_needed = is_needed || rank < leader_count;
+            first = ranking_problem_start(ranking, rank, first);
+            if (rank - first < depth && row_is_usable(row) && !row->rechecked) {
+                is_needed = is_needed || rank - first < leader_count;
                 g_array_append_val(points, row->point);
             }
         }

@@ -19,6 +19,7 @@ typedef struct {
     sweep_record *record;
     sweep_journal *journal; // or NULL
     char *error;
+    char *first_shapes; // of a tune's first usable row
 
     int64_t start_us;    // on the real clock
     size_t planned_runs; // for the progress bar

@@ -55,8 +55,9 @@ void export_json(FILE *file, const sweep_record *record)
     g_autofree char *opening = json_valid_line(heading);
     fprintf(file, "%.*s,\"rows\":[", (int)strlen(opening) - 1, opening);
     g_autoptr(GPtrArray) ranking = record_ranking(record);
-    for (guint rank = 0; rank < ranking->len; rank++) {
-        g_autoptr(cJSON) row = row_json(record, ranking->pdata[rank], ranking->pdata[0]);
+    for (guint rank = 0, first = 0; rank < ranking->len; rank++) {
+        first = ranking_problem_start(ranking, rank, first);
+        g_autoptr(cJSON) row = row_json(record, ranking->pdata[rank], ranking->pdata[first]);
         g_autofree char *text = json_valid_line(row);
         fprintf(file, "%s\n%s", rank > 0 ? "," : "", text);
     }
@@ -107,9 +108,10 @@ void export_csv(FILE *file, const sweep_record *record)
     }
     fputs("rechecked,kind,message\n", file);
     g_autoptr(GPtrArray) ranking = record_ranking(record);
-    for (guint rank = 0; rank < ranking->len; rank++) {
-        g_string_printf(line, "%u", rank + 1);
-        add_cells(line, record, ranking->pdata[rank], ranking->pdata[0]);
+    for (guint rank = 0, first = 0; rank < ranking->len; rank++) {
+        first = ranking_problem_start(ranking, rank, first);
+        g_string_printf(line, "%u", rank - first + 1);
+        add_cells(line, record, ranking->pdata[rank], ranking->pdata[first]);
         fprintf(file, "%s\n", line->str);
     }
 }

@@ -7,20 +7,26 @@ typedef struct {
 
 struct worker_pool {
     const aicsim_request *request;
+    const atomic_bool *is_cancelled;
     size_t size;
     aicsim_worker **workers;
     assignment *assignments;
 };
 
-worker_pool *pool_create(const aicsim_request *request, int worker_count)
+worker_pool *pool_create(const aicsim_request *request, const atomic_bool *is_cancelled, int worker_count)
 {
     worker_pool *pool = g_new(worker_pool, 1);
-    *pool =
-        (worker_pool){request, worker_count, g_new(aicsim_worker *, worker_count), g_new0(assignment, worker_count)};
+    *pool = (worker_pool){request, is_cancelled, worker_count, g_new(aicsim_worker *, worker_count),
+                          g_new0(assignment, worker_count)};
     for (size_t i = 0; i < pool->size; i++) {
         pool->workers[i] = aicsim_worker_create();
     }
     return pool;
+}
+
+bool pool_is_cancelled(const worker_pool *pool)
+{
+    return *pool->is_cancelled;
 }
 
 void pool_destroy(worker_pool *pool)
@@ -72,7 +78,7 @@ static bool is_busy(const worker_pool *pool)
 void pool_run(worker_pool *pool, const pool_jobs *jobs)
 {
     bool goes_on = true;
-    for (size_t next = 0; goes_on && !pool->request->is_cancelled && (next < jobs->count || is_busy(pool));) {
+    for (size_t next = 0; goes_on && !pool_is_cancelled(pool) && (next < jobs->count || is_busy(pool));) {
         for (size_t i = 0; i < pool->size; i++) {
             while (goes_on && next < jobs->count && !worker_is_busy(pool->workers[i])) {
                 goes_on = assign(pool, i, jobs, next++);

@@ -14,9 +14,10 @@ typedef struct {
     bool (*take)(void *context, size_t job, const aicsim_report *report);
 } pool_jobs;
 
-worker_pool *pool_create(const aicsim_request *request, int worker_count);
+worker_pool *pool_create(const aicsim_request *request, const atomic_bool *is_cancelled, int worker_count);
+bool pool_is_cancelled(const worker_pool *pool);
 void pool_destroy(worker_pool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(worker_pool, pool_destroy)
 
-// Until all are done, or it is stopped, or the pool's request is cancelled.
+// Until all are done, or it is stopped, or the pool is cancelled.
 void pool_run(worker_pool *pool, const pool_jobs *jobs);

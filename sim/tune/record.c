@@ -1,5 +1,7 @@
 #include "sim/tune/record.h"
 
+#include <string.h>
+
 sweep_record *record_create(void)
 {
     sweep_record *record = g_new(sweep_record, 1);
@@ -83,6 +85,9 @@ static int by_rank(const void *first, const void *second)
     if (row_is_usable(a) != row_is_usable(b)) {
         return row_is_usable(b) - row_is_usable(a);
     }
+    if (row_is_usable(a) && !rows_solve_same_problem(a, b)) {
+        return strverscmp(a->shapes ? a->shapes : "", b->shapes ? b->shapes : "");
+    }
     if (row_is_usable(a) && a->task_us != b->task_us) {
         return a->task_us < b->task_us ? -1 : 1;
     }
@@ -120,6 +125,12 @@ double record_tie_share(const sweep_record *record)
 bool record_is_tie(const sweep_record *record, const sweep_row *row, const sweep_row *best)
 {
     return row != best && row_is_usable(row) && row->task_us <= best->task_us * (1 + tie_share_beside(record, best));
+}
+
+guint ranking_problem_start(const GPtrArray *ranking, guint rank, guint earlier_start)
+{
+    const sweep_row *row = ranking->pdata[rank];
+    return row_is_usable(row) && !rows_solve_same_problem(row, ranking->pdata[earlier_start]) ? rank : earlier_start;
 }
 
 GStrv record_run_arguments(const sweep_record *record, GStrv arguments, uint32_t point)

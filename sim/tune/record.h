@@ -20,6 +20,7 @@ typedef struct {
     bool worker_died;
     int warnings;
     char *limiting_pipe;
+    char *shapes;      // of the problem that a usable row solved
     char *kind;        // of the finding that makes it unusable
     char *message;     // why it is unusable
     char *verdict;     // kept for rechecked rows
@@ -51,6 +52,9 @@ bool row_is_usable(const sweep_row *row);
 // refusal or a compile error cannot be told from one.
 bool row_is_lasting(const sweep_row *row);
 const char *row_status_name(const sweep_row *row);
+int row_status_of_name(const char *name); // or -1
+// Times are compared only between such rows.
+bool rows_solve_same_problem(const sweep_row *first, const sweep_row *second);
 const char *buffer_name(int buffer);
 char *row_buffers_text(const sweep_row *row); // "L1 75%, L0C 100%"
 // Adds all but the point. row_from_json reads it back, and gives NULL for anything else.
@@ -70,10 +74,12 @@ const sweep_row *record_default_row(const sweep_record *record);
 void record_take_rows(sweep_record *record, sweep_record *other);
 // Drops those that are not lasting, and gives how many they were.
 guint record_drop_passing_rows(sweep_record *record);
-// The rows that are shown: fastest first, then the unusable ones in the order of the space.
+// The rows that are shown: fastest first for each problem, then the unusable ones in the order of the space.
 GPtrArray *record_ranking(const sweep_record *record);
 // The error that the fastest run stated for its kind of kernel.
 double record_tie_share(const sweep_record *record);
+// The rank at which the problem of row `rank` begins, given that of the row before.
+guint ranking_problem_start(const GPtrArray *ranking, guint rank, guint earlier_start);
 bool record_is_tie(const sweep_record *record, const sweep_row *row, const sweep_row *best);
 // `arguments`, then a --set for each axis.
 GStrv record_run_arguments(const sweep_record *record, GStrv arguments, uint32_t point);

@@ -10,6 +10,7 @@ static const char *const status_names[] = {
 void row_destroy(sweep_row *row)
 {
     g_free(row->limiting_pipe);
+    g_free(row->shapes);
     g_free(row->kind);
     g_free(row->message);
     g_free(row->verdict);
@@ -30,6 +31,16 @@ bool row_is_lasting(const sweep_row *row)
 const char *row_status_name(const sweep_row *row)
 {
     return status_names[row->status];
+}
+
+int row_status_of_name(const char *name)
+{
+    return name_position(status_names, name);
+}
+
+bool rows_solve_same_problem(const sweep_row *first, const sweep_row *second)
+{
+    return g_strcmp0(first->shapes, second->shapes) == 0;
 }
 
 const char *buffer_name(int buffer)
@@ -81,6 +92,7 @@ void row_fill_json(const sweep_row *row, cJSON *object)
     add_positive(object, "model_error", row->model_error);
     add_positive(object, "roofline_us", row->roofline_us);
     add_positive(object, "instructions", row->instructions);
+    add_text(object, "shapes", row->shapes);
     add_text(object, "limiting_pipe", row->limiting_pipe);
     cJSON *buffers = cJSON_AddObjectToObject(object, "buffer_use");
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
@@ -109,8 +121,7 @@ static double positive_at(const cJSON *object, const char *key)
 
 sweep_row *row_from_json(const cJSON *object, uint32_t point)
 {
-    g_autofree char *status_name = text_at(object, "status");
-    int status = status_name ? name_position(status_names, status_name) : -1;
+    int status = row_status_of_name(json_text_in(object, "status"));
     g_autoptr(sweep_row) row = g_new(sweep_row, 1);
     *row = (sweep_row){
         .point = point,
@@ -127,6 +138,7 @@ sweep_row *row_from_json(const cJSON *object, uint32_t point)
         .all_params = cJSON_Duplicate(json_member(object, "all_params"), true),
         .warnings = (int)fmin(positive_at(object, "warnings"), INT32_MAX),
         .limiting_pipe = text_at(object, "limiting_pipe"),
+        .shapes = text_at(object, "shapes"),
         .kind = text_at(object, "kind"),
         .message = text_at(object, "message"),
         .verdict = text_at(object, "verdict"),

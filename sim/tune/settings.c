@@ -8,6 +8,7 @@ aicsim_tuner *aicsim_tuner_create(const aicsim_request *request)
     aicsim_tuner *tuner = g_new(aicsim_tuner, 1);
     *tuner = (aicsim_tuner){
         .request = request,
+        .is_cancelled = &request->is_cancelled,
         .vary_words = g_ptr_array_new_with_free_func(g_free),
         .fixed = cJSON_CreateObject(),
         .leader_count = NOT_GIVEN,

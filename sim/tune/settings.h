@@ -6,6 +6,7 @@
 
 struct aicsim_tuner {
     const aicsim_request *request;
+    const atomic_bool *is_cancelled; // the request's, or that of the request that it is a part of
     sweep_space varied;
     GPtrArray *vary_words; // "KEY=VALUES", as they were given
     cJSON *fixed;          // an object with those keys
@@ -27,6 +28,7 @@ struct aicsim_tuner {
     void *news_context;
 };
 
+bool tuner_check_settings(const aicsim_tuner *tuner, bool is_tune, char **error);
 void tuner_tell(const aicsim_tuner *tuner, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // default_point.c: adds the axes that the case declares to those that vary, and the case's own values to those.
@@ -37,4 +39,4 @@ bool tune_within_budget(const aicsim_tuner *tuner, exploration *work);
 // words.c: those after `aicsim run` that give the request. `case_words` give its case and chip, or are NULL.
 GStrv words_of_run(const aicsim_request *request, GStrv case_words);
 // The command of one shard, without --shard and --out.
-GStrv words_of_shard(const aicsim_tuner *tuner, const sweep_record *record);
+GStrv words_of_shard(const aicsim_tuner *tuner, bool is_tune);

@@ -19,6 +19,7 @@ typedef struct {
     char **command; // the words of one shard, without --shard, --out and --jobs
     char **sbatch_options;
     bool restart;
+    bool shards_share_folder; // each writes into `folder` itself
 } slurm_request;
 
 // False if the work is cancelled meanwhile.
@@ -79,13 +80,14 @@ static char *job_script(const slurm_request *request, const char *shards)
 {
     g_autofree char *here = g_get_current_dir();
     g_autofree char *quoted_here = g_shell_quote(here);
-    g_autofree char *quoted_shards = g_shell_quote(shards);
+    g_autofree char *quoted_folder = g_shell_quote(request->shards_share_folder ? request->folder : shards);
     g_autofree char *command = text_shell_line(request->command);
     // sbatch looks for options only in the comments ahead of the first command, so no parameter can be taken for one.
     return g_strdup_printf("#!/bin/sh\nset -e\ncd %s\nexec %s \\\n"
-                           "    --shard \"$SLURM_ARRAY_TASK_ID/%d\" --out %s/\"$SLURM_ARRAY_TASK_ID\" "
+                           "    --shard \"$SLURM_ARRAY_TASK_ID/%d\" --out %s%s "
                            "--jobs \"${SLURM_CPUS_PER_TASK:-1}\"\n",
-                           quoted_here, command, request->shard_count, quoted_shards);
+                           quoted_here, command, request->shard_count, quoted_folder,
+                           request->shards_share_folder ? "" : "/\"$SLURM_ARRAY_TASK_ID\"");
 }
 
 // Gives the job's number, and after a semicolon its cluster if that is not the local one.
@@ -196,24 +198,43 @@ static char *gather(const slurm_request *request, const char *shards, sweep_reco
     return g_string_free(gaps, gaps->len == 0);
 }
 
+static bool run_tasks(const aicsim_tuner *tuner, const slurm_request *request, const char *shards, const char *tasks,
+                      char **error)
+{
+    g_autofree char *job = submit(request, shards, tasks, error);
+    if (!job) {
+        return false;
+    }
+    tuner_tell(tuner, "Slurm job %s runs shards %s of %d", job, tasks, request->shard_count);
+    return wait_for_job(tuner->request, job, error);
+}
+
+bool slurm_run_shapes(const aicsim_tuner *tuner, const char *path, unsigned shape_count, char **error)
+{
+    g_auto(GStrv) shard_words = words_of_shard(tuner, true);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_addv(words, (const char **)shard_words);
+    g_strv_builder_add_many(words, "--shapes", path, NULL);
+    g_auto(GStrv) command = g_strv_builder_end(words);
+    int shard_count = (int)MIN(tuner->slurm_shard_count, shape_count);
+    slurm_request request = {tuner->out, shard_count, command, tuner->sbatch_options, tuner->restarts, true};
+    g_autofree char *relative = g_build_filename(tuner->out, "shards", NULL);
+    g_autofree char *shards = path_absolute(relative);
+    g_autofree char *tasks = g_strdup_printf("1-%d", shard_count);
+    return run_tasks(tuner, &request, shards, tasks, error);
+}
+
 bool slurm_run(const aicsim_tuner *tuner, sweep_record *record, char **gaps, char **error)
 {
-    g_auto(GStrv) command = words_of_shard(tuner, record);
+    g_auto(GStrv) command = words_of_shard(tuner, record->is_tune);
     int shard_count = (int)MIN(tuner->slurm_shard_count, space_point_count(&record->space));
     const slurm_request *request =
-        &(slurm_request){tuner->out, shard_count, command, tuner->sbatch_options, tuner->restarts};
+        &(slurm_request){tuner->out, shard_count, command, tuner->sbatch_options, tuner->restarts, false};
     g_autofree char *relative = g_build_filename(request->folder, "shards", NULL);
     g_autofree char *shards = path_absolute(relative);
     g_autofree char *tasks = unfinished_tasks(request, shards, record);
-    if (*tasks) {
-        g_autofree char *job = submit(request, shards, tasks, error);
-        if (!job) {
-            return false;
-        }
-        tuner_tell(tuner, "Slurm job %s runs shards %s of %d", job, tasks, shard_count);
-        if (!wait_for_job(tuner->request, job, error)) {
-            return false;
-        }
+    if (*tasks && !run_tasks(tuner, request, shards, tasks, error)) {
+        return false;
     }
     *gaps = gather(request, shards, record);
     record->finished = *gaps == NULL;

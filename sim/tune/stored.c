@@ -46,10 +46,16 @@ static aicsim_sweep *sweep_of(sweep_record *record)
             .buffers = row_buffers_text(row),
             .rechecked = row->rechecked,
             .outputs_compared = row->outputs_compared,
+            .shapes = row->shapes,
             .all_params = row->all_params ? json_valid_line(row->all_params) : NULL,
         };
     }
     return sweep;
+}
+
+const sweep_record *sweep_record_of(const aicsim_sweep *sweep)
+{
+    return sweep->record;
 }
 
 aicsim_sweep *aicsim_sweep_open(const char *folder, char **error)

@@ -2,5 +2,6 @@
 
 #include "sim/tune/journal.h"
 
+const sweep_record *sweep_record_of(const aicsim_sweep *sweep);
 // Writes the journal's last files, if there is one, and takes the record. `problem` is why it is unfinished, or NULL.
 aicsim_sweep *sweep_conclude(sweep_record *record, sweep_journal *journal, const char *problem);

@@ -172,6 +172,29 @@ static void put_winner(table *shown)
     page_put(out, PLAIN, "\naicsim run %s\n", command);
 }
 
+// One past the last usable row that solves the problem of row `first`.
+static guint problem_end(const table *shown, const GPtrArray *ranking, guint first)
+{
+    guint end = first;
+    while (end < shown->usable_count && ranking_problem_start(ranking, end, first) == first) {
+        end++;
+    }
+    return end;
+}
+
+static void put_problem(table *shown, const GPtrArray *ranking, guint first, guint end, int top)
+{
+    shown->best = ranking->pdata[first];
+    if (end - first < shown->usable_count) {
+        page_put_wrapped(&shown->out, CYAN, "%s", shown->best->shapes ? shown->best->shapes : "");
+    }
+    g_autoptr(GPtrArray) rows = choose_rows(shown->record, ranking, first, end, top);
+    for (guint i = 0; i < rows->len; i++) {
+        put_usable(shown, i + 1, rows->pdata[i]);
+    }
+    put_omitted(shown, end - first - rows->len, "usable");
+}
+
 char *export_table(const sweep_record *record, int top, int columns, bool colour)
 {
     g_autoptr(GPtrArray) ranking = record_ranking(record);
@@ -179,8 +202,8 @@ char *export_table(const sweep_record *record, int top, int columns, bool colour
     while (shown.usable_count < ranking->len && row_is_usable(ranking->pdata[shown.usable_count])) {
         shown.usable_count++;
     }
-    shown.best = shown.usable_count > 0 ? ranking->pdata[0] : NULL;
-    g_autoptr(GPtrArray) usable = choose_rows(record, ranking, 0, shown.usable_count, top);
+    bool has_one_problem = problem_end(&shown, ranking, 0) == shown.usable_count;
+    g_autoptr(GPtrArray) usable = choose_rows(record, ranking, 0, shown.usable_count, has_one_problem ? top : 0);
     g_autoptr(GPtrArray) unusable = choose_rows(record, ranking, shown.usable_count, ranking->len, top);
     measure_columns(&shown, usable, unusable);
 
@@ -188,17 +211,20 @@ char *export_table(const sweep_record *record, int top, int columns, bool colour
     put_values(&shown, DIM, NULL);
     page_put(&shown.out, DIM, "%9s %8s      %-11s %-7s %s", "us", "gap", "limit", "values", "buffers");
     page_put(&shown.out, PLAIN, "\n");
-    for (guint i = 0; i < usable->len; i++) {
-        put_usable(&shown, i + 1, usable->pdata[i]);
+    for (guint first = 0, end = 0; first < shown.usable_count; first = end) {
+        end = problem_end(&shown, ranking, first);
+        put_problem(&shown, ranking, first, end, top);
     }
-    put_omitted(&shown, shown.usable_count - usable->len, "usable");
     for (guint i = 0; i < unusable->len; i++) {
         put_unusable(&shown, unusable->pdata[i]);
     }
     put_omitted(&shown, ranking->len - shown.usable_count - unusable->len, "unusable");
     page_put(&shown.out, PLAIN, "\n");
     put_counts(&shown);
-    if (shown.best) {
+    if (!has_one_problem) {
+        page_heading(&shown.out, "");
+        page_put_wrapped(&shown.out, PLAIN, "the shapes differ, so each problem has its own ranking");
+    } else if (shown.best) {
         put_winner(&shown);
     }
     return g_string_free(shown.out.text, false);

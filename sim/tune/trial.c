@@ -42,6 +42,7 @@ static void read_report(sweep_row *row, const cJSON *report)
     row->instructions = json_number_in(report, "instructions");
     row->roofline_us = json_number_in(json_member(explain, "roofline"), "bound_us");
     row->limiting_pipe = g_strdup(json_text_in(explain, "limiting_pipe"));
+    row->shapes = g_strdup(cJSON_GetStringValue(json_member(report, "shapes")));
     if (row->rechecked) {
         row->verdict = g_strdup(json_text_in(explain, "verdict"));
         row->all_params = cJSON_Duplicate(json_member(report, "params"), true);

@@ -9,7 +9,7 @@
 #include "sim/tune/slurm.h"
 #include "sim/tune/stored.h"
 
-static bool check_settings(const aicsim_tuner *tuner, bool is_tune, char **error)
+bool tuner_check_settings(const aicsim_tuner *tuner, bool is_tune, char **error)
 {
     const aicsim_request *request = tuner->request;
     bool uses_slurm = tuner->slurm_program != NULL;
@@ -149,12 +149,12 @@ static bool needs_values(const aicsim_tuner *tuner, bool is_tune)
 static aicsim_sweep *run_tuner(const aicsim_tuner *tuner, bool is_tune, char **error)
 {
     USE_C_LOCALE;
-    if (!check_settings(tuner, is_tune, error)) {
+    if (!tuner_check_settings(tuner, is_tune, error)) {
         return NULL;
     }
     const aicsim_request *request = tuner->request;
     int worker_count = request->options.threads > 0 ? request->options.threads : (int)g_get_num_processors();
-    g_autoptr(worker_pool) pool = pool_create(request, worker_count);
+    g_autoptr(worker_pool) pool = pool_create(request, tuner->is_cancelled, worker_count);
     g_autoptr(sweep_record) record = start_record(tuner, is_tune);
     exploration work = {
         .request = request,
@@ -171,8 +171,9 @@ static aicsim_sweep *run_tuner(const aicsim_tuner *tuner, bool is_tune, char **e
     };
     bool has_rows = prepare(tuner, &work) && explore(tuner, &work);
     g_autoptr(sweep_journal) journal = work.journal;
+    g_free(work.first_shapes);
     g_autofree char *own_error = work.error;
-    const char *cause = own_error && !request->is_cancelled ? own_error : "interrupted";
+    const char *cause = own_error && !*tuner->is_cancelled ? own_error : "interrupted";
     if (!has_rows) {
         fail(error, "%s", own_error ? own_error : cause);
         return NULL;

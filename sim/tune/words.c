@@ -14,6 +14,30 @@ static void add_files(GStrvBuilder *words, const char *option, const cJSON *tens
     }
 }
 
+static void add_descriptions(GStrvBuilder *words, const cJSON *tensors)
+{
+    for (const cJSON *tensor = json_first(tensors); tensor; tensor = tensor->next) {
+        const cJSON *shape = json_member(tensor, "shape");
+        g_autofree char *dimensions = shape ? json_valid_line(shape) : NULL;
+        if (dimensions && json_member(tensor, "dtype")) {
+            text_add_option(words, "--input", "%s=%s%s", tensor->string, json_text_in(tensor, "dtype"), dimensions);
+        }
+    }
+}
+
+static void add_build_settings(GStrvBuilder *words, const cJSON *root)
+{
+    if (json_member(root, "operator")) {
+        text_add_option(words, "--operator", "%s", json_text_in(root, "operator"));
+    }
+    for (const cJSON *folder = json_first(json_member(root, "include")); folder; folder = folder->next) {
+        text_add_option(words, "-I", "%s", folder->valuestring);
+    }
+    for (const cJSON *macro = json_first(json_member(root, "macros")); macro; macro = macro->next) {
+        text_add_option(words, "-D", "%s=%s", macro->string, macro->valuestring);
+    }
+}
+
 static GStrv words_of_case(const aicsim_request *request)
 {
     const aicsim_case *definition = request->definition;
@@ -25,6 +49,8 @@ static GStrv words_of_case(const aicsim_request *request)
     g_strv_builder_add_many(words, name, "--chip", chip, NULL);
     text_add_option(words, "--clock", "%.15g", aicsim_platform_clock_mhz(platform));
     text_add_option(words, "--seed", "%" G_GUINT64_FORMAT, definition->seed);
+    add_build_settings(words, definition->root);
+    add_descriptions(words, json_member(definition->root, "tensors"));
     add_files(words, "--input", json_member(definition->root, "tensors"), "file");
     add_files(words, "--expect", json_member(definition->root, "tensors"), "expect");
     for (const cJSON *param = json_first(json_member(definition->root, "params")); param; param = param->next) {
@@ -58,12 +84,13 @@ GStrv words_of_run(const aicsim_request *request, GStrv case_words)
     return g_strv_builder_end(words);
 }
 
-GStrv words_of_shard(const aicsim_tuner *tuner, const sweep_record *record)
+GStrv words_of_shard(const aicsim_tuner *tuner, bool is_tune)
 {
     const aicsim_options *options = &tuner->request->options;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, tuner->slurm_program, record->is_tune ? "tune" : "sweep", NULL);
-    g_strv_builder_addv(words, (const char **)record->typed_arguments);
+    g_strv_builder_add_many(words, tuner->slurm_program, is_tune ? "tune" : "sweep", NULL);
+    g_auto(GStrv) run_words = words_of_run(tuner->request, tuner->typed_words);
+    g_strv_builder_addv(words, (const char **)run_words);
     for (guint i = 0; i < tuner->vary_words->len; i++) {
         g_strv_builder_add_many(words, "--vary", tuner->vary_words->pdata[i], NULL);
     }

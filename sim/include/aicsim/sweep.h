@@ -44,6 +44,7 @@ typedef struct {
     bool rechecked;            // it also ran with values and checks
     bool outputs_compared;     // and every output had something to compare with
     const char *all_params;    // of a rechecked row, as JSON, with those that the host step chose; else NULL
+    const char *shapes;        // of its tensors, or NULL: rows are ranked only against those with the same
 } aicsim_sweep_row;
 
 aicsim_sweep *aicsim_sweep_open(const char *folder, char **error);
@@ -51,7 +52,7 @@ void aicsim_sweep_destroy(aicsim_sweep *sweep);
 
 const aicsim_sweep_info *aicsim_sweep_get_info(const aicsim_sweep *sweep);
 const aicsim_sweep_axis *aicsim_sweep_get_axis(const aicsim_sweep *sweep, int axis);
-// Rank 0 is the fastest, and unusable rows come last.
+// Rank 0 is the fastest, and unusable rows come last. If the shapes differ, each has a run of ranks.
 const aicsim_sweep_row *aicsim_sweep_get_row(const aicsim_sweep *sweep, size_t rank);
 // The position of a row's value among those of an axis.
 int aicsim_sweep_position(const aicsim_sweep *sweep, size_t rank, int axis);

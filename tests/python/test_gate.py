@@ -109,7 +109,7 @@ def test_a_changed_profile_is_another_model():
     Path("chip.json").write_text(json.dumps(profile))
     words = ("test", "a.json", "--chip", "chip.json", "--baseline", BASELINE)
     command(*words, "--update-baseline")
-    profile["timing"] = {"read_latency_cycles": {"value": 5000, "origin": "assumed"}}
+    profile["timing"] = {"launch_us": {"value": 50, "origin": "assumed"}}
     Path("chip.json").write_text(json.dumps(profile))
     assert "another version of the timing model" in command(*words, status=2)
 

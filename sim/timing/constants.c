@@ -61,6 +61,7 @@ static const struct {
     [L0_READ_BYTES_PER_CYCLE] = {"l0_read_bytes_per_cycle", true},
     [ND2NZ_BYTES_PER_CYCLE] = {"nd2nz_bytes_per_cycle", true},
     [ND2NZ_REQUEST_CYCLES] = {"nd2nz_request_cycles", false},
+    [ND2NZ_SHARED_SECTOR_CYCLES] = {"nd2nz_shared_sector_cycles", false},
     [UB_READ_BYTES_PER_CYCLE] = {"ub_read_bytes_per_cycle", true},
     [VECTOR_PAIR_BYTES_PER_CYCLE] = {"vector_pair_bytes_per_cycle", true},
     [WRITE_BYTES_PER_CYCLE] = {"write_bytes_per_cycle", true},

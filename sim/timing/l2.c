@@ -345,7 +345,7 @@ l2_row_cuts l2_cut_rows(const gm_span *span, uint64_t row_bytes)
     uint64_t rows = span->run_bytes / row_bytes * span->count[0] * span->count[1] * span->count[2];
     int shift = period_shift(pitch_bytes);
     uint64_t period = UINT64_C(1) << shift, offset = span->address - span->tensor->address;
-    l2_row_cuts cuts = {0};
+    l2_row_cuts cuts = {.rows = rows};
     for (uint64_t row = 0; row < MIN(rows, period); row++) {
         cut_row(&cuts, (offset + row * pitch_bytes) % L2_LINE_BYTES, row_bytes, (rows - row + period - 1) >> shift);
     }

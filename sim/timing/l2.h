@@ -43,7 +43,7 @@ l2_traffic l2_transfer(l2_cache *cache, const gm_span *spans, uint32_t span_coun
                        double start_cycles);
 // What a transfer asks of L2 if it moves each row by itself, although the rows are contiguous.
 typedef struct {
-    uint64_t requests, ragged_requests;
+    uint64_t rows, requests, ragged_requests;
     uint64_t straddling_rows; // that start within one line and end in another
 } l2_row_cuts;
 

@@ -148,13 +148,15 @@ static request_load load_of_requests(memory_system *memory, const gm_transfer *t
 static double conversion_cycles(const double *k, const gm_transfer *transfer, l2_traffic *traffic, double flow_cycles)
 {
     l2_row_cuts cuts = l2_cut_rows(transfer->spans, transfer->nd_row_bytes);
-    if (cuts.ragged_requests > traffic->ragged_requests && cuts.requests > traffic->requests) {
+    bool share_sectors = cuts.ragged_requests > traffic->ragged_requests && cuts.requests > traffic->requests;
+    if (share_sectors) {
         traffic->missed_requests = traffic->missed_requests * cuts.requests / traffic->requests;
         traffic->requests = cuts.requests;
         traffic->ragged_requests = cuts.ragged_requests;
     }
     if (transfer->access == L2_READ) {
-        return MAX(flow_cycles, (double)cuts.requests * k[ND2NZ_REQUEST_CYCLES]);
+        double sharing_cycles = share_sectors ? (double)cuts.rows * k[ND2NZ_SHARED_SECTOR_CYCLES] : 0;
+        return MAX(flow_cycles, (double)cuts.requests * k[ND2NZ_REQUEST_CYCLES]) + sharing_cycles;
     }
     // Short rows of whole sectors were measured to cross lines for nothing.
     bool pays = transfer->nd_row_bytes >= L2_LINE_BYTES || cuts.ragged_requests != 0;

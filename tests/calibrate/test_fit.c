@@ -57,6 +57,26 @@ Test(fit, finds_a_cards_constants_and_leaves_the_rest_alone)
     cr_expect_eq(json_number_at(profile, "accuracy.mean_error"), json_number_at(report, "totals.task.mean_error"));
 }
 
+Test(fit, never_sees_a_row_that_is_held_out_and_states_its_error)
+{
+    g_autofree char *folder = measure_card();
+    g_autofree char *rows = read_file(folder, "rows.csv");
+    g_autoptr(GString) csv = g_string_new(rows);
+    g_string_replace(csv, "task_us\n", "task_us,held_out,kernel_kind,sweep\n", 1);
+    // Two launches that take under 10 us, of which the longer is said to be half as long.
+    g_string_append(csv, "odd,silicon/probe,op=copy count=1,warm,2000,yes,transfer,s\n"
+                         "odd,silicon/probe,op=copy count=4,warm,1000,yes,transfer,s\n");
+    g_free(write_file(folder, "rows.csv", csv->str));
+    g_autoptr(cJSON) report = study_report(folder, WORDS("calibrate", "rows.csv", "--json"));
+    cr_expect_lt(json_number_at(report, "fitted.totals.task.worst_error"), 0.02);
+    cr_expect_eq(json_number_at(report, "held_out.totals.regret.mean_error"), 1);
+    cr_expect_eq(json_number_at(report, "held_out.totals.ranking.right"), 0);
+    g_autofree char *text = read_file(folder, "calibrated.json");
+    g_autoptr(cJSON) profile = cJSON_Parse(text);
+    cr_expect_gt(json_number_at(profile, "accuracy.mean_error"), 0.99);
+    cr_expect_gt(json_number_at(profile, "accuracy.transfer.mean_error"), 0.99);
+}
+
 Test(fit, gives_one_profile_at_any_thread_count_and_replaces_none_unasked)
 {
     g_autofree char *folder = measure_card();

@@ -12,6 +12,12 @@ template <typename T> __aicore__ inline GlobalTensor<T> global(GM_ADDR address)
     return tensor;
 }
 
+template <HardEvent event> __aicore__ inline void hand_over()
+{
+    SetFlag<event>(EVENT_ID0);
+    WaitFlag<event>(EVENT_ID0);
+}
+
 template <typename T>
 __aicore__ inline void chain(GlobalTensor<T> source, GlobalTensor<T> target, uint32_t op, uint32_t count,
                              uint32_t bytes, bool in_place)
@@ -26,6 +32,7 @@ __aicore__ inline void chain(GlobalTensor<T> source, GlobalTensor<T> target, uin
     uint32_t elements = bytes / sizeof(T);
     DataCopy(x, source, BUFFER_ELEMENTS);
     DataCopy(y, source, BUFFER_ELEMENTS);
+    hand_over<HardEvent::MTE2_V>();
     if (op == LOOP_ADD) {
         for (uint32_t i = 0; i < count; i++) {
             Add(z, x, y, elements);
@@ -46,6 +53,7 @@ __aicore__ inline void chain(GlobalTensor<T> source, GlobalTensor<T> target, uin
             Rsqrt(z, z, elements);
         }
     }
+    hand_over<HardEvent::V_MTE3>();
     DataCopy(target, z, AlignUp(bytes, ONE_BLK_SIZE) / sizeof(T));
 }
 
@@ -60,6 +68,7 @@ __aicore__ inline void copy(GlobalTensor<uint8_t> source, GlobalTensor<uint8_t> 
     pipe.InitBuffer(out, bytes);
     LocalTensor<uint8_t> loaded = in.Get<uint8_t>(), stored = out.Get<uint8_t>();
     DataCopy(stored, source, bytes);
+    hand_over<HardEvent::MTE2_MTE3>();
     for (uint32_t i = 0; i < count; i++) {
         uint64_t offset = (uint64_t)(i % span) * bytes;
         if (loads) {

@@ -5,7 +5,8 @@
 #define COMMON_FLAGS                                                                                                   \
     "-O1 -fPIC -ffp-contract=off -ferror-limit=5 -ftemplate-backtrace-limit=0 -fdebug-compilation-dir=/"
 #define C_FLAGS "-std=gnu11 -Werror=implicit-function-declaration -Werror=int-conversion -Werror=return-type"
-#define CPP_FLAGS "-std=gnu++17"
+// The vendor's clang is older, and lets `mm.template IterateAll(c)` pass.
+#define CPP_FLAGS "-std=gnu++17 -Wno-missing-template-arg-list-after-template-kw"
 
 #define LOWERED_FLAGS                                                                                                  \
     "-Xclang -disable-llvm-passes -gdwarf-4 -fwrapv -fno-finite-loops -fno-delete-null-pointer-checks "                \

@@ -105,6 +105,18 @@ namespace AscendC
 constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 }
 constexpr int32_t g_coreType = ASCEND_IS_AIC ? AscendC::AIC : AscendC::AIV;
+
+// Makes a constant struct of its bytes, for a kernel that is built for one tiling.
+template <class T> constexpr T convert_from_bytes(const uint8_t *bytes)
+{
+    struct {
+        uint8_t bytes[sizeof(T)];
+    } copy = {};
+    for (size_t i = 0; i < sizeof(T); i++) {
+        copy.bytes[i] = bytes[i];
+    }
+    return __builtin_bit_cast(T, copy);
+}
 #endif
 
 static inline __attribute__((always_inline)) uint16_t aicsim_bfloat16_bits(float value)

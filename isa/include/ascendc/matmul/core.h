@@ -167,6 +167,18 @@ class core
     callbacks callbacks_;
     bool is_described_ = false;
 
+    // Tilings from before these fields were added leave anything there, and a card runs them.
+    static void settle_buffer_counts(lib::TCubeTiling &tiling)
+    {
+        if ((uint32_t)tiling.dbL0A > 2 || (uint32_t)tiling.dbL0B > 2 || (uint32_t)tiling.dbL0C > 2) {
+            aicsim_warn("tiling", "matmul-buffers", NULL,
+                        "dbL0A, dbL0B and dbL0C must each be 1 or 2, not %d, %d and %d", tiling.dbL0A, tiling.dbL0B,
+                        tiling.dbL0C);
+            tiling.dbL0A = tiling.dbL0B = lib::matmul_l0_slots(&tiling);
+            tiling.dbL0C = tiling.dbL0C == 2 ? 2 : 1;
+        }
+    }
+
     // GetTiling is not told of IBShare, so its depths take no account of the operand that stays whole.
     static void leave_room_for_kept_operand(lib::TCubeTiling &tiling, const lib::MatmulConfig &config)
     {
@@ -186,6 +198,7 @@ class core
         lib::TCubeTiling tiling = wanted.tiling;
         const lib::MatmulConfig &config = wanted.config;
         bool reads_l1 = config.a.position == lib::MATMUL_IN_L1 || config.b.position == lib::MATMUL_IN_L1;
+        settle_buffer_counts(tiling);
         tiling.M = wanted.whole_m;
         tiling.N = wanted.whole_n;
         tiling.Ka = wanted.whole_ka;

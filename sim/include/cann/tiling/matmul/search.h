@@ -29,6 +29,7 @@ namespace aicsim::planning
 using namespace lib;
 
 constexpr double RAGGED_TILE_PENALTY = 1.5, RAGGED_BLOCK_PENALTY = 1.15, RAGGED_BLOCK_IN_UB_PENALTY = 2;
+constexpr double GRID_OF_BLOCKS_PENALTY = 1.25;
 
 // Below 1, a limit is not set.
 struct Range {
@@ -78,6 +79,12 @@ inline int32_t tile_for(const Request &request, int axis, int32_t parts)
     if (along.tile > 0) {
         return parts == 1 ? along.tile : 0;
     }
+    // An operand that the kernel has put into L1 is one core's as a whole.
+    bool is_in_l1 = (axis != 1 && request.config.a.position == MATMUL_IN_L1) ||
+                    (axis != 0 && request.config.b.position == MATMUL_IN_L1);
+    if (is_in_l1 && parts > 1) {
+        return 0;
+    }
     int64_t tile = max_of(ceil_div(along.extent, parts), along.tiles.least);
     int64_t unit = along.tile_unit > 0 ? matmul_least_common_multiple(along.tile_unit, MATMUL_FRACTAL_ROWS)
                                        : unit_of(request, axis);
@@ -100,6 +107,12 @@ inline double score_of(const Request &request, const Cut &cut)
     }
     // An even count of cores is most often the vector cores of half as many blocks.
     is_ragged |= request.cores % 2 == 0 && cut.cores() % 2 != 0;
+    // A kernel that takes blocks into UB places them itself. In a single line of blocks it cannot mistake their order.
+    bool has_grid_of_blocks = request.axes[0].base > 0 && cut.tile[0] > request.axes[0].base &&
+                              request.axes[1].base > 0 && cut.tile[1] > request.axes[1].base;
+    if (request.ub_bytes > 0 && has_grid_of_blocks) {
+        score *= GRID_OF_BLOCKS_PENALTY;
+    }
     return is_ragged ? score * RAGGED_TILE_PENALTY : score;
 }
 
@@ -132,6 +145,15 @@ inline bool choose_cut(const Request &request, Cut &best)
     return isfinite(best_score);
 }
 
+// The vendor's K step fills L0, and callbacks that count steps rely on it.
+inline bool can_double_k_step(const Request &request, const Cut &cut, const MatmulPlan &plan)
+{
+    const Axis &k = request.axes[2];
+    return k.base < 1 && k.bases.least < 1 && k.bases.most < 1 && cut.tile[2] % (2 * plan.tiling.baseK) == 0 &&
+           4 * matmul_l0_bytes(&plan.tiling, &plan.config, false) <= request.chip.l0a_bytes &&
+           4 * matmul_l0_bytes(&plan.tiling, &plan.config, true) <= request.chip.l0b_bytes;
+}
+
 struct BlockRules {
     const Request *request;
     const Cut *cut;
@@ -150,6 +172,9 @@ struct BlockRules {
                 (request->keeps_a && axis != 1 && ceil_div(cut->tile[axis], base[axis]) > kept_side_blocks)) {
                 return false;
             }
+        }
+        if (wants_even && can_double_k_step(*request, *cut, *plan)) {
+            return false;
         }
         // A vector core usually holds a block twice: as it comes, and as it leaves.
         int64_t ub_bytes = (int64_t)(wants_even ? 2 : 1) * base[0] * base[1] * matmul_dtype_bytes(plan->config.c.dtype);

@@ -62,6 +62,7 @@ shim = static_library(
     '../../sim/compile/shim/calls.c',
     '../../sim/compile/shim/clock.c',
     '../../sim/compile/shim/dump.c',
+    '../../sim/compile/shim/integers.c',
     '../../sim/compile/shim/messages.c',
     '../../sim/compile/shim/numbers.c',
     '../../sim/exec/shim/acl.c',

@@ -1,3 +1,4 @@
+#include "aicsim/inspect.h"
 #include "aicsim/timeline.h"
 #include "sim/cli/request.h"
 
@@ -61,11 +62,16 @@ static int show_report(const cli_options *options, const aicsim_report *report)
     return cli_exit_status(aicsim_report_status(report));
 }
 
-static int run(const cli_options *options)
+static int run(const cli_options *options, const char *explain, const char *dump)
 {
     // With --json nothing but the result may reach standard output.
     run_job job = {.printed = options->json ? stderr : stdout, .start_us = g_get_monotonic_time()};
     g_autoptr(aicsim_options) run_options = cli_run_options(options);
+    if ((explain && (!*explain || !aicsim_options_set_explain(run_options, explain))) ||
+        (dump && (!*dump || !aicsim_options_set_dump(run_options, dump)))) {
+        return cli_refuse(options, "the text after --explain or --dump is empty or too long");
+    }
+    aicsim_options_watch_integers(run_options, true);
     aicsim_options_on_print(run_options, show_kernel_text, &job);
     if (isatty(STDERR_FILENO)) {
         aicsim_options_on_progress(run_options, show_progress, &job);
@@ -86,7 +92,15 @@ static int run(const cli_options *options)
 int command_run(int argc, char **argv)
 {
     g_auto(cli_options) options = {0};
-    if (!cli_parse(&cli_run_usage, argc, argv, &options)) {
+    g_autofree char *explain = NULL, *dump = NULL;
+    const GOptionEntry own[] = {
+        {"explain", 0, 0, G_OPTION_ARG_FILENAME, &explain, "Trace an element back to the inputs", "NAME[I,J]"},
+        {"dump", 0, 0, G_OPTION_ARG_FILENAME, &dump, "Write the operands of a line as .npy files", "FILE:LINE"},
+        {0},
+    };
+    cli_usage usage = cli_run_usage;
+    usage.extra = own;
+    if (!cli_parse(&usage, argc, argv, &options)) {
         return EXIT_BAD_INPUT;
     }
     g_autofree char *error = NULL;
@@ -96,5 +110,8 @@ int command_run(int argc, char **argv)
     if (options.trace_cores && !aicsim_trace_cores_valid(options.trace_cores, &error)) {
         return cli_refuse(&options, "%s", error);
     }
-    return run(&options);
+    if (dump && !options.out) {
+        return cli_refuse(&options, "--dump needs --out");
+    }
+    return run(&options, explain, dump);
 }

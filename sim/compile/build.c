@@ -9,6 +9,7 @@
 #include "sim/compile/kinds.h"
 #include "sim/compile/sources_checksum.h"
 #include "sim/compile/token_pass.h"
+#include "sim/compile/watched_integers.h"
 
 #include <string.h>
 
@@ -23,6 +24,16 @@ static char *next_object(const build_job *job)
 {
     g_autofree char *name = g_strdup_printf("%u.o", job->objects->len);
     return job_file(job, name);
+}
+
+static bool is_defined(const kernel_source *source, const char *macro)
+{
+    for (const char *const *define = source->defines; define && *define; define++) {
+        if (g_str_has_prefix(*define, macro) && strcspn(*define, "=") == strlen(macro)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // Returns what aicsim-lower printed. It joins the IR of `linked` to that of `input`.
@@ -44,6 +55,9 @@ static char *lower(const build_job *job, const source_text *read, int file_numbe
     if (token_pass_casts_offsets(read->tokens, job->header_folders)) {
         g_strv_builder_add(arguments, "--casts-offsets");
     }
+    if (is_defined(job->source, WATCH_INTEGERS_MACRO)) {
+        g_strv_builder_add(arguments, "--watch-integers");
+    }
     if (read->target == TARGET_HOST && job->queues_copies) {
         g_strv_builder_add(arguments, "--announce-accesses");
     }
@@ -64,16 +78,6 @@ static char *lower(const build_job *job, const source_text *read, int file_numbe
 static const char *template_entry(const kernel_source *source)
 {
     return source->entry && strchr(source->entry, '<') ? source->entry : NULL;
-}
-
-static bool is_defined(const kernel_source *source, const char *macro)
-{
-    for (const char *const *define = source->defines; define && *define; define++) {
-        if (g_str_has_prefix(*define, macro) && strcspn(*define, "=") == strlen(macro)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static workspace_place place_of_workspace(const kernel_source *source)

@@ -3,6 +3,7 @@
 
 #include "sim/base/c_locale.h"
 #include "sim/base/json.h"
+#include "sim/trace/show.h"
 
 #include <math.h>
 
@@ -27,7 +28,7 @@ static void add_stack(cJSON *object, const aicsim_result *result, uint32_t site)
     }
 }
 
-static void fill_location(cJSON *object, const aicsim_result *result, const finding_location *location)
+void json_fill_location(cJSON *object, const aicsim_result *result, const finding_location *location)
 {
     const source_frame *frame = result_frame(result, location->site);
     json_add_place(object, result, frame);
@@ -67,7 +68,7 @@ void json_add_findings(cJSON *report, const aicsim_result *result)
         cJSON_AddNumberToObject(object, "count", (double)found->count);
         cJSON *locations = cJSON_AddArrayToObject(object, "locations");
         for (int j = 0; j < found->location_count; j++) {
-            fill_location(json_append_object(locations), result, &found->locations[j]);
+            json_fill_location(json_append_object(locations), result, &found->locations[j]);
         }
     }
     if (result->silenced_findings > 0) {
@@ -76,7 +77,7 @@ void json_add_findings(cJSON *report, const aicsim_result *result)
 }
 
 // As raw text, which keeps all of a 64-bit integer. JSON has no NaN or infinity, so those are strings.
-static void add_value(cJSON *object, const char *key, aicsim_dtype dtype, long double value)
+void json_add_value(cJSON *object, const char *key, aicsim_dtype dtype, long double value)
 {
     (isfinite(value) ? cJSON_AddRawToObject : cJSON_AddStringToObject)(object, key, value_label(dtype, value).text);
 }
@@ -96,10 +97,10 @@ static void add_wrong_elements(cJSON *object, const aicsim_result *result, const
         for (int axis = 0; axis < output->tensor->rank; axis++) {
             json_append_number(axes, (double)position[axis]);
         }
-        add_value(element, "got", output->tensor->dtype, wrong->got);
-        add_value(element, "want", output->tensor->dtype, wrong->want);
+        json_add_value(element, "got", output->tensor->dtype, wrong->got);
+        json_add_value(element, "want", output->tensor->dtype, wrong->want);
         if (wrong->has_writer) {
-            fill_location(cJSON_AddObjectToObject(element, "writer"), result, &wrong->writer);
+            json_fill_location(cJSON_AddObjectToObject(element, "writer"), result, &wrong->writer);
         }
     }
 }
@@ -226,6 +227,7 @@ char *aicsim_result_json(const aicsim_result *result)
         add_buffers(report, result);
     }
     add_outputs(report, result);
+    json_add_trace(report, result);
     json_add_findings(report, result);
     if (explained) {
         json_add_explanation(report, explained);

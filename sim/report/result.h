@@ -59,7 +59,10 @@ struct aicsim_result {
     int silenced_findings;
     output_result *outputs;
     int output_count;
-    aicsim_timeline *timeline; // or NULL
+    aicsim_timeline *timeline;   // or NULL
+    struct value_chain *chain;   // or NULL
+    const char *untraced_reason; // why there is none although one was wanted, or NULL
+    struct line_dump *dump;      // or NULL
 
     const char *compiler;
     double compile_s, simulate_s, verify_s;

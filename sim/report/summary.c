@@ -3,6 +3,7 @@
 
 #include "sim/base/c_locale.h"
 #include "sim/base/json.h"
+#include "sim/trace/show.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -207,6 +208,7 @@ static void put_run(page *out, const aicsim_result *result)
     if (explained && result->status == AICSIM_OK) {
         page_put_reasons(out, explained);
     }
+    page_put_trace(out, result);
     for (int i = 0; i < result->output_count; i++) {
         page_put_wrong_elements(out, result, &result->outputs[i]);
     }

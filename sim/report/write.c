@@ -4,6 +4,7 @@
 #include "sim/report/exports.h"
 #include "sim/run/files_read.h"
 #include "sim/timeline/format.h"
+#include "sim/trace/dump.h"
 
 #include <string.h>
 
@@ -60,6 +61,9 @@ static bool write_files(results_folder *folder, const aicsim_result *result, con
         if (result->outputs[i].data && !write_output(folder, &result->outputs[i], error)) {
             return false;
         }
+    }
+    if (!dump_write(result->dump, folder, error)) {
+        return false;
     }
     if (result->timeline && !write_timeline(folder, result, cores, notice, error)) {
         return false;

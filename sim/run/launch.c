@@ -4,6 +4,8 @@
 #include "sim/run/cube_tilings.h"
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
+#include "sim/trace/effect.h"
+#include "sim/trace/show.h"
 
 #include <string.h>
 
@@ -15,6 +17,7 @@ typedef struct {
     checker *check;
     timeline_recorder *recorder;
     const instruction_tap *tap;
+    uint32_t *blocks; // that each core is running
 } running_launch;
 
 device *device_create(const aicsim_platform *platform, char **error)
@@ -61,7 +64,11 @@ static void issue(void *context, int core, const isa_instruction *instruction, c
 
 static void begin_block(void *context, int core, uint32_t block)
 {
-    checker_begin_block(((running_launch *)context)->check, core, block);
+    running_launch *launch = context;
+    launch->blocks[core] = block;
+    if (launch->check) {
+        checker_begin_block(launch->check, core, block);
+    }
 }
 
 static void defer(void *context, int core, uint64_t sequence, const isa_instruction *instruction)
@@ -73,6 +80,15 @@ static void execute(void *context, int core, uint64_t sequence, const isa_instru
                     const isa_footprint *footprint, const isa_registers *registers)
 {
     checker_execute(((running_launch *)context)->check, core, sequence, instruction, footprint, registers);
+}
+
+static void show_effect(void *context, int core, uint64_t sequence, const isa_instruction *instruction,
+                        const isa_footprint *footprint, G_GNUC_UNUSED const isa_registers *registers)
+{
+    const running_launch *launch = context;
+    const effect_tap *tap = launch->request->options->effects;
+    tap->see(tap->context, &(effect){instruction, footprint, core, launch->blocks[core], sequence, launch->cores,
+                                     launch->result->topology.core_count});
 }
 
 static const isa_vector_results *vector_results(void *context, int core)
@@ -138,6 +154,27 @@ static void list_capacities(const chip_hardware *chip, uint64_t memory_bytes[ISA
     }
 }
 
+static void resolve_site(void *context, const void *pc, GArray *frames)
+{
+    struct run_resources *owned = context;
+    if (owned->adopted && g_ptr_array_find(owned->adopted, pc, NULL)) {
+        int count = 0;
+        const source_frame *known = sites_frames(owned->watched->sites, ((const finding_location *)pc)->site, &count);
+        g_array_append_vals(frames, known, count);
+    } else {
+        kernel_resolve_pc(owned->launched, pc, frames);
+    }
+}
+
+uint32_t launch_adopt_site(aicsim_result *result, const finding_location *location)
+{
+    if (!result->resources->adopted) {
+        result->resources->adopted = g_ptr_array_new();
+    }
+    g_ptr_array_add(result->resources->adopted, (void *)location);
+    return sites_intern(result->sites, SITE_NONE, location);
+}
+
 static aicsim_result *start_result(const device *card, const launch_request *request)
 {
     aicsim_result *result = result_create();
@@ -151,7 +188,8 @@ static aicsim_result *start_result(const device *card, const launch_request *req
                                       .cube_ratio = request->entry->cube_ratio,
                                       .vector_ratio = request->entry->vector_ratio,
                                       .mixed = request->entry->mixed};
-    result->sites = sites_create(kernel_resolve_pc, request->module);
+    result->resources->launched = request->module;
+    result->sites = sites_create(resolve_site, result->resources);
     if (request->launched_at) {
         sites_set_launch(result->sites, request->launched_at);
     }
@@ -198,7 +236,7 @@ static engine *create_engine(running_launch *launch, device *card, char **error)
                   .invoke_kernel = invoke_kernel,
                   .is_kernel_code = is_kernel_code,
                   .issue = issue,
-                  .begin_block = result->checked ? begin_block : NULL,
+                  .begin_block = begin_block,
                   .defer = result->checked ? defer : NULL,
                   .execute = result->checked ? execute : NULL,
                   .core_time_us = core_time_us,
@@ -208,6 +246,9 @@ static engine *create_engine(running_launch *launch, device *card, char **error)
                   .drops_sync = options->mutator ? drops_sync : NULL,
                   .load_tensor = load_tensor},
     };
+    if (options->effects) {
+        setup.hooks.execute = show_effect;
+    }
     list_capacities(&card->chip, setup.memory_bytes);
     return add_constants(launch->request->module, card->memory, error) ? engine_create(&setup, error) : NULL;
 }
@@ -249,6 +290,9 @@ static engine_outcome simulate(running_launch *launch)
     clock_run(launch->clock);
     engine_outcome outcome = engine_finish(launch->cores);
     result->finished = outcome == ENGINE_FINISHED;
+    if (launch->request->options->effects) {
+        show_effect(launch, 0, 0, NULL, NULL, NULL);
+    }
     if (launch->check && outcome != ENGINE_NEEDS_VALUES) {
         checker_finish(launch->check, result->finished);
     }
@@ -286,6 +330,8 @@ aicsim_result *launch_kernel(device *card, const launch_request *request)
         result_refuse(result, error);
         return result;
     }
+    g_autofree uint32_t *blocks = g_new0(uint32_t, result->topology.core_count);
+    launch.blocks = blocks;
     create_observers(&launch, card);
     load_structs(&launch, card);
     engine_outcome outcome = simulate(&launch);
@@ -326,14 +372,17 @@ void launch_conclude(aicsim_result *result, bool warnings_fail)
     findings_sort(result->findings);
     result->status = judge(result, warnings_fail);
     if (result->resources->recorder) {
+        finding_list *traces = trace_as_findings(result);
         recorder_context context = {.name = result->name,
                                     .chip = result->chip.name,
                                     .clock_mhz = result->chip.clock_mhz,
                                     .sites = result->sites,
                                     .regions = &result->regions,
                                     .findings = result->findings,
+                                    .traces = traces,
                                     .totals = result->totals};
         list_capacities(&result->chip, context.memory_bytes);
         result->timeline = recorder_finish(g_steal_pointer(&result->resources->recorder), &context);
+        findings_destroy(traces);
     }
 }

@@ -39,5 +39,7 @@ typedef struct {
 aicsim_result *launch_kernel(device *card, const launch_request *request);
 // The instruction that last wrote a byte of a tensor, if the checker knows it.
 bool launch_last_writer(const aicsim_result *result, int tensor, uint64_t offset_bytes, finding_location *writer);
+// A site of this result with the lines of a location in its `watched` result, which had another build of the kernel.
+uint32_t launch_adopt_site(aicsim_result *result, const finding_location *location);
 // Settles the status and completes the timeline.
 void launch_conclude(aicsim_result *result, bool warnings_fail);

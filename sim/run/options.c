@@ -27,6 +27,21 @@ void aicsim_options_set_timeout(aicsim_options *options, double seconds)
     options->timeout_s = seconds;
 }
 
+bool aicsim_options_set_explain(aicsim_options *options, const char *element)
+{
+    return g_strlcpy(options->explain, element, sizeof options->explain) < sizeof options->explain;
+}
+
+bool aicsim_options_set_dump(aicsim_options *options, const char *place)
+{
+    return g_strlcpy(options->dump, place, sizeof options->dump) < sizeof options->dump;
+}
+
+void aicsim_options_watch_integers(aicsim_options *options, bool watches)
+{
+    options->watches_integers = watches;
+}
+
 void aicsim_options_on_print(aicsim_options *options, void (*print)(void *context, const char *text), void *context)
 {
     options->print = print;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "aicsim/run.h"
+#include "aicsim/inspect.h"
 #include "isa/instruction.h"
 #include "sim/diagnostics/sites.h"
 
@@ -22,7 +22,9 @@ struct aicsim_options {
     // Up to `print`, these go to a worker as bytes, so none is a pointer: keep a text in an array of characters.
     unsigned flags; // aicsim_flag bits
     int threads;
-    double timeout_s; // 0: none
+    double timeout_s;              // 0: none
+    char explain[256], dump[1024]; // empty for none
+    bool watches_integers;
 
     void (*print)(void *context, const char *text);
     void *print_context;
@@ -31,8 +33,9 @@ struct aicsim_options {
     // Told ahead of each launch which files decide the run. If it fails, the run is refused. May be NULL.
     bool (*on_files_read)(void *context, const char *const *files, char **error);
     void *files_context;
-    const instruction_tap *tap;  // or NULL
-    const sync_mutator *mutator; // or NULL
+    const instruction_tap *tap;       // or NULL
+    const sync_mutator *mutator;      // or NULL
+    const struct effect_tap *effects; // or NULL; only with AICSIM_NO_CHECK
 };
 
 enum { OPTIONS_PLAIN_BYTES = offsetof(aicsim_options, print) };

@@ -7,6 +7,7 @@
 
 struct run_resources {
     GStringChunk *names;
+    kernel_module *launched; // borrowed: it gives the sites their lines
     // Until the launch is concluded.
     checker *check;
     timeline_recorder *recorder;
@@ -16,6 +17,8 @@ struct run_resources {
     case_plan *plan;
     kernel_module *module;
     global_memory *memory;
+    aicsim_result *watched; // of the launch that watched integers, or NULL
+    GPtrArray *adopted;     // the locations of its findings that stand for sites here, or NULL
 };
 
 aicsim_result *result_create(void);

@@ -2,6 +2,8 @@
 #include "aicsim/platform.h"
 #include "aicsim/timeline.h"
 #include "sim/run/resources.h"
+#include "sim/trace/chain.h"
+#include "sim/trace/dump.h"
 
 #include <math.h>
 #include <string.h>
@@ -51,6 +53,10 @@ void aicsim_result_destroy(aicsim_result *result)
     g_clear_pointer(&result->totals, timing_totals_destroy);
     g_clear_pointer(&result->findings, findings_destroy);
     g_clear_pointer(&result->sites, sites_destroy);
+    g_clear_pointer(&result->chain, chain_destroy);
+    g_clear_pointer(&result->dump, dump_destroy);
+    g_clear_pointer(&owned->adopted, g_ptr_array_unref);
+    g_clear_pointer(&owned->watched, aicsim_result_destroy);
     g_clear_pointer(&owned->module, kernel_unload);
     g_clear_pointer(&owned->memory, gm_destroy);
     g_clear_pointer(&owned->plan, plan_destroy);

@@ -3,6 +3,7 @@
 #include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 #include "sim/run/files_read.h"
+#include "sim/run/inspect.h"
 #include "sim/run/own_tiling.h"
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
@@ -92,11 +93,11 @@ static aicsim_result *launch_module(case_run *run, kernel_module *module, const 
 }
 
 // With fresh tensors and fresh static variables. NULL after an error, or if it needs the values that it was to skip.
-static aicsim_result *launch_afresh(case_run *run, const aicsim_options *options)
+static aicsim_result *launch_afresh(case_run *run, const kernel_source *source, const aicsim_options *options)
 {
     stage_enter(STAGE_COMPILE);
     int64_t start_us = g_get_monotonic_time();
-    kernel_module *module = kernel_load(&run->plan->kernel, &engine_runtime, &run->error);
+    kernel_module *module = kernel_load(source, &engine_runtime, &run->error);
     run->compile_s += seconds_since(start_us);
     if (!module) {
         return NULL;
@@ -125,7 +126,7 @@ static bool prepare_device(case_run *run, unsigned flags)
     quiet.flags = flags | AICSIM_NO_CHECK;
     quiet.print = NULL;
     quiet.progress = NULL;
-    aicsim_result *earlier = launch_afresh(run, &quiet);
+    aicsim_result *earlier = launch_afresh(run, &run->plan->kernel, &quiet);
     bool is_warm = earlier != NULL;
     aicsim_result_destroy(earlier);
     return is_warm && !run->error;
@@ -138,23 +139,42 @@ static aicsim_result *launch_case(case_run *run)
     }
     aicsim_options options = run->options;
     aicsim_options_on_print(&options, print_once, run);
-    aicsim_result *result = prepare_device(run, AICSIM_TIMING_ONLY) ? launch_afresh(run, &options) : NULL;
+    aicsim_result *result =
+        prepare_device(run, AICSIM_TIMING_ONLY) ? launch_afresh(run, &run->plan->kernel, &options) : NULL;
     if (result || run->error) {
         return result;
     }
     options.flags &= ~(unsigned)AICSIM_TIMING_ONLY;
-    result = prepare_device(run, 0) ? launch_afresh(run, &options) : NULL;
+    result = prepare_device(run, 0) ? launch_afresh(run, &run->plan->kernel, &options) : NULL;
     if (result) {
         result->restarted_with_values = run->options.flags & AICSIM_TIMING_ONLY;
     }
     return result;
 }
 
-static void apply_case_rules(const case_plan *plan, aicsim_result *result)
+// It works on a copy of the run, so that its errors and its times do not become those of the first launch.
+static aicsim_result *launch_again(void *context, const kernel_source *source, const aicsim_options *options)
+{
+    case_run again = *(const case_run *)context;
+    again.card = NULL;
+    again.options = *options;
+    again.options.effects = NULL;
+    bool is_ready = prepare_device(&again, AICSIM_TIMING_ONLY) || (!again.error && prepare_device(&again, 0));
+    aicsim_result *result = is_ready ? launch_afresh(&again, source, options) : NULL;
+    device_destroy(again.card);
+    g_free(again.error);
+    return result;
+}
+
+static void add_tiling_warnings(const case_plan *plan, aicsim_result *result)
 {
     for (const char *const *warning = plan->tiling_warnings; *warning; warning++) {
         findings_add(result->findings, &(finding){FINDING_TILING, SEVERITY_WARNING, "host-step", .message = *warning});
     }
+}
+
+static void silence_findings(const case_plan *plan, aicsim_result *result)
+{
     for (int i = 0; i < plan->silence_count; i++) {
         const plan_silence *silence = &plan->silences[i];
         finding_kind kind = FINDING_RACE;
@@ -174,15 +194,20 @@ static void judge_launch(case_run *run, aicsim_result *result)
         tensors_verify(run->plan, memory, run->own_tiling, result, &run->error);
         result->verify_s = seconds_since(start_us);
     }
+    add_tiling_warnings(run->plan, result);
+    silence_findings(run->plan, result);
+    if (!run->error) {
+        inspect_result(&(inspection){run->plan, &run->options, run->start_us, launch_again, run}, result, &run->error);
+        silence_findings(run->plan, result);
+    }
     stage_enter(STAGE_NONE);
-    apply_case_rules(run->plan, result);
     launch_conclude(result, run->plan->warnings_fail);
 }
 
 static aicsim_result *run_plan(case_run *run)
 {
     run->own_tiling = own_tiling_run(run->plan, run->definition, run->platform, &run->options);
-    aicsim_result *result = launch_case(run);
+    aicsim_result *result = inspect_check_options(run->plan, &run->options, &run->error) ? launch_case(run) : NULL;
     if (result && result->status == AICSIM_INVALID && !run->error) {
         fail(&run->error, "%s: %s", run->plan->case_path, result->message);
     } else if (result && !run->error) {

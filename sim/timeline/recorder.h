@@ -21,6 +21,7 @@ typedef struct {
     site_table *sites;
     const region_table *regions;
     const finding_list *findings;
+    const finding_list *traces; // shown as findings of the kind "trace"; may be NULL
     const timing_totals *totals;
 } recorder_context;
 

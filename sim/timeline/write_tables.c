@@ -211,13 +211,13 @@ static void add_calls(writer *out, cJSON *list)
     }
 }
 
-static void add_findings(writer *out, cJSON *list)
+// `kind` is NULL unless it replaces the findings' own.
+static void add_findings(writer *out, cJSON *list, const finding_list *findings, const char *kind)
 {
-    const finding_list *findings = out->context->findings;
     for (int i = 0; findings && i < findings_count(findings); i++) {
         const finding *found = findings_at(findings, i);
         cJSON *object = json_append_object(list);
-        cJSON_AddStringToObject(object, "kind", finding_kind_name(found->kind));
+        cJSON_AddStringToObject(object, "kind", kind ? kind : finding_kind_name(found->kind));
         cJSON_AddStringToObject(object, "severity", finding_severity_name(found->severity));
         cJSON_AddStringToObject(object, "message", found->message);
         cJSON_AddStringToObject(object, "fix", found->fix ? found->fix : "");
@@ -258,7 +258,9 @@ char *recording_tables(const timeline_recorder *recorder, const recorder_context
     add_cores(&out, cJSON_AddArrayToObject(root, "cores"));
     add_buffers(&out, cJSON_AddArrayToObject(root, "buffers"));
     add_calls(&out, cJSON_AddArrayToObject(root, "calls"));
-    add_findings(&out, cJSON_AddArrayToObject(root, "findings"));
+    cJSON *findings = cJSON_AddArrayToObject(root, "findings");
+    add_findings(&out, findings, context->findings, NULL);
+    add_findings(&out, findings, context->traces, "trace");
 
     return json_valid_line(root);
 }

@@ -14,7 +14,8 @@ typedef struct {
     char *tensor_api_folder; //
     bool casts_offsets;      // the source casts to __ubuf__ pointers, so a null pointer may be the start of UB
     bool counts_queues;      // the source is C, whose queues run our code on a card too
-    GPtrArray *entries;      // of ir_entry
+    bool watches_integers;
+    GPtrArray *entries; // of ir_entry
 } ir_unit;
 
 // A later one outranks an earlier: KERNEL_TASK_TYPE_DEFAULT, KERNEL_TASK_TYPE, and __vector__ and its kin.

@@ -42,6 +42,9 @@ static void prepare_for_core(const ir_unit *unit)
     ir_run_passes(unit, "function(mem2reg)");
     locals_mark(unit);
     accesses_check_constant_overruns(unit);
+    if (unit->watches_integers) {
+        integers_watch(unit);
+    }
     divisions_guard(unit);
 }
 
@@ -136,7 +139,7 @@ int main(int argc, char **argv)
     ir_unit unit = {.builder = LLVMCreateBuilder()};
     char *build = NULL, *host_file_number = NULL;
     char **linked_paths = NULL;
-    gboolean casts_offsets = FALSE, counts_queues = FALSE, announces_accesses = FALSE;
+    gboolean casts_offsets = FALSE, counts_queues = FALSE, announces_accesses = FALSE, watches_integers = FALSE;
     const GOptionEntry options[] = {
         {"core", .arg = G_OPTION_ARG_FILENAME, .arg_data = &build},
         {"host", .arg = G_OPTION_ARG_FILENAME, .arg_data = &host_file_number},
@@ -145,6 +148,7 @@ int main(int argc, char **argv)
         {"casts-offsets", .arg = G_OPTION_ARG_NONE, .arg_data = &casts_offsets},
         {"counts-queues", .arg = G_OPTION_ARG_NONE, .arg_data = &counts_queues},
         {"announce-accesses", .arg = G_OPTION_ARG_NONE, .arg_data = &announces_accesses},
+        {"watch-integers", .arg = G_OPTION_ARG_NONE, .arg_data = &watches_integers},
         {"link", .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &linked_paths},
         {0},
     };
@@ -156,6 +160,7 @@ int main(int argc, char **argv)
     }
     unit.casts_offsets = casts_offsets;
     unit.counts_queues = counts_queues;
+    unit.watches_integers = watches_integers;
 
     unit.module = read_module(argv[1]);
     for (char **path = linked_paths; path && *path; path++) {

@@ -5,6 +5,7 @@ lower_sources = files(
   'divisions.c',
   'entries.c',
   'host_accesses.c',
+  'integers.c',
   'ir.c',
   'locals.c',
   'main.c',

@@ -43,6 +43,10 @@ LLVMValueRef variables_localise(const ir_unit *unit);
 #define DIVISOR_FUNCTION "aicsim_divisor"
 void divisions_guard(const ir_unit *unit);
 
+// integers.c
+// Before the optimiser, which turns narrowings into masks. It changes the count of scalar work.
+void integers_watch(const ir_unit *unit);
+
 // copies.c
 void copies_skip_padding(const ir_unit *unit);
 

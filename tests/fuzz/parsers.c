@@ -68,7 +68,7 @@ static bool run_token_pass(const uint8_t *bytes, size_t size_bytes, bool is_cpp,
     g_autoptr(GString) before = g_string_new(NULL);
     token_pass_defines_entry(list);
     token_pass_casts_offsets(list, no_folders);
-    bool passed = token_pass_run(&(token_pass){list, no_folders, is_cpp, for_host, before}, error);
+    bool passed = token_pass_run(&(token_pass){list, no_folders, is_cpp, for_host, .before = before}, error);
     g_string_free(tokens_write(list, 0, list->count), TRUE);
     return passed;
 }

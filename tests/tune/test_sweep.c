@@ -147,8 +147,9 @@ Test(sweep, a_killed_sweep_resumes_where_it_stopped)
     g_autofree char *folder = scratch_folder();
     stop_spinning_sweep(folder, SIGKILL);
     g_autofree char *text = read_file(folder, "out/" AICSIM_SWEEP_FILE);
-    g_autofree char *edited =
-        g_strconcat(text, "{\"point\":0,\"status\":\"ok\",\"task_us\":777}\n{\"point\":2,\"sta", NULL);
+    g_autofree char *edited = g_strconcat(
+        text, "{\"point\":0,\"status\":\"ok\",\"task_us\":777,\"shapes\":\"x[8192] y[8192]\"}\n{\"point\":2,\"sta",
+        NULL);
     g_free(write_file(folder, "out/" AICSIM_SWEEP_FILE, edited));
     g_autoptr(cJSON) study = json_of_command(folder, 0, WORDS(SPINNING_SWEEP, "--timeout", "1", "--leaders", "0"));
     cr_assert(row_count(study) == 4 && cJSON_IsTrue(json_at(study, "finished")));

@@ -12,6 +12,7 @@ static const char opening[] =
     "#else\n"
     "#define AICSIM_INTRINSIC __attribute__((overloadable,always_inline))static inline\n"
     "#endif\n"
+    "#define __cce_scalar\n" // the vendor's namespace for all that follows, which here is the global one
     "typedef enum{inc,dec}addr_cal_mode_t;\n"
     "typedef enum{PAD_NONE,PAD_MODE1,PAD_MODE2,PAD_MODE3,PAD_MODE4,PAD_MODE5,PAD_MODE6,PAD_MODE7,PAD_MODE8}pad_t;\n"
     "typedef enum{L1,L0A,L0B,L0C,UB,BT}mem_t;\n"

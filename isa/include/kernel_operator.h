@@ -10,6 +10,7 @@
 #include "ascendc/cube.h"
 #include "ascendc/debug.h"
 #include "ascendc/fill_global.h"
+#include "ascendc/impl_calls.h"
 #include "ascendc/matmul/impl.h"
 #include "ascendc/pipe.h"
 #include "ascendc/polling.h"

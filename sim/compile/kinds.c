@@ -21,6 +21,16 @@ static bool is_status_read(const isa_form *form)
     return g_str_has_suffix(form->name, "get_status");
 }
 
+static bool is_sub_block_id(const isa_form *form)
+{
+    return g_str_equal(form->name, "get_subblockid");
+}
+
+static bool is_sub_block_count(const isa_form *form)
+{
+    return g_str_equal(form->name, "get_subblockdim");
+}
+
 // A bit for each wanted form that the build reaches. Forms of one family lie close together, so they get different
 // bits.
 static unsigned forms_reached(const cJSON *built, bool (*is_wanted)(const isa_form *))
@@ -74,6 +84,20 @@ static unsigned kinds_reached(const cJSON *built)
            (json_member(built, "needs_vector") ? ISA_AIV : 0) | (json_member(built, "needs_cube") ? ISA_AIC : 0);
 }
 
+// The vendor's compiler can be told to make every entry mixed. Vector code that counts on it leaves the cube core's
+// build empty, and asks which vector core of the block it is on, but not how many there are.
+static unsigned note_shared_block(cJSON *entry, const cJSON *built)
+{
+    unsigned kinds = kinds_reached(built);
+    if (kinds == 0) {
+        json_set(entry, "has_empty_build", cJSON_CreateTrue());
+    }
+    if (kinds == ISA_AIV && forms_reached(built, is_sub_block_id) && !forms_reached(built, is_sub_block_count)) {
+        json_set(entry, "shares_block", cJSON_CreateTrue());
+    }
+    return json_member(entry, "has_empty_build") && json_member(entry, "shares_block") ? ISA_ANY_CORE : 0;
+}
+
 void kinds_merge(cJSON *entries, const cJSON *built)
 {
     for (const cJSON *next = json_first(built); next; next = next->next) {
@@ -86,7 +110,7 @@ void kinds_merge(cJSON *entries, const cJSON *built)
             cJSON_AddNumberToObject(entry, "reached", 0);
             cJSON_AddItemToObject(entries, symbol, entry);
         }
-        unsigned reached = kinds_reached(next) | note_cross_core_flags(entry, next);
+        unsigned reached = kinds_reached(next) | note_cross_core_flags(entry, next) | note_shared_block(entry, next);
         json_set(entry, "reached", cJSON_CreateNumber((unsigned)json_number_in(entry, "reached") | reached));
         if (forms_reached(next, is_status_read)) {
             json_set(entry, "reads_status", cJSON_CreateTrue());

@@ -1,1 +1,1 @@
-suites += {'cpp-libraries': cpp_support + files('test_language.c', 'test_libraries.c')}
+suites += {'cpp-libraries': cpp_support + files('test_generated.c', 'test_language.c', 'test_libraries.c')}

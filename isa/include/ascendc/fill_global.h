@@ -11,22 +11,21 @@ namespace aicsim
 template <class T>
 AICSIM_CALL void fill_global(const AscendC::GlobalTensor<T> &target, uint64_t count, T value, uint32_t most_burst_bytes)
 {
-    using namespace AscendC;
     static_assert(sizeof(T) == 2 || sizeof(T) == 4, "GM is filled with elements of 16 or 32 bits");
     if (ASCEND_IS_AIC || count == 0) {
         return;
     }
-    LocalTensor<T> source;
-    PopStackBuffer<T, TPosition::LCM>(source);
-    uint32_t burst_count = Std::min(source.GetLength(), most_burst_bytes) / sizeof(T);
+    AscendC::LocalTensor<T> source;
+    AscendC::PopStackBuffer<T, AscendC::TPosition::LCM>(source);
+    uint32_t burst_count = AscendC::Std::min(source.GetLength(), most_burst_bytes) / sizeof(T);
     if (burst_count == 0) {
         aicsim_stop("capacity", "fill", "fill GM before InitBuffer", "the buffers leave no UB to fill GM from");
     }
     asc_duplicate(pointer_as<bits_type<T>>(source), __builtin_bit_cast(bits_type<T>, value), burst_count);
-    order<HardEvent::V_MTE3>();
+    order<AscendC::HardEvent::V_MTE3>();
     for (uint64_t done = 0; done < count; done += burst_count) {
-        uint32_t burst_bytes = Std::min(count - done, burst_count) * sizeof(T);
-        DataCopyPad(target[done], source, DataCopyExtParams(1, burst_bytes, 0, 0, 0));
+        uint32_t burst_bytes = AscendC::Std::min(count - done, burst_count) * sizeof(T);
+        AscendC::DataCopyPad(target[done], source, AscendC::DataCopyExtParams(1, burst_bytes, 0, 0, 0));
     }
 }
 

@@ -12,8 +12,9 @@ void BilinearInterpolation(const LocalTensor<T> &dst, const LocalTensor<T> &src0
                            uint8_t hRepeat, bool repeatMode, uint16_t dstBlkStride, uint16_t vROffset, uint8_t vRepeat,
                            const LocalTensor<uint8_t> &sharedTmpBuffer)
 {
-    using namespace aicsim::vector;
     using aicsim::pointer_as;
+    using aicsim::vector::barrier, aicsim::vector::BATCH_REPEATS, aicsim::vector::groups_of,
+        aicsim::vector::on_vector_core, aicsim::vector::per_block, aicsim::vector::per_repeat;
     static_assert(aicsim::is_same<PrimT<T>, half>, "BilinearInterpolation takes half");
     if (!on_vector_core()) {
         return;

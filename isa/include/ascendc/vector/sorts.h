@@ -146,7 +146,8 @@ template <class T, bool isFullSort>
 void Sort(const LocalTensor<T> &dst, const LocalTensor<T> &concat, const LocalTensor<uint32_t> &index,
           const LocalTensor<T> &tmp, int32_t repeatTime)
 {
-    using namespace aicsim::vector;
+    using aicsim::vector::barrier, aicsim::vector::merge_runs, aicsim::vector::MERGED_RUNS,
+        aicsim::vector::on_vector_core, aicsim::vector::SORTED_RUN;
     int64_t records = repeatTime * SORTED_RUN;
     Sort32(dst, concat, index, repeatTime);
     if (!isFullSort || !on_vector_core()) {

@@ -97,14 +97,14 @@ AICSIM_BINARY_FORMS(GeGLU, gated_gelu(), LocalTensor<T>, LocalTensor<T>, AICSIM_
 template <class T, bool isReuseSource = false>
 void Silu(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t dataSize)
 {
-    elements_::apply({"Silu", AICSIM_SPACE_RULE(Silu), {}, dataSize}, elements_::swish{{}, 1}, dst, src);
+    aicsim_elements::apply({"Silu", AICSIM_SPACE_RULE(Silu), {}, dataSize}, aicsim_elements::swish{{}, 1}, dst, src);
 }
 
 template <class T, bool isReuseSource = false>
 void Swish(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t dataSize, T scalarValue)
 {
-    elements_::apply({"Swish", AICSIM_SPACE_RULE(Swish), {}, dataSize}, elements_::swish{{}, (float)scalarValue}, dst,
-                     src);
+    aicsim_elements::apply({"Swish", AICSIM_SPACE_RULE(Swish), {}, dataSize},
+                           aicsim_elements::swish{{}, (float)scalarValue}, dst, src);
 }
 
 #define AICSIM_GELU_FORMS(Name, kind)                                                                                  \
@@ -112,9 +112,10 @@ void Swish(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t dataSi
     void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<uint8_t> &sharedTmpBuffer,       \
               uint32_t dataSize)                                                                                       \
     {                                                                                                                  \
-        elements_::apply(                                                                                              \
-            {#Name, elements_::space::Gelu.choose(highPrecision ? sizeof(T) : 4, false), sharedTmpBuffer, dataSize},   \
-            elements_::gelu<elements_::gelu_kind::kind, highPrecision, highPerformance>(), dst, src);                  \
+        aicsim_elements::apply(                                                                                        \
+            {#Name, aicsim_elements::space::Gelu.choose(highPrecision ? sizeof(T) : 4, false), sharedTmpBuffer,        \
+             dataSize},                                                                                                \
+            aicsim_elements::gelu<aicsim_elements::gelu_kind::kind, highPrecision, highPerformance>(), dst, src);      \
     }                                                                                                                  \
     template <class T, bool highPrecision = false, bool highPerformance = false>                                       \
     void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t dataSize)                                 \
@@ -130,22 +131,22 @@ template <class T, bool isReuseSource = false>
 void ReGlu(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1,
            const LocalTensor<uint8_t> &sharedTmpBuffer, uint32_t calCount)
 {
-    elements_::apply({"ReGlu", AICSIM_SPACE_RULE(ReGlu), sharedTmpBuffer, calCount}, elements_::gated_relu(), dst, src0,
-                     src1);
+    aicsim_elements::apply({"ReGlu", AICSIM_SPACE_RULE(ReGlu), sharedTmpBuffer, calCount},
+                           aicsim_elements::gated_relu(), dst, src0, src1);
 }
 
 template <class T, bool isReuseSource = false>
 void ReGlu(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, uint32_t calCount)
 {
-    ReGlu(dst, src0, src1, stack_space_for(AICSIM_SPACE_RULE(ReGlu)), calCount);
+    ReGlu(dst, src0, src1, aicsim_elements::stack_space_for(AICSIM_SPACE_RULE(ReGlu)), calCount);
 }
 
 template <class T, bool isReuseSource = false>
 void SwiGLU(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, const float &scalarValue,
             const LocalTensor<uint8_t> &sharedTmpBuffer, uint32_t calCount)
 {
-    elements_::apply({"SwiGLU", AICSIM_SPACE_RULE(SwiGLU), sharedTmpBuffer, calCount},
-                     elements_::gated_swish{{}, scalarValue}, dst, src0, src1);
+    aicsim_elements::apply({"SwiGLU", AICSIM_SPACE_RULE(SwiGLU), sharedTmpBuffer, calCount},
+                           aicsim_elements::gated_swish{{}, scalarValue}, dst, src0, src1);
 }
 
 template <class T, bool isReuseSource = false>
@@ -159,7 +160,7 @@ template <class T, bool isReuseSource = false>
 void SwiGLU(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1, const float &scalarValue,
             uint32_t calCount)
 {
-    SwiGLU(dst, src0, src1, scalarValue, stack_space_for(AICSIM_SPACE_RULE(SwiGLU)), calCount);
+    SwiGLU(dst, src0, src1, scalarValue, aicsim_elements::stack_space_for(AICSIM_SPACE_RULE(SwiGLU)), calCount);
 }
 
 template <class T, bool isReuseSource = false>

@@ -134,28 +134,30 @@ void AscendAntiQuant(const LocalTensor<Out> &dst, const LocalTensor<In> &src, co
                      const LocalTensor<Out> &scale, const LocalTensor<uint8_t> &sharedTmpBuffer, uint32_t k,
                      const AntiQuantShapeInfo &shapeInfo = {})
 {
-    elements_::antiquantise<isTranspose>(dst, src, offset, scale, sharedTmpBuffer, k, shapeInfo);
+    aicsim_elements::antiquantise<isTranspose>(dst, src, offset, scale, sharedTmpBuffer, k, shapeInfo);
 }
 
 template <class In, class Out, bool isTranspose>
 void AscendAntiQuant(const LocalTensor<Out> &dst, const LocalTensor<In> &src, const LocalTensor<Out> &scale,
                      const LocalTensor<uint8_t> &sharedTmpBuffer, uint32_t k, const AntiQuantShapeInfo &shapeInfo = {})
 {
-    elements_::antiquantise<isTranspose>(dst, src, elements_::absent(), scale, sharedTmpBuffer, k, shapeInfo);
+    aicsim_elements::antiquantise<isTranspose>(dst, src, aicsim_elements::absent(), scale, sharedTmpBuffer, k,
+                                               shapeInfo);
 }
 
 template <class In, class Out, bool isTranspose>
 void AscendAntiQuant(const LocalTensor<Out> &dst, const LocalTensor<In> &src, Out offset, Out scale,
                      const LocalTensor<uint8_t> &sharedTmpBuffer, uint32_t k, const AntiQuantShapeInfo &shapeInfo = {})
 {
-    elements_::antiquantise<isTranspose>(dst, src, (float)offset, (float)scale, sharedTmpBuffer, k, shapeInfo);
+    aicsim_elements::antiquantise<isTranspose>(dst, src, (float)offset, (float)scale, sharedTmpBuffer, k, shapeInfo);
 }
 
 template <class In, class Out, bool isTranspose>
 void AscendAntiQuant(const LocalTensor<Out> &dst, const LocalTensor<In> &src, Out scale,
                      const LocalTensor<uint8_t> &sharedTmpBuffer, uint32_t k, const AntiQuantShapeInfo &shapeInfo = {})
 {
-    elements_::antiquantise<isTranspose>(dst, src, elements_::absent(), (float)scale, sharedTmpBuffer, k, shapeInfo);
+    aicsim_elements::antiquantise<isTranspose>(dst, src, aicsim_elements::absent(), (float)scale, sharedTmpBuffer, k,
+                                               shapeInfo);
 }
 
 template <class In, class Out, bool isTranspose>

@@ -92,8 +92,8 @@ template <class T, bool isReuseSource = false>
 void ClampMax(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<uint8_t> &sharedTmpBuffer,
               T scalar, uint32_t calCount)
 {
-    elements_::apply({"ClampMax", AICSIM_SPACE_RULE(Clamp), sharedTmpBuffer, calCount},
-                     elements_::clamp<T, true>{{}, scalar}, dst, src);
+    aicsim_elements::apply({"ClampMax", AICSIM_SPACE_RULE(Clamp), sharedTmpBuffer, calCount},
+                           aicsim_elements::clamp<T, true>{{}, scalar}, dst, src);
 }
 
 template <class T, bool isReuseSource = false>
@@ -106,8 +106,8 @@ template <class T, bool isReuseSource = false>
 void ClampMin(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<uint8_t> &sharedTmpBuffer,
               T scalar, uint32_t calCount)
 {
-    elements_::apply({"ClampMin", AICSIM_SPACE_RULE(Clamp), sharedTmpBuffer, calCount},
-                     elements_::clamp<T, false>{{}, scalar}, dst, src);
+    aicsim_elements::apply({"ClampMin", AICSIM_SPACE_RULE(Clamp), sharedTmpBuffer, calCount},
+                           aicsim_elements::clamp<T, false>{{}, scalar}, dst, src);
 }
 
 template <class T, bool isReuseSource = false>
@@ -123,8 +123,8 @@ void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, U scalarValue,
 {
     static_assert(aicsim::is_one_of<U, T, half>, "Axpy takes a source of half, or of dst's type");
     if constexpr (aicsim::is_same<T, U>) {
-        elements_::apply({"Axpy", AICSIM_SPACE_RULE(Axpy), sharedTmpBuffer, calCount},
-                         elements_::scaled_sum{{}, (float)scalarValue}, dst, src);
+        aicsim_elements::apply({"Axpy", AICSIM_SPACE_RULE(Axpy), sharedTmpBuffer, calCount},
+                               aicsim_elements::scaled_sum{{}, (float)scalarValue}, dst, src);
     } else if (aicsim::advanced::on_vector_core()) {
         aicsim::advanced::forbid_overlap("Axpy", {"dst", dst, calCount}, {"the source", src, calCount});
         Axpy(dst, src, scalarValue, calCount);

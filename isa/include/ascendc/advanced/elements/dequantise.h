@@ -55,7 +55,7 @@ void AscendDequant(const LocalTensor<dstT> &dst, const LocalTensor<int32_t> &src
     static_assert((is_one_of<dstT, half> && is_one_of<scaleT, uint64_t>) ||
                       (is_one_of<dstT, float, bfloat16_t> && is_one_of<scaleT, float, bfloat16_t>),
                   "AscendDequant gives half with scales of uint64_t, or else takes and gives float or bfloat16_t");
-    elements_::dequantise<mode>(dst, src, deqScale, sharedTmpBuffer, params);
+    aicsim_elements::dequantise<mode>(dst, src, deqScale, sharedTmpBuffer, params);
 }
 
 template <class dstT, class scaleT, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW>
@@ -64,7 +64,7 @@ void AscendDequant(const LocalTensor<dstT> &dst, const LocalTensor<int32_t> &src
 {
     static_assert(aicsim::is_one_of<dstT, float, bfloat16_t> && aicsim::is_one_of<scaleT, float, bfloat16_t>,
                   "with a scalar, AscendDequant takes and gives float or bfloat16_t");
-    elements_::dequantise<mode>(dst, src, (float)deqScale, sharedTmpBuffer, params);
+    aicsim_elements::dequantise<mode>(dst, src, (float)deqScale, sharedTmpBuffer, params);
 }
 
 template <class dstT, class scaleT, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW>
@@ -86,7 +86,7 @@ void AscendDequant(const LocalTensor<dstT> &dst, const LocalTensor<int32_t> &src
                    const LocalTensor<uint8_t> &sharedTmpBuffer, uint32_t calCount)
 {
     uint32_t width = deqScale.GetSize();
-    elements_::require_multiple("AscendDequant", "the size of src", src.GetSize(), width);
+    aicsim_elements::require_multiple("AscendDequant", "the size of src", src.GetSize(), width);
     uint32_t rows = calCount / width, rest = calCount % width;
     AscendDequant<dstT, scaleT, mode>(dst, src, deqScale, sharedTmpBuffer, DequantParams{rows, width, width});
     if (rest) {

@@ -114,14 +114,14 @@ template <class T, class U, bool isReuseMask = true>
 void Select(const LocalTensor<T> &dst, const LocalTensor<T> &src0, T src1, const LocalTensor<U> &mask,
             const LocalTensor<uint8_t> &sharedTmpBuffer, const SelectWithBytesMaskShapeInfo &info)
 {
-    elements_::select_by_elements(dst, src0, src1, mask, CMPMODE::EQ, sharedTmpBuffer, info);
+    aicsim_elements::select_by_elements(dst, src0, src1, mask, CMPMODE::EQ, sharedTmpBuffer, info);
 }
 
 template <class T, class U, bool isReuseMask = true>
 void Select(const LocalTensor<T> &dst, T src0, const LocalTensor<T> &src1, const LocalTensor<U> &mask,
             const LocalTensor<uint8_t> &sharedTmpBuffer, const SelectWithBytesMaskShapeInfo &info)
 {
-    elements_::select_by_elements(dst, src1, src0, mask, CMPMODE::NE, sharedTmpBuffer, info);
+    aicsim_elements::select_by_elements(dst, src1, src0, mask, CMPMODE::NE, sharedTmpBuffer, info);
 }
 
 // The old name.
@@ -140,7 +140,7 @@ void DropOut(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTe
     static_assert(aicsim::vector::is_real<T>, "DropOut takes half or float");
     static_assert(dropOutMode <= DROPOUT_MODE_BIT_MISALIGN, "dropOutMode is 0 to 4");
     uint32_t count = info.firstAxis * info.srcLastAxis,
-             mode = dropOutMode ? dropOutMode : elements_::infer_drop_mode(info);
+             mode = dropOutMode ? dropOutMode : aicsim_elements::infer_drop_mode(info);
     if (!aicsim::advanced::on_vector_core() || count == 0) {
         return;
     }
@@ -148,22 +148,22 @@ void DropOut(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTe
         aicsim_error("range", "keep-probability", nullptr, "DropOut: keepProb is %g, outside 0 to 1", (double)keepProb);
     }
     aicsim::advanced::forbid_partial_overlap("DropOut", {"dst", dst, count}, {"the source", src, count});
-    elements_::run<T> result{aicsim::pointer(dst), count};
+    aicsim_elements::run<T> result{aicsim::pointer(dst), count};
     if (mode == DROPOUT_MODE_BIT_ALIGN) {
-        elements_::keep_by_bits(result, aicsim::pointer(src), aicsim::pointer(mask), T(0));
+        aicsim_elements::keep_by_bits(result, aicsim::pointer(src), aicsim::pointer(mask), T(0));
     } else if (mode == DROPOUT_MODE_BIT_MISALIGN) {
         for (uint32_t row = 0; row < info.firstAxis; row++) {
             uint32_t first = row * info.srcLastAxis;
-            elements_::keep_by_bits(elements_::run<T>{result.at + first, info.srcLastAxis},
-                                    aicsim::pointer(src) + first, aicsim::pointer(mask) + row * info.maskLastAxis,
-                                    T(0));
+            aicsim_elements::keep_by_bits(aicsim_elements::run<T>{result.at + first, info.srcLastAxis},
+                                          aicsim::pointer(src) + first, aicsim::pointer(mask) + row * info.maskLastAxis,
+                                          T(0));
         }
     } else {
         DropOutShapeInfo shape{info.firstAxis, info.srcLastAxis,
                                mode == DROPOUT_MODE_BYTE_ALIGN ? info.srcLastAxis : info.maskLastAxis};
-        elements_::keep_by_elements(
+        aicsim_elements::keep_by_elements(
             dst, src, mask, T(0), CMPMODE::NE, shape,
-            {"DropOut", sharedTmpBuffer, elements_::space::DropOut.choose(sizeof(T), false).least_bytes});
+            {"DropOut", sharedTmpBuffer, aicsim_elements::space::DropOut.choose(sizeof(T), false).least_bytes});
     }
     result.times(1 / keepProb);
     ResetMask();

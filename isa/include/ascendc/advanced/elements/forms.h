@@ -24,7 +24,7 @@ template <class First, class Second> uint32_t size_of_first(const First &first, 
 
 } // namespace aicsim::advanced::elements
 
-#define AICSIM_SPACE_RULE(Name) elements_::space::Name.choose(sizeof(T), isReuseSource)
+#define AICSIM_SPACE_RULE(Name) aicsim_elements::space::Name.choose(sizeof(T), isReuseSource)
 
 // The forms of a call with one source that have a count: with a sharedTmpBuffer, and without.
 #define AICSIM_COUNTED_FORMS(Name, formula)                                                                            \
@@ -32,12 +32,13 @@ template <class First, class Second> uint32_t size_of_first(const First &first, 
     void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<uint8_t> &sharedTmpBuffer,       \
               uint32_t calCount)                                                                                       \
     {                                                                                                                  \
-        elements_::apply({#Name, AICSIM_SPACE_RULE(Name), sharedTmpBuffer, calCount}, elements_::formula, dst, src);   \
+        aicsim_elements::apply({#Name, AICSIM_SPACE_RULE(Name), sharedTmpBuffer, calCount}, aicsim_elements::formula,  \
+                               dst, src);                                                                              \
     }                                                                                                                  \
     template <class T, bool isReuseSource = false>                                                                     \
     void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t calCount)                                 \
     {                                                                                                                  \
-        Name<T, isReuseSource>(dst, src, stack_space_for(AICSIM_SPACE_RULE(Name)), calCount);                          \
+        Name<T, isReuseSource>(dst, src, aicsim_elements::stack_space_for(AICSIM_SPACE_RULE(Name)), calCount);         \
     }
 
 // Those, and the two that take the whole source.
@@ -59,21 +60,21 @@ template <class First, class Second> uint32_t size_of_first(const First &first, 
     void Name(const LocalTensor<T> &dst, const First &src0, const Second &src1,                                        \
               const LocalTensor<uint8_t> &sharedTmpBuffer, uint32_t calCount)                                          \
     {                                                                                                                  \
-        elements_::apply({#Name, rule, sharedTmpBuffer, calCount}, elements_::formula, dst, src0, src1);               \
+        aicsim_elements::apply({#Name, rule, sharedTmpBuffer, calCount}, aicsim_elements::formula, dst, src0, src1);   \
     }                                                                                                                  \
     template <class T, bool isReuseSource = false>                                                                     \
     void Name(const LocalTensor<T> &dst, const First &src0, const Second &src1, uint32_t calCount)                     \
     {                                                                                                                  \
-        Name<T, isReuseSource>(dst, src0, src1, stack_space_for(rule), calCount);                                      \
+        Name<T, isReuseSource>(dst, src0, src1, aicsim_elements::stack_space_for(rule), calCount);                     \
     }                                                                                                                  \
     template <class T, bool isReuseSource = false>                                                                     \
     void Name(const LocalTensor<T> &dst, const First &src0, const Second &src1,                                        \
               const LocalTensor<uint8_t> &sharedTmpBuffer)                                                             \
     {                                                                                                                  \
-        Name<T, isReuseSource>(dst, src0, src1, sharedTmpBuffer, elements_::size_of_first(src0, src1));                \
+        Name<T, isReuseSource>(dst, src0, src1, sharedTmpBuffer, aicsim_elements::size_of_first(src0, src1));          \
     }                                                                                                                  \
     template <class T, bool isReuseSource = false>                                                                     \
     void Name(const LocalTensor<T> &dst, const First &src0, const Second &src1)                                        \
     {                                                                                                                  \
-        Name<T, isReuseSource>(dst, src0, src1, elements_::size_of_first(src0, src1));                                 \
+        Name<T, isReuseSource>(dst, src0, src1, aicsim_elements::size_of_first(src0, src1));                           \
     }

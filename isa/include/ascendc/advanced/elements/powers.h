@@ -106,10 +106,10 @@ void Exp(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor
          uint32_t calCount)
 {
     if constexpr (taylorExpandLevel == 0) {
-        elements_::apply({"Exp", {0}, sharedTmpBuffer, calCount}, elements_::plain_exponential(), dst, src);
+        aicsim_elements::apply({"Exp", {0}, sharedTmpBuffer, calCount}, aicsim_elements::plain_exponential(), dst, src);
     } else {
-        elements_::apply({"Exp", AICSIM_SPACE_RULE(Exp), sharedTmpBuffer, calCount},
-                         elements_::taylor_exponential{{}, taylorExpandLevel}, dst, src);
+        aicsim_elements::apply({"Exp", AICSIM_SPACE_RULE(Exp), sharedTmpBuffer, calCount},
+                               aicsim_elements::taylor_exponential{{}, taylorExpandLevel}, dst, src);
     }
 }
 
@@ -122,7 +122,7 @@ void Exp(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t calCount
 template <class T, bool isReuseSource = false>
 void Log(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t calCount)
 {
-    elements_::apply({"Log", AICSIM_SPACE_RULE(Log), {}, calCount}, elements_::logarithm<0>(), dst, src);
+    aicsim_elements::apply({"Log", AICSIM_SPACE_RULE(Log), {}, calCount}, aicsim_elements::logarithm<0>(), dst, src);
 }
 
 template <class T, bool isReuseSource = false> void Log(const LocalTensor<T> &dst, const LocalTensor<T> &src)
@@ -133,7 +133,8 @@ template <class T, bool isReuseSource = false> void Log(const LocalTensor<T> &ds
 template <class T, bool isReuseSource = false>
 void Log10(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t calCount)
 {
-    elements_::apply({"Log10", AICSIM_SPACE_RULE(Log10), {}, calCount}, elements_::logarithm<10>(), dst, src);
+    aicsim_elements::apply({"Log10", AICSIM_SPACE_RULE(Log10), {}, calCount}, aicsim_elements::logarithm<10>(), dst,
+                           src);
 }
 
 template <class T, bool isReuseSource = false> void Log10(const LocalTensor<T> &dst, const LocalTensor<T> &src)
@@ -143,8 +144,8 @@ template <class T, bool isReuseSource = false> void Log10(const LocalTensor<T> &
 
 AICSIM_ALL_FORMS(Log2, logarithm<2>())
 
-AICSIM_BINARY_FORMS(Power, power<T>(), LocalTensor<T>, LocalTensor<T>, (elements_::POWER_RULE<T, false>))
-AICSIM_BINARY_FORMS(Power, power<T>(), LocalTensor<T>, T, (elements_::POWER_RULE<T, true>))
-AICSIM_BINARY_FORMS(Power, power<T>(), T, LocalTensor<T>, (elements_::POWER_RULE<T, true>))
+AICSIM_BINARY_FORMS(Power, power<T>(), LocalTensor<T>, LocalTensor<T>, (aicsim_elements::POWER_RULE<T, false>))
+AICSIM_BINARY_FORMS(Power, power<T>(), LocalTensor<T>, T, (aicsim_elements::POWER_RULE<T, true>))
+AICSIM_BINARY_FORMS(Power, power<T>(), T, LocalTensor<T>, (aicsim_elements::POWER_RULE<T, true>))
 
 } // namespace AscendC

@@ -67,7 +67,7 @@ template <class T, bool isReuseSource = false, const AscendQuantConfig &config =
 void AscendQuant(const LocalTensor<int8_t> &dst, const LocalTensor<T> &src, const LocalTensor<uint8_t> &sharedTmpBuffer,
                  float scale, float offset, uint32_t calCount)
 {
-    elements_::quantise(config, dst, src, sharedTmpBuffer, scale, offset, calCount, calCount, calCount);
+    aicsim_elements::quantise(config, dst, src, sharedTmpBuffer, scale, offset, calCount, calCount, calCount);
 }
 
 template <class T, bool isReuseSource = false, const AscendQuantConfig &config = ASCEND_QUANT_DEFAULT_CFG>
@@ -81,7 +81,8 @@ template <class T, bool isReuseSource = false, const AscendQuantConfig &config =
 void AscendQuant(const LocalTensor<int8_t> &dst, const LocalTensor<T> &src, const LocalTensor<uint8_t> &sharedTmpBuffer,
                  const LocalTensor<T> &scale, T offset, uint32_t scaleCount, uint32_t calCount)
 {
-    elements_::quantise(config, dst, src, sharedTmpBuffer, scale, (float)offset, scaleCount, scaleCount, calCount);
+    aicsim_elements::quantise(config, dst, src, sharedTmpBuffer, scale, (float)offset, scaleCount, scaleCount,
+                              calCount);
 }
 
 template <class T, bool isReuseSource = false, const AscendQuantConfig &config = ASCEND_QUANT_DEFAULT_CFG>
@@ -96,7 +97,7 @@ void AscendQuant(const LocalTensor<int8_t> &dst, const LocalTensor<T> &src, cons
                  const LocalTensor<T> &scale, const LocalTensor<T> &offset, uint32_t scaleCount, uint32_t offsetCount,
                  uint32_t calCount)
 {
-    elements_::quantise(config, dst, src, sharedTmpBuffer, scale, offset, scaleCount, offsetCount, calCount);
+    aicsim_elements::quantise(config, dst, src, sharedTmpBuffer, scale, offset, scaleCount, offsetCount, calCount);
 }
 
 template <class T, bool isReuseSource = false, const AscendQuantConfig &config = ASCEND_QUANT_DEFAULT_CFG>

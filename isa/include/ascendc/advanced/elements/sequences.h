@@ -135,23 +135,23 @@ void CumSum(const LocalTensor<T> &dst, const LocalTensor<T> &lastRow, const Loca
     if (!aicsim::advanced::on_vector_core()) {
         return;
     }
-    elements_::require_multiple("CumSum", "outter", info.outter, 1);
-    elements_::require_multiple("CumSum", "inner", info.inner, aicsim::vector::per_block<T>);
+    aicsim_elements::require_multiple("CumSum", "outter", info.outter, 1);
+    aicsim_elements::require_multiple("CumSum", "inner", info.inner, aicsim::vector::per_block<T>);
     uint32_t count = info.outter * info.inner;
-    elements_::matrix<T> sums{aicsim::pointer(dst), info.outter, info.inner},
+    aicsim_elements::matrix<T> sums{aicsim::pointer(dst), info.outter, info.inner},
         terms{aicsim::pointer(src), info.outter, info.inner};
     aicsim::advanced::temporary room("CumSum", sharedTmpBuffer);
     if constexpr (config.isLastAxis) {
-        room = {"CumSum", sharedTmpBuffer, elements_::space::cumsum_band_bytes(info.inner, sizeof(T))};
-        elements_::sum_along_rows(sums, terms, config.algorithm, room);
+        room = {"CumSum", sharedTmpBuffer, aicsim_elements::space::cumsum_band_bytes(info.inner, sizeof(T))};
+        aicsim_elements::sum_along_rows(sums, terms, config.algorithm, room);
     } else {
-        auto wide = room.take<uint8_t>(elements_::space::cumsum_first_axis_bytes(count, sizeof(T)));
-        elements_::sum_in_float(sums, terms, config.algorithm, aicsim::pointer_as<float>(wide));
+        auto wide = room.take<uint8_t>(aicsim_elements::space::cumsum_first_axis_bytes(count, sizeof(T)));
+        aicsim_elements::sum_in_float(sums, terms, config.algorithm, aicsim::pointer_as<float>(wide));
     }
     room.keep_apart_from({"dst", dst, count});
     room.keep_apart_from({"the source", src, count});
     if constexpr (config.outputLastRow) {
-        elements_::run<T>{aicsim::pointer(lastRow), info.inner}.from(sums.row(info.outter - 1)).plus(0);
+        aicsim_elements::run<T>{aicsim::pointer(lastRow), info.inner}.from(sums.row(info.outter - 1)).plus(0);
     }
     ResetMask();
 }
@@ -171,15 +171,15 @@ template <class T> void Arange(const LocalTensor<T> &dst, T firstValue, T diffVa
     if (!aicsim::vector::on_vector_core()) {
         return;
     }
-    elements_::require_within("Arange", "count", count, 1, INT32_MAX);
+    aicsim_elements::require_within("Arange", "count", count, 1, INT32_MAX);
     T *values = aicsim::pointer(dst);
     aicsim::vector::wait_for_vector_pipe();
     for (int32_t i = 0; i < count && i < per_block<T>; i++) {
         values[i] = T(Wide(firstValue) + Wide(diffValue) * i);
     }
     aicsim::vector::publish_scalar_stores();
-    elements_::extend_progression(values, per_block<T>, Std::min<int64_t>(count, per_repeat<T>), Wide(diffValue));
-    elements_::extend_progression(values, per_repeat<T>, count, Wide(diffValue));
+    aicsim_elements::extend_progression(values, per_block<T>, Std::min<int64_t>(count, per_repeat<T>), Wide(diffValue));
+    aicsim_elements::extend_progression(values, per_repeat<T>, count, Wide(diffValue));
     ResetMask();
 }
 

@@ -95,5 +95,5 @@ constexpr uint32_t cumsum_first_axis_bytes(uint32_t count, uint32_t element_byte
 // A short way there, for the vendor's calls.
 namespace AscendC
 {
-namespace elements_ = aicsim::advanced::elements;
+namespace aicsim_elements = aicsim::advanced::elements;
 }

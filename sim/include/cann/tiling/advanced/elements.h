@@ -32,12 +32,13 @@ using TensorDataType = ge::DataType;
     inline void function(const TensorShape &srcShape, uint32_t typeSize, bool isReuseSource, uint32_t &maxValue,       \
                          uint32_t &minValue)                                                                           \
     {                                                                                                                  \
-        give_range(elements_::space::Name.choose(typeSize, isReuseSource), srcShape, typeSize, maxValue, minValue);    \
+        give_range(aicsim_elements::space::Name.choose(typeSize, isReuseSource), srcShape, typeSize, maxValue,         \
+                   minValue);                                                                                          \
     }
 #define AICSIM_SIZE_FACTOR(Name)                                                                                       \
     inline void Get##Name##TmpBufferFactorSize(uint32_t typeSize, uint32_t &maxLiveNodeCount, uint32_t &extraBuf)      \
     {                                                                                                                  \
-        give_factor(elements_::space::Name.choose(typeSize, false), maxLiveNodeCount, extraBuf);                       \
+        give_factor(aicsim_elements::space::Name.choose(typeSize, false), maxLiveNodeCount, extraBuf);                 \
     }
 #define AICSIM_SIZES(Name) AICSIM_SIZE_RANGE(Get##Name##MaxMinTmpSize, Name) AICSIM_SIZE_FACTOR(Name)
 
@@ -86,32 +87,32 @@ AICSIM_SIZE_FACTOR(SwiGLU)
 inline void GetClampMaxMinTmpSize(const TensorShape &srcShape, uint32_t typeSize, bool isReuseSource,
                                   uint32_t &maxValue, uint32_t &minValue)
 {
-    give_range(elements_::space::Clamp.choose(typeSize, isReuseSource), srcShape, 1, maxValue, minValue);
+    give_range(aicsim_elements::space::Clamp.choose(typeSize, isReuseSource), srcShape, 1, maxValue, minValue);
 }
 
 inline bool GetExpMaxMinTmpSize(const TensorShape &srcShape, uint32_t typeSize, bool isReuseSource, uint32_t &maxValue,
                                 uint32_t &minValue)
 {
-    give_range(elements_::space::Exp.choose(typeSize, isReuseSource), srcShape, typeSize, maxValue, minValue);
+    give_range(aicsim_elements::space::Exp.choose(typeSize, isReuseSource), srcShape, typeSize, maxValue, minValue);
     return true;
 }
 
 inline void GetSwiGLUMaxMinTmpSize(const TensorShape &srcShape, uint32_t typeSize, uint32_t &maxValue,
                                    uint32_t &minValue, bool isReuseSource)
 {
-    give_range(elements_::space::SwiGLU.choose(typeSize, isReuseSource), srcShape, typeSize, maxValue, minValue);
+    give_range(aicsim_elements::space::SwiGLU.choose(typeSize, isReuseSource), srcShape, typeSize, maxValue, minValue);
 }
 
 inline void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC &, const TensorShape &srcShape,
                                   uint32_t typeSize, bool isReuseSource, uint32_t &maxValue, uint32_t &minValue)
 {
-    give_range(elements_::space::Round.choose(typeSize, isReuseSource), srcShape, typeSize, maxValue, minValue);
+    give_range(aicsim_elements::space::Round.choose(typeSize, isReuseSource), srcShape, typeSize, maxValue, minValue);
 }
 
 inline void GetRoundTmpBufferFactorSize(const platform_ascendc::PlatformAscendC &, uint32_t typeSize,
                                         uint32_t &maxLiveNodeCount, uint32_t &extraBuf)
 {
-    give_factor(elements_::space::Round.choose(typeSize, false), maxLiveNodeCount, extraBuf);
+    give_factor(aicsim_elements::space::Round.choose(typeSize, false), maxLiveNodeCount, extraBuf);
 }
 
 // The shape {1} stands for a scalar.
@@ -119,7 +120,7 @@ inline void GetPowerMaxMinTmpSize(const TensorShape &srcShape1, const TensorShap
                                   uint32_t typeSize, bool isReuseSource, uint32_t &maxValue, uint32_t &minValue)
 {
     auto is_scalar = [](const TensorShape &shape) { return shape.GetDimNum() == 1 && shape.GetDim(0) == 1; };
-    auto rules = elements_::space::power(typeIsInt, is_scalar(srcShape1) || is_scalar(srcShape2));
+    auto rules = aicsim_elements::space::power(typeIsInt, is_scalar(srcShape1) || is_scalar(srcShape2));
     give_range(rules.choose(typeSize, isReuseSource), is_scalar(srcShape1) ? srcShape2 : srcShape1, typeSize, maxValue,
                minValue);
 }
@@ -127,23 +128,23 @@ inline void GetPowerMaxMinTmpSize(const TensorShape &srcShape1, const TensorShap
 inline void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool expIsTensor, bool typeIsInt, uint32_t typeSize,
                                         uint32_t &maxLiveNodeCount, uint32_t &extraBuf)
 {
-    auto rules = elements_::space::power(typeIsInt, !baseIsTensor || !expIsTensor);
+    auto rules = aicsim_elements::space::power(typeIsInt, !baseIsTensor || !expIsTensor);
     give_factor(rules.choose(typeSize, false), maxLiveNodeCount, extraBuf);
 }
 
 inline void GetGeluMaxMinTmpSize(const TensorShape &srcShape, uint32_t typeSize, uint32_t &maxValue, uint32_t &minValue)
 {
-    give_range(elements_::space::Gelu.choose(typeSize, false), srcShape, typeSize, maxValue, minValue);
+    give_range(aicsim_elements::space::Gelu.choose(typeSize, false), srcShape, typeSize, maxValue, minValue);
 }
 
 inline uint32_t GetGeluMaxTmpSize(const TensorShape &srcShape, uint32_t typeSize)
 {
-    return elements_::space::Gelu.choose(typeSize, false).most_bytes(srcShape.GetShapeSize() * typeSize);
+    return aicsim_elements::space::Gelu.choose(typeSize, false).most_bytes(srcShape.GetShapeSize() * typeSize);
 }
 
 inline uint32_t GetGeluMinTmpSize(const TensorShape &, uint32_t typeSize)
 {
-    return elements_::space::Gelu.choose(typeSize, false).least_bytes;
+    return aicsim_elements::space::Gelu.choose(typeSize, false).least_bytes;
 }
 
 } // namespace AscendC

@@ -11,7 +11,7 @@ inline void GetSelectMaxMinTmpSize(const TensorShape &src0Shape, const TensorSha
                                    const TensorShape &maskShape, uint32_t maskTypeSize, bool isReuseMask,
                                    uint32_t &maxValue, uint32_t &minValue)
 {
-    using namespace elements_::space;
+    using aicsim_elements::space::select_bytes, aicsim_elements::space::SELECT_LEAST_COUNT;
     const TensorShape &source = src0Shape.GetShapeSize() <= 1 ? src1Shape : src0Shape;
     uint32_t count = source.GetShapeSize();
     bool is_padded = maskShape.GetDim(maskShape.GetDimNum() - 1) != source.GetDim(source.GetDimNum() - 1);
@@ -38,22 +38,23 @@ inline uint32_t GetSelectMinTmpSize(const TensorShape &src0Shape, const TensorSh
 
 inline uint32_t GetDropOutMaxTmpSize(const TensorShape &srcShape, uint32_t typeSize, bool isReuseSource)
 {
-    return elements_::space::DropOut.choose(typeSize, isReuseSource).most_bytes(srcShape.GetShapeSize() * typeSize);
+    return aicsim_elements::space::DropOut.choose(typeSize, isReuseSource)
+        .most_bytes(srcShape.GetShapeSize() * typeSize);
 }
 
 inline uint32_t GetDropOutMinTmpSize(const TensorShape &, uint32_t typeSize, bool isReuseSource)
 {
-    return elements_::space::DropOut.choose(typeSize, isReuseSource).least_bytes;
+    return aicsim_elements::space::DropOut.choose(typeSize, isReuseSource).least_bytes;
 }
 
 inline void GetCumSumMaxMinTmpSize(const TensorShape &srcShape, uint32_t typeSize, bool isLastAxis, bool,
                                    uint32_t &maxValue, uint32_t &minValue)
 {
     if (isLastAxis) {
-        minValue = elements_::space::cumsum_band_bytes(srcShape.GetDim(1), typeSize);
+        minValue = aicsim_elements::space::cumsum_band_bytes(srcShape.GetDim(1), typeSize);
         maxValue = (srcShape.GetDim(0) + 15) / 16 * minValue;
     } else {
-        maxValue = minValue = elements_::space::cumsum_first_axis_bytes(srcShape.GetShapeSize(), typeSize);
+        maxValue = minValue = aicsim_elements::space::cumsum_first_axis_bytes(srcShape.GetShapeSize(), typeSize);
     }
 }
 

@@ -8,7 +8,7 @@ namespace AscendC
 
 inline void GetAscendQuantMaxMinTmpSize(const TensorShape &srcShape, uint32_t, uint32_t &maxValue, uint32_t &minValue)
 {
-    give_range(elements_::space::QUANT, srcShape, 2, maxValue, minValue);
+    give_range(aicsim_elements::space::QUANT, srcShape, 2, maxValue, minValue);
     maxValue = (maxValue + 31) / 32 * 32;
 }
 
@@ -21,8 +21,8 @@ inline void GetAscendQuantTmpBufferFactorSize(uint32_t &maxLiveNodeCount, uint32
 inline void GetAscendDequantMaxMinTmpSize(const TensorShape &srcShape, uint32_t, uint32_t &maxValue, uint32_t &minValue)
 {
     uint32_t width = srcShape.GetDim(srcShape.GetDimNum() - 1);
-    maxValue = elements_::space::dequant_bytes(srcShape.GetDimNum() == 2 ? srcShape.GetDim(0) : 1, width);
-    minValue = elements_::space::dequant_bytes(1, width);
+    maxValue = aicsim_elements::space::dequant_bytes(srcShape.GetDimNum() == 2 ? srcShape.GetDim(0) : 1, width);
+    minValue = aicsim_elements::space::dequant_bytes(1, width);
 }
 
 // Both results count elements. The scales of a single row are as many as its sums.
@@ -31,7 +31,7 @@ inline void GetAscendDequantTmpBufferFactorSize(const TensorShape &srcShape, uin
 {
     bool has_rows = srcShape.GetDimNum() == 2;
     maxLiveNodeCount = has_rows ? 1 : 2;
-    extraBuf = elements_::space::dequant_bytes(0, has_rows ? srcShape.GetDim(1) : 0) / sizeof(float);
+    extraBuf = aicsim_elements::space::dequant_bytes(0, has_rows ? srcShape.GetDim(1) : 0) / sizeof(float);
 }
 
 inline void GetAscendAntiQuantMaxMinTmpSize(const TensorShape &srcShape, const TensorShape &scaleShape,
@@ -41,10 +41,10 @@ inline void GetAscendAntiQuantMaxMinTmpSize(const TensorShape &srcShape, const T
     if (outputDataType == ge::DT_FLOAT16) {
         maxValue = minValue = 0;
     } else if (scaleShape.GetShapeSize() <= 1) {
-        give_range(elements_::space::ANTIQUANT_BY_SCALAR, srcShape, 1, maxValue, minValue);
+        give_range(aicsim_elements::space::ANTIQUANT_BY_SCALAR, srcShape, 1, maxValue, minValue);
     } else {
         maxValue = minValue =
-            elements_::space::antiquant_bytes(isTranspose, scaleShape.GetShapeSize(), srcShape.GetDim(0));
+            aicsim_elements::space::antiquant_bytes(isTranspose, scaleShape.GetShapeSize(), srcShape.GetDim(0));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "sim/check/definedness.h"
 
+#include "isa/cube/product.h"
 #include "sim/check/origins.h"
 
 #include <inttypes.h>
@@ -200,6 +201,20 @@ static bool fetch_compare_register(definedness *bytes, int core)
     return actual != NULL;
 }
 
+// With m = 1 the cube reads A as a flat row. If A was loaded as fractals, only its first block is what the kernel
+// meant. Gives the tag of the bytes after that block, if they are the first to be undefined.
+static uint8_t tag_in_flat_row(const spread *pass, const isa_instruction *instruction)
+{
+    const cube_product *product = (const void *)instruction->detail;
+    const touch *a = pass->touches;
+    if (a->by.lane != ISA_PIPE_M || a->by.memory != ISA_L0A || product->a_block_step_bytes != ISA_BLOCK_BYTES) {
+        return TAG_DEFINED;
+    }
+    byte_range run;
+    uint8_t tag = shadow_find(shadow_under(pass->bytes, a), &a->box, false, &run);
+    return tag != TAG_DEFINED && run.begin == a->box.begin + ISA_BLOCK_BYTES ? tag : TAG_DEFINED;
+}
+
 static void propagate(definedness *bytes, const isa_instruction *instruction, const touch *touches, int count,
                       bool reads_undefined)
 {
@@ -223,6 +238,10 @@ static void propagate(definedness *bytes, const isa_instruction *instruction, co
     bytes->context.results = &bytes->results[core];
     instruction->behaviour->propagate(instruction, &tags, &bytes->context);
     settle_results(&pass);
+    uint8_t flat_row_tag = pass.renamed[tag_in_flat_row(&pass, instruction)];
+    if (flat_row_tag != TAG_DEFINED && flat_row_tag <= bytes->origins.count) {
+        bytes->origins.items[flat_row_tag].is_flat_row = true;
+    }
     if (instruction->writes_state & ISA_STATE_COMPARE_MASK) {
         rename_tags(&pass, bytes->results[core].compare_tags, VECTOR_MAX_LANES);
     }

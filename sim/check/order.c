@@ -248,6 +248,29 @@ static void excuse_if_automatic(core_order *order, const isa_instruction *instru
     }
 }
 
+// The syncs inside a high-level call are ours, and a card's call may have none at its start or its end. So they never
+// make the kernel's own syncs around the call needless.
+static void excuse_around_high_level_call(core_order *order, const isa_instruction *instruction, source_sync *sync)
+{
+    if (sync == NULL) {
+        return;
+    }
+    if (sync->in_high_level_call) {
+        sync_keep(order->own_barrier);
+        order->follows_high_level_call = true;
+        return;
+    }
+    bool is_vector = instruction->pipe == ISA_PIPE_V;
+    bool is_barrier = instruction->kind == ISA_BARRIER_ALL || (instruction->kind == ISA_BARRIER && is_vector);
+    if (order->follows_high_level_call && (is_barrier || (instruction->kind == ISA_SET_FLAG && is_vector))) {
+        sync_keep(sync);
+    }
+    if (is_barrier) {
+        order->own_barrier = sync;
+        order->follows_high_level_call = false;
+    }
+}
+
 void order_sync(core_order *order, const viewpoint *view, const isa_instruction *instruction)
 {
     const isa_sync *flag = &instruction->sync;
@@ -257,6 +280,7 @@ void order_sync(core_order *order, const viewpoint *view, const isa_instruction 
         return;
     }
     source_sync *sync = flag->inserted ? NULL : syncs_find(order->syncs, instruction, &view->self);
+    excuse_around_high_level_call(order, instruction, sync);
     if (order->is_auto_synced) {
         excuse_if_automatic(order, instruction, sync);
     }

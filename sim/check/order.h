@@ -39,6 +39,8 @@ typedef struct {
     bool is_auto_synced;
     source_sync *vector_barrier;
     uint64_t barred_vector_end, awaited_vector_end;
+    source_sync *own_barrier;     // the kernel's latest on the vector pipe
+    bool follows_high_level_call; // one has run since
 } core_order;
 
 void order_init(core_order *order, sync_table *syncs, int core_count);

@@ -75,7 +75,16 @@ void origins_report(const origin_table *origins, const checker_setup *setup, uin
     label bytes = wording_bytes(setup, by, (byte_range){from->source.box.begin, from->source.box.end});
     parties[1] = (party){by, &from->source.box, from->is_made ? "leaves padding in" : NULL};
     parties[2] = (party){from->is_used ? &from->user : NULL, NULL, "computes with them"};
-    if (from->is_made) {
+    if (from->is_flat_row) {
+        const memory_access *mmad = from->is_used ? &from->user : by;
+        wording_report(
+            setup, heading, parties,
+            g_strdup_printf("%s; with m = 1, %s at %s reads A as k consecutive elements and not as fractals, "
+                            "so it takes in %s, which nothing had written",
+                            lead, wording_actor(setup, mmad), wording_line(setup, mmad->site, where->by.site).text,
+                            bytes.text),
+            g_strdup("pass m = 2 and copy out only the first row, or load A into L0A as one flat row"));
+    } else if (from->is_made) {
         wording_report(setup, heading, parties,
                        g_strdup_printf("%s; they come from the filler or padding that %s adds to %s at %s", lead,
                                        wording_actor(setup, by), wording_buffer(setup, by), line.text),

@@ -5,9 +5,10 @@
 #include "sim/check/wording.h"
 
 typedef struct {
-    touch source; // the first access to bytes that nothing wrote, or the instruction that made them
-    bool is_made; // filler or padding
-    bool is_used; // arithmetic has taken them in since
+    touch source;     // the first access to bytes that nothing wrote, or the instruction that made them
+    bool is_made;     // filler or padding
+    bool is_used;     // arithmetic has taken them in since
+    bool is_flat_row; // an mmad with m = 1 took them for the rest of A's row
     memory_access user;
     uint8_t used_from; // the tag that they had before that
 } origin;

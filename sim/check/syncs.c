@@ -42,6 +42,7 @@ source_sync *syncs_look_up(sync_table *table, const isa_instruction *instruction
     source_sync *sync = g_new(source_sync, 1);
     *sync = (source_sync){.leader = sync, .kind = instruction->kind, .operands = instruction->sync, .first_use = *use};
     sync->needed = is_inside_tensor_call(table->setup->sites, site);
+    sync->in_high_level_call = sites_in_high_level_call(table->setup->sites, site);
     g_ptr_array_add(table->all, sync);
     return table->by_site[site] = sync;
 }
@@ -120,6 +121,26 @@ static bool is_needed_by_another_caller(const sync_table *table, const source_sy
     return false;
 }
 
+// Removing only some of a flag's calls would hang the kernel. Empty if they are all on one line.
+static char *list_lines(const sync_table *table, const GArray *locations)
+{
+    const finding_location *places = (const finding_location *)locations->data;
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < locations->len; i++) {
+        label line = wording_line(table->setup, places[i].site, places[0].site);
+        if (!g_ptr_array_find_with_equal_func(lines, line.text, g_str_equal, NULL)) {
+            g_ptr_array_add(lines, g_strdup(line.text));
+        }
+    }
+    if (lines->len < 2) {
+        return g_strdup("");
+    }
+    g_autofree char *last = g_ptr_array_steal_index(lines, lines->len - 1);
+    g_ptr_array_add(lines, NULL);
+    g_autofree char *others = g_strjoinv(", ", (char **)lines->pdata);
+    return g_strdup_printf("; remove all of its calls or none: %s and %s", others, last);
+}
+
 static void note(const sync_table *table, const source_sync *leader)
 {
     g_autoptr(GArray) locations = g_array_new(false, false, sizeof(finding_location));
@@ -140,7 +161,9 @@ static void note(const sync_table *table, const source_sync *leader)
         return;
     }
     g_autofree char *name = describe(leader);
-    g_autofree char *message = g_strdup_printf("this %s ordered nothing that would be unordered without it", name);
+    g_autofree char *lines = list_lines(table, locations);
+    g_autofree char *message =
+        g_strdup_printf("this %s ordered nothing that would be unordered without it%s", name, lines);
     g_autofree char *fix =
         g_strdup_printf("%s%s, unless another shape needs it; of two that repeat each other, remove only one",
                         is_sync_twin(leader) ? "drop the _sync" : "remove it",
@@ -156,6 +179,10 @@ static void note(const sync_table *table, const source_sync *leader)
 
 void syncs_note_needless(const sync_table *table)
 {
+    // The kernel may need the sync once its errors are mended.
+    if (findings_count_of(table->setup->findings, SEVERITY_ERROR) > 0) {
+        return;
+    }
     for (guint i = 0; i < table->all->len; i++) {
         const source_sync *sync = table->all->pdata[i];
         if (sync->leader == sync && !sync->needed) {

@@ -9,7 +9,8 @@ typedef struct source_sync source_sync;
 struct source_sync {
     source_sync *leader; // of the calls that make up this flag
     bool needed;         // in a leader: without it, some access would have gone unordered
-    uint8_t kind;        // isa_kind
+    bool in_high_level_call;
+    uint8_t kind; // isa_kind
     isa_sync operands;
     memory_access first_use;
 };

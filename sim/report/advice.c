@@ -1,8 +1,10 @@
 // The verdict on a launch, and advice. Each rule quotes the figure of this run that set it off, and estimates the time
 // at stake, by which the advice is ranked and the trifles are dropped.
+#include "sim/report/bank_cure.h"
 #include "sim/report/explanation.h"
 
 #include <math.h>
+#include <string.h>
 
 // The vendor's profiler calls a kernel bound by a roof or a pipe from this share on.
 static const double BOUND_SHARE = 0.8;
@@ -24,6 +26,21 @@ static bool launch_dominates(const explanation *explained)
     return explained->launch_cycles > explained->task_cycles / 2;
 }
 
+// What the core with the most blocks spends between them.
+static double restart_cycles(const explanation *explained)
+{
+    const aicsim_result *result = explained->result;
+    uint32_t later_waves = (result->topology.blocks - 1) / isa_blocks_per_wave(&result->topology);
+    return later_waves * result->totals->block_restart_cycles;
+}
+
+// What a core gains if all the cores together spend `cycles` less on this pipe.
+static double gain_on_pipe(const explanation *explained, const pipe_figures *pipe, double cycles)
+{
+    double path_share = fmin(1, share_of(pipe->critical_cycles, pipe->busy_cycles));
+    return path_share * cycles / explanation_side(explained, pipe->side)->core_count;
+}
+
 static label cycles_label(const explanation *explained, double cycles)
 {
     return time_label(result_us(explained->result, cycles));
@@ -39,6 +56,11 @@ static void give_verdict(explanation *explained)
         explained->bound = "launch";
         explained->verdict = g_strdup_printf("launch-bound: starting the cores takes %.0f%% of the time",
                                              percent(explained->launch_cycles, explained->task_cycles));
+    } else if (restart_cycles(explained) > explained->task_cycles / 2) {
+        explained->bound = "launch";
+        explained->verdict = g_strdup_printf("launch-bound: starting %u blocks takes %.0f%% of the time",
+                                             explained->result->topology.blocks,
+                                             percent(restart_cycles(explained), explained->task_cycles));
     } else if (roof_percent >= 100 * BOUND_SHARE) {
         explained->bound = explained->roof == ROOF_CUBE || explained->roof == ROOF_VECTOR ? "compute" : "memory";
         explained->verdict =
@@ -90,6 +112,15 @@ static void advise_on_launch(explanation *explained)
     }
 }
 
+static void advise_on_blocks(explanation *explained)
+{
+    const isa_topology *topology = &explained->result->topology;
+    advise(explained, "many-blocks", within_reach(explained, restart_cycles(explained)),
+           "the launch has %u blocks, and a core spends %s starting one after another: launch %u, and let each loop "
+           "over its tiles",
+           topology->blocks, cycles_label(explained, restart_cycles(explained)).text, isa_blocks_per_wave(topology));
+}
+
 static void advise_on_cores(explanation *explained)
 {
     const side_figures *side = explanation_side(explained, explained->busiest_pipe->side);
@@ -135,6 +166,40 @@ static const wait_figures *longest_wait_of(const explanation *explained, const p
     return longest;
 }
 
+// Sites are in the order of their first use, so this is the read that the wait stands before. NULL if there is none.
+static const site_totals *scalar_read_after(const timing_totals *totals, const site_totals *wait)
+{
+    for (const site_totals *site = wait + 1; site < totals->sites + totals->site_count; site++) {
+        if (site->core_kind == wait->core_kind && (site->kind == ISA_SCALAR_LOAD || site->kind == ISA_DATA)) {
+            return site->kind == ISA_SCALAR_LOAD ? site : NULL;
+        }
+    }
+    return NULL;
+}
+
+// False unless the wait holds the scalar unit so that it can read a pipe's result.
+static bool advise_on_scalar_read(explanation *explained, const wait_figures *wait)
+{
+    const aicsim_result *result = explained->result;
+    if (!wait || wait->pipe->pipe != ISA_PIPE_S || wait->wait->kind != ISA_WAIT_FLAG) {
+        return false;
+    }
+    const site_totals *read = scalar_read_after(result->totals, wait->wait);
+    if (!read) {
+        return false;
+    }
+    double core_cycles = explanation_side(explained, wait->pipe->side)->mean_cycles;
+    const pipe_figures *busiest = explained->busiest_pipe;
+    double stalled_cycles = busiest == wait->pipe ? wait->held_cycles : core_cycles - busiest->busy_cycles;
+    advise(explained, "scalar-read", within_reach(explained, fmin(stalled_cycles, wait->held_cycles)),
+           "the scalar read at %s stalls the pipeline: it waits %.0f%% of a core's time for %s, and nothing is issued "
+           "meanwhile: %sread many values after one wait",
+           place_label(result_frame(result, read->site)).text, percent(wait->held_cycles, core_cycles),
+           isa_pipe_name(wait->wait->sync.source),
+           wait->wait->sync.source == ISA_PIPE_V ? "keep the value in UB and spread it with asc_brcb (Brcb), or " : "");
+    return true;
+}
+
 static void advise_on_overlap(explanation *explained)
 {
     const pipe_figures *busiest = explained->busiest_pipe;
@@ -145,6 +210,9 @@ static void advise_on_overlap(explanation *explained)
     }
     double stake_cycles = within_reach(explained, fmin(side->mean_cycles - busiest->busy_cycles, others_cycles));
     const wait_figures *wait = longest_wait_of(explained, busiest);
+    if (advise_on_scalar_read(explained, wait)) {
+        return;
+    }
     // A pipe that is held behind each copy looks busy, but pays every copy's latency in full.
     bool moves_data = busiest->pipe == ISA_PIPE_MTE2 || busiest->pipe == ISA_PIPE_MTE3;
     bool is_held_back = moves_data && wait && wait->held_cycles > BOUND_SHARE * side->mean_cycles;
@@ -167,12 +235,56 @@ static void advise_on_overlap(explanation *explained)
     const char *cure = "give that buffer another slot, so that the two pipes work on different tiles";
     if (wait->wait->kind == ISA_CROSS_WAIT) {
         cure = "keep more tiles in flight between the cores";
+    } else if (wait->pipe->pipe == ISA_PIPE_S && wait->wait->kind == ISA_WAIT_FLAG) {
+        cure = "nothing is issued meanwhile; let the pipe that needs the data wait, and not PIPE_S";
     } else if (wait->pipe->pipe == ISA_PIPE_S) {
         cure = "this stops every pipe; use a flag between the two pipes that share the data";
     }
     advise(explained, "no-overlap", stake_cycles, "%s is held %.0f%% of a core's time at %s by %s: %s",
            pipe_label(explained, wait->pipe).text, percent(wait->held_cycles, side->mean_cycles),
            place_label(wait->frame).text, awaited_label(wait->wait).text, cure);
+}
+
+// Rows with gaps between them are short bursts, which a plain copy would not mend.
+static void advise_on_narrow_rows(explanation *explained, const line_figures *line)
+{
+    uint32_t row_bytes = line->main->nd_row_bytes;
+    if (row_bytes == 0 || row_bytes >= SECTOR_BYTES || line->burst_bytes <= line->bursts * row_bytes) {
+        return;
+    }
+    const timing_totals *totals = explained->result->totals;
+    double plain_cycles = (double)line->transfers * totals->plain_load_cycles +
+                          (double)line->burst_bytes / totals->plain_load_bytes_per_cycle;
+    double stake_cycles = line->critical_cycles * (1 - share_of(plain_cycles, line->busy_cycles));
+    advise(explained, "narrow-rows", within_reach(explained, stake_cycles),
+           "the ND-to-NZ copy at %s takes its rows of %u bytes one by one: %s use a plain copy",
+           place_label(line->frame).text, row_bytes,
+           row_bytes == ISA_BLOCK_BYTES ? "such rows are in NZ already, so" : "keep the matrix in NZ in GM, and");
+}
+
+static bool is_advised(const explanation *explained, const char *text)
+{
+    for (guint i = 0; i < explained->advice->len; i++) {
+        if (strstr(g_array_index(explained->advice, advice, i).message, text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void advise_on_banks(explanation *explained, const line_figures *line)
+{
+    // The search takes time, so leave out the trifles first.
+    if (gain_on_pipe(explained, line->pipe, line->bank_conflict_cycles) < LEAST_STAKE_SHARE * explained->task_cycles) {
+        return;
+    }
+    double saved_cycles = 0;
+    g_autofree char *cure = bank_cure(explained->result, line->main, &saved_cycles);
+    if (cure && !is_advised(explained, cure)) {
+        advise(explained, "bank-conflicts", gain_on_pipe(explained, line->pipe, saved_cycles),
+               "%.0f%% of the work of %s is UB bank conflicts %s",
+               percent(line->bank_conflict_cycles, line->busy_cycles), place_label(line->frame).text, cure);
+    }
 }
 
 static void advise_on_line(explanation *explained, const line_figures *line)
@@ -201,20 +313,19 @@ static void advise_on_line(explanation *explained, const line_figures *line)
                "the bursts at %s average %.0f bytes: widen the tile along its contiguous axis to %d bytes or more",
                place_label(line->frame).text, burst_bytes, FULL_BURST_BYTES);
     }
-    double conflict_share = share_of(line->bank_conflict_cycles, line->busy_cycles);
-    advise(explained, "bank-conflicts", line->critical_cycles * conflict_share,
-           "%.0f%% of the work of %s is UB bank conflicts: shift an operand or pad its stride by 32 bytes",
-           100 * conflict_share, place_label(line->frame).text);
+    advise_on_narrow_rows(explained, line);
+    advise_on_banks(explained, line);
 }
 
 static void advise_on_scalar_code(explanation *explained)
 {
     const pipe_figures *pipe = scalar_unit_of(explained->limiting_pipe);
-    if (pipe->critical_cycles > explained->critical_cycles / 4 && !launch_dominates(explained)) {
-        advise(explained, "scalar", within_reach(explained, pipe->critical_cycles),
+    double code_cycles = pipe->critical_cycles - restart_cycles(explained);
+    if (code_cycles > explained->critical_cycles / 4 && !launch_dominates(explained)) {
+        advise(explained, "scalar", within_reach(explained, code_cycles),
                "the scalar unit is %.0f%% of the critical path, with %.0f instructions a core: move loops over "
                "elements to the vector unit, do more in each call, and less before the first copy",
-               percent(pipe->critical_cycles, explained->critical_cycles), pipe->instructions);
+               percent(code_cycles, explained->critical_cycles), pipe->instructions);
     }
 }
 
@@ -283,6 +394,7 @@ void explanation_advise(explanation *explained)
         }
     }
     advise_on_launch(explained);
+    advise_on_blocks(explained);
     advise_on_cores(explained);
     advise_on_overlap(explained);
     advise_on_scalar_code(explained);

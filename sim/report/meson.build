@@ -1,5 +1,6 @@
 library_sources += files(
   'advice.c',
+  'bank_cure.c',
   'blocks.c',
   'compare.c',
   'core_list.c',

@@ -119,12 +119,24 @@ static timing_constant read_port(const isa_instruction *instruction, isa_memory 
     return target == ISA_UB ? UB_READ_BYTES_PER_CYCLE : L0_READ_BYTES_PER_CYCLE;
 }
 
+static void tally_walk(site_totals *site, const isa_instruction *instruction, double repeat_cycles,
+                       double conflict_cycles)
+{
+    if (site->repeats == 0 || conflict_cycles > site->walk_conflict_cycles) {
+        site->walk = bank_walk_of(instruction, repeat_cycles);
+        site->walk_conflict_cycles = conflict_cycles;
+    }
+    site->repeats += instruction->work.steps;
+    site->bank_conflict_cycles += conflict_cycles;
+}
+
 static void price_transfer(launch_clock *clock, clock_site *site, const isa_instruction *instruction, data_route route,
                            clock_op *op)
 {
     op->cycles = clock->k[TRANSFER_LEAST_CYCLES];
     op->nd_row_bytes = instruction->work.nd_row_bytes;
     if (route.to != ISA_GM) {
+        site->totals.nd_row_bytes = op->nd_row_bytes;
         op->access = L2_READ;
         op->port_rate = read_port(instruction, route.to);
         op->latency = route.to == ISA_UB ? VECTOR_READ_LATENCY_CYCLES : READ_LATENCY_CYCLES;
@@ -157,7 +169,7 @@ static void price_on_chip(launch_clock *clock, clock_core *core, clock_site *sit
         op->cycles = MAX(cycles, k[VECTOR_LEAST_CYCLES]);
         op->latency = VECTOR_LATENCY_CYCLES;
         op->sets_mask = (instruction->writes_state & ISA_STATE_MASK_CLOBBERED) != 0;
-        site->totals.bank_conflict_cycles += op->conflict_cycles;
+        tally_walk(&site->totals, instruction, rate->value, op->conflict_cycles);
         core->totals->bank_conflict_cycles += op->conflict_cycles;
         core->totals->ideal_compute_cycles += ideal_cycles;
         break;

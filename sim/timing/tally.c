@@ -104,6 +104,10 @@ void tally_launch(launch_clock *clock)
     totals->task_cycles = last.cycles;
     cover_with_bins(totals, last.cycles);
     charge_critical_path(clock, last);
+    totals->block_restart_cycles = clock->k[BLOCK_RESTART_US] * clock->constants->hardware.clock_mhz;
+    totals->plain_load_cycles = clock->k[READ_LATENCY_CYCLES];
+    totals->plain_load_bytes_per_cycle = clock->k[L1_READ_BYTES_PER_CYCLE];
+    totals->banks = clock->banks.layout;
     totals->kind = kind_of_launch(clock);
     totals->kind_error = clock->setup.model->accuracy->kinds[totals->kind];
 }

@@ -27,6 +27,19 @@ typedef struct {
     double bank_conflict_cycles;
 } core_totals;
 
+typedef struct {
+    uint64_t groups, blocks_per_row; // a row is one bank of every group
+    double turnaround_cycles;
+} bank_layout;
+
+// How one vector instruction goes through UB.
+typedef struct {
+    isa_operand operands[ISA_MAX_OPERANDS];
+    int operand_count;
+    uint64_t repeats;
+    double repeat_cycles; // without conflicts
+} bank_walk;
+
 // The instructions of one site on one pipe, over all cores.
 typedef struct {
     uint32_t site;
@@ -43,6 +56,10 @@ typedef struct {
     double bank_conflict_cycles;
     uint32_t releasing_site;        // for a wait: the set or arrival that it waited for longest
     uint64_t bursts, ragged_bursts; // of GM transfers: contiguous runs, and those that use part of a 128-byte sector
+    uint32_t nd_row_bytes;          // of the latest ND-to-NZ copy
+    uint64_t repeats;               // of vector instructions
+    double walk_conflict_cycles;    // those of `walk`
+    bank_walk walk;                 // of the vector instruction that lost most to conflicts, or else of the first
 } site_totals;
 
 typedef struct {
@@ -58,6 +75,9 @@ typedef struct {
     double critical_start_cycles;                   // where the critical path begins
     double assumed_critical_cycles;                 // the part of the path priced by constants that are only assumed
     double hbm_bytes_per_cycle, l2_bytes_per_cycle; // the model's chip-wide limits, for the roofline
+    double block_restart_cycles;                    // between two blocks on one core
+    double plain_load_cycles, plain_load_bytes_per_cycle; // the latency and the rate of a plain copy to L1
+    bank_layout banks;
 } timing_totals;
 
 void timing_totals_destroy(timing_totals *totals);

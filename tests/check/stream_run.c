@@ -196,6 +196,12 @@ void stream_check(const stream *steps, GRand *random, stream_verdict *verdict)
             issue_next(run, program);
         }
     }
+    // A random stream breaks other rules too, and no sync is called needless beside an error.
+    for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
+        if (kind != FINDING_RACE) {
+            findings_silence(setup.findings, kind, NULL, 0);
+        }
+    }
     checker_finish(run->check, true);
     read_verdict(steps, &setup, verdict);
     checker_destroy(run->check);

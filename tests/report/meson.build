@@ -2,6 +2,7 @@ suites += {
   'report': files(
     'stream.c',
     'test_advice.c',
+    'test_cures.c',
     'test_diff.c',
     'test_explanation.c',
     'test_folder.c',

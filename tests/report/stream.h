@@ -16,4 +16,10 @@ static const char STREAM_CASE[] = SOURCE_ROOT "/tests/report/stream/case.json";
 cJSON *report_of_stream(const char *const *settings);
 // Runs a case through the library with values and a timeline, and gives the folder of its results.
 char *folder_of_case(const char *name, const char *const *settings);
+// The first of a kind, or NULL.
+const cJSON *advice_of_kind(const cJSON *report, const char *kind);
+// Following the advice has saved its stake, within a factor of four.
+void assert_saves(const cJSON *given, const cJSON *before, const cJSON *after);
+// The same for advice with these words, which is given before and not after.
+void assert_cured(const char *kind, const char *words, const cJSON *before, const cJSON *after);
 cJSON *read_json(const char *folder, const char *name);

@@ -5,23 +5,11 @@
 
 #define ROOM "n=16777216"
 
-static const cJSON *advice_of_kind(const cJSON *report, const char *kind)
-{
-    const cJSON *given = json_at(report, "explain.advice")->child;
-    while (given && !g_str_equal(json_text_at(given, "kind"), kind)) {
-        given = given->next;
-    }
-    return given;
-}
-
 static void assert_advice(const char *kind, const char *const *habit, const char *const *cure, const char *figure)
 {
     g_autoptr(cJSON) before = report_of_stream(habit);
     g_autoptr(cJSON) after = report_of_stream(cure);
-    cr_assert_not_null(advice_of_kind(before, kind), "no %s", kind);
-    assert_contains(json_text_at(advice_of_kind(before, kind), "message"), figure);
-    cr_assert_null(advice_of_kind(after, kind), "%s after the cure", kind);
-    cr_assert_lt(json_number_at(after, "task_us"), json_number_at(before, "task_us"));
+    assert_cured(kind, figure, before, after);
 }
 
 Test(advice, short_bursts)
@@ -67,7 +55,12 @@ Test(advice, a_needless_barrier)
 
 Test(advice, bank_conflicts)
 {
-    assert_advice("bank-conflicts", WORDS("stride=16", "repeats=8"), WORDS("repeats=8"), "stream.c:24");
+    g_autoptr(cJSON) before = report_of_stream(WORDS("stride=16", "repeats=8"));
+    g_autoptr(cJSON) padded = report_of_stream(WORDS("stride=17", "repeats=8"));
+    g_autoptr(cJSON) dense = report_of_stream(WORDS("repeats=8"));
+    assert_cured("bank-conflicts", "stream.c:24 is UB bank conflicts within in: pad its rows by 32 bytes", before,
+                 dense);
+    assert_saves(advice_of_kind(before, "bank-conflicts"), before, padded);
 }
 
 Test(advice, too_many_cores_for_the_work)

@@ -11,6 +11,13 @@
 // For members and free functions alike. Inlined, a call's arguments fold, and its tensors stay out of memory.
 #define AICSIM_CALL __attribute__((always_inline)) inline
 
+#ifndef likely
+#define likely(x) __builtin_expect(!!(x), 1)
+#endif
+#ifndef unlikely
+#define unlikely(x) __builtin_expect(!!(x), 0)
+#endif
+
 namespace aicsim
 {
 

@@ -3,11 +3,11 @@
 
 #include <criterion/criterion.h>
 
-#define PROGRAM SOURCE_ROOT "/tests/cpp/matmul/tilings.asc"
+static const char program[] = SOURCE_ROOT "/tests/cpp/matmul/tilings.asc";
 
 Test(tiling, setters_and_pins_are_honoured_and_the_run_says_who_chose)
 {
-    g_autoptr(command_output) planned = run_command(NULL, WORDS("exec", "--json", PROGRAM, "--", "setters"));
+    g_autoptr(command_output) planned = run_command(NULL, WORDS("exec", "--json", program, "--", "setters"));
     cr_assert_eq(planned->status, 0, "%s", planned->err);
     cr_assert_null(strstr(planned->err, "BROKEN"), "%s", planned->err);
     assert_contains(planned->err, "too large: holds");
@@ -16,11 +16,11 @@ Test(tiling, setters_and_pins_are_honoured_and_the_run_says_who_chose)
     g_autoptr(cJSON) report = cJSON_Parse(planned->out);
     cr_assert_str_eq(json_text_at(report, "launches.0.cube_tilings.0.chosen_by"), "planner");
 
-    g_autoptr(command_output) pinned = run_command(NULL, WORDS("exec", "--json", "--set", "tiling.baseM=48", PROGRAM));
+    g_autoptr(command_output) pinned = run_command(NULL, WORDS("exec", "--json", "--set", "tiling.baseM=48", program));
     g_autoptr(cJSON) pinned_report = cJSON_Parse(pinned->out);
     cr_assert_eq(json_number_at(pinned_report, "launches.0.cube_tilings.0.fields.baseM"), 48);
     cr_assert_str_eq(json_text_at(pinned_report, "launches.0.cube_tilings.0.chosen_by"), "planner_then_user");
 
-    assert_refusal(NULL, WORDS("exec", "--set", "tiling.baseMM=48", PROGRAM), "baseM");
-    assert_refusal(NULL, WORDS("exec", "--set", "tiling.baseM=large", PROGRAM), "a whole number");
+    assert_refusal(NULL, WORDS("exec", "--set", "tiling.baseMM=48", program), "baseM");
+    assert_refusal(NULL, WORDS("exec", "--set", "tiling.baseM=large", program), "a whole number");
 }

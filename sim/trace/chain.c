@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     const journal *log;
     value_chain *chain;
-    GArray *leads; // in the order found, so that near steps come before the depths of a loop
+    GArray *leads;       // in the order found, so that near steps come before the depths of a loop
+    GHashTable *counted; // the entries that a step's `times` includes
     uint8_t *scratch;
 } walk;
 
@@ -126,8 +127,7 @@ static chain_step step_of(const walk *state, const journal_entry *entry, const e
                         .number = entry->number,
                         .mask_site = entry->mask_site,
                         .made = *made,
-                        .is_scalar_store = instruction->kind == ISA_SCALAR_STORE,
-                        .times = 1};
+                        .is_scalar_store = instruction->kind == ISA_SCALAR_STORE};
 }
 
 static bool is_same_call(const chain_step *a, const chain_step *b)
@@ -142,7 +142,7 @@ static int add_step(value_chain *chain, const chain_step *step)
     for (guint i = 0; i < chain->steps->len; i++) {
         chain_step *known = &g_array_index(chain->steps, chain_step, i);
         if (is_same_call(known, step) && step_leaves_out(known) == step_leaves_out(step)) {
-            int times = known->times + (known->number != step->number);
+            int times = known->times + step->times;
             if (step->mark > known->mark) {
                 *known = *step;
             }
@@ -150,7 +150,7 @@ static int add_step(value_chain *chain, const chain_step *step)
         }
     }
     g_array_append_vals(chain->steps, step, 1);
-    return 1;
+    return step->times;
 }
 
 static bool starts_undefined(const walk *state, const element *wanted)
@@ -216,9 +216,13 @@ static void add_writer(walk *state, const history *past, const element *made)
 {
     const journal_entry *entry = entry_at(state, past->writer);
     chain_step step = step_of(state, entry, made);
+    step.times = g_hash_table_add(state->counted, (void *)entry);
     if (entry->read_bytes) {
         step.sources = sources_of_result(entry, past->target, made, state->scratch);
-        step.mark = mark_of_step(entry, past->target, made, &step.sources);
+        // A constant such as the -inf that starts a maximum is suspicious only if the chain ends in its like.
+        if (step.sources.count > 0 || step.sources.is_padding || !isfinite(state->chain->target.value)) {
+            step.mark = mark_of_step(entry, past->target, made, &step.sources);
+        }
     } else {
         state->chain->is_partial = true;
     }
@@ -306,7 +310,8 @@ value_chain *chain_follow(const journal *log, const element *target)
     *chain = (value_chain){
         .target = *target, .steps = g_array_new(FALSE, FALSE, sizeof(chain_step)), .first_suspicious = -1};
     g_autoptr(GArray) leads = g_array_new(FALSE, FALSE, sizeof(lead));
-    walk state = {log, chain, leads, g_aligned_alloc(1, ISA_SCRATCH_BYTES, 64)};
+    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+    walk state = {log, chain, leads, counted, g_aligned_alloc(1, ISA_SCRATCH_BYTES, 64)};
     lead first = {*target, log->entries->len, 0};
     g_array_append_val(leads, first);
     for (guint i = 0; i < MIN(leads->len, MOST_VISITS); i++) {

@@ -151,7 +151,9 @@ static void fill_step(cJSON *object, const aicsim_result *result, const chain_st
 {
     json_fill_location(object, result, &step->where);
     cJSON_AddStringToObject(object, "call", step->call);
-    cJSON_AddNumberToObject(object, "times", step->times);
+    if (!step_leaves_out(step)) {
+        cJSON_AddNumberToObject(object, "times", step->times);
+    }
     fill_element(object, result, &step->made);
     cJSON *sources = cJSON_AddArrayToObject(object, "sources");
     for (int i = 0; i < step->sources.count; i++) {

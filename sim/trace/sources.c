@@ -167,7 +167,8 @@ static void search(source_list *list, replay *copy, int target, const element *m
     for (int i = 0; i < instruction->operand_count; i++) {
         if (i == target && instruction->atomic.op != ISA_ATOMIC_NONE) {
             add_source(list, copy, i, made->dtype, candidate_at(copy, i, made->dtype, offset_bytes));
-        } else if (only_moves(instruction)) {
+        } else if (only_moves(instruction) || instruction->operands[i].type == instruction->operands[target].type) {
+            // Broadcasts and copies call any data unsigned, so the reader of the result knows the type better.
             search_operand(list, copy, i, made->dtype);
         } else {
             search_operand(list, copy, i, operand_dtype(&instruction->operands[i], AICSIM_UINT8));

@@ -115,6 +115,36 @@ Test(chain, crosses_cores_and_a_workspace_and_reaches_the_timeline)
     aicsim_timeline_destroy(timeline);
 }
 
+Test(chain, keeps_the_type_through_a_broadcast_and_lets_a_constant_infinity_be)
+{
+    g_autoptr(command_output) output = run_command(NULL, WORDS("run", "softmax", "--explain", "y[77]", "--json"));
+    g_autoptr(cJSON) report = cJSON_Parse(output->out);
+    g_autofree char *steps = json_valid_line(json_at(report, "trace.steps"));
+    assert_contains(steps, "\"-inf\"");
+    cr_assert_null(strstr(steps, "\"uint32\""), "%s", steps);
+    cr_assert_null(json_at(report, "trace.first_suspicious"));
+}
+
+Test(chain, names_the_line_that_left_a_stale_element)
+{
+    g_autoptr(cJSON) report =
+        report_of_kernel("#include \"c_api/asc_simd.h\"\n"
+                         "__global__ __vector__ void kernel(__gm__ float *x, __gm__ float *y) {\n"
+                         "    __ubuf__ float in[8], out[8];\n"
+                         "    asc_init();\n"
+                         "    for (int tile = 0; tile < 2; tile++) {\n"
+                         "        asc_copy_gm2ub_sync(in, x, 32);\n"
+                         "        asc_exp_sync(out, in, tile == 0 ? 8 : 7);\n"
+                         "        asc_copy_ub2gm_sync(y, out, 32);\n"
+                         "    }\n"
+                         "}\n",
+                         "'args': [{'name': 'x', 'dtype': 'fp32', 'shape': [8], 'values': [0, 0, 0, 0, 0, 0, 0, 100]},"
+                         "{'name': 'y', 'dtype': 'fp32', 'shape': [8], 'output': true}]",
+                         0);
+    cr_assert_str_eq(json_text_at(report, "trace.steps.1.mark"), "stale");
+    cr_assert_eq(json_number_at(report, "trace.steps.1.line"), 7);
+}
+
 // Nothing is compared here, so it is the infinity that starts the trace.
 Test(chain, follows_an_infinity_through_a_sum)
 {

@@ -131,7 +131,7 @@ Test(events, load_and_seek_agree_with_a_scan)
 
 Test(events, totals_agree_with_the_report)
 {
-    g_autoptr(aicsim_result) result = run_stream(WORDS("blocks=1", "wrap=4"));
+    g_autoptr(aicsim_result) result = run_stream(WORDS("blocks=1", "wrap=4", "tiles=64", "n=1048576"));
     g_autoptr(cJSON) report = report_of(result);
     const aicsim_timeline *timeline = aicsim_result_timeline(result);
     const aicsim_timeline_info *info = aicsim_timeline_get_info(timeline);

@@ -336,6 +336,25 @@ bool checker_last_writer(const checker *check, int tensor, uint64_t offset_bytes
     return true;
 }
 
+static void append_store(const memory_access *by, const byte_box *box, void *stores)
+{
+    g_array_append_vals(stores, &(touch){*box, *by}, 1);
+}
+
+GArray *checker_stores(const checker *check, int tensor)
+{
+    const region *buffer = &check->setup.regions->items[tensor];
+    GArray *stores = g_array_new(false, false, sizeof(touch));
+    gm_history_visit_writes(check->gm, tensor, (byte_range){buffer->address, buffer->address + buffer->size_bytes},
+                            append_store, stores);
+    for (guint i = 0; i < stores->len; i++) {
+        byte_box *box = &g_array_index(stores, touch, i).box;
+        box->begin -= buffer->address;
+        box->end -= buffer->address;
+    }
+    return stores;
+}
+
 GArray *checker_defined_ranges(const checker *check, int tensor)
 {
     return definedness_defined_ranges(check->defined, tensor);

@@ -40,5 +40,8 @@ void checker_finish(checker *check, bool ran_to_end);
 // The instruction that last wrote a byte of a GM tensor. False if none did.
 // Ask only about a wrong element: if an estimate came before its store, this adds a finding that says so.
 bool checker_last_writer(const checker *check, int tensor, uint64_t offset_bytes, finding_location *writer);
+// A `touch` for each store to a GM tensor that no later one has covered, with offsets for addresses. The caller frees
+// it.
+GArray *checker_stores(const checker *check, int tensor);
 // The offsets of a GM tensor that are defined now, as ascending byte_ranges. The caller frees the array.
 GArray *checker_defined_ranges(const checker *check, int tensor);

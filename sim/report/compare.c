@@ -1,6 +1,6 @@
 // Compares an output with what it should hold, a tile at a time.
 #include "sim/report/nearby.h"
-#include "sim/report/result.h"
+#include "sim/report/pattern.h"
 
 #include <float.h>
 #include <math.h>
@@ -17,6 +17,7 @@ typedef struct {
     uint64_t rows, columns;
     double size_of_all; // of a sample of the whole output, and at most 1; 0 if it met only zeros
     double worst_excess[WORST_ELEMENTS];
+    uint8_t *wrong; // a bit for each element, once one is wrong
 
     uint64_t first; // the index of the present tile's first element
     value_tile want;
@@ -100,6 +101,10 @@ static bool ranks_before(const comparison *compare, int place, uint64_t index, d
 static void count_wrong(comparison *compare, wrong_element element, double excess)
 {
     output_result *output = compare->output;
+    if (!compare->wrong) {
+        compare->wrong = g_malloc0(output->tensor->element_count / 8 + 1);
+    }
+    element_set_add(compare->wrong, element.index);
     output->first_wrong = output->wrong++ == 0 ? element.index : MIN(output->first_wrong, element.index);
     output->last_wrong = MAX(output->last_wrong, element.index);
 
@@ -262,7 +267,7 @@ static void find_nans(output_result *output)
     }
 }
 
-void output_compare(output_result *output, const plan_expected *expected)
+void output_compare(output_result *output, const plan_expected *expected, const checker *check, int tensor_number)
 {
     const plan_tensor *tensor = output->tensor;
     *output = (output_result){.tensor = tensor, .data = output->data};
@@ -273,6 +278,7 @@ void output_compare(output_result *output, const plan_expected *expected)
         find_nans(output);
         return;
     }
+    g_autofree uint8_t *wrong = NULL;
     if (!expected->exact || memcmp(output->data, expected->exact, tensor->size_bytes) != 0) {
         comparison compare = {
             .output = output, .expected = expected, .tolerance = &tensor->tolerance, .dtype = tensor->dtype};
@@ -280,8 +286,12 @@ void output_compare(output_result *output, const plan_expected *expected)
         compare.rows = tensor->element_count / compare.columns;
         compare.size_of_all = size_of_all(&compare);
         compare_tiles(&compare);
+        wrong = compare.wrong;
     }
     output->checked = true;
     output->passed =
         output->wrong <= tensor->tolerance.max_wrong && output->far_off == 0 && output->unexpected_nans == 0;
+    if (wrong && !output->passed) {
+        output->pattern = pattern_of_wrong(output, expected, wrong, check, tensor_number);
+    }
 }

@@ -87,6 +87,9 @@ static void add_wrong_elements(cJSON *object, const aicsim_result *result, const
     cJSON_AddNumberToObject(object, "unexpected_nans", (double)output->unexpected_nans);
     cJSON_AddNumberToObject(object, "first_wrong", (double)output->first_wrong);
     cJSON_AddNumberToObject(object, "last_wrong", (double)output->last_wrong);
+    if (*output->pattern.text) {
+        cJSON_AddStringToObject(object, "pattern", output->pattern.text);
+    }
     cJSON *list = cJSON_AddArrayToObject(object, "worst");
     for (const wrong_element *wrong = output->worst; wrong < output->worst + output->worst_count; wrong++) {
         cJSON *element = json_append_object(list);

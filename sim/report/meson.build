@@ -15,6 +15,7 @@ library_sources += files(
   'lookups.c',
   'names.c',
   'nearby.c',
+  'pattern.c',
   'profiler_csv.c',
   'summary.c',
   'summary_findings.c',

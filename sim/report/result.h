@@ -3,8 +3,10 @@
 
 #include "aicsim/run.h"
 #include "sim/case/plan.h"
+#include "sim/check/checker.h"
 #include "sim/chip/chip.h"
 #include "sim/diagnostics/findings.h"
+#include "sim/diagnostics/labels.h"
 #include "sim/diagnostics/regions.h"
 #include "sim/timing/totals.h"
 
@@ -27,10 +29,12 @@ typedef struct {
     double max_abs_error;                // infinite if a NaN or an infinity is out of place
     wrong_element worst[WORST_ELEMENTS]; // furthest beyond the tolerance first
     int worst_count;
+    label pattern; // what the wrong elements have in common, or empty
 } output_result;
 
-// Fills the verdict of an output whose `tensor` and `data` are set, but for the writers.
-void output_compare(output_result *output, const plan_expected *expected);
+// Fills the verdict of an output whose `tensor` and `data` are set, but for the writers. `check`, which may be NULL,
+// knows its stores by `tensor_number`.
+void output_compare(output_result *output, const plan_expected *expected, const checker *check, int tensor_number);
 
 struct aicsim_result {
     aicsim_status status;

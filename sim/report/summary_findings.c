@@ -170,8 +170,9 @@ void page_put_wrong_elements(page *out, const aicsim_result *result, const outpu
         page_put(out, PLAIN, " (%" PRIu64 " NaN)", output->unexpected_nans);
     }
     if (output->wrong > 1) {
-        page_put(out, PLAIN, ", from %s to %s; the worst", position_label(tensor, output->first_wrong).text,
-                 position_label(tensor, output->last_wrong).text);
+        page_put(out, PLAIN, ", from %s to %s; %s%sthe worst", position_label(tensor, output->first_wrong).text,
+                 position_label(tensor, output->last_wrong).text, output->pattern.text,
+                 *output->pattern.text ? "; " : "");
     }
     page_put(out, PLAIN, ":\n");
     for (int i = 0; i < output->worst_count; i++) {

@@ -2,6 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/run/own_tiling.h"
+#include "sim/run/resources.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -93,7 +94,7 @@ static void warn_of_nans(const aicsim_result *result, const output_result *outpu
 
 static void compare(const aicsim_result *result, output_result *output, int tensor, const plan_expected *expected)
 {
-    output_compare(output, expected);
+    output_compare(output, expected, result->resources->check, tensor);
     if (!output->checked && output->unexpected_nans > 0 && findings_count_of(result->findings, SEVERITY_ERROR) == 0) {
         warn_of_nans(result, output, tensor);
     }

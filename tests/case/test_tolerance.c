@@ -17,7 +17,7 @@ static bool passes_as(const char *dtype, int rows, int columns, const char *keys
     g_autofree void *elements = g_malloc(plan->tensors->size_bytes);
     aicsim_from_doubles(plan->tensors->dtype, got, plan->tensors->element_count, elements);
     output_result output = {.tensor = plan->tensors, .data = elements};
-    output_compare(&output, &(plan_expected){.values = want});
+    output_compare(&output, &(plan_expected){.values = want}, NULL, 0);
     return output.passed;
 }
 

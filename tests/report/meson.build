@@ -7,6 +7,7 @@ suites += {
     'test_explanation.c',
     'test_folder.c',
     'test_locale.c',
+    'test_pattern.c',
     'test_profiler_files.c',
     'test_summary.c',
     'test_trace.c',

@@ -103,7 +103,7 @@ static char *output_of(const subject *s, const aicsim_case *definition)
 static bool passes(const subject *s, const void *elements)
 {
     output_result output = {.tensor = &s->plan->tensors[s->output], .data = elements};
-    output_compare(&output, &s->expected[s->output]);
+    output_compare(&output, &s->expected[s->output], NULL, 0);
     cr_assert(output.checked);
     return output.passed;
 }

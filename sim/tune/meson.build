@@ -7,6 +7,7 @@ library_sources += files(
   'journal.c',
   'merge.c',
   'pool.c',
+  'reason.c',
   'record.c',
   'record_file.c',
   'row.c',

@@ -25,6 +25,7 @@ typedef struct {
     char *message;     // why it is unusable
     char *verdict;     // kept for rechecked rows
     cJSON *all_params; // likewise, with those that the host step chose
+    cJSON *costs;      // of a usable row: see reason.h
 } sweep_row;
 
 typedef struct {

@@ -15,6 +15,7 @@ void row_destroy(sweep_row *row)
     g_free(row->message);
     g_free(row->verdict);
     cJSON_Delete(row->all_params);
+    cJSON_Delete(row->costs);
     g_free(row);
 }
 
@@ -102,6 +103,9 @@ void row_fill_json(const sweep_row *row, cJSON *object)
     cJSON_AddBoolToObject(object, "rechecked", row->rechecked);
     cJSON_AddBoolToObject(object, "outputs_compared", row->outputs_compared);
     add_text(object, "verdict", row->verdict);
+    if (row->costs) {
+        cJSON_AddItemToObject(object, "costs", cJSON_Duplicate(row->costs, true));
+    }
     if (row->all_params) {
         cJSON_AddItemToObject(object, "all_params", cJSON_Duplicate(row->all_params, true));
     }
@@ -136,6 +140,7 @@ sweep_row *row_from_json(const cJSON *object, uint32_t point)
         .outputs_compared = cJSON_IsTrue(json_member(object, "outputs_compared")),
         .worker_died = cJSON_IsTrue(json_member(object, "worker_died")),
         .all_params = cJSON_Duplicate(json_member(object, "all_params"), true),
+        .costs = cJSON_Duplicate(json_member(object, "costs"), true),
         .warnings = (int)fmin(positive_at(object, "warnings"), INT32_MAX),
         .limiting_pipe = text_at(object, "limiting_pipe"),
         .shapes = text_at(object, "shapes"),

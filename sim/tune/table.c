@@ -2,6 +2,7 @@
 #include "sim/base/page.h"
 #include "sim/base/text.h"
 #include "sim/tune/export.h"
+#include "sim/tune/reason.h"
 
 #include <string.h>
 
@@ -139,7 +140,30 @@ static void put_counts(table *shown)
     page_put_wrapped(&shown->out, PLAIN, "%s on %s: %s", record->name, record->chip, text->str);
 }
 
-static void put_winner(table *shown)
+static bool put_reason(table *shown, const char *heading, const char *rival_name, const sweep_row *rival)
+{
+    g_autofree char *reason =
+        rival && rival->task_us > shown->best->task_us ? reason_for_gain(rival, shown->best) : NULL;
+    if (reason) {
+        page_heading(&shown->out, heading);
+        page_put_wrapped(&shown->out, PLAIN, "against %s: %s", rival_name, reason);
+    }
+    return reason != NULL;
+}
+
+// The fastest row that does not tie with the best to the cycle, or NULL.
+static const sweep_row *runner_up(const table *shown, const GPtrArray *ranking)
+{
+    for (guint rank = 1; rank < shown->usable_count; rank++) {
+        const sweep_row *row = ranking->pdata[rank];
+        if (row->task_us > shown->best->task_us) {
+            return row;
+        }
+    }
+    return NULL;
+}
+
+static void put_winner(table *shown, const sweep_row *second)
 {
     page *out = &shown->out;
     const sweep_record *record = shown->record;
@@ -155,6 +179,10 @@ static void put_winner(table *shown)
     }
     page_heading(out, "Best");
     page_put_wrapped(out, BOLD, "%s%s%s", text->str, best->verdict ? "; " : "", best->verdict ? best->verdict : "");
+    bool has_heading = put_reason(shown, "Why", "the case's own", start);
+    if (second != start) {
+        put_reason(shown, has_heading ? "" : "Why", "the runner-up", second);
+    }
     if (!best->rechecked || !best->outputs_compared) {
         page_heading(out, "");
         page_put_wrapped(out, YELLOW, "%s",
@@ -225,7 +253,7 @@ char *export_table(const sweep_record *record, int top, int columns, bool colour
         page_heading(&shown.out, "");
         page_put_wrapped(&shown.out, PLAIN, "the shapes differ, so each problem has its own ranking");
     } else if (shown.best) {
-        put_winner(&shown);
+        put_winner(&shown, runner_up(&shown, ranking));
     }
     return g_string_free(shown.out.text, false);
 }

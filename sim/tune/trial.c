@@ -1,5 +1,7 @@
 #include "sim/tune/trial.h"
 
+#include "sim/tune/reason.h"
+
 enum { MAX_MESSAGE_CHARACTERS = 2000 };
 
 static void read_findings(sweep_row *row, const cJSON *report)
@@ -43,6 +45,7 @@ static void read_report(sweep_row *row, const cJSON *report)
     row->roofline_us = json_number_in(json_member(explain, "roofline"), "bound_us");
     row->limiting_pipe = g_strdup(json_text_in(explain, "limiting_pipe"));
     row->shapes = g_strdup(cJSON_GetStringValue(json_member(report, "shapes")));
+    row->costs = reason_costs_of(report);
     if (row->rechecked) {
         row->verdict = g_strdup(json_text_in(explain, "verdict"));
         row->all_params = cJSON_Duplicate(json_member(report, "params"), true);

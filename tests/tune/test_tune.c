@@ -107,3 +107,17 @@ Test(tune, the_manual_takes_a_kernel_from_slow_to_fast)
     g_autofree char *folder = scratch_folder();
     cr_assert_geq(follow_manual("docs/tuning.md", folder), 6);
 }
+
+// Each block loads 16 tiles of `row_bytes`, so a quarter of the width is a quarter of the 2 * 16 * 16 KiB.
+Test(tune, says_why_the_winner_wins)
+{
+    static const char stream[] = SOURCE_ROOT "/tests/report/stream/case.json";
+    g_autoptr(command_output) output =
+        run_command(NULL, WORDS("tune", stream, "--vary", "row_bytes=4096,8192,16384", "-j", "1"));
+    g_autoptr(GRegex) blanks = g_regex_new("\\s+", 0, 0, NULL);
+    g_autofree char *text = g_regex_replace_literal(blanks, output->out, -1, 0, " ", 0, NULL);
+    assert_contains(text, "Why against the case's own: on the critical path, PIPE_MTE");
+    assert_contains(text, "GM→UB traffic falls by 75%");
+    assert_contains(text, "against the runner-up: on the critical path, PIPE_MTE");
+    assert_contains(text, "GM→UB traffic falls by 50%");
+}

@@ -116,7 +116,7 @@ worker = executable(
   link_whole: library_parts,
   link_with: command_parts,
   dependencies: library_deps,
-  link_args: ['-Wl,-soname,libaicsim.so.0', '-Wl,--export-dynamic-symbol=aicsim_*'],
+  link_args: ['-Wl,-soname,libaicsim.so.0', '-Wl,--export-dynamic-symbol=aicsim_*,--export-dynamic-symbol=running_*'],
   install: true,
   install_dir: library_folder,
 )

@@ -1,4 +1,5 @@
 // Copies a bundled operator that is made to start from into a new folder.
+#include "aicsim/worker.h"
 #include "sim/base/json.h"
 #include "sim/base/text.h"
 #include "sim/cli/options.h"
@@ -50,15 +51,19 @@ static const kernel_template *find_template(const char *name)
     return NULL;
 }
 
-static char *starter_folder(const kernel_template *chosen, char **error)
+static cJSON *starter_case(const kernel_template *chosen, char **error)
 {
     aicsim_case *starter = aicsim_case_open(chosen->operator_name, error);
     if (!starter) {
         return NULL;
     }
     g_autofree char *text = aicsim_case_json(starter);
-    g_autoptr(cJSON) root = cJSON_Parse(text);
     aicsim_case_destroy(starter);
+    return cJSON_Parse(text);
+}
+
+static char *starter_folder(const cJSON *root)
+{
     const char *project = cJSON_GetStringValue(json_member(root, "project"));
     return project ? g_strdup(project) : g_path_get_dirname(json_text_in(root, "kernel"));
 }
@@ -86,6 +91,50 @@ static bool copy_file(const char *from_folder, const char *to_folder, const char
     return g_file_set_contents(to, text->str, -1, cause);
 }
 
+static void add_data_flag(cJSON *flags, const char *option, const char *relative_path)
+{
+    g_autofree char *worker = aicsim_worker_program();
+    g_autofree char *beside = g_path_get_dirname(worker);
+    g_autofree char *flag = g_strdup_printf("%s%s/aicsim-data/%s", option, beside, relative_path);
+    cJSON_AddItemToArray(flags, cJSON_CreateString(flag));
+}
+
+// A JSON array is a YAML one too.
+static void append_clangd_section(GString *text, const char *condition, const cJSON *flags)
+{
+    g_autofree char *list = json_valid_line(flags);
+    g_string_append_printf(text, "---\nIf:\n  %s: 'host\\.c|op_host/.*|tests/.*'\nCompileFlags:\n  Add: %s\n",
+                           condition, list);
+}
+
+static bool write_clangd_flags(const char *folder, const cJSON *root, GError **cause)
+{
+    g_autoptr(cJSON) kernel = cJSON_CreateArray();
+    add_data_flag(kernel, "-I", "device");
+    add_data_flag(kernel, "-I", "generated");
+    add_data_flag(kernel, "-I", "kernels");
+    add_data_flag(kernel, "-idirafter", "host/cann");
+    add_data_flag(kernel, "-idirafter", "host");
+    add_data_flag(kernel, "-include", "device/aicsim/builtins.h");
+    for (const cJSON *name = json_first(json_member(root, "defines")); name; name = name->next) {
+        double value = json_number_in(json_member(root, "params"), name->valuestring);
+        g_autofree char *flag = g_strdup_printf("-D%s=%.0f", name->valuestring, value);
+        cJSON_AddItemToArray(kernel, cJSON_CreateString(flag));
+    }
+    g_autoptr(cJSON) host = cJSON_CreateArray();
+    add_data_flag(host, "-I", "host");
+    add_data_flag(host, "-I", "kernels");
+    add_data_flag(host, "-idirafter", "host/cann");
+    add_data_flag(host, "-idirafter", "device");
+
+    g_autoptr(GString) text = g_string_new("# Where clangd finds the headers of kernels, and of host code.\n");
+    append_clangd_section(text, "PathExclude", kernel);
+    append_clangd_section(text, "PathMatch", host);
+    g_string_append(text, "---\nIf:\n  PathMatch: '.*\\.cpp'\nCompileFlags:\n  Add: [-std=gnu++17]\n");
+    g_autofree char *path = g_build_filename(folder, ".clangd", NULL);
+    return g_file_set_contents(path, text->str, -1, cause);
+}
+
 static void print_next_steps(const char *folder, const kernel_template *chosen, char *case_path)
 {
     g_autofree char *word = text_shell_line((char *[]){case_path, NULL});
@@ -93,6 +142,7 @@ static void print_next_steps(const char *folder, const kernel_template *chosen, 
     for (int i = 0; i < MOST_FILES && chosen->files[i].path; i++) {
         printf("  %-22s %s\n", chosen->files[i].path, chosen->files[i].about);
     }
+    printf("  %-22s %s\n", ".clangd", "the flags with which an editor understands these files");
     printf("\nRun it, then search for a better tile:\n  aicsim run %s\n  aicsim tune %s\n", word, word);
 }
 
@@ -132,10 +182,11 @@ int command_new(int argc, char **argv)
     }
     const char *folder = options.operands[0];
     g_autofree char *error = NULL;
-    g_autofree char *starter = starter_folder(chosen, &error);
-    if (!starter) {
+    g_autoptr(cJSON) root = starter_case(chosen, &error);
+    if (!root) {
         return cli_refuse(&options, "%s", error);
     }
+    g_autofree char *starter = starter_folder(root);
     if (holds_files(folder)) {
         return cli_refuse(&options, "%s: the folder already exists and is not empty; choose another name", folder);
     }
@@ -147,6 +198,10 @@ int command_new(int argc, char **argv)
         if (!copy_file(starter, folder, chosen->files[i].path, chosen->files[0].path, &cause)) {
             return cli_refuse(&options, "%s", cause->message);
         }
+    }
+    g_autoptr(GError) flags_cause = NULL;
+    if (!write_clangd_flags(folder, root, &flags_cause)) {
+        return cli_refuse(&options, "%s", flags_cause->message);
     }
 
     g_autofree char *case_path = g_build_filename(folder, "case.json", NULL);

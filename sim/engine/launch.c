@@ -5,6 +5,9 @@
 #include <string.h>
 
 _Thread_local core *running_core;
+// Only for a debugger, which finds no types here: see docs/debugging.md. The worker exports them, to outlast `strip`.
+__attribute__((visibility("default"), tls_model("initial-exec"))) _Thread_local uint32_t running_block;
+__attribute__((visibility("default"), tls_model("initial-exec"))) _Thread_local uint8_t **running_ub;
 
 enum {
     BATCH_INSTRUCTIONS = 256,
@@ -43,6 +46,7 @@ static void begin_block(core *self)
 {
     const engine_setup *setup = &self->launch->setup;
     bool is_vector = self->id.kind == ISA_AIV;
+    running_block = self->block;
     self->registers = (isa_registers){
         .ctrl = (uint64_t)setup->keeps_inf_nan << ISA_CTRL_KEEP_INF_NAN,
         .mask = {UINT64_MAX, UINT64_MAX},
@@ -240,6 +244,8 @@ engine_step engine_run_core(engine *launch, int position)
         self->batch_start = self->issued;
         self->batch_end = self->issued + BATCH_INSTRUCTIONS;
         running_core = self;
+        running_block = self->block;
+        running_ub = &self->memory[ISA_UB];
         fiber_resume(self->thread);
         running_core = NULL;
         if (launch->watch.signal_number || launch->watch.passed) {

@@ -1,5 +1,7 @@
 #include "tests/case/cases.h"
 
+#include <string.h>
+
 static cJSON *json_of(const char *folder, const char *const *arguments, int status)
 {
     g_autoptr(command_output) output = run_command(folder, arguments);
@@ -53,6 +55,25 @@ Test(new, each_template_passes_with_no_finding)
         assert_clean(report);
     }
     cJSON_Delete(json_of(folder, WORDS("new", "other", "--template", "rust", "--json"), 2));
+}
+
+// The first list in the file is the kernel's.
+Test(new, writes_flags_with_which_an_editor_parses_the_kernel)
+{
+    g_autofree char *folder = scratch_folder();
+    cJSON_Delete(json_of(folder, WORDS("new", ".", "--json"), 0));
+    g_autofree char *text = read_file(folder, ".clangd");
+    g_autoptr(cJSON) flags = cJSON_Parse(strchr(text, '['));
+    cr_assert_not_null(flags, "%s", text);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "clang-19", "-fsyntax-only", "kernel.c", NULL);
+    for (const cJSON *flag = flags->child; flag; flag = flag->next) {
+        g_strv_builder_add(builder, flag->valuestring);
+    }
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_autoptr(command_output) parsed = run_program(folder, (const char *const *)words);
+    cr_expect_eq(parsed->status, 0, "%s", parsed->err);
+    assert_contains(text, "-DTILE=2048");
 }
 
 Test(new, overwrites_nothing)

@@ -213,7 +213,7 @@ Test(copies, slices_that_break_the_pages_rules_are_errors)
 Test(copies, what_the_chip_lacks_is_named)
 {
     assert_refused(LOAD_L0A, 2, FIELDS(1, 1), "range", "no path from GM to A2", "goes to L0A");
-    assert_refused(MOVE_TO_L1, 2, FIELDS(1, 1), "unsupported", "from VECOUT to TSCM", "goes to L1");
+    assert_refused(MOVE_TO_L1, 2, FIELDS(1, 1), "state", "through the system workspace", "goes to L1");
     assert_refused(LOAD_NZ, 8, FIELDS(1, 1, 4, 0, 4, 1, 1), "range", "64-bit elements", "loads NZ");
     assert_refused(LOAD_NZ, 2, FIELDS(1, 2, 16, 0, 8, 2, 1), "range", "srcDValue puts rows 16 bytes", "loads NZ");
     assert_refused(STORE_ND, 1, FIELDS(1, 1, 32, 1, 1, 32, 1), "range", "8-bit elements", "stores ND");

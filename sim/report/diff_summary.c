@@ -168,12 +168,21 @@ static void put_runs(page *out, const cJSON *diff)
     put_outcome(out, diff);
 }
 
+static char *describe_best_row(const cJSON *sweep)
+{
+    if (json_member(sweep, "several_problems")) {
+        return g_strdup("their shapes differ, so none is the fastest");
+    }
+    if (!json_member(sweep, "best")) {
+        return g_strdup("none is usable");
+    }
+    return g_strdup_printf("the fastest is %s, at %s", json_text_in(sweep, "best"),
+                           time_label(json_number_in(sweep, "best_us")).text);
+}
+
 static void put_sweep(page *out, const char *heading, const cJSON *sweep)
 {
-    g_autofree char *best = json_member(sweep, "best")
-                                ? g_strdup_printf("the fastest is %s, at %s", json_text_in(sweep, "best"),
-                                                  time_label(json_number_in(sweep, "best_us")).text)
-                                : g_strdup("none is usable");
+    g_autofree char *best = describe_best_row(sweep);
     page_heading(out, heading);
     page_put_wrapped(out, PLAIN, "%s: %.0f rows%s; %s", json_text_in(sweep, "path"), json_number_in(sweep, "rows"),
                      cJSON_IsTrue(json_member(sweep, "finished")) ? "" : ", unfinished", best);

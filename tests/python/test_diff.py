@@ -23,7 +23,9 @@ def test_sweeps_are_compared_at_the_points_that_they_share():
     assert diff["params"] == {"mode": {"a": Mode.SLOW, "b": Mode.RIGHT}}
     speedup = geometric_mean(before[n] / after[n] for n in (64, 1024))
     assert diff["speedup"] == pytest.approx(speedup)
-    assert f"on average, B is {speedup:.2f} times as fast as A" in command("diff", "before", "after")
+    summary = command("diff", "before", "after")
+    assert f"on average, B is {speedup:.2f} times as fast as A" in summary
+    assert "their shapes differ" in summary
 
     command("run", "case.json", "--out", "run")
     assert "only with a sweep" in command("diff", "run", "after", status=2)

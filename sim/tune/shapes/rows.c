@@ -62,20 +62,6 @@ sweep_row *shape_try(const shape *tuned, const cJSON *tiling, unsigned flags, ai
     return row;
 }
 
-static const cJSON *find_cube_tiling(const cJSON *item)
-{
-    if (json_member(item, "usedCoreNum") && json_member(item, "baseM")) {
-        return item;
-    }
-    for (const cJSON *child = item->child; child; child = child->next) {
-        const cJSON *found = cJSON_IsObject(child) ? find_cube_tiling(child) : NULL;
-        if (found) {
-            return found;
-        }
-    }
-    return NULL;
-}
-
 // With --vary, the case's own values may lie outside the space, and have not run.
 static void add_default_time(cJSON *row, const shape *tuned, aicsim_worker *worker)
 {
@@ -103,7 +89,7 @@ static void add_winner(cJSON *row, const shape *tuned, const sweep_row *winner, 
     aicsim_report_destroy(report);
     const cJSON *params = winner->all_params ? winner->all_params : json_member(json, "params");
     cJSON_AddItemToObject(row, "params", cJSON_Duplicate(params, true));
-    const cJSON *cube_tiling = json ? find_cube_tiling(json) : NULL;
+    const cJSON *cube_tiling = json_member(json_first(json_member(json, "cube_tilings")), "fields");
     if (cube_tiling) {
         cJSON_AddItemToObject(row, "cube_tiling", cJSON_Duplicate(cube_tiling, true));
     }

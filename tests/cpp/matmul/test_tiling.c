@@ -24,3 +24,18 @@ Test(tiling, setters_and_pins_are_honoured_and_the_run_says_who_chose)
     assert_refusal(NULL, WORDS("exec", "--set", "tiling.baseMM=48", program), "baseM");
     assert_refusal(NULL, WORDS("exec", "--set", "tiling.baseM=large", program), "a whole number");
 }
+
+Test(tiling, a_table_of_tuned_shapes_holds_the_tiling_that_ran)
+{
+    const char *case_path = SOURCE_ROOT "/tests/cpp/matmul/constant.json";
+    g_autofree char *folder = scratch_folder();
+    g_free(write_file(folder, "shapes.csv", "name,workspace_bytes\nonly,1024\n"));
+    g_autoptr(command_output) tuned = run_command(
+        folder, WORDS("tune", case_path, "--vary", "largest_input=1,2", "--shapes", "shapes.csv", "--out", "out"));
+    cr_assert_eq(tuned->status, 0, "%s", tuned->err);
+    g_autofree char *text = read_file(folder, "out/tilings.json");
+    g_autoptr(cJSON) tilings = cJSON_Parse(text);
+    cr_assert_eq(json_number_at(tilings, "rows.0.cube_tiling.baseM"), 48);
+    g_autofree char *header = read_file(folder, "out/tilings.h");
+    assert_contains(header, "int32_t baseM;");
+}

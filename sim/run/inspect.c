@@ -116,15 +116,16 @@ static bool find_not_finite(const output_result *output, uint64_t *index)
 static bool choose_element(const inspection *again, const aicsim_result *result, tensor_element *chosen,
                            const wrong_element **wrong)
 {
-    const output_result *end = result->outputs + result->output_count;
-    for (const output_result *output = result->outputs; output != end; output++) {
+    for (int i = 0; i < result->output_count; i++) {
+        const output_result *output = &result->outputs[i];
         if (output->checked && !output->passed && output->worst_count > 0) {
             *wrong = output->worst;
             *chosen = (tensor_element){(int)(output->tensor - again->plan->tensors), output->worst[0].index};
             return true;
         }
     }
-    for (const output_result *output = result->outputs; output != end; output++) {
+    for (int i = 0; i < result->output_count; i++) {
+        const output_result *output = &result->outputs[i];
         chosen->tensor = (int)(output->tensor - again->plan->tensors);
         if (!output->checked && output->data && find_not_finite(output, &chosen->index)) {
             return true;

@@ -27,7 +27,8 @@ static launch_sums sums_of(const launch_clock *clock)
         sums.moved_bytes += read_bytes + (double)(core->l2_write_hit_bytes + core->l2_write_miss_bytes);
         sums.vector_cycles += core->pipes[ISA_PIPE_V].busy_cycles;
     }
-    for (const site_totals *site = totals->sites; site < totals->sites + totals->site_count; site++) {
+    for (int i = 0; i < totals->site_count; i++) {
+        const site_totals *site = &totals->sites[i];
         if (site->kind == ISA_CROSS_ARRIVE) {
             sums.critical_hand_over_cycles += site->critical_cycles;
         } else if (site->pipe == ISA_PIPE_S) {

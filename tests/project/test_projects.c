@@ -3,8 +3,8 @@
 
 #include <criterion/criterion.h>
 
-#define OPERATORS SOURCE_ROOT "/tests/project/operators"
-#define STARTER SOURCE_ROOT "/kernels/starter_project"
+static const char OPERATORS[] = SOURCE_ROOT "/tests/project/operators";
+static const char STARTER[] = SOURCE_ROOT "/kernels/starter_project";
 
 // In `keys`, ' stands for ".
 static char *write_project_case(const char *operator_name, const char *keys)
@@ -12,7 +12,7 @@ static char *write_project_case(const char *operator_name, const char *keys)
     g_autofree char *folder = scratch_folder();
     g_autofree char *quoted = g_strdelimit(g_strdup(keys), "'", '"');
     g_autofree char *text =
-        g_strdup_printf("{\"project\": \"" OPERATORS "\", \"operator\": \"%s\", %s}", operator_name, quoted);
+        g_strdup_printf("{\"project\": \"%s\", \"operator\": \"%s\", %s}", OPERATORS, operator_name, quoted);
     return write_file(folder, "case.json", text);
 }
 

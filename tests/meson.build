@@ -49,6 +49,7 @@ foreach name, sources : suites
     ),
     depends: [programs, coverage_generator],
     env: {'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache'},
+    suite: name.startswith('cpp-') and name != 'cpp-engine' ? ['headers'] : [],
     # Not Criterion's own, whose runner loses track of timeouts of different lengths.
     timeout: 600,
   )

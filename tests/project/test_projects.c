@@ -117,7 +117,10 @@ static void check_bad_input(void)
                    "it has (int32, int32, int64, uint32), (int16, int16, int64, uint32)");
     assert_refused(run_total(", 'x3': {'dtype': 'int32', 'shape': [3]}", NULL), "unknown tensor \"x3\"");
     assert_refused(run_total("", WORDS("fault=refuse")), "the tiling function failed: told to refuse 3 times");
-    assert_refused(run_total("", WORDS("fault=throw")), "exception: planted");
+    // AddressSanitizer aborts at a throw when a C program has loaded the C++ library late.
+    if (!UNDER_SANITIZERS) {
+        assert_refused(run_total("", WORDS("fault=throw")), "exception: planted");
+    }
 
     g_autofree char *bare = write_project_case("Total", "'tensors': {}");
     assert_refused(run_case(bare, NULL, 0), "the input \"offset\" is missing");
@@ -173,10 +176,11 @@ Test(projects, follow_the_manual_and_name_the_buffers_of_a_tile_that_is_too_long
 Test(projects, build_a_googletest_of_the_tiling_function)
 {
     g_autofree char *folder = scratch_folder();
+    // UBSan's check of virtual tables needs a library that only the C++ driver links.
     const char *script =
         USER_CC " -std=c++17 \"$1/op_host/axpy.cpp\" \"$1/tests/test_tiling.cpp\" -o test_tiling "
                 "$(PKG_CONFIG_PATH=\"$2/meson-uninstalled\" pkg-config --cflags --libs aicsim gtest_main)"
-                " -lstdc++ -lm && ./test_tiling";
+                " -fno-sanitize=vptr -lstdc++ -lm && ./test_tiling";
     g_autoptr(command_output) output = run_program(folder, WORDS("sh", "-c", script, "sh", STARTER, BUILD_ROOT));
     cr_assert_eq(output->status, 0, "%s%s", output->out, output->err);
     assert_contains(output->out, "[  PASSED  ] 4 tests");

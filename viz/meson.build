@@ -28,7 +28,7 @@ viewer_core = static_library(
     'draw/theme.c',
     'model/causes.c',
     'model/event_set.c',
-    'model/phrase.c',
+    'model/quantities.c',
     'model/run.c',
     'model/simulation.c',
     'model/used_ranges.c',

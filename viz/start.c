@@ -57,9 +57,9 @@ static bool set_range(viewer *view, const char *text, char **error)
         return fail(error, "--range takes two rising times in microseconds, such as 4:6.5, not \"%s\"", text);
     }
     if (span.begin_us >= whole.end_us) {
-        *error =
-            g_strdup_printf("--range %s starts after the run, which ends at %s", text,
-                            time_phrase(viewer_run(view)->info->end_cycles / viewer_run(view)->info->clock_mhz).text);
+        *error = g_strdup_printf(
+            "--range %s starts after the run, which ends at %s", text,
+            duration_label(viewer_run(view)->info->end_cycles / viewer_run(view)->info->clock_mhz).text);
         return false;
     }
     viewer_go_to(view, (time_span){span.begin_us, fmin(span.end_us, whole.end_us)});

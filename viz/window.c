@@ -75,7 +75,7 @@ static bool draw(window *shown, char **error)
         SDL_FreeSurface(picture);
     }
     SDL_UpdateWindowSurface(shown->window);
-    phrase title = viewer_title(shown->view);
+    label title = viewer_title(shown->view);
     if (!g_str_equal(title.text, SDL_GetWindowTitle(shown->window))) {
         SDL_SetWindowTitle(shown->window, title.text);
     }

@@ -3,16 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-label format_label(const char *format, ...)
-{
-    label made;
-    va_list arguments;
-    va_start(arguments, format);
-    g_vsnprintf(made.text, sizeof made.text, format, arguments);
-    va_end(arguments);
-    return made;
-}
-
 const char *side_name(isa_core_kind kind)
 {
     return kind == ISA_AIC ? "aic" : "aiv";

@@ -2,14 +2,8 @@
 #pragma once
 
 #include "isa/table.h"
+#include "sim/base/label.h"
 #include "sim/diagnostics/findings.h"
-
-// A short string that is returned by value, so that it can stand in an argument list: `core_label(core).text`.
-typedef struct {
-    char text[160];
-} label;
-
-label format_label(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 const char *side_name(isa_core_kind kind);    // "aic"
 label core_label(const isa_core_id *core);    // "aiv(3)"

@@ -88,7 +88,7 @@ char *write_handoff_run(void)
 
 char *write_starter_run(int elements, int tile)
 {
-    return write_results("starter", WORDS(phrase_of("n=%d", elements).text, phrase_of("TILE=%d", tile).text));
+    return write_results("starter", WORDS(format_label("n=%d", elements).text, format_label("TILE=%d", tile).text));
 }
 
 char *write_sweep(void)

@@ -48,7 +48,7 @@ Test(command, a_screenshot_obeys_size_range_and_cores)
     g_auto(stage) shown = stage_open(run, NULL);
     aicsim_timeline_event event = event_named(&shown, 0, "asc_copy_ub2gm_align");
     double clock_mhz = shown.view->panes[0].run->info->clock_mhz;
-    phrase range = phrase_of("%f:%f", event.start_cycles / clock_mhz, event.end_cycles / clock_mhz);
+    label range = format_label("%f:%f", event.start_cycles / clock_mhz, event.end_cycles / clock_mhz);
     // The store then fills its lane, 658 points by 18, but for its label.
     const double lane_share = 658.0 * 18 / (800 * 500);
     cr_assert_float_eq(share_of(run, SHOT(".", "--range", range.text), 800, 500, store), lane_share, lane_share / 10);

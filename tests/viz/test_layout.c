@@ -77,7 +77,7 @@ Test(layout, two_runs_share_one_axis_and_show_their_differences)
         g_autoptr(cJSON) report = cJSON_Parse(text);
         task_us[i] = json_number_at(report, "task_us");
     }
-    where_is(&shown, phrase_of("B is %.2f times as fast as A", task_us[0] / task_us[1]).text);
+    where_is(&shown, format_label("B is %.2f times as fast as A", task_us[0] / task_us[1]).text);
     cr_assert_eq(where_is(&shown, "TILE").y, where_is(&shown, "4096").y);
 
     // Where B has ended, A is still loading.

@@ -17,8 +17,8 @@ Test(selection, a_slice_shows_its_operands_bytes_cycles_and_line)
     where_is(&shown, "“x” in GM, 32 KiB");
     where_is(&shown, "“in” in UB, 32 KiB");
     where_is(&shown, "32,768 at");
-    where_is(&shown, phrase_of("%s cycles", count_phrase(load.end_cycles - load.start_cycles).text).text);
-    where_is(&shown, phrase_of("kernel.c:%d in chain", LOAD_LINE).text);
+    where_is(&shown, format_label("%s cycles", count_label(load.end_cycles - load.start_cycles).text).text);
+    where_is(&shown, format_label("kernel.c:%d in chain", LOAD_LINE).text);
     cr_assert_eq(shown.view->source_line, LOAD_LINE);
     where_is(&shown, "// 搬入数据, déjà vu");
     press(&shown, ESCAPE);
@@ -120,7 +120,7 @@ Test(selection, a_line_and_a_search_light_their_slices)
     assert_selected(&shown, "asc_copy_ub2gm_align");
     press(&shown, "n");
     assert_selected(&shown, "asc_copy_gm2ub_align");
-    press(&shown, phrase_of("/" ESCAPE "/kernel.c:%d\r", STORE_LINE).text);
+    press(&shown, format_label("/" ESCAPE "/kernel.c:%d\r", STORE_LINE).text);
     assert_selected(&shown, "asc_copy_ub2gm_align");
     press(&shown, "/" ESCAPE "/nothing\r");
     cr_assert_eq(shown.view->panes[0].lit->count, 0);
@@ -165,7 +165,7 @@ Test(selection, a_deadlock_opens_where_it_stuck)
     where_is(&shown, "deadlock");
     where_is(&shown, "copy_gm2ub_align (x)");
     press(&shown, ESCAPE);
-    click(&shown, where_is(&shown, phrase_of("kernel.c:%d on aiv(0) MTE3", STORE_WAIT_LINE).text));
+    click(&shown, where_is(&shown, format_label("kernel.c:%d on aiv(0) MTE3", STORE_WAIT_LINE).text));
     assert_selected(&shown, "MTE3 asc_sync_wait");
     cr_assert_eq(shown.view->source_line, STORE_WAIT_LINE);
 }

@@ -31,7 +31,7 @@ Test(sweep, a_cell_opens_the_timeline_of_its_point)
 {
     g_autofree char *folder = write_sweep();
     g_autoptr(cJSON) alone = report_of_case("starter", WORDS("n=100000", "TILE=4096", "cores=2"), AICSIM_TIMING_ONLY);
-    phrase time = time_phrase(json_number_at(alone, "task_us"));
+    label time = duration_label(json_number_at(alone, "task_us"));
     g_auto(stage) shown = stage_open(folder, NULL);
     point cell = {label_of(&shown, "4096").x, label_of(&shown, "2").y};
     cr_assert(box_holds((box){cell.x - 2, cell.y - 2, 4, 4}, label_of(&shown, time.text)));

@@ -37,7 +37,7 @@ static GSubprocess *start_display(void)
     g_autoptr(GDataInputStream) output = g_data_input_stream_new(g_subprocess_get_stdout_pipe(server));
     g_autofree char *number = g_data_input_stream_read_line(output, NULL, NULL, NULL);
     cr_assert_not_null(number, "Xvfb did not start");
-    g_setenv("DISPLAY", phrase_of(":%s", number).text, true);
+    g_setenv("DISPLAY", format_label(":%s", number).text, true);
     g_unsetenv("WAYLAND_DISPLAY");
     g_unsetenv("SDL_VIDEODRIVER");
     // Or SDL would look for the desktop's input method.
@@ -52,7 +52,7 @@ static void ask_for_density(void)
 {
     Display *display = XOpenDisplay(NULL);
     cr_assert_not_null(display);
-    phrase setting = phrase_of("Xft.dpi: %d\n", 96 * DENSITY);
+    label setting = format_label("Xft.dpi: %d\n", 96 * DENSITY);
     XChangeProperty(display, DefaultRootWindow(display), XA_RESOURCE_MANAGER, XA_STRING, 8, PropModeReplace,
                     (const unsigned char *)setting.text, (int)strlen(setting.text));
     XCloseDisplay(display);
@@ -72,7 +72,7 @@ static void await_title(const char *window, const char *again, const char *part)
 {
     gint64 deadline_us = g_get_monotonic_time() + (gint64)PATIENCE_SECONDS * G_USEC_PER_SEC;
     for (;; g_usleep(20000)) {
-        g_autofree char *title = xdotool(phrase_of("%s%sgetwindowname %s", again, *again ? " " : "", window).text);
+        g_autofree char *title = xdotool(format_label("%s%sgetwindowname %s", again, *again ? " " : "", window).text);
         if (strstr(title, part)) {
             return;
         }
@@ -82,7 +82,7 @@ static void await_title(const char *window, const char *again, const char *part)
 
 static void keys_give(const char *window, const char *keys, const char *part)
 {
-    g_free(xdotool(phrase_of("key %s", keys).text));
+    g_free(xdotool(format_label("key %s", keys).text));
     await_title(window, "", part);
 }
 
@@ -90,14 +90,14 @@ static void keys_give(const char *window, const char *keys, const char *part)
 static void click_gives(const char *window, point at, const char *part)
 {
     await_title(window,
-                phrase_of("mousemove --window %s %.0f %.0f click 1", window, at.x * DENSITY, at.y * DENSITY).text,
+                format_label("mousemove --window %s %.0f %.0f click 1", window, at.x * DENSITY, at.y * DENSITY).text,
                 part);
 }
 
 // Each time that it wakes, it goes back to sleep.
 static long times_asleep(GSubprocess *child)
 {
-    g_autofree char *status = read_file(phrase_of("/proc/%s", g_subprocess_get_identifier(child)).text, "status");
+    g_autofree char *status = read_file(format_label("/proc/%s", g_subprocess_get_identifier(child)).text, "status");
     const char *key = "\nvoluntary_ctxt_switches:";
     return strtol(strstr(status, key) + strlen(key), NULL, 10);
 }
@@ -112,8 +112,8 @@ Test(window, keys_and_clicks_select_in_the_real_window)
     const char *aicsim = BUILD_ROOT "/aicsim";
     g_autoptr(GSubprocess) program = start(0, WORDS(aicsim, "view", folder, "--size", "1280x800"));
     g_autofree char *window =
-        xdotool(phrase_of("search --sync --onlyvisible --pid %s", g_subprocess_get_identifier(program)).text);
-    g_free(xdotool(phrase_of("windowfocus --sync %s", window).text));
+        xdotool(format_label("search --sync --onlyvisible --pid %s", g_subprocess_get_identifier(program)).text);
+    g_free(xdotool(format_label("windowfocus --sync %s", window).text));
 
     click_gives(window, where_is(&twin, "waits for V flag 1"), "MTE3 gap before");
     keys_give(window, "bracketleft", "V asc_mul_scalar");
@@ -130,7 +130,7 @@ Test(window, keys_and_clicks_select_in_the_real_window)
     settle(&twin);
     point small = middle_of(&twin, event_named(&twin, 0, "asc_copy_gm2ub_align"));
     cr_assert_lt(small.x, large.x - 200);
-    g_free(xdotool(phrase_of("windowsize --sync %s %d %d", window, 700 * DENSITY, 500 * DENSITY).text));
+    g_free(xdotool(format_label("windowsize --sync %s %d %d", window, 700 * DENSITY, 500 * DENSITY).text));
     keys_give(window, "Escape 0", "chain - aicsim");
     click_gives(window, small, "MTE2 asc_copy_gm2ub_align");
 

@@ -91,8 +91,8 @@ bool viewer_glide(viewer *view, double seconds)
     return gliding;
 }
 
-phrase viewer_duration_phrase(const viewer *view, int pane_index, double cycles)
+label viewer_duration_label(const viewer *view, int pane_index, double cycles)
 {
-    return view->in_cycles ? phrase_of("%s cycles", count_phrase(cycles).text)
-                           : time_phrase(cycles / view->panes[pane_index].run->info->clock_mhz);
+    return view->in_cycles ? format_label("%s cycles", count_label(cycles).text)
+                           : duration_label(cycles / view->panes[pane_index].run->info->clock_mhz);
 }

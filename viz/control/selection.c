@@ -224,18 +224,18 @@ void viewer_follow_arrow(viewer *view, int direction)
     g_array_append_vals(view->trail, trail->data, trail->len);
 }
 
-phrase pick_phrase(const viewer *view, const pick *picked)
+label pick_label(const viewer *view, const pick *picked)
 {
     if (picked->kind == PICK_NONE) {
-        return (phrase){""};
+        return (label){""};
     }
     const stored_run *run = view->panes[picked->pane].run;
-    phrase lane = phrase_of("%s%s %s", viewer_pane_prefix(view, picked->pane), run->info->cores[picked->core]->name,
-                            aicsim_lane_name(picked->lane));
+    label lane = format_label("%s%s %s", viewer_pane_prefix(view, picked->pane), run->info->cores[picked->core]->name,
+                              aicsim_lane_name(picked->lane));
     if (picked->event == AICSIM_NO_INDEX) {
-        return phrase_of("%s gap at the end", lane.text);
+        return format_label("%s gap at the end", lane.text);
     }
     aicsim_timeline_event event = run_event(run, picked->event);
-    return phrase_of("%s %s%s #%u", lane.text, picked->kind == PICK_GAP ? "gap before " : "",
-                     run_call(run, &event)->name, event.sequence);
+    return format_label("%s %s%s #%u", lane.text, picked->kind == PICK_GAP ? "gap before " : "",
+                        run_call(run, &event)->name, event.sequence);
 }

@@ -198,7 +198,7 @@ void viewer_pan(viewer *view, double share_of_width);
 void viewer_scroll(viewer *view, scroll_id id, float points);
 // Moves the view on towards the goal, and says whether it has further to go.
 bool viewer_glide(viewer *view, double seconds);
-phrase viewer_duration_phrase(const viewer *view, int pane_index, double cycles);
+label viewer_duration_label(const viewer *view, int pane_index, double cycles);
 
 // --- selection.c ---
 
@@ -222,7 +222,7 @@ void viewer_show_line(viewer *view, uint32_t source, uint32_t line);
 void viewer_step_in_lane(viewer *view, int direction);
 void viewer_follow_arrow(viewer *view, int direction);
 // "aic(0) M asc_mmad #12", or "".
-phrase pick_phrase(const viewer *view, const pick *picked);
+label pick_label(const viewer *view, const pick *picked);
 
 // --- lighting.c ---
 
@@ -236,7 +236,7 @@ void viewer_step_in_lit(viewer *view, int direction);
 typedef struct {
     char key;
     const char *name; // for --show and --hide
-    const char *label, *about;
+    const char *caption, *about;
 } view_switch;
 
 enum { SWITCH_COUNT = 7 };

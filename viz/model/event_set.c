@@ -40,7 +40,7 @@ static bool has_text(const stored_run *run, uint32_t event, const aicsim_timelin
     }
     const aicsim_timeline_site *site = run->info->sites[call->site];
     for (uint32_t i = 0; strchr(text, ':') && i < site->frame_count; i++) {
-        if (g_str_has_suffix(frame_phrase(run, &site->frames[i]).text, text)) {
+        if (g_str_has_suffix(frame_label(run, &site->frames[i]).text, text)) {
             return true;
         }
     }

@@ -180,16 +180,16 @@ uint32_t run_stuck_wait(const stored_run *run, uint32_t core, aicsim_lane lane)
     return end > lane_first(run, core, lane) && run_event(run, end - 1).stuck ? end - 1 : AICSIM_NO_INDEX;
 }
 
-phrase frame_phrase(const stored_run *run, const aicsim_timeline_frame *frame)
+label frame_label(const stored_run *run, const aicsim_timeline_frame *frame)
 {
     if (!frame) {
-        return (phrase){""};
+        return (label){""};
     }
     g_autofree char *name = g_path_get_basename(run->info->sources[frame->source]->name);
-    return phrase_of("%s:%u", name, frame->line);
+    return format_label("%s:%u", name, frame->line);
 }
 
-phrase site_phrase(const stored_run *run, uint32_t site)
+label site_label(const stored_run *run, uint32_t site)
 {
-    return frame_phrase(run, run->info->sites[site]->own_frame);
+    return frame_label(run, run->info->sites[site]->own_frame);
 }

@@ -4,7 +4,7 @@
 #include "aicsim/timeline.h"
 #include "sim/base/json.h"
 #include "viz/draw/theme.h"
-#include "viz/model/phrase.h"
+#include "viz/model/quantities.h"
 
 // In the order in which data flows through a core.
 extern const aicsim_lane lane_order[AICSIM_LANE_COUNT];
@@ -77,8 +77,8 @@ static inline uint32_t lane_end(const stored_run *run, uint32_t core, aicsim_lan
 
 // The wait that a lane never got past, or AICSIM_NO_INDEX.
 uint32_t run_stuck_wait(const stored_run *run, uint32_t core, aicsim_lane lane);
-phrase frame_phrase(const stored_run *run, const aicsim_timeline_frame *frame); // "add.c:21", or "" for NULL
-phrase site_phrase(const stored_run *run, uint32_t site);
+label frame_label(const stored_run *run, const aicsim_timeline_frame *frame); // "add.c:21", or "" for NULL
+label site_label(const stored_run *run, uint32_t site);
 
 // Fills `used_ranges`, in order of address.
 void run_find_used_ranges(stored_run *run);

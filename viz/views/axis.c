@@ -49,8 +49,8 @@ void lay_out_overview(viewer *view, box area)
     for (int i = 0; i < view->pane_count; i++) {
         const stored_run *run = view->panes[i].run;
         float height = strip.height / (float)view->pane_count;
-        phrase name = phrase_of("%s%u core%s", viewer_pane_prefix(view, i), run->info->core_count,
-                                run->info->core_count == 1 ? "" : "s");
+        label name = format_label("%s%u core%s", viewer_pane_prefix(view, i), run->info->core_count,
+                                  run->info->core_count == 1 ? "" : "s");
         scene_text(out, cut_top(&names, height), FONT_BODY, COLOUR_DIM, ALIGN_LEFT, name.text);
         lay_out_cores(view, run, box_inset(cut_top(&rest, height), 0, (float)view->pane_count - 1));
     }
@@ -101,10 +101,10 @@ void lay_out_ruler(viewer *view, box area)
         float x = viewer_x_of(view, value / marks.per_us);
         float height = fifth % 5 == 0 ? area.height - 6 : 3;
         scene_fill(out, (box){x, box_bottom(area) - height, 1, height}, COLOUR_WAITING);
-        phrase label = decimals > 0 ? phrase_of("%.*f", decimals, value) : count_phrase(value);
-        box place = {x + 5, area.y, scene_text_width(out, FONT_SMALL, label.text), area.height};
+        label caption = decimals > 0 ? format_label("%.*f", decimals, value) : count_label(value);
+        box place = {x + 5, area.y, scene_text_width(out, FONT_SMALL, caption.text), area.height};
         if (fifth % 5 == 0 && x >= area.x && box_right(place) <= box_right(area)) {
-            scene_text(out, place, FONT_SMALL, COLOUR_DIM, ALIGN_LEFT, label.text);
+            scene_text(out, place, FONT_SMALL, COLOUR_DIM, ALIGN_LEFT, caption.text);
         }
     }
     scene_hotspot(out, area, ACTION_AXIS, 0);
@@ -138,12 +138,12 @@ static void lay_out_span(viewer *view, box area, time_span span, bool is_mark)
     scene_fill(out, (box){place.x, area.y, 1, area.height}, ink);
     scene_fill(out, (box){box_right(place) - 1, area.y, 1, area.height}, ink);
     scene_fill(out, (box){place.x, is_mark ? box_bottom(area) - 2 : area.y, place.width, 2}, ink);
-    phrase label = viewer_duration_phrase(view, 0, span_us(span) * view->panes[0].run->info->clock_mhz);
-    float width = scene_text_width(out, FONT_SMALL, label.text) + PAD;
+    label caption = viewer_duration_label(view, 0, span_us(span) * view->panes[0].run->info->clock_mhz);
+    float width = scene_text_width(out, FONT_SMALL, caption.text) + PAD;
     float x = fmaxf(fminf(box_centre(box_overlap(place, area)).x - width / 2, box_right(area) - width), area.x);
     box tag = {x, is_mark ? box_bottom(area) - 17 : area.y, width, 17};
     scene_rounded(out, tag, 3, ink);
-    scene_text(out, tag, FONT_SMALL, ink_on(ink), ALIGN_CENTRE, label.text);
+    scene_text(out, tag, FONT_SMALL, ink_on(ink), ALIGN_CENTRE, caption.text);
 }
 
 void lay_out_spans(viewer *view, box area)

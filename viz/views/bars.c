@@ -6,17 +6,17 @@
 
 enum { BUTTON_GAP = 4, SEARCH_WIDTH = 190, LEAST_TITLE_WIDTH = 150, LEGEND_WIDTH = 232 };
 
-phrase run_phrase(const stored_run *run)
+label run_label(const stored_run *run)
 {
     double task_us = json_number_in(run->report, "task_us");
-    phrase outcome = time_phrase(isnan(task_us) ? run->info->end_cycles / run->info->clock_mhz : task_us);
-    return phrase_of("%s on %s, %s%s", run->info->name, run->info->chip,
-                     run->report && isnan(task_us) ? "stopped at " : "", outcome.text);
+    label outcome = duration_label(isnan(task_us) ? run->info->end_cycles / run->info->clock_mhz : task_us);
+    return format_label("%s on %s, %s%s", run->info->name, run->info->chip,
+                        run->report && isnan(task_us) ? "stopped at " : "", outcome.text);
 }
 
-static void key_button(viewer *view, box area, const char *label, bool is_on, int32_t key, const char *tip)
+static void key_button(viewer *view, box area, const char *caption, bool is_on, int32_t key, const char *tip)
 {
-    button(view, area, label, is_on, ACTION_KEY, key);
+    button(view, area, caption, is_on, ACTION_KEY, key);
     tip_on(view, area, tip);
 }
 
@@ -31,7 +31,7 @@ static void lay_out_search(viewer *view, box area)
     if (view->light == LIGHT_SEARCH) {
         double count = view->panes[0].lit->count + (view->pane_count == 2 ? (double)view->panes[1].lit->count : 0);
         cut_right(&area, scene_text(out, area, FONT_SMALL, count > 0 ? COLOUR_DIM : COLOUR_ERROR, ALIGN_RIGHT,
-                                    count > 0 ? count_phrase(count).text : "none") +
+                                    count > 0 ? count_label(count).text : "none") +
                              6);
     }
     bool blank = view->query->len == 0 && !view->typing;
@@ -48,7 +48,7 @@ static void lay_out_switches(viewer *view, box *rest)
     float width = 0;
     int count = 0;
     for (; count < SWITCH_COUNT; count++) {
-        float added = button_width(view, view_switches[count].label) + BUTTON_GAP;
+        float added = button_width(view, view_switches[count].caption) + BUTTON_GAP;
         if (width + added > rest->width - SEARCH_WIDTH - LEAST_TITLE_WIDTH) {
             break;
         }
@@ -57,23 +57,23 @@ static void lay_out_switches(viewer *view, box *rest)
     box row = cut_right(rest, width);
     for (const view_switch *each = view_switches; each < view_switches + count; each++) {
         cut_left(&row, BUTTON_GAP);
-        key_button(view, cut_left(&row, button_width(view, each->label)), each->label,
+        key_button(view, cut_left(&row, button_width(view, each->caption)), each->caption,
                    viewer_switch_is_on(view, each->key), each->key,
-                   phrase_of("%s  (%c)", each->about, g_ascii_toupper(each->key)).text);
+                   format_label("%s  (%c)", each->about, g_ascii_toupper(each->key)).text);
     }
     cut_right(rest, BUTTON_GAP);
     lay_out_search(view, cut_right(rest, SEARCH_WIDTH));
 }
 
-static phrase heading_of(const viewer *view)
+static label heading_of(const viewer *view)
 {
     if (view->pane_count > 0) {
-        return view->pane_count == 2 ? phrase_of("Two runs") : run_phrase(view->panes[0].run);
+        return view->pane_count == 2 ? format_label("Two runs") : run_label(view->panes[0].run);
     }
     const aicsim_sweep_info *info = aicsim_sweep_get_info(view->sweep.stored);
-    return phrase_of("Sweep of %s on %s, %s point%s%s", info->name, info->chip,
-                     count_phrase((double)info->row_count).text, info->row_count == 1 ? "" : "s",
-                     info->finished ? "" : " so far");
+    return format_label("Sweep of %s on %s, %s point%s%s", info->name, info->chip,
+                        count_label((double)info->row_count).text, info->row_count == 1 ? "" : "s",
+                        info->finished ? "" : " so far");
 }
 
 void lay_out_toolbar(viewer *view, box area)

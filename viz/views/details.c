@@ -3,12 +3,12 @@
 
 #include <math.h>
 
-static phrase length_phrase(const stored_run *run, double cycles)
+static label length_label(const stored_run *run, double cycles)
 {
-    return phrase_of("%s, %s cycles", time_phrase(cycles / run->info->clock_mhz).text, count_phrase(cycles).text);
+    return format_label("%s, %s cycles", duration_label(cycles / run->info->clock_mhz).text, count_label(cycles).text);
 }
 
-static void link_event(sheet *page, const char *label, uint32_t index)
+static void link_event(sheet *page, const char *caption, uint32_t index)
 {
     if (index == AICSIM_NO_INDEX) {
         return;
@@ -16,10 +16,10 @@ static void link_event(sheet *page, const char *label, uint32_t index)
     const stored_run *run = viewer_run(page->view);
     aicsim_timeline_event event = run_event(run, index);
     const aicsim_timeline_call *call = run_call(run, &event);
-    phrase place = site_phrase(run, call->site);
-    phrase text = phrase_of("%s on %s %s%s%s", call->name, run->info->cores[event.core]->name,
-                            aicsim_lane_name(event.lane), *place.text ? ", " : "", place.text);
-    sheet_link(page, label, text.text, ACTION_EVENT, pane_item(page->view->selection.pane, index));
+    label place = site_label(run, call->site);
+    label text = format_label("%s on %s %s%s%s", call->name, run->info->cores[event.core]->name,
+                              aicsim_lane_name(event.lane), *place.text ? ", " : "", place.text);
+    sheet_link(page, caption, text.text, ACTION_EVENT, pane_item(page->view->selection.pane, index));
 }
 
 static void put_operands(sheet *page, const stored_run *run, uint32_t index, const aicsim_timeline_call *call)
@@ -31,7 +31,7 @@ static void put_operands(sheet *page, const stored_run *run, uint32_t index, con
                        operand.reads && operand.writes ? "Updates"
                        : operand.writes                ? "Writes"
                                                        : "Reads",
-                       operand_phrase(run, &operand).text);
+                       operand_label(run, &operand).text);
         }
     }
 }
@@ -41,26 +41,26 @@ static void put_costs(sheet *page, const stored_run *run, const aicsim_timeline_
     const aicsim_timeline_call *call = run_call(run, event);
     double duration_us = (event->end_cycles - event->start_cycles) / run->info->clock_mhz;
     if (call->bytes > 0 && (event->lane == AICSIM_LANE_V || event->lane == AICSIM_LANE_M)) {
-        sheet_pair(page, "Bytes", count_phrase((double)call->bytes).text);
+        sheet_pair(page, "Bytes", count_label((double)call->bytes).text);
     } else if (call->bytes > 0) {
         sheet_pair(page, "Bytes",
-                   phrase_of("%s at %s", count_phrase((double)call->bytes).text,
-                             rate_phrase((double)call->bytes, duration_us).text)
+                   format_label("%s at %s", count_label((double)call->bytes).text,
+                                rate_label((double)call->bytes, duration_us).text)
                        .text);
     }
     if (call->flops > 0) {
-        sheet_pair(page, "Operations", count_phrase((double)call->flops).text);
+        sheet_pair(page, "Operations", count_label((double)call->flops).text);
     }
     uint64_t hbm_bytes = event->hbm_read_bytes + event->hbm_write_bytes;
     if (hbm_bytes + event->l2_hit_bytes > 0) {
         sheet_pair(page, "Traffic",
-                   phrase_of("HBM %s, L2 hits %s", bytes_phrase((double)hbm_bytes).text,
-                             bytes_phrase((double)event->l2_hit_bytes).text)
+                   format_label("HBM %s, L2 hits %s", size_label((double)hbm_bytes).text,
+                                size_label((double)event->l2_hit_bytes).text)
                        .text);
     }
     if (event->bank_conflict_cycles > 0) {
         sheet_pair(page, "Conflicts",
-                   phrase_of("%s cycles lost to UB banks", count_phrase(event->bank_conflict_cycles).text).text);
+                   format_label("%s cycles lost to UB banks", count_label(event->bank_conflict_cycles).text).text);
     }
 }
 
@@ -69,8 +69,8 @@ static void put_stack(sheet *page, const stored_run *run, uint32_t site)
     const aicsim_timeline_site *place = run->info->sites[site];
     for (uint32_t i = 0; i < place->frame_count; i++) {
         const aicsim_timeline_frame *frame = &place->frames[i];
-        phrase text =
-            phrase_of("%s%s%s", frame_phrase(run, frame).text, *frame->function ? " in " : "", frame->function);
+        label text =
+            format_label("%s%s%s", frame_label(run, frame).text, *frame->function ? " in " : "", frame->function);
         sheet_link(page,
                    i == 0   ? "Line"
                    : i == 1 ? "Called from"
@@ -87,16 +87,16 @@ static void put_slice(sheet *page, const pick *picked)
     const aicsim_timeline_call *call = run_call(run, &event);
     sheet_title(page, event.stuck ? COLOUR_ERROR : lane_colour(event.lane), call->name);
     sheet_text(page, COLOUR_DIM,
-               phrase_of("%s%s %s, instruction %u%s", viewer_pane_prefix(view, picked->pane),
-                         run->info->cores[event.core]->name, aicsim_lane_name(event.lane), event.sequence,
-                         event.critical ? ", on the critical path" : "")
+               format_label("%s%s %s, instruction %u%s", viewer_pane_prefix(view, picked->pane),
+                            run->info->cores[event.core]->name, aicsim_lane_name(event.lane), event.sequence,
+                            event.critical ? ", on the critical path" : "")
                    .text);
-    sheet_pair(page, "Starts at", length_phrase(run, event.start_cycles).text);
+    sheet_pair(page, "Starts at", length_label(run, event.start_cycles).text);
     sheet_pair(page, "Takes",
                event.stuck ? "for ever: nothing releases it"
-                           : length_phrase(run, event.end_cycles - event.start_cycles).text);
+                           : length_label(run, event.end_cycles - event.start_cycles).text);
     if (event.start_cycles - event.issue_cycles >= 1) {
-        sheet_pair(page, "Queued", length_phrase(run, event.start_cycles - event.issue_cycles).text);
+        sheet_pair(page, "Queued", length_label(run, event.start_cycles - event.issue_cycles).text);
     }
     g_autofree char *flag = call_works(call) ? NULL : aicsim_timeline_describe(run->timeline, picked->event);
     if (flag && *flag) {
@@ -114,19 +114,20 @@ static void put_gap(sheet *page, const pick *picked)
     const viewer *view = page->view;
     const stored_run *run = viewer_run(view);
     sheet_title(page, 0,
-                phrase_of("%sGap on %s %s", viewer_pane_prefix(view, picked->pane),
-                          run->info->cores[picked->core]->name, aicsim_lane_name(picked->lane))
+                format_label("%sGap on %s %s", viewer_pane_prefix(view, picked->pane),
+                             run->info->cores[picked->core]->name, aicsim_lane_name(picked->lane))
                     .text);
-    sheet_text(page, COLOUR_TEXT, gap_phrase(run, picked->event).text);
+    sheet_text(page, COLOUR_TEXT, gap_label(run, picked->event).text);
     double length_cycles = picked->end_cycles - picked->begin_cycles;
     aicsim_timeline_load load;
     aicsim_timeline_get_load(run->timeline, picked->core, picked->lane, picked->begin_cycles, fmax(length_cycles, 0),
                              &load, 1);
-    sheet_pair(page, "Starts at", length_phrase(run, picked->begin_cycles).text);
-    sheet_pair(page, "Lasts", length_phrase(run, length_cycles).text);
+    sheet_pair(page, "Starts at", length_label(run, picked->begin_cycles).text);
+    sheet_pair(page, "Lasts", length_label(run, length_cycles).text);
     sheet_pair(page, "Of that",
-               phrase_of("%s waiting, %s with nothing queued", percent_phrase(load.waiting_cycles, length_cycles).text,
-                         percent_phrase(length_cycles - load.waiting_cycles, length_cycles).text)
+               format_label("%s waiting, %s with nothing queued",
+                            percent_label(load.waiting_cycles, length_cycles).text,
+                            percent_label(length_cycles - load.waiting_cycles, length_cycles).text)
                    .text);
     link_event(page, "Waited for", view->selection_cause.producer);
     link_event(page, "Held by", view->selection_cause.wait);
@@ -142,15 +143,15 @@ static void put_verdict(sheet *page, int pane_index)
                         : page->view->pane_count == 2     ? page->view->paths[pane_index]
                                                           : "Where the time goes";
     sheet_title(page, *status && !g_str_equal(status, "ok") ? COLOUR_ERROR : 0,
-                phrase_of("%s%s", viewer_pane_prefix(page->view, pane_index), title).text);
+                format_label("%s%s", viewer_pane_prefix(page->view, pane_index), title).text);
     const cJSON *explained = json_member(run->report, "explain");
     sheet_text(page, COLOUR_TEXT,
                run->report ? json_text_in(explained, "verdict") : "There is no report.json beside this timeline.");
     if (page->view->pane_count == 2) {
         return;
     }
-    sheet_pair(page, "Instructions", count_phrase(run->info->event_count).text);
-    sheet_pair(page, "Clock", phrase_of("%g MHz", run->info->clock_mhz).text);
+    sheet_pair(page, "Instructions", count_label(run->info->event_count).text);
+    sheet_pair(page, "Clock", format_label("%g MHz", run->info->clock_mhz).text);
     if (page->view->sweep.stored) {
         sheet_pair(page, "Point", page->view->sweep.shown_point);
     }
@@ -175,8 +176,8 @@ static void put_outcome(sheet *page)
         sheet_title(page, COLOUR_GOOD, "A and B take the same time");
     } else if (speedup > 0) {
         sheet_title(page, COLOUR_GOOD,
-                    phrase_of("%s is %.2f times as fast as %s", speedup > 1 ? "B" : "A", fmax(speedup, 1 / speedup),
-                              speedup > 1 ? "A" : "B")
+                    format_label("%s is %.2f times as fast as %s", speedup > 1 ? "B" : "A", fmax(speedup, 1 / speedup),
+                                 speedup > 1 ? "A" : "B")
                         .text);
     }
     if (speedup != 1 && cJSON_IsTrue(json_member(differences, "tie"))) {

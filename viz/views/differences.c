@@ -28,20 +28,20 @@ static const section sections[] = {
     {"counts", "counts", AS_COUNT, 0},
 };
 
-static phrase value_phrase(const cJSON *value, unit shown_as)
+static label figure_label(const cJSON *value, unit shown_as)
 {
     if (!value) {
-        return phrase_of("–");
+        return format_label("–");
     }
     if (cJSON_IsNumber(value) && shown_as != AS_GIVEN) {
         double number = value->valuedouble;
-        return shown_as == AS_TIME        ? time_phrase(number)
-               : shown_as == AS_BYTES     ? bytes_phrase(number)
-               : number > 0 && number < 1 ? phrase_of("%.3f", number)
-                                          : count_phrase(number);
+        return shown_as == AS_TIME        ? duration_label(number)
+               : shown_as == AS_BYTES     ? size_label(number)
+               : number > 0 && number < 1 ? format_label("%.3f", number)
+                                          : count_label(number);
     }
     g_autofree char *printed = cJSON_PrintUnformatted(value);
-    return phrase_of("%s", cJSON_IsString(value) ? value->valuestring : printed);
+    return format_label("%s", cJSON_IsString(value) ? value->valuestring : printed);
 }
 
 static void put_section(viewer *view, box *rest, const section *shown)
@@ -64,10 +64,10 @@ static void put_section(viewer *view, box *rest, const section *shown)
         box place = cut_top(rest, ROW_HEIGHT);
         const char *name = row->string ? row->string : json_text_in(row, "source");
         table_row(out, place, columns, COLOUR_TEXT,
-                  TEXTS(name, value_phrase(a, shown->shown_as).text, value_phrase(b, shown->shown_as).text, ""));
+                  TEXTS(name, figure_label(a, shown->shown_as).text, figure_label(b, shown->shown_as).text, ""));
         if (!row->string) {
             tip_on(view, place,
-                   phrase_of("%s\nA: %s\nB: %s", name, json_text_in(row, "a_at"), json_text_in(row, "b_at")).text);
+                   format_label("%s\nA: %s\nB: %s", name, json_text_in(row, "a_at"), json_text_in(row, "b_at")).text);
         }
         double change = cJSON_GetNumberValue(b) / cJSON_GetNumberValue(a) - 1;
         if (shown->shown_as != AS_GIVEN && isfinite(change) && fabs(change) >= 0.0005) {
@@ -76,7 +76,7 @@ static void put_section(viewer *view, box *rest, const section *shown)
                        !notable     ? COLOUR_DIM
                        : change < 0 ? COLOUR_GOOD
                                     : COLOUR_ERROR,
-                       ALIGN_RIGHT, phrase_of("%+.*f%%", fabs(change) < 1, 100 * change).text);
+                       ALIGN_RIGHT, format_label("%+.*f%%", fabs(change) < 1, 100 * change).text);
         }
     }
     cut_top(rest, count > 0 ? 6 : 0);

@@ -1,14 +1,14 @@
 // The run's findings, each with links to its instructions.
 #include "viz/views/parts.h"
 
-static phrase location_phrase(const stored_run *run, const aicsim_timeline_location *location)
+static label location_label(const stored_run *run, const aicsim_timeline_location *location)
 {
-    phrase lane = {""};
+    label lane = {""};
     if (location->core != AICSIM_NO_INDEX) {
-        lane = phrase_of(" on %s %s", run->info->cores[location->core]->name, aicsim_lane_name(location->lane));
+        lane = format_label(" on %s %s", run->info->cores[location->core]->name, aicsim_lane_name(location->lane));
     }
-    return phrase_of("%s%s%s%s", site_phrase(run, location->site).text, lane.text, *location->what ? ": " : "",
-                     location->what);
+    return format_label("%s%s%s%s", site_label(run, location->site).text, lane.text, *location->what ? ": " : "",
+                        location->what);
 }
 
 static void put_finding(sheet *page, int pane_index, uint32_t number)
@@ -24,15 +24,15 @@ static void put_finding(sheet *page, int pane_index, uint32_t number)
     scene_rounded(page->out, tag, 3, ink);
     scene_text(page->out, tag, FONT_SMALL, ink_on(ink), ALIGN_CENTRE, finding->severity);
     cut_left(&row, 8);
-    phrase kind = phrase_of("%s%s", viewer_pane_prefix(page->view, pane_index), finding->kind);
+    label kind = format_label("%s%s", viewer_pane_prefix(page->view, pane_index), finding->kind);
     cut_left(&row, scene_text(page->out, row, FONT_BOLD, COLOUR_WHITE, ALIGN_LEFT, kind.text) + 8);
     if (finding->count > 1) {
         scene_text(page->out, row, FONT_BODY, COLOUR_DIM, ALIGN_LEFT,
-                   phrase_of("%s times", count_phrase((double)finding->count).text).text);
+                   format_label("%s times", count_label((double)finding->count).text).text);
     }
     sheet_text(page, COLOUR_TEXT, finding->message);
     for (uint32_t i = 0; i < MIN(finding->location_count, MOST_LINKED); i++) {
-        sheet_link(page, i == 0 ? "Where" : "", location_phrase(run, &finding->locations[i]).text, ACTION_LOCATION,
+        sheet_link(page, i == 0 ? "Where" : "", location_label(run, &finding->locations[i]).text, ACTION_LOCATION,
                    location_item(pane_index, number, i));
     }
     if (*finding->fix) {

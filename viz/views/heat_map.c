@@ -24,10 +24,10 @@ static void lay_out_choices(viewer *view, box row)
 {
     const sweep_state *sweep = &view->sweep;
     for (int direction = 0; direction < 2 && sweep->axes[direction] >= 0; direction++) {
-        phrase label = phrase_of("%s: %s", direction == 0 ? "Across" : "Down",
-                                 aicsim_sweep_get_axis(sweep->stored, sweep->axes[direction])->name);
-        box place = cut_left(&row, button_width(view, label.text));
-        button(view, place, label.text, true, ACTION_KEY, direction == 0 ? 'x' : 'y');
+        label caption = format_label("%s: %s", direction == 0 ? "Across" : "Down",
+                                     aicsim_sweep_get_axis(sweep->stored, sweep->axes[direction])->name);
+        box place = cut_left(&row, button_width(view, caption.text));
+        button(view, place, caption.text, true, ACTION_KEY, direction == 0 ? 'x' : 'y');
         tip_on(view, place, direction == 0 ? "The next parameter  (X)" : "The next parameter  (Y)");
         cut_left(&row, 6);
     }
@@ -42,15 +42,16 @@ static void lay_out_scale(viewer *view, box row)
     scene *out = &view->frame;
     const aicsim_sweep_row *best = aicsim_sweep_get_row(view->sweep.stored, 0);
     if (best->status == AICSIM_OK) {
-        cut_left(&row, scene_text(out, row, FONT_SMALL, COLOUR_DIM, ALIGN_LEFT, time_phrase(best->task_us).text) + 6);
+        cut_left(&row,
+                 scene_text(out, row, FONT_SMALL, COLOUR_DIM, ALIGN_LEFT, duration_label(best->task_us).text) + 6);
         strip_cell *cells =
             scene_strip(out, box_inset(cut_left(&row, SCALE_WIDTH), 0, (row.height - 10) / 2), SCALE_STEPS);
         for (int i = 0; i < SCALE_STEPS; i++) {
             cells[i].ground = cells[i].stripe = heat_colour(1 - (double)i / (SCALE_STEPS - 1));
         }
         cut_left(&row, 6);
-        phrase slowest =
-            phrase_of("%s or more", time_phrase(best->task_us * slowest_shaded_ratio(view->sweep.stored)).text);
+        label slowest =
+            format_label("%s or more", duration_label(best->task_us * slowest_shaded_ratio(view->sweep.stored)).text);
         cut_left(&row, scene_text(out, row, FONT_SMALL, COLOUR_DIM, ALIGN_LEFT, slowest.text) + 2 * PAD);
     }
     waiting_fill(out, legend_entry(view, &row, "unusable"));
@@ -95,13 +96,13 @@ static void put_cell(viewer *view, box cell, size_t rank)
     if (row->status == AICSIM_OK) {
         colour ink = point_colour(view->sweep.stored, rank);
         scene_fill(out, cell, ink);
-        phrase label = time_phrase(row->task_us);
+        label caption = duration_label(row->task_us);
         font_style font = rank == 0 ? FONT_BOLD : FONT_BODY;
-        label = scene_text_width(out, font, label.text) + 4 <= cell.width
-                    ? label
-                    : phrase_of("%.*f", row->task_us < 100, row->task_us);
-        if (cell.height >= 14 && scene_text_width(out, font, label.text) + 2 <= cell.width) {
-            scene_text(out, cell, font, ink_on(ink), ALIGN_CENTRE, label.text);
+        caption = scene_text_width(out, font, caption.text) + 4 <= cell.width
+                      ? caption
+                      : format_label("%.*f", row->task_us < 100, row->task_us);
+        if (cell.height >= 14 && scene_text_width(out, font, caption.text) + 2 <= cell.width) {
+            scene_text(out, cell, font, ink_on(ink), ALIGN_CENTRE, caption.text);
         }
         scene_outline(out, rank == 0 ? cell : (box){0}, 2, COLOUR_WHITE);
     } else {

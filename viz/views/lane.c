@@ -61,10 +61,10 @@ static void label_work(const lane_view *shown, uint32_t event, const aicsim_time
     const char *name = without_prefix(call->name, "asc_");
     const char *word = without_prefix(name, "copy_");
     const char *tensor = tensor_of(shown->run, event, call);
-    phrase moved = tensor ? phrase_of(" (%s)", tensor) : (phrase){""};
-    const phrase labels[] = {phrase_of("%s%s", name, moved.text),
-                             phrase_of("%.*s%s", (int)strcspn(word, "_"), word, moved.text),
-                             phrase_of("%s", tensor ? tensor : name), phrase_of("%.*s", (int)strcspn(word, "_"), word)};
+    label moved = tensor ? format_label(" (%s)", tensor) : (label){""};
+    const label labels[] = {
+        format_label("%s%s", name, moved.text), format_label("%.*s%s", (int)strcspn(word, "_"), word, moved.text),
+        format_label("%s", tensor ? tensor : name), format_label("%.*s", (int)strcspn(word, "_"), word)};
     for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
         if (scene_text_width(out, FONT_SMALL, labels[i].text) <= place.width) {
             scene_text(out, place, FONT_SMALL, ink, ALIGN_LEFT, labels[i].text);
@@ -118,12 +118,12 @@ static void draw_wait(const lane_view *shown, uint32_t index, const aicsim_timel
     }
     box place = label_place(shown, slice);
     if (place.width > 0) {
-        phrase label =
-            phrase_of("%s for %s", event->stuck ? "stuck waiting" : "waits", awaited_phrase(shown->run, event).text);
-        float width = scene_text_width(out, FONT_SMALL, label.text);
+        label caption = format_label("%s for %s", event->stuck ? "stuck waiting" : "waits",
+                                     wait_cause_label(shown->run, event).text);
+        float width = scene_text_width(out, FONT_SMALL, caption.text);
         if (width <= place.width || event->stuck) {
             scene_fill(out, box_inset((box){place.x, place.y, fminf(width, place.width), place.height}, -3, 1), ground);
-            scene_text(out, place, FONT_SMALL, event->stuck ? COLOUR_WHITE : COLOUR_DIM, ALIGN_LEFT, label.text);
+            scene_text(out, place, FONT_SMALL, event->stuck ? COLOUR_WHITE : COLOUR_DIM, ALIGN_LEFT, caption.text);
         }
     }
 }

@@ -24,9 +24,9 @@ static void lay_out_pane(viewer *view, int pane_index, box area)
         box row = cut_top(&area, RUN_NAME_HEIGHT);
         scene_fill(out, row, COLOUR_CHOSEN);
         row = box_inset(row, PAD, 0);
-        phrase name = phrase_of("%c: %s", 'A' + pane_index, view->paths[pane_index]);
+        label name = format_label("%c: %s", 'A' + pane_index, view->paths[pane_index]);
         cut_left(&row, scene_text(out, row, FONT_BOLD, COLOUR_WHITE, ALIGN_LEFT, name.text) + PAD);
-        scene_text(out, row, FONT_BODY, COLOUR_TEXT, ALIGN_LEFT, run_phrase(view->panes[pane_index].run).text);
+        scene_text(out, row, FONT_BODY, COLOUR_TEXT, ALIGN_LEFT, run_label(view->panes[pane_index].run).text);
     }
     if (view->shows_traffic && area.height >= TRAFFIC_HEIGHT + LEAST_TRACKS_HEIGHT) {
         lay_out_traffic(view, pane_index, cut_bottom(&area, TRAFFIC_HEIGHT));
@@ -107,11 +107,11 @@ void viewer_layout(viewer *view, font_set *fonts, float width, float height)
     }
 }
 
-phrase viewer_title(const viewer *view)
+label viewer_title(const viewer *view)
 {
     if (view->pane_count == 0) {
-        return phrase_of("sweep of %s - aicsim", aicsim_sweep_get_info(view->sweep.stored)->name);
+        return format_label("sweep of %s - aicsim", aicsim_sweep_get_info(view->sweep.stored)->name);
     }
-    phrase picked = pick_phrase(view, &view->selection);
-    return phrase_of("%s%s%s - aicsim", viewer_run(view)->info->name, *picked.text ? ": " : "", picked.text);
+    label picked = pick_label(view, &view->selection);
+    return format_label("%s%s%s - aicsim", viewer_run(view)->info->name, *picked.text ? ": " : "", picked.text);
 }

@@ -33,15 +33,15 @@ static void put_block(viewer *view, const memory_map *map, const char *name, uin
     box place = place_of(map, address, size_bytes);
     scene_fill(out, place, COLOUR_HOVER);
     scene_outline(out, place, 1, COLOUR_FAINT);
-    phrase label = phrase_of("%s  %s", name, bytes_phrase((double)size_bytes).text);
+    label caption = format_label("%s  %s", name, size_label((double)size_bytes).text);
     box room = box_inset(place, 4, 0);
     if (room.width >= fminf(scene_text_width(out, FONT_SMALL, name), LEAST_LABEL_WIDTH)) {
         scene_text(out, room, FONT_SMALL, COLOUR_TEXT, ALIGN_CENTRE,
-                   scene_text_width(out, FONT_SMALL, label.text) <= room.width ? label.text : name);
+                   scene_text_width(out, FONT_SMALL, caption.text) <= room.width ? caption.text : name);
     }
     tip_on(view, place,
-           phrase_of("%s\nbytes %s to %s", label.text, count_phrase((double)(address - map->begin)).text,
-                     count_phrase((double)(address - map->begin + size_bytes)).text)
+           format_label("%s\nbytes %s to %s", caption.text, count_label((double)(address - map->begin)).text,
+                        count_label((double)(address - map->begin + size_bytes)).text)
                .text);
 }
 
@@ -77,7 +77,7 @@ static void put_access(viewer *view, const memory_map *map, const aicsim_timelin
                         COLOUR_BACKGROUND);
         }
     }
-    tip_on(view, place, operand_phrase(viewer_run(view), operand).text);
+    tip_on(view, place, operand_label(viewer_run(view), operand).text);
 }
 
 static box put_frame(sheet *page, const char *name, const char *size)
@@ -107,8 +107,7 @@ static void put_space(sheet *page, aicsim_space space)
         covered_until = MAX(range->end, covered_until);
     }
     uint64_t capacity_bytes = run->info->space_bytes[space];
-    phrase size =
-        phrase_of("%s of %s", bytes_phrase((double)used_bytes).text, bytes_phrase((double)capacity_bytes).text);
+    label size = format_label("%s of %s", size_label((double)used_bytes).text, size_label((double)capacity_bytes).text);
     box bar = put_frame(page, aicsim_space_name(space), size.text);
     box gauge = {box_right(bar) + 2 * PAD, box_bottom(bar) - 3, USAGE_WIDTH - 2 * PAD, 3};
     scene_fill(page->out, gauge, COLOUR_BORDER);
@@ -117,7 +116,7 @@ static void put_space(sheet *page, aicsim_space space)
     // The free end is squeezed, so that small buffers can be told apart. The gauge keeps the true share.
     if (covered_until < capacity_bytes) {
         scene_text(page->out, cut_right(&bar, FREE_WIDTH), FONT_SMALL, COLOUR_FAINT, ALIGN_CENTRE,
-                   phrase_of("%s free", bytes_phrase((double)(capacity_bytes - covered_until)).text).text);
+                   format_label("%s free", size_label((double)(capacity_bytes - covered_until)).text).text);
     }
     memory_map map = {bar, 0, covered_until};
     for (const used_range *range = (used_range *)ranges->data; range < (used_range *)ranges->data + ranges->len;
@@ -152,7 +151,7 @@ void lay_out_memory(viewer *view, box area)
     cut_top(&page.rest, MAP_GAP);
     if (selected_operand_count(view) > 0) {
         cut_left(&legend, scene_text(page.out, legend, FONT_BODY, COLOUR_TEXT, ALIGN_LEFT,
-                                     pick_phrase(view, &view->selection).text) +
+                                     pick_label(view, &view->selection).text) +
                               2 * PAD);
         box sample = legend_entry(view, &legend, "reads");
         scene_fill(page.out, cut_top(&sample, ACCESS_HEIGHT), COLOUR_READ);

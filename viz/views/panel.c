@@ -5,13 +5,13 @@
 
 enum { TABS_HEIGHT = 30, SPLITTER_REACH = 3, MOST_DETAILS_WIDTH = 470 };
 
-static phrase tab_label(const viewer *view, panel_tab tab)
+static label tab_label(const viewer *view, panel_tab tab)
 {
     uint32_t count = 0;
     for (int i = 0; i < view->pane_count && tab == TAB_FINDINGS; i++) {
         count += view->panes[i].run->info->finding_count;
     }
-    return count > 0 ? phrase_of("%s (%u)", tab_names[tab], count) : phrase_of("%s", tab_names[tab]);
+    return count > 0 ? format_label("%s (%u)", tab_names[tab], count) : format_label("%s", tab_names[tab]);
 }
 
 static void lay_out_tabs(viewer *view, box row)
@@ -19,10 +19,10 @@ static void lay_out_tabs(viewer *view, box row)
     scene *out = &view->frame;
     scene_fill(out, (box){row.x, box_bottom(row) - 1, row.width, 1}, COLOUR_BORDER);
     for (panel_tab tab = 0; tab < viewer_tab_count(view); tab++) {
-        phrase label = tab_label(view, tab);
-        box place = cut_left(&row, button_width(view, label.text) + 6);
+        label caption = tab_label(view, tab);
+        box place = cut_left(&row, button_width(view, caption.text) + 6);
         clickable(view, place, ACTION_TAB, tab);
-        scene_text(out, place, FONT_BODY, tab == view->tab ? COLOUR_WHITE : COLOUR_DIM, ALIGN_CENTRE, label.text);
+        scene_text(out, place, FONT_BODY, tab == view->tab ? COLOUR_WHITE : COLOUR_DIM, ALIGN_CENTRE, caption.text);
         if (tab == view->tab) {
             scene_fill(out, cut_bottom(&place, 2), COLOUR_ACCENT);
         }

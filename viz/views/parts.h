@@ -11,7 +11,7 @@ enum { GUTTER_WIDTH = 132 };
 void lay_out_toolbar(viewer *view, box area);
 void lay_out_status_bar(viewer *view, box area);
 // "matmul on Ascend910B1, 18.03 µs"
-phrase run_phrase(const stored_run *run);
+label run_label(const stored_run *run);
 
 // --- axis.c ---
 

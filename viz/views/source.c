@@ -26,10 +26,10 @@ static uint32_t busiest_line(const stored_run *run, uint32_t source)
     return best + 1;
 }
 
-static phrase file_name(const stored_run *run, uint32_t source)
+static label file_name(const stored_run *run, uint32_t source)
 {
     g_autofree char *name = g_path_get_basename(run->info->sources[source]->name);
-    return phrase_of("%s", name);
+    return format_label("%s", name);
 }
 
 static float file_width(viewer *view, uint32_t source, float most_width)
@@ -57,7 +57,7 @@ static void lay_out_files(viewer *view, box row)
     for (uint32_t turn = 0; turn < 2 * count; turn++) {
         uint32_t source = turn % count;
         if (run->info->sources[source]->in_library == (turn >= count)) {
-            phrase name = file_name(run, source);
+            label name = file_name(run, source);
             box place = cut_left(&row, file_width(view, source, most_width));
             button(view, place, name.text, source == view->source, ACTION_SHOW_LINE,
                    line_item(source, busiest_line(run, source)));
@@ -106,16 +106,16 @@ static void put_line(viewer *view, box row, uint32_t line, double most_cycles)
         put_bar(out, table_cell(row, columns, COLUMN_PATH), cost->critical_cycles / run->critical_cycles,
                 COLOUR_ACCENT);
         table_row(out, row, columns, COLOUR_TEXT,
-                  TEXTS(brief_phrase(cost->count).text,
-                        cost->busy_cycles >= 0.5 ? brief_phrase(cost->busy_cycles).text : "",
-                        cost->waiting_cycles >= 0.5 ? brief_phrase(cost->waiting_cycles).text : "",
+                  TEXTS(brief_label(cost->count).text,
+                        cost->busy_cycles >= 0.5 ? brief_label(cost->busy_cycles).text : "",
+                        cost->waiting_cycles >= 0.5 ? brief_label(cost->waiting_cycles).text : "",
                         cost->critical_cycles >= run->critical_cycles / 200
-                            ? percent_phrase(cost->critical_cycles, run->critical_cycles).text
+                            ? percent_label(cost->critical_cycles, run->critical_cycles).text
                             : "",
                         "", ""));
     }
     scene_text(out, table_cell(row, columns, COLUMN_NUMBER), FONT_CODE,
-               line == view->source_line ? COLOUR_TEXT : COLOUR_FAINT, ALIGN_RIGHT, phrase_of("%u", line).text);
+               line == view->source_line ? COLOUR_TEXT : COLOUR_FAINT, ALIGN_RIGHT, format_label("%u", line).text);
     box code = table_cell(row, columns, COLUMN_CODE);
     if (view->colours_by_line && cost->ink) {
         scene_fill(out, (box){code.x - 6, code.y + 1, 5, code.height - 2}, cost->ink);
@@ -124,7 +124,7 @@ static void put_line(viewer *view, box row, uint32_t line, double most_cycles)
     const char *text = run->info->sources[view->source]->lines[line - 1];
     put_code(out, code, text, cost->count > 0);
     if (hovers(view, code) && scene_text_width(out, FONT_CODE, text) > code.width) {
-        tip_on(view, code, phrase_of("%s", text + strspn(text, " \t")).text);
+        tip_on(view, code, format_label("%s", text + strspn(text, " \t")).text);
     }
 }
 
@@ -143,7 +143,8 @@ void lay_out_source(viewer *view, box area)
     table_titles(&view->frame, titles, columns);
     scene_text(
         &view->frame, box_inset(table_cell(titles, columns, COLUMN_CODE), 3, 0), FONT_SMALL, COLOUR_DIM, ALIGN_LEFT,
-        phrase_of("%s, over all cores; click a line to light its slices", run->info->sources[view->source]->name).text);
+        format_label("%s, over all cores; click a line to light its slices", run->info->sources[view->source]->name)
+            .text);
     double most_cycles = 1;
     for (uint32_t i = 0; i < line_count; i++) {
         most_cycles = fmax(most_cycles,

@@ -23,12 +23,12 @@ double slowest_shaded_ratio(const aicsim_sweep *sweep)
 }
 
 // "+12%", "best" or "tie"
-static phrase standing_phrase(const aicsim_sweep *sweep, size_t rank)
+static label standing_label(const aicsim_sweep *sweep, size_t rank)
 {
     double excess = aicsim_sweep_get_row(sweep, rank)->task_us / aicsim_sweep_get_row(sweep, 0)->task_us - 1;
-    return rank == 0                                           ? phrase_of("best")
-           : excess <= aicsim_sweep_get_info(sweep)->tie_share ? phrase_of("tie")
-                                                               : phrase_of("+%.0f%%", 100 * excess);
+    return rank == 0                                           ? format_label("best")
+           : excess <= aicsim_sweep_get_info(sweep)->tie_share ? format_label("tie")
+                                                               : format_label("+%.0f%%", 100 * excess);
 }
 
 void offer_point(viewer *view, box area, size_t rank)
@@ -44,8 +44,8 @@ void offer_point(viewer *view, box area, size_t rank)
         g_string_printf(view->tip, "%s\n%s", settings, point_reason(row));
         return;
     }
-    g_string_printf(view->tip, "%s\n%s, rank %zu (%s)%s%s\n%s", settings, time_phrase(row->task_us).text, rank + 1,
-                    standing_phrase(sweep, rank).text, row->limiting_pipe ? ", limited by " : "",
+    g_string_printf(view->tip, "%s\n%s, rank %zu (%s)%s%s\n%s", settings, duration_label(row->task_us).text, rank + 1,
+                    standing_label(sweep, rank).text, row->limiting_pipe ? ", limited by " : "",
                     row->limiting_pipe ? row->limiting_pipe : "", row->buffers);
 }
 
@@ -90,10 +90,11 @@ static void put_point(viewer *view, box place, const column *columns, size_t ran
         return;
     }
     scene_fill(out, (box){place.x + 4, place.y + 3, 4, place.height - 6}, point_colour(sweep, rank));
-    scene_text(out, table_cell(place, columns, 0), FONT_BODY, COLOUR_DIM, ALIGN_RIGHT, phrase_of("%zu", rank + 1).text);
-    scene_text(out, rest, FONT_BODY, COLOUR_WHITE, ALIGN_RIGHT, time_phrase(row->task_us).text);
+    scene_text(out, table_cell(place, columns, 0), FONT_BODY, COLOUR_DIM, ALIGN_RIGHT,
+               format_label("%zu", rank + 1).text);
+    scene_text(out, rest, FONT_BODY, COLOUR_WHITE, ALIGN_RIGHT, duration_label(row->task_us).text);
     scene_text(out, box_inset(table_cell(place, columns, count + 2), 4, 0), FONT_BODY, COLOUR_DIM, ALIGN_RIGHT,
-               standing_phrase(sweep, rank).text);
+               standing_label(sweep, rank).text);
     scene_text(out, table_cell(place, columns, count + 3), FONT_BODY, COLOUR_DIM, ALIGN_LEFT,
                row->limiting_pipe ? row->limiting_pipe : "");
     scene_text(out, table_cell(place, columns, count + 4), FONT_SMALL, COLOUR_DIM, ALIGN_LEFT, row->buffers);

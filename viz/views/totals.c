@@ -29,11 +29,10 @@ static void put_load(sheet *page, const stretch *part, const char *cores, aicsim
     double whole_cycles = part->length_cycles;
     table_row(
         page->out, row, pipe_columns, COLOUR_TEXT,
-        TEXTS(phrase_of("%s%s %s", viewer_pane_prefix(page->view, part->pane), cores, aicsim_lane_name(lane)).text,
-              viewer_duration_phrase(page->view, part->pane, load.busy_cycles).text,
-              percent_phrase(load.busy_cycles, whole_cycles).text,
-              percent_phrase(load.waiting_cycles, whole_cycles).text,
-              percent_phrase(whole_cycles - load.busy_cycles - load.waiting_cycles, whole_cycles).text, ""));
+        TEXTS(format_label("%s%s %s", viewer_pane_prefix(page->view, part->pane), cores, aicsim_lane_name(lane)).text,
+              viewer_duration_label(page->view, part->pane, load.busy_cycles).text,
+              percent_label(load.busy_cycles, whole_cycles).text, percent_label(load.waiting_cycles, whole_cycles).text,
+              percent_label(whole_cycles - load.busy_cycles - load.waiting_cycles, whole_cycles).text, ""));
     box bar = box_inset(table_cell(row, pipe_columns, COLUMN_BAR), 4, 4);
     float points_per_cycle = (float)(bar.width / whole_cycles);
     scene_fill(page->out, bar, COLOUR_BACKGROUND);
@@ -63,7 +62,8 @@ static void put_pipes(sheet *page, const stretch *part, bool of_cubes, uint32_t 
             }
         }
         if (used) {
-            put_load(page, part, count == 1 ? name : phrase_of("mean of %u %s", count, of_cubes ? "aic" : "aiv").text,
+            put_load(page, part,
+                     count == 1 ? name : format_label("mean of %u %s", count, of_cubes ? "aic" : "aiv").text,
                      lane_order[i], (aicsim_timeline_load){sum.busy_cycles / count, sum.waiting_cycles / count});
         }
     }
@@ -115,7 +115,7 @@ static void put_names(sheet *page, const stretch *part, uint32_t core)
         end[lane] = first_start_after(run, core, lane, part->begin_cycles + part->length_cycles);
         count += end[lane] - first[lane];
     }
-    sheet_heading(page, phrase_of("Work that starts in it on %s", run->info->cores[core]->name).text);
+    sheet_heading(page, format_label("Work that starts in it on %s", run->info->cores[core]->name).text);
     if (count > MOST_NAMED_EVENTS) {
         sheet_text(page, COLOUR_DIM, "Drag a narrower range to see it by name.");
         return;
@@ -134,11 +134,11 @@ static void put_names(sheet *page, const stretch *part, uint32_t core)
     for (guint i = 0; i < totals->len; i++) {
         const name_total *total = &g_array_index(totals, name_total, i);
         table_row(page->out, cut_top(&page->rest, ROW_HEIGHT), columns, COLOUR_TEXT,
-                  TEXTS(total->name, count_phrase(total->count).text,
-                        viewer_duration_phrase(page->view, part->pane, total->total_cycles).text,
-                        viewer_duration_phrase(page->view, part->pane, total->total_cycles / total->count).text,
-                        viewer_duration_phrase(page->view, part->pane, total->least_cycles).text,
-                        viewer_duration_phrase(page->view, part->pane, total->most_cycles).text));
+                  TEXTS(total->name, count_label(total->count).text,
+                        viewer_duration_label(page->view, part->pane, total->total_cycles).text,
+                        viewer_duration_label(page->view, part->pane, total->total_cycles / total->count).text,
+                        viewer_duration_label(page->view, part->pane, total->least_cycles).text,
+                        viewer_duration_label(page->view, part->pane, total->most_cycles).text));
     }
 }
 
@@ -148,11 +148,11 @@ static void put_traffic(sheet *page, const stretch *part)
     aicsim_timeline_get_traffic(part->run->timeline, part->begin_cycles, part->length_cycles, &bytes, 1);
     double length_us = part->length_cycles / part->run->info->clock_mhz;
     sheet_text(page, COLOUR_DIM,
-               phrase_of("%sHBM reads %s (%s), HBM writes %s (%s), L2 hits %s (%s)",
-                         viewer_pane_prefix(page->view, part->pane), bytes_phrase(bytes.hbm_read_bytes).text,
-                         rate_phrase(bytes.hbm_read_bytes, length_us).text, bytes_phrase(bytes.hbm_write_bytes).text,
-                         rate_phrase(bytes.hbm_write_bytes, length_us).text, bytes_phrase(bytes.l2_hit_bytes).text,
-                         rate_phrase(bytes.l2_hit_bytes, length_us).text)
+               format_label("%sHBM reads %s (%s), HBM writes %s (%s), L2 hits %s (%s)",
+                            viewer_pane_prefix(page->view, part->pane), size_label(bytes.hbm_read_bytes).text,
+                            rate_label(bytes.hbm_read_bytes, length_us).text, size_label(bytes.hbm_write_bytes).text,
+                            rate_label(bytes.hbm_write_bytes, length_us).text, size_label(bytes.l2_hit_bytes).text,
+                            rate_label(bytes.l2_hit_bytes, length_us).text)
                    .text);
 }
 
@@ -163,8 +163,8 @@ void lay_out_totals(viewer *view, box area)
     stretch parts[2];
     sheet page = sheet_begin_page(view, SCROLL_TAB + TAB_TOTALS, area);
     sheet_text(&page, COLOUR_TEXT,
-               phrase_of("%s, from %s to %s", dragged ? "The dragged range" : "All that is in view",
-                         time_phrase(span.begin_us).text, time_phrase(span.end_us).text)
+               format_label("%s, from %s to %s", dragged ? "The dragged range" : "All that is in view",
+                            duration_label(span.begin_us).text, duration_label(span.end_us).text)
                    .text);
     for (int i = 0; i < view->pane_count; i++) {
         const stored_run *run = view->panes[i].run;

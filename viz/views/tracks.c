@@ -51,8 +51,9 @@ static void lay_out_heading(viewer *view, int pane_index, uint32_t core, box row
                    unfolded ? (point){at.x + 4, at.y - 3} : (point){at.x - 3, at.y + 4}, COLOUR_DIM);
     scene_text(out, name, unfolded ? FONT_BOLD : FONT_BODY, COLOUR_TEXT, ALIGN_LEFT, about->name);
     if (unfolded) {
-        phrase note = phrase_of("%s core, runs for %s", about->is_cube ? "cube" : "vector",
-                                viewer_duration_phrase(view, pane_index, about->end_cycles - about->start_cycles).text);
+        label note =
+            format_label("%s core, runs for %s", about->is_cube ? "cube" : "vector",
+                         viewer_duration_label(view, pane_index, about->end_cycles - about->start_cycles).text);
         scene_text(out, box_inset(row, 5, 0), FONT_SMALL, COLOUR_DIM, ALIGN_LEFT, note.text);
         return;
     }
@@ -79,7 +80,8 @@ static void lay_out_named_lane(viewer *view, int pane_index, const track_row *tr
     scene *out = &view->frame;
     const stored_run *run = view->panes[pane_index].run;
     box name = cut_left(&row, GUTTER_WIDTH);
-    tip_on(view, name, phrase_of("%s.\nThe figure is how much of the time in view it works.", jobs[track->lane]).text);
+    tip_on(view, name,
+           format_label("%s.\nThe figure is how much of the time in view it works.", jobs[track->lane]).text);
     cut_left(&name, 24);
     scene_rounded(out, box_inset(cut_left(&name, 8), 0, 7), 2, lane_colour(track->lane));
     name = box_inset(name, 7, 0);
@@ -88,7 +90,7 @@ static void lay_out_named_lane(viewer *view, int pane_index, const track_row *tr
     aicsim_timeline_load load;
     aicsim_timeline_get_load(run->timeline, track->core, track->lane, view->view.begin_us * run->info->clock_mhz,
                              shown_cycles, &load, 1);
-    scene_text(out, name, FONT_SMALL, COLOUR_DIM, ALIGN_RIGHT, percent_phrase(load.busy_cycles, shown_cycles).text);
+    scene_text(out, name, FONT_SMALL, COLOUR_DIM, ALIGN_RIGHT, percent_label(load.busy_cycles, shown_cycles).text);
     lay_out_lane(view, pane_index, track->core, track->lane, box_inset(row, 0, 2), false);
 }
 
@@ -128,16 +130,16 @@ static void offer_tip(viewer *view, int pane_index)
         return;
     }
     const stored_run *run = view->panes[pane_index].run;
-    phrase duration = viewer_duration_phrase(view, pane_index, under.end_cycles - under.begin_cycles);
+    label duration = viewer_duration_label(view, pane_index, under.end_cycles - under.begin_cycles);
     if (under.kind == PICK_GAP) {
-        g_string_printf(view->tip, "Gap of %s\n%s", duration.text, gap_phrase(run, under.event).text);
+        g_string_printf(view->tip, "Gap of %s\n%s", duration.text, gap_label(run, under.event).text);
         return;
     }
     aicsim_timeline_event event = run_event(run, under.event);
     const aicsim_timeline_call *call = run_call(run, &event);
     g_autofree char *operands = aicsim_timeline_describe(run->timeline, under.event);
     g_string_printf(view->tip, "%s, %s\n%s%s%s", call->name, event.stuck ? "never released" : duration.text, operands,
-                    *operands ? "\n" : "", site_phrase(run, call->site).text);
+                    *operands ? "\n" : "", site_label(run, call->site).text);
 }
 
 void lay_out_tracks(viewer *view, int pane_index, box area)

@@ -56,7 +56,7 @@ static void lay_out_chart(viewer *view, const stored_run *run, const sampled_tra
     cut_left(&name, PAD - 7);
     scene_text(out, name, FONT_BODY, COLOUR_TEXT, ALIGN_LEFT, of_l2 ? "L2 hits" : "HBM");
     scene_text(out, name, FONT_SMALL, COLOUR_DIM, ALIGN_RIGHT,
-               is_quiet ? "none" : rate_phrase(peak, sampled->step_us).text);
+               is_quiet ? "none" : rate_label(peak, sampled->step_us).text);
     scene_fill(out, area, COLOUR_BACKGROUND);
     cut_right(&area, SCROLLBAR_WIDTH);
     box outer = scene_clip(out, area);
@@ -69,9 +69,9 @@ static void lay_out_chart(viewer *view, const stored_run *run, const sampled_tra
         box bar = {left + (float)i * COLUMN_POINTS, area.y, COLUMN_POINTS, area.height};
         if (hovers(view, bar)) {
             g_string_printf(view->tip, "HBM reads %s\nHBM writes %s\nL2 hits %s",
-                            rate_phrase(bin.hbm_read_bytes, sampled->step_us).text,
-                            rate_phrase(bin.hbm_write_bytes, sampled->step_us).text,
-                            rate_phrase(bin.l2_hit_bytes, sampled->step_us).text);
+                            rate_label(bin.hbm_read_bytes, sampled->step_us).text,
+                            rate_label(bin.hbm_write_bytes, sampled->step_us).text,
+                            rate_label(bin.l2_hit_bytes, sampled->step_us).text);
         }
         const double parts_bytes[2] = {of_l2 ? bin.l2_hit_bytes : bin.hbm_read_bytes, of_l2 ? 0 : bin.hbm_write_bytes};
         for (int part = 0; part < 2; part++) {

@@ -26,16 +26,17 @@ void clickable(viewer *view, box area, action does, int64_t value)
     scene_hotspot(&view->frame, area, does, value);
 }
 
-float button_width(viewer *view, const char *label)
+float button_width(viewer *view, const char *caption)
 {
-    return ceilf(scene_text_width(&view->frame, FONT_BODY, label)) + 2 * PAD;
+    return ceilf(scene_text_width(&view->frame, FONT_BODY, caption)) + 2 * PAD;
 }
 
-void button(viewer *view, box area, const char *label, bool is_on, action does, int64_t value)
+void button(viewer *view, box area, const char *caption, bool is_on, action does, int64_t value)
 {
     scene_rounded(&view->frame, area, 4, is_on ? COLOUR_CHOSEN : COLOUR_RAISED);
     clickable(view, area, does, value);
-    scene_text(&view->frame, box_inset(area, 4, 0), FONT_BODY, is_on ? COLOUR_WHITE : COLOUR_DIM, ALIGN_CENTRE, label);
+    scene_text(&view->frame, box_inset(area, 4, 0), FONT_BODY, is_on ? COLOUR_WHITE : COLOUR_DIM, ALIGN_CENTRE,
+               caption);
 }
 
 void waiting_fill(scene *out, box area)
@@ -125,7 +126,7 @@ void sheet_text(sheet *page, colour ink, const char *text)
     cut_top(&page->rest, scene_paragraph(page->out, page->rest, FONT_BODY, ink, ALIGN_LEFT, text) + 3);
 }
 
-void sheet_link(sheet *page, const char *label, const char *value, action does, int64_t target)
+void sheet_link(sheet *page, const char *caption, const char *value, action does, int64_t target)
 {
     box rest = page->rest;
     box name = cut_left(&rest, LABEL_WIDTH);
@@ -134,15 +135,15 @@ void sheet_link(sheet *page, const char *label, const char *value, action does, 
         clickable(page->view, box_inset(rest, -3, 0), does, target);
     }
     cut_right(&name, 4);
-    scene_text(page->out, cut_top(&name, LINE_HEIGHT), FONT_BODY, COLOUR_DIM, ALIGN_LEFT, label);
+    scene_text(page->out, cut_top(&name, LINE_HEIGHT), FONT_BODY, COLOUR_DIM, ALIGN_LEFT, caption);
     scene_paragraph(page->out, rest, FONT_BODY, does == ACTION_NOTHING ? COLOUR_TEXT : COLOUR_ACCENT, ALIGN_LEFT,
                     value);
     cut_top(&page->rest, rest.height);
 }
 
-void sheet_pair(sheet *page, const char *label, const char *value)
+void sheet_pair(sheet *page, const char *caption, const char *value)
 {
-    sheet_link(page, label, value, ACTION_NOTHING, 0);
+    sheet_link(page, caption, value, ACTION_NOTHING, 0);
 }
 
 box table_cell(box row, const column *columns, int index)

@@ -11,8 +11,8 @@ void tip_on(viewer *view, box area, const char *text);
 // Highlights the area under the pointer, and makes it clickable. Call it before drawing the area's contents.
 void clickable(viewer *view, box area, action does, int64_t value);
 
-float button_width(viewer *view, const char *label);
-void button(viewer *view, box area, const char *label, bool is_on, action does, int64_t value);
+float button_width(viewer *view, const char *caption);
+void button(viewer *view, box area, const char *caption, bool is_on, action does, int64_t value);
 // The look of a pipe that is held.
 void waiting_fill(scene *out, box area);
 // Cuts a sample and its name off the left of `rest`, and returns the sample's place.
@@ -40,8 +40,8 @@ void sheet_reveal(sheet *page, box part);
 void sheet_title(sheet *page, colour swatch, const char *text); // no swatch if it is 0
 void sheet_heading(sheet *page, const char *text);
 void sheet_text(sheet *page, colour ink, const char *text);
-void sheet_pair(sheet *page, const char *label, const char *value);
-void sheet_link(sheet *page, const char *label, const char *value, action does, int64_t target);
+void sheet_pair(sheet *page, const char *caption, const char *value);
+void sheet_link(sheet *page, const char *caption, const char *value, action does, int64_t target);
 
 // A width of 0 takes what the other columns leave. A list of them ends with one that has no title.
 typedef struct {

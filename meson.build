@@ -14,6 +14,8 @@ add_project_arguments(
   # Results are reproducible to the bit only if the compiler never fuses on its own.
   '-ffp-contract=off',
   '-fno-semantic-interposition',
+  # Hosts that guard against Spectre mispredict every indirect jump that has several targets.
+  '-fno-jump-tables',
   cc.get_supported_arguments(
     '-Wshadow',
     '-Wstrict-prototypes',
@@ -64,11 +66,12 @@ data_folders = {
   'host': meson.project_source_root() / 'sim/include',
   'device': meson.project_source_root() / 'isa/include',
   'generated': meson.project_build_root() / 'isa/header',
+  'tools': meson.project_build_root() / 'sim/compile',
 }
 run_command('mkdir', '-p', meson.project_build_root() / 'aicsim-data', check: true)
 foreach name, folder : data_folders
   run_command('ln', '-sfn', folder, meson.project_build_root() / 'aicsim-data' / name, check: true)
-  if name != 'generated'
+  if name not in ['generated', 'tools']
     install_subdir(folder, install_dir: library_folder / 'aicsim-data' / name, strip_directory: true)
   endif
 endforeach
@@ -77,7 +80,6 @@ library_sources = []
 library_parts = []
 command_sources = []
 worker_sources = []
-subdir('sim/compile/lower')
 subdir('isa')
 subdir('sim')
 
@@ -178,7 +180,7 @@ alias_target('programs', programs)
 
 criterion_dep = dependency('criterion', version: '>=2.4', required: get_option('tests'), include_type: 'system')
 if criterion_dep.found()
-  # The same code with every symbol visible, so that tests can reach inside a room.
+  # The same code with every symbol visible, so that tests can reach inside it.
   libaicsim_internal = shared_library(
     'aicsim-internal',
     link_whole: library_parts,

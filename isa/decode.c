@@ -38,9 +38,7 @@ static bool refuse_field(isa_call *call, const isa_parameter *field, uint64_t va
 static bool add_operand(isa_call *call, const isa_parameter *parameter, uint64_t value, isa_instruction *instruction)
 {
     isa_operand *operand = &instruction->operands[instruction->operand_count++];
-    uint8_t type = parameter->type == ISA_SOURCE_TYPE   ? call->source_type
-                   : parameter->type == ISA_TARGET_TYPE ? call->target_type
-                                                        : parameter->type;
+    isa_type type = isa_parameter_type(parameter, (isa_type_pair){call->source_type, call->target_type});
     *operand = (isa_operand){.address = value,
                              .region = -1,
                              .memory = parameter->memory,

@@ -3,16 +3,18 @@
 static const struct {
     const char *name;
     unsigned number; // in pipe_t
-    isa_core_kind cores;
 } pipes[] = {
-    [ISA_PIPE_S] = {"PIPE_S", 0, ISA_ANY_CORE},
-    [ISA_PIPE_V] = {"PIPE_V", 1, ISA_AIV},
-    [ISA_PIPE_M] = {"PIPE_M", 2, ISA_AIC},
-    [ISA_PIPE_MTE1] = {"PIPE_MTE1", 3, ISA_AIC},
-    [ISA_PIPE_MTE2] = {"PIPE_MTE2", 4, ISA_ANY_CORE},
-    [ISA_PIPE_MTE3] = {"PIPE_MTE3", 5, ISA_ANY_CORE},
-    [ISA_PIPE_FIX] = {"PIPE_FIX", 10, ISA_AIC},
-    [ISA_PIPE_ALL] = {"PIPE_ALL", 6, ISA_ANY_CORE},
+    [ISA_PIPE_S] = {"PIPE_S", 0},       [ISA_PIPE_V] = {"PIPE_V", 1},       [ISA_PIPE_M] = {"PIPE_M", 2},
+    [ISA_PIPE_MTE1] = {"PIPE_MTE1", 3}, [ISA_PIPE_MTE2] = {"PIPE_MTE2", 4}, [ISA_PIPE_MTE3] = {"PIPE_MTE3", 5},
+    [ISA_PIPE_FIX] = {"PIPE_FIX", 10},  [ISA_PIPE_ALL] = {"PIPE_ALL", 6},
+};
+
+static const struct {
+    const char *name, *qualifier;
+} memories[ISA_MEMORY_COUNT] = {
+    [ISA_GM] = {"GM", "__gm__"},      [ISA_UB] = {"UB", "__ubuf__"}, [ISA_L1] = {"L1", "__cbuf__"},
+    [ISA_L0A] = {"L0A", "__ca__"},    [ISA_L0B] = {"L0B", "__cb__"}, [ISA_L0C] = {"L0C", "__cc__"},
+    [ISA_BT] = {"BT", "__biasbuf__"}, [ISA_FB] = {"FB", "__fbuf__"},
 };
 
 static const struct {
@@ -25,6 +27,11 @@ static const struct {
     [ISA_UINT64] = {"uint64_t", 64}, [ISA_HALF] = {"half", 16},       [ISA_BFLOAT16] = {"bfloat16_t", 16},
     [ISA_FLOAT] = {"float", 32},     [ISA_DOUBLE] = {"double", 64},
 };
+
+const char *isa_core_kind_name(isa_core_kind kind)
+{
+    return kind == ISA_AIC ? "cube" : "vector";
+}
 
 const char *isa_pipe_name(isa_pipe pipe)
 {
@@ -47,15 +54,14 @@ bool isa_pipe_from_number(uint64_t number, isa_pipe *pipe)
     return false;
 }
 
-bool isa_core_has_pipe(isa_core_kind kind, isa_pipe pipe)
-{
-    return (pipes[pipe].cores & kind) != 0;
-}
-
 const char *isa_memory_name(isa_memory memory)
 {
-    static const char *const names[ISA_MEMORY_COUNT] = {"GM", "UB", "L1", "L0A", "L0B", "L0C", "BT", "FB"};
-    return names[memory];
+    return memories[memory].name;
+}
+
+const char *isa_memory_qualifier(isa_memory memory)
+{
+    return memories[memory].qualifier;
 }
 
 const char *isa_type_name(isa_type type)
@@ -71,11 +77,11 @@ unsigned isa_type_bits(isa_type type)
 isa_core_group isa_cores_beside(const isa_topology *topology, int core, isa_core_kind kinds)
 {
     isa_core_group group = {.first = (uint16_t)topology->core_count, .kind = kinds};
-    for (int other = topology->core_count - 1; other >= 0; other--) {
+    for (int other = 0; other < topology->core_count; other++) {
         const isa_core_id *id = &topology->cores[other];
         if (id->ai_core == topology->cores[core].ai_core && (id->kind & kinds)) {
-            group.first = (uint16_t)other;
-            group.end = group.end ? group.end : (uint16_t)(other + 1);
+            group.first = other < group.first ? (uint16_t)other : group.first;
+            group.end = (uint16_t)(other + 1);
         }
     }
     return group;

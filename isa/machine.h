@@ -1,9 +1,11 @@
-// The names of the machine's parts, shared by every room.
+// The names of the machine's parts, which every architecture shares. Their rules are in architecture.h.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+typedef struct isa_architecture isa_architecture;
 
 // Stored timelines hold these values. A kernel's `pipe_t` has the vendor's: see `isa_pipe_number`.
 typedef enum {
@@ -46,6 +48,7 @@ enum {
     ISA_FRACTAL_BYTES = 512,
     ISA_EVENT_IDS = 8,
     ISA_CROSS_CORE_IDS = 16,
+    ISA_CROSS_COUNTER_LIMIT = 15,              // the arrivals that a cross-core flag holds before a wait takes one
     ISA_DISPATCH_COUNTER = ISA_CROSS_CORE_IDS, // no kernel's: it makes the cores of a block start together
     // Nor are those of Matmul's messages. The bell wakes the cube core for either sender, and orders nothing.
     ISA_BELL_COUNTER,
@@ -57,7 +60,7 @@ enum {
     ISA_POLL_BYTES = 4096,  // nor is a larger copy taken for a poll
 };
 
-// A core of a launch. Rooms refer to a core by its position in the launch's array of these.
+// A core of a launch. A core is referred to by its position in the launch's array of these.
 typedef struct {
     isa_core_kind kind;
     int number;  // the n of "aic(n)" or "aiv(n)"
@@ -66,6 +69,7 @@ typedef struct {
 } isa_core_id;
 
 typedef struct {
+    const isa_architecture *architecture;
     const isa_core_id *cores;
     int core_count;
     uint32_t blocks;
@@ -101,11 +105,12 @@ static inline bool isa_group_has(isa_core_group group, const isa_topology *topol
     return core >= group.first && core < group.end && (topology->cores[core].kind & group.kind);
 }
 
-const char *isa_pipe_name(isa_pipe pipe);       // "PIPE_MTE2"
-const char *isa_memory_name(isa_memory memory); // "L0A"
-const char *isa_type_name(isa_type type);       // as a kernel spells it: "bfloat16_t"
-unsigned isa_type_bits(isa_type type);          // 8 for void
+const char *isa_core_kind_name(isa_core_kind kind);  // "cube"
+const char *isa_pipe_name(isa_pipe pipe);            // "PIPE_MTE2"
+const char *isa_memory_name(isa_memory memory);      // "L0A"
+const char *isa_memory_qualifier(isa_memory memory); // "__ca__"
+const char *isa_type_name(isa_type type);            // as a kernel spells it: "bfloat16_t"
+unsigned isa_type_bits(isa_type type);               // 8 for void
 unsigned isa_pipe_number(isa_pipe pipe);
 // False if the machine has no pipe of that number.
 bool isa_pipe_from_number(uint64_t number, isa_pipe *pipe);
-bool isa_core_has_pipe(isa_core_kind kind, isa_pipe pipe);

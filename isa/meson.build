@@ -1,4 +1,14 @@
-isa_sources = files('decode.c', 'machine.c', 'simd_level.c', 'table.c')
+isa_sources = files(
+  'arch_2201.c',
+  'architecture.c',
+  'atomic.c',
+  'decode.c',
+  'machine.c',
+  'numbers.c',
+  'simd_level.c',
+  'status.c',
+  'table.c',
+)
 isa_parts = []
 subdir('system')
 subdir('vector')

@@ -1,8 +1,8 @@
 // The registers of one core.
 #pragma once
 
+#include "isa/architecture.h"
 #include "isa/cube/registers.h"
-#include "isa/machine.h"
 #include "isa/vector/registers.h"
 
 enum {
@@ -40,6 +40,7 @@ typedef struct {
     isa_cube_registers cube;
 
     // Fixed for a block.
+    const isa_architecture *architecture;
     isa_core_id core;
     uint64_t block_index, block_count, sub_block_count;
     uint64_t buffer_base; // the pointer to on-chip byte 0

@@ -4,24 +4,30 @@
 #include <stdio.h>
 #include <string.h>
 
-static const isa_family *const *const folders[] = {isa_system_families, isa_vector_families, isa_cube_families};
-enum { FOLDER_COUNT = sizeof folders / sizeof folders[0], MESSAGE_BYTES = 400 };
+enum { MESSAGE_BYTES = 400 };
+
+static size_t count_forms(const isa_architecture *architecture)
+{
+    size_t count = 0;
+    for (const isa_family *const *family = architecture->families; *family; family++) {
+        count += (*family)->form_count;
+    }
+    return count;
+}
 
 size_t isa_form_count(void)
 {
     size_t count = 0;
-    for (int folder = 0; folder < FOLDER_COUNT; folder++) {
-        for (const isa_family *const *family = folders[folder]; *family; family++) {
-            count += (*family)->form_count;
-        }
+    for (const isa_architecture *const *next = isa_architectures; *next; next++) {
+        count += count_forms(*next);
     }
     return count;
 }
 
 const isa_form *isa_form_at(size_t number)
 {
-    for (int folder = 0; folder < FOLDER_COUNT; folder++) {
-        for (const isa_family *const *family = folders[folder]; *family; family++) {
+    for (const isa_architecture *const *next = isa_architectures; *next; next++) {
+        for (const isa_family *const *family = (*next)->families; *family; family++) {
             if (number < (*family)->form_count) {
                 return &(*family)->forms[number];
             }
@@ -29,6 +35,15 @@ const isa_form *isa_form_at(size_t number)
         }
     }
     return NULL;
+}
+
+isa_form_range isa_forms_of(const isa_architecture *architecture)
+{
+    size_t first = 0;
+    for (const isa_architecture *const *next = isa_architectures; *next != architecture; next++) {
+        first += count_forms(*next);
+    }
+    return (isa_form_range){first, first + count_forms(architecture)};
 }
 
 int isa_parameter_count(const isa_form *form)

@@ -154,24 +154,36 @@ struct isa_form {
     const void *variant; // whatever tells this row from others that share its decoder
 };
 
-// Each source file lists its rows in one of these, and each folder lists its families, ending with NULL.
-typedef struct {
+// Each source file lists its rows in one of these, and an architecture lists its families.
+struct isa_family {
     const isa_form *forms;
     size_t form_count;
-} isa_family;
+};
 
 #define ISA_FAMILY(forms_) {(forms_), sizeof(forms_) / sizeof((forms_)[0])}
 
-extern const isa_family *const isa_system_families[];
-extern const isa_family *const isa_vector_families[];
-extern const isa_family *const isa_cube_families[];
-
-// A form's number is its position in the table. It holds for one build only, so no file stores it.
+// The table holds the forms of each architecture in turn, and a form's number is its position there. The number holds
+// for one build only, so no file stores it.
 size_t isa_form_count(void);
 const isa_form *isa_form_at(size_t number);
+
+typedef struct {
+    size_t first, end;
+} isa_form_range;
+
+isa_form_range isa_forms_of(const isa_architecture *architecture);
 int isa_parameter_count(const isa_form *form);
 // An intrinsic needs no header, and its declaration cuts each argument to the width of its field.
 bool isa_is_intrinsic(const isa_form *form);
+
+// The isa_type that a parameter has in a call with these types.
+static inline isa_type isa_parameter_type(const isa_parameter *parameter, isa_type_pair types)
+{
+    if (parameter->type == ISA_SOURCE_TYPE) {
+        return types.source;
+    }
+    return parameter->type == ISA_TARGET_TYPE ? types.target : parameter->type;
+}
 
 // The parameters as the decoder gets them. Their pointers are the operands.
 static inline const isa_parameter *isa_decoded_parameters(const isa_form *form)

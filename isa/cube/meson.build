@@ -1,7 +1,6 @@
 isa_sources += files(
   'bursts.c',
   'copies.c',
-  'families.c',
   'fills.c',
   'fixpipe.c',
   'grids.c',
@@ -15,6 +14,7 @@ isa_sources += files(
   'quant_modes.c',
   'setters.c',
   'transpose.c',
+  'types.c',
   'write_out.c',
 )
 

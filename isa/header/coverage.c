@@ -183,7 +183,7 @@ static void print_row(survey *self, const call_name *name)
 static void print_table(survey *self, bool of_intrinsics)
 {
     printf("| Call | Core | Pipe | Types | Cost |\n|---|---|---|---|---|\n");
-    g_autoptr(GArray) names = overloads_by_name(of_intrinsics);
+    g_autoptr(GArray) names = overloads_by_name(&isa_arch_2201, of_intrinsics);
     for (guint i = 0; i < names->len; i++) {
         const call_name *name = &g_array_index(names, call_name, i);
         if (!name->is_sync_twin && !g_str_has_prefix(name->name, "aicsim_")) {
@@ -202,10 +202,11 @@ int main(int argc, char **argv)
     cJSON *profile = cJSON_Parse(text);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     const isa_vector_results results = {0};
-    survey self = {.call = {.results = &results, .complain = complain, .resolve = resolve, .issue_first = ignore},
-                   .constants = cJSON_GetObjectItem(profile, "timing"),
-                   .random = random,
-                   .registers = {.mask = {UINT64_MAX, UINT64_MAX}, .vector.va_set = UINT8_MAX}};
+    survey self = {
+        .call = {.results = &results, .complain = complain, .resolve = resolve, .issue_first = ignore},
+        .constants = cJSON_GetObjectItem(profile, "timing"),
+        .random = random,
+        .registers = {.mask = {UINT64_MAX, UINT64_MAX}, .vector.va_set = UINT8_MAX, .architecture = &isa_arch_2201}};
     self.call.registers = &self.registers;
     printf("# Calls\n\n"
            "Every call of the C API, every intrinsic and every [C++ name](#c-names) of arch 2201. `./dev coverage`\n"

@@ -8,7 +8,7 @@
 enum { LINE_COLUMNS = 120 };
 
 static const char kernel_text[] = "#define TILING_KEY_VAR 0\n"
-                                  "#include \"aicsim/builtins.h\"\n"
+                                  "#include \"intrinsics/builtins.h\"\n"
                                   "#include \"kernel_operator.h\"\n"
                                   "#include \"lib/matmul_intf.h\"\n"
                                   "#include \"tikicpulib.h\"\n"

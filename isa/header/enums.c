@@ -1,8 +1,25 @@
 #include "isa/header/enums.h"
 
+#include "isa/architecture.h"
 #include "isa/cube/quant_modes.h"
 
 #include <stdio.h>
+
+static void write_default_architecture(void)
+{
+    printf("// A run defines this from its chip. An editor gets the first.\n"
+           "#ifndef __AICSIM_ARCH__\n#define __AICSIM_ARCH__ %d\n#endif\n",
+           isa_architectures[0]->number);
+}
+
+static void write_events(void)
+{
+    printf("enum { AICSIM_EVENT_IDS = %d };\ntypedef enum {", ISA_EVENT_IDS);
+    for (int id = 0; id < ISA_EVENT_IDS; id++) {
+        printf(" EVENT_ID%d,", id);
+    }
+    printf(" } event_t;\n");
+}
 
 static void write_pipes(void)
 {
@@ -47,13 +64,13 @@ static void write_types(void)
 void enums_write_header(void)
 {
     printf("#pragma once\n");
+    write_default_architecture();
     write_pipes();
     write_memories();
     write_quant_modes();
     write_types();
-    printf("typedef enum { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 } "
-           "event_t;\n"
-           "typedef enum { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ } mem_dsb_t;\n"
+    write_events();
+    printf("typedef enum { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ } mem_dsb_t;\n"
            "typedef enum { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX } Order_t;\n"
            "typedef enum { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 } ub_addr8_t;\n");
 }

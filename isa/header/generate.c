@@ -223,18 +223,34 @@ static void write_printables(void)
     }
 }
 
-static void write_calls(bool as_templates)
+static void write_calls(const isa_architecture *architecture, void (*write_name)(const call_name *name))
 {
-    g_autoptr(GArray) names = overloads_by_name(false);
+    g_autoptr(GArray) names = overloads_by_name(architecture, false);
     for (guint i = 0; i < names->len; i++) {
         const call_name *name = &g_array_index(names, call_name, i);
         for (guint set = 0; set < name->sets->len; set++) {
             require_one_shape(&g_array_index(name->sets, overload_set, set));
         }
-        (as_templates ? write_templates : write_macros)(name);
+        write_name(name);
     }
-    if (!as_templates) {
-        write_printables();
+}
+
+static void write_calls_for_c(const isa_architecture *architecture)
+{
+    write_calls(architecture, write_macros);
+}
+
+static void write_calls_for_cpp(const isa_architecture *architecture)
+{
+    write_calls(architecture, write_templates);
+}
+
+static void write_each_architecture(void (*write)(const isa_architecture *architecture))
+{
+    for (const isa_architecture *const *next = isa_architectures; *next; next++) {
+        printf("#if __AICSIM_ARCH__ == %d\n", (*next)->number);
+        write(*next);
+        printf("#endif\n");
     }
 }
 
@@ -245,9 +261,12 @@ int main(int argc, char **argv)
     if (g_str_equal(part, "enums")) {
         enums_write_header();
     } else if (g_str_equal(part, "intrinsics")) {
-        intrinsics_write_header();
+        write_each_architecture(intrinsics_write_header);
+    } else if (g_str_equal(part, "c++")) {
+        write_each_architecture(write_calls_for_cpp);
     } else {
-        write_calls(g_str_equal(part, "c++"));
+        write_each_architecture(write_calls_for_c);
+        write_printables();
     }
     printf("// NOLINTEND\n");
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

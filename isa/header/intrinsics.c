@@ -110,10 +110,10 @@ static void write_scoped_overload(const char *name)
            name, name);
 }
 
-void intrinsics_write_header(void)
+void intrinsics_write_header(const isa_architecture *architecture)
 {
     printf("%s", opening);
-    g_autoptr(GArray) names = overloads_by_name(true);
+    g_autoptr(GArray) names = overloads_by_name(architecture, true);
     for (guint i = 0; i < names->len; i++) {
         const call_name *name = &g_array_index(names, call_name, i);
         // A tuning parameter may have the name.

@@ -49,11 +49,12 @@ static void add_form(GArray *names, unsigned number, bool is_sync_twin)
     }
 }
 
-GArray *overloads_by_name(bool of_intrinsics)
+GArray *overloads_by_name(const isa_architecture *architecture, bool of_intrinsics)
 {
     GArray *names = g_array_new(FALSE, FALSE, sizeof(call_name));
     g_array_set_clear_func(names, clear_name);
-    for (unsigned number = 0, count = isa_form_count(); number < count; number++) {
+    isa_form_range forms = isa_forms_of(architecture);
+    for (unsigned number = forms.first; number < forms.end; number++) {
         if (isa_is_intrinsic(isa_form_at(number)) != of_intrinsics) {
             continue;
         }
@@ -67,8 +68,7 @@ GArray *overloads_by_name(bool of_intrinsics)
 
 isa_type overload_parameter_type(const overload *choice, int position)
 {
-    int type = choice->form->parameters[position].type;
-    return type == ISA_SOURCE_TYPE ? choice->types.source : type == ISA_TARGET_TYPE ? choice->types.target : type;
+    return isa_parameter_type(&choice->form->parameters[position], choice->types);
 }
 
 bool parameter_is_address(const isa_parameter *parameter)

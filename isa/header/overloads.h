@@ -24,7 +24,7 @@ typedef struct {
 } call_name;
 
 // Of call_name, in the order of the table: the intrinsics, or the C API. A `_sync` twin is a name of its own.
-GArray *overloads_by_name(bool of_intrinsics);
+GArray *overloads_by_name(const isa_architecture *architecture, bool of_intrinsics);
 
 isa_type overload_parameter_type(const overload *choice, int position);
 bool parameter_is_address(const isa_parameter *parameter);

@@ -2,7 +2,6 @@ isa_sources += files(
   'atomic_modes.c',
   'bits.c',
   'cache.c',
-  'families.c',
   'sync.c',
   'uncached.c',
   'unpublished.c',

@@ -3,11 +3,6 @@
 
 #include <inttypes.h>
 
-static const char *core_name(const isa_call *call)
-{
-    return call->registers->core.kind == ISA_AIC ? "cube" : "vector";
-}
-
 static bool take_pipe(isa_call *call, int position, isa_pipe *pipe)
 {
     return isa_pipe_from_number(call->arguments[position], pipe) ||
@@ -16,8 +11,9 @@ static bool take_pipe(isa_call *call, int position, isa_pipe *pipe)
 
 static bool check_pipe(isa_call *call, isa_pipe pipe, isa_problem problem)
 {
-    return isa_core_has_pipe(call->registers->core.kind, pipe) ||
-           isa_refuse(call, problem, "a %s core has no %s, so the card would hang", core_name(call),
+    isa_core_kind kind = call->registers->core.kind;
+    return isa_core_has_pipe(call->registers->architecture, kind, pipe) ||
+           isa_refuse(call, problem, "a %s core has no %s, so the card would hang", isa_core_kind_name(kind),
                       isa_pipe_name(pipe));
 }
 
@@ -26,13 +22,11 @@ static bool check_event(isa_call *call, isa_pipe source, isa_pipe target, uint64
     if (!check_pipe(call, source, ISA_BAD_FLAG) || !check_pipe(call, target, ISA_BAD_FLAG)) {
         return false;
     }
-    bool joins_m_and_mte3 =
-        (source == ISA_PIPE_M && target == ISA_PIPE_MTE3) || (source == ISA_PIPE_MTE3 && target == ISA_PIPE_M);
     if (source == target) {
         return isa_refuse(call, ISA_BAD_FLAG, "no flag goes from %s to itself; asc_sync_pipe orders one pipe",
                           isa_pipe_name(source));
     }
-    if (source == ISA_PIPE_ALL || target == ISA_PIPE_ALL || joins_m_and_mte3) {
+    if (!isa_flag_is_legal(call->registers->architecture, source, target)) {
         return isa_refuse(call, ISA_BAD_FLAG, "no flag goes from %s to %s", isa_pipe_name(source),
                           isa_pipe_name(target));
     }

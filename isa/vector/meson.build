@@ -1,7 +1,4 @@
 isa_sources += files(
-  '../atomic.c',
-  '../numbers.c',
-  '../status.c',
   'arithmetic.c',
   'compaction.c',
   'compares.c',
@@ -10,7 +7,6 @@ isa_sources += files(
   'dequantise.c',
   'elementwise.c',
   'estimates.c',
-  'families.c',
   'formula.c',
   'gathers.c',
   'lane_status.c',
@@ -20,6 +16,7 @@ isa_sources += files(
   'overlap.c',
   'pointers.c',
   'reductions.c',
+  'rows.c',
   'selects.c',
   'sorts.c',
   'transposes.c',

@@ -5,6 +5,7 @@
 #include "sim/case/case.h"
 #include "sim/case/script.h"
 #include "sim/case/tensor_file.h"
+#include "sim/chip/chip.h"
 
 #include <dlfcn.h>
 
@@ -64,6 +65,7 @@ static bool settle_launch(plan_inside *plan, char **error)
                         .include_folders = (const char **)context->include_folders->pdata};
     visible->entry = context->entry ? context->entry : context_intern(context, entry);
     visible->kernel.own_folder_count = context->own_folder_count;
+    visible->kernel.architecture = chip_architecture(context->platform);
     visible->kernel.entry = visible->entry;
     visible->blocks = context->blocks ? context->blocks : (uint32_t)blocks;
     visible->tiling = context->tiling_fields;

@@ -2,7 +2,7 @@
 
 #include "sim/check/wording.h"
 
-enum { MODE_COUNT = ISA_CROSS_CUBE_VECTOR + 1, COUNTER_LIMIT = 15 };
+enum { MODE_COUNT = ISA_CROSS_CUBE_VECTOR + 1 };
 
 typedef struct {
     token_queue arrivals[MODE_COUNT]; // of this core, until the rest of its group has arrived
@@ -10,7 +10,7 @@ typedef struct {
     token *last_taken;
     memory_access last_wait;
     uint64_t raise_count, wait_count;
-    uint64_t wait_sequences[COUNTER_LIMIT]; // a ring of the latest
+    uint64_t wait_sequences[ISA_CROSS_COUNTER_LIMIT]; // a ring of the latest
 } counter;
 
 struct handoffs {
@@ -79,9 +79,10 @@ static void check_headroom(handoffs *cross, int receiver, int id, const token *j
     const checker_setup *setup = cross->setup;
     counter *flag = &cross->counters[receiver][id];
     uint64_t raise = flag->raise_count++;
-    if (id >= ISA_CROSS_CORE_IDS || raise < COUNTER_LIMIT || raise - COUNTER_LIMIT >= flag->wait_count ||
+    if (id >= ISA_CROSS_CORE_IDS || raise < ISA_CROSS_COUNTER_LIMIT ||
+        raise - ISA_CROSS_COUNTER_LIMIT >= flag->wait_count ||
         knowledge_rely_on(&joint->known, receiver * LANE_COUNT + LANE_ISSUE,
-                          flag->wait_sequences[raise % COUNTER_LIMIT]) ||
+                          flag->wait_sequences[raise % ISA_CROSS_COUNTER_LIMIT]) ||
         findings_repeat(setup->findings, FINDING_FLAG, "may-overflow", arrival->site, flag->last_wait.site)) {
         return;
     }
@@ -89,8 +90,8 @@ static void check_headroom(handoffs *cross, int receiver, int id, const token *j
                    (party[]){{arrival, NULL, "raises it"}, {&flag->last_wait, NULL, "may fall behind"}, {0}},
                    g_strdup_printf("cross-core flag %d of %s can overflow: nothing keeps the sender from running %d "
                                    "arrivals ahead of the waits, and the counter holds %d",
-                                   id, core_label(&setup->topology->cores[receiver]).text, COUNTER_LIMIT + 1,
-                                   COUNTER_LIMIT),
+                                   id, core_label(&setup->topology->cores[receiver]).text, ISA_CROSS_COUNTER_LIMIT + 1,
+                                   ISA_CROSS_COUNTER_LIMIT),
                    g_strdup("add a flag in the other direction, so that the sender cannot run 16 ahead"));
 }
 
@@ -174,5 +175,5 @@ void handoffs_wait(handoffs *cross, core_order *order, const viewpoint *view, co
     order_learn(order, view, taken);
     flag->last_taken = taken;
     flag->last_wait = view->self;
-    flag->wait_sequences[flag->wait_count++ % COUNTER_LIMIT] = view->self.sequence;
+    flag->wait_sequences[flag->wait_count++ % ISA_CROSS_COUNTER_LIMIT] = view->self.sequence;
 }

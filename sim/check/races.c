@@ -90,11 +90,10 @@ static char *fix_on_one_core(const checker_setup *setup, const memory_access *ea
         return g_strdup_printf("add a %s barrier %s: asc_sync_pipe(%s)", isa_pipe_name(source), between,
                                isa_pipe_name(source));
     }
-    bool links_m_and_mte3 = MIN(source, target) == ISA_PIPE_M && MAX(source, target) == ISA_PIPE_MTE3;
-    if (setup->topology->cores[later->core].kind == ISA_AIC &&
-        (MIN(source, target) == ISA_PIPE_S || links_m_and_mte3)) {
-        return g_strdup_printf("add asc_sync() %s: a cube core has no %s to %s flag", between, isa_pipe_name(source),
-                               isa_pipe_name(target));
+    isa_core_kind kind = setup->topology->cores[later->core].kind;
+    if (!isa_flag_is_documented(setup->topology->architecture, kind, source, target)) {
+        return g_strdup_printf("add asc_sync() %s: a %s core has no %s to %s flag", between, isa_core_kind_name(kind),
+                               isa_pipe_name(source), isa_pipe_name(target));
     }
     return g_strdup_printf("add a %s to %s flag %s", isa_pipe_name(source), isa_pipe_name(target), between);
 }

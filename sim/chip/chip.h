@@ -1,6 +1,7 @@
 // What the simulator needs of a chip. Tiling code sees the same object through aicsim/platform.h.
 #pragma once
 
+#include "isa/architecture.h"
 #include "sim/chip/accuracy.h"
 
 #include <stdbool.h>
@@ -8,15 +9,16 @@
 
 typedef struct aicsim_platform aicsim_platform;
 
-enum { CHIP_SIMULATED_ARCH = 2201, CHIP_MIN_CLOCK_MHZ = 1, CHIP_MAX_CLOCK_MHZ = 100000 };
+enum { CHIP_MIN_CLOCK_MHZ = 1, CHIP_MAX_CLOCK_MHZ = 100000 };
 
 // Physical figures, not the smaller ones that the platform queries give.
 typedef struct {
     const char *name; // owned by the platform
-    int npu_arch;
+    const isa_architecture *architecture;
     double clock_mhz;
     int cube_cores, vector_cores;
-    uint64_t ub_bytes, l1_bytes, l0a_bytes, l0b_bytes, l0c_bytes, bt_bytes, fb_bytes, l2_bytes, hbm_bytes;
+    uint64_t memory_bytes[ISA_MEMORY_COUNT]; // GM has the size of HBM
+    uint64_t l2_bytes;
     double hbm_peak_bytes_per_second; // the part's nominal rate; timing constants give the share that is reached
     bool keeps_inf_nan;               // CTRL[48] at launch
 } chip_hardware;
@@ -31,6 +33,8 @@ typedef struct {
     const char *source;
 } chip_constant;
 
+// The one that the profile names. NULL if kernels cannot run on it.
+const isa_architecture *chip_architecture(const aicsim_platform *platform);
 // False if the chip cannot be simulated: another architecture, or a figure that is missing or makes no sense.
 bool chip_describe(const aicsim_platform *platform, chip_hardware *hardware, char **error);
 // NULL if the profile has none of that name.

@@ -8,7 +8,7 @@
 // Some of CANN's files leave the size to the driver. No part of this architecture has more.
 #define USUAL_HBM_BYTES (64 * 1024 * MIB)
 
-enum { MAX_CUBE_CORES = 128, VECTOR_CORES_PER_CUBE_CORE = 2, BLOCK_BYTES = 32, FRACTAL_BYTES = 512 };
+enum { MAX_CUBE_CORES = 128 };
 
 static bool fail_key(const aicsim_platform *platform, const char *key, const char *expected, char **error)
 {
@@ -22,15 +22,15 @@ static bool describe_memories(const aicsim_platform *platform, chip_hardware *ha
         aicsim_core_mem_type memory;
         uint64_t *size_bytes, step_bytes, max_bytes;
     } memories[] = {
-        {AICSIM_MEM_UB, &hardware->ub_bytes, FRACTAL_BYTES, 16 * MIB},
-        {AICSIM_MEM_L1, &hardware->l1_bytes, FRACTAL_BYTES, 16 * MIB},
-        {AICSIM_MEM_L0_A, &hardware->l0a_bytes, FRACTAL_BYTES, 16 * MIB},
-        {AICSIM_MEM_L0_B, &hardware->l0b_bytes, FRACTAL_BYTES, 16 * MIB},
-        {AICSIM_MEM_L0_C, &hardware->l0c_bytes, FRACTAL_BYTES, 16 * MIB},
-        {AICSIM_MEM_BT, &hardware->bt_bytes, BLOCK_BYTES, MIB},
-        {AICSIM_MEM_FB, &hardware->fb_bytes, BLOCK_BYTES, MIB},
+        {AICSIM_MEM_UB, &hardware->memory_bytes[ISA_UB], ISA_FRACTAL_BYTES, 16 * MIB},
+        {AICSIM_MEM_L1, &hardware->memory_bytes[ISA_L1], ISA_FRACTAL_BYTES, 16 * MIB},
+        {AICSIM_MEM_L0_A, &hardware->memory_bytes[ISA_L0A], ISA_FRACTAL_BYTES, 16 * MIB},
+        {AICSIM_MEM_L0_B, &hardware->memory_bytes[ISA_L0B], ISA_FRACTAL_BYTES, 16 * MIB},
+        {AICSIM_MEM_L0_C, &hardware->memory_bytes[ISA_L0C], ISA_FRACTAL_BYTES, 16 * MIB},
+        {AICSIM_MEM_BT, &hardware->memory_bytes[ISA_BT], ISA_BLOCK_BYTES, MIB},
+        {AICSIM_MEM_FB, &hardware->memory_bytes[ISA_FB], ISA_BLOCK_BYTES, MIB},
         {AICSIM_MEM_L2, &hardware->l2_bytes, MIB, 4096 * MIB},
-        {AICSIM_MEM_HBM, &hardware->hbm_bytes, 1, 4 * MIB * MIB},
+        {AICSIM_MEM_HBM, &hardware->memory_bytes[ISA_GM], 1, 4 * MIB * MIB},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(memories); i++) {
         const char *key = platform_size_key(memories[i].memory);
@@ -52,11 +52,12 @@ static bool describe_cores(const aicsim_platform *platform, chip_hardware *hardw
     if (cube_cores == 0 || cube_cores > MAX_CUBE_CORES) {
         return fail_key(platform, "SoCInfo.cube_core_cnt", "1 to 128 cores", error);
     }
-    if (vector_cores != VECTOR_CORES_PER_CUBE_CORE * cube_cores) {
+    uint32_t ratio = (uint32_t)hardware->architecture->vector_cores_per_cube_core;
+    if (vector_cores != ratio * cube_cores) {
         return fail(error,
-                    "this architecture has two vector cores to a cube core, but \"SoCInfo.vector_core_cnt\" and "
+                    "this architecture has %u vector cores to a cube core, but \"SoCInfo.vector_core_cnt\" and "
                     "\"SoCInfo.cube_core_cnt\" give %u and %u",
-                    vector_cores, cube_cores);
+                    ratio, vector_cores, cube_cores);
     }
     hardware->cube_cores = (int)cube_cores;
     hardware->vector_cores = (int)vector_cores;
@@ -76,6 +77,11 @@ static bool describe_rates(const aicsim_platform *platform, chip_hardware *hardw
     return true;
 }
 
+const isa_architecture *chip_architecture(const aicsim_platform *platform)
+{
+    return isa_find_architecture(aicsim_get_cur_npu_arch(platform));
+}
+
 bool chip_describe(const aicsim_platform *platform, chip_hardware *hardware, char **error)
 {
     const char *label = platform->path ? platform->path : platform->name;
@@ -83,16 +89,16 @@ bool chip_describe(const aicsim_platform *platform, chip_hardware *hardware, cha
     if (arch == AICSIM_DAV_RESV) {
         return fail(error, "%s: cannot simulate a chip whose \"" KEY_NPU_ARCH "\" names no architecture", label);
     }
-    if (arch != CHIP_SIMULATED_ARCH) {
+    if (!chip_architecture(platform)) {
         return fail(error,
                     "%s: cannot simulate architecture %u. Kernels run on architecture %d, such as Ascend910B1; other "
                     "chips only answer platform queries",
-                    label, arch, CHIP_SIMULATED_ARCH);
+                    label, arch, isa_architectures[0]->number);
     }
 
     *hardware = (chip_hardware){
         .name = platform->name,
-        .npu_arch = (int)arch,
+        .architecture = chip_architecture(platform),
         .keeps_inf_nan = platform_count(platform, KEY_KEEPS_INF_NAN) != 0,
     };
     if (describe_cores(platform, hardware, error) && describe_memories(platform, hardware, error) &&

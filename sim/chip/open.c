@@ -10,7 +10,6 @@
 #include <stdlib.h>
 
 #define DEFAULT_CHIP "Ascend910B1"
-#define SIMULATED_FAMILY "chips/families/arch-2201.json"
 
 enum { MAX_EXTENDS_DEPTH = 16 };
 
@@ -133,7 +132,8 @@ static bool complete_timing(aicsim_platform *platform, char **error)
 {
     const char *soc_name = aicsim_platform_key(platform, KEY_SOC_NAME);
     g_autofree char *namesake_path = soc_name ? built_in_path(soc_name) : NULL;
-    g_autofree char *family_path = data_path(SIMULATED_FAMILY);
+    g_autofree char *family = g_strdup_printf("chips/families/arch-%d.json", chip_architecture(platform)->number);
+    g_autofree char *family_path = data_path(family);
     g_autoptr(aicsim_platform) model = aicsim_platform_create(NULL);
     if (!load_file(model, family_path, 0, error) || (namesake_path && !load_file(model, namesake_path, 0, error))) {
         return false;
@@ -172,7 +172,7 @@ aicsim_platform *aicsim_platform_open(const char *name_or_path, char **error)
     }
     if (!is_built_in) {
         platform->path = platform_intern(platform, path);
-        if (aicsim_get_cur_npu_arch(platform) == CHIP_SIMULATED_ARCH && !complete_timing(platform, error)) {
+        if (chip_architecture(platform) && !complete_timing(platform, error)) {
             return NULL;
         }
     }

@@ -115,7 +115,7 @@ static bool write_clangd_flags(const char *folder, const cJSON *root, GError **c
     add_data_flag(kernel, "-I", "kernels");
     add_data_flag(kernel, "-idirafter", "host/cann");
     add_data_flag(kernel, "-idirafter", "host");
-    add_data_flag(kernel, "-include", "device/aicsim/builtins.h");
+    add_data_flag(kernel, "-include", "device/intrinsics/builtins.h");
     for (const cJSON *name = json_first(json_member(root, "defines")); name; name = name->next) {
         double value = json_number_in(json_member(root, "params"), name->valuestring);
         g_autofree char *flag = g_strdup_printf("-D%s=%.0f", name->valuestring, value);
@@ -126,6 +126,7 @@ static bool write_clangd_flags(const char *folder, const cJSON *root, GError **c
     add_data_flag(host, "-I", "kernels");
     add_data_flag(host, "-idirafter", "host/cann");
     add_data_flag(host, "-idirafter", "device");
+    add_data_flag(host, "-idirafter", "generated");
 
     g_autoptr(GString) text = g_string_new("# Where clangd finds the headers of kernels, and of host code.\n");
     append_clangd_section(text, "PathExclude", kernel);

@@ -32,12 +32,8 @@ typedef struct {
 // ISA_GM for any other token.
 static isa_memory qualified_memory(const token_list *list, int index)
 {
-    static const char *const qualifiers[ISA_MEMORY_COUNT] = {
-        [ISA_UB] = "__ubuf__", [ISA_L1] = "__cbuf__",    [ISA_L0A] = "__ca__",  [ISA_L0B] = "__cb__",
-        [ISA_L0C] = "__cc__",  [ISA_BT] = "__biasbuf__", [ISA_FB] = "__fbuf__",
-    };
     for (isa_memory memory = ISA_UB; memory < ISA_MEMORY_COUNT && token_starts_with(list, index, "__"); memory++) {
-        if (token_is(list, index, qualifiers[memory])) {
+        if (token_is(list, index, isa_memory_qualifier(memory))) {
             return memory;
         }
     }

@@ -13,11 +13,11 @@
 
 #include <string.h>
 
-#define LOWER_PROGRAM "generated/aicsim-lower"
+#define LOWER_PROGRAM "tools/aicsim-lower"
 
 static char *shim_library(const build_job *job)
 {
-    return data_path(job->kind == BUILD_HOST_STEP ? "generated/libaicsim-host-shim.a" : "generated/libaicsim-shim.a");
+    return data_path(job->kind == BUILD_HOST_STEP ? "tools/libaicsim-host-shim.a" : "tools/libaicsim-shim.a");
 }
 
 static char *next_object(const build_job *job)
@@ -162,7 +162,7 @@ static bool compile_for_target(build_job *job, const source_text *read, int file
         return true;
     }
     g_autoptr(cJSON) built = cJSON_Parse(printed);
-    kinds_merge(entries, json_member(built, "entries"));
+    kinds_merge(job->source->architecture, entries, json_member(built, "entries"));
     json_set(job->description, "compiler", cJSON_DetachItemFromObject(built, "compiler"));
     return true;
 }
@@ -216,7 +216,7 @@ static bool compile_for_cores(build_job *job, int file_number, cJSON *entries, c
     if (needs_second && !has_second && !(one_may_fail && kinds_work_alone(entries, first_kind))) {
         return fail(error, "%s", second_error);
     }
-    kinds_settle(entries);
+    kinds_settle(job->source->architecture, entries);
     return true;
 }
 
@@ -299,6 +299,9 @@ static char *cache_key(const build_job *job)
     g_autofree char *identity = kernel_compiler_identity();
     GString *key = g_string_new(NULL);
     g_string_printf(key, "%s\n%d\n", identity, job->kind);
+    if (job->source->architecture) {
+        g_string_append_printf(key, "arch %d\n", job->source->architecture->number);
+    }
     append_list(key, (const char *const *)job->paths);
     append_list(key, (const char *const *)job->include_folders);
     append_list(key, job->source->defines);

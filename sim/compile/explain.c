@@ -57,10 +57,11 @@ static bool append_once(GString *text, const cJSON *place, const char *severity,
     return is_new;
 }
 
-static char *describe_missing_call(const char *name)
+static char *describe_missing_call(const isa_architecture *architecture, const char *name)
 {
     g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func(g_free);
-    for (size_t number = 0; number < isa_form_count(); number++) {
+    isa_form_range forms = isa_forms_of(architecture);
+    for (size_t number = forms.first; number < forms.end; number++) {
         const isa_form *form = isa_form_at(number);
         g_ptr_array_add(calls, g_strdup(form->name));
         if (form->has_sync_twin) {
@@ -72,7 +73,7 @@ static char *describe_missing_call(const char *name)
     if (g_strcmp0(nearest, name) == 0) {
         return g_strdup_printf("%s needs #include \"c_api/asc_simd.h\"", name);
     }
-    return g_strdup_printf("%s is not among the calls of arch 2201 that aicsim has: %s%s", name,
+    return g_strdup_printf("%s is not among the calls of arch %d that aicsim has: %s%s", name, architecture->number,
                            nearest ? "the nearest is " : "docs/coverage.md lists them", nearest ? nearest : "");
 }
 
@@ -89,7 +90,7 @@ static int undeclared_token(const token_list *tokens, const cJSON *error, const 
 }
 
 // The compiler calls a missing name undeclared. The user needs to hear why it is missing. NULL if we do not know.
-static char *describe_cause(const token_list *tokens, const cJSON *error)
+static char *describe_cause(const build_job *job, const token_list *tokens, const cJSON *error)
 {
     g_auto(GStrv) quoted = g_strsplit(json_text_in(error, "text"), "'", 3);
     const char *name = g_strv_length(quoted) == 3 ? quoted[1] : "";
@@ -104,8 +105,8 @@ static char *describe_cause(const token_list *tokens, const cJSON *error)
     if (use == NO_TOKEN) {
         return NULL;
     }
-    if (g_str_has_prefix(name, "asc_")) {
-        return describe_missing_call(name);
+    if (job->kind != BUILD_HOST_STEP && g_str_has_prefix(name, "asc_")) {
+        return describe_missing_call(job->source->architecture, name);
     }
     char *cause = lacking_name(name);
     if (cause) {
@@ -147,7 +148,7 @@ static void append_error(GString *text, const build_job *job, const cJSON *error
         return;
     }
     append_source(text, file_of(place), line_of(place));
-    g_autofree char *cause = describe_cause(tokens, error);
+    g_autofree char *cause = describe_cause(job, tokens, error);
     if (cause) {
         append_once(text, NULL, "note", cause);
     } else if (place == error) {

@@ -15,8 +15,6 @@
 #define CORE_FLAGS "-fno-discard-value-names -fignore-exceptions -fno-threadsafe-statics -fno-math-errno"
 #define CORE_C_FLAGS "-fgnu89-inline -Werror=incompatible-pointer-types"
 
-#define CORE_MACROS "-D__CCE_AICORE__=220 -D__NPU_DEVICE__"
-
 #define LOWERED_LINK_FLAGS                                                                                             \
     "-Wl,-z,defs,-u,aicsim_shim_runtime,-u,aicsim_shim_variables,--wrap=__assert_fail,--wrap=exit,--wrap=clock"
 // A whole program keeps the C library's own.
@@ -47,11 +45,21 @@ void flags_add_language(GStrvBuilder *arguments, const build_job *job, const sou
     add_flags(arguments, job->kind == BUILD_PROGRAM, "-g1 -fdebug-info-for-profiling");
 }
 
-void flags_add_macros(GStrvBuilder *arguments, build_target target)
+void flags_add_macros(GStrvBuilder *arguments, const isa_architecture *architecture, build_target target)
 {
-    add_flags(arguments, target == TARGET_VECTOR, CORE_MACROS " -D__DAV_VEC__ -D__DAV_C220_VEC__");
-    add_flags(arguments, target == TARGET_CUBE, CORE_MACROS " -D__DAV_CUBE__ -D__DAV_C220_CUBE__");
-    add_flags(arguments, target == TARGET_HOST, "-D__NPU_HOST__");
+    if (target == TARGET_HOST_STEP) {
+        return;
+    }
+    g_autoptr(GString) macros = g_string_new(NULL);
+    g_string_printf(macros, "-D__AICSIM_ARCH__=%d", architecture->number);
+    if (target == TARGET_HOST) {
+        g_string_append(macros, " -D__NPU_HOST__");
+    } else {
+        const char *kind = target == TARGET_CUBE ? "CUBE" : "VEC";
+        g_string_append_printf(macros, " -D__NPU_DEVICE__ -D__CCE_AICORE__=%d -D__DAV_%s__ -D__DAV_C%d_%s__",
+                               architecture->core_version, kind, architecture->core_version, kind);
+    }
+    add_flags(arguments, true, macros->str);
 }
 
 void flags_add_link(GStrvBuilder *arguments, const build_job *job)

@@ -127,7 +127,7 @@ char *job_write_file(const build_job *job, const char *name, const char *bytes, 
 
 static char *explain(const build_job *job, const char *diagnostics, const token_list *tokens, const char *said)
 {
-    g_autofree char *program = data_path("generated/aicsim-diagnostics");
+    g_autofree char *program = data_path("tools/aicsim-diagnostics");
     g_autofree char *printed = tool_run(WORDS(program), WORDS(diagnostics), NULL);
     g_autoptr(cJSON) errors = printed ? cJSON_Parse(printed) : NULL;
     g_autofree char *explained = explain_compile_errors(job, errors, tokens);

@@ -5,7 +5,7 @@
 #include "sim/compile/compiler.h"
 #include "sim/compile/tokens.h"
 
-#define BUILTINS_HEADER "aicsim/builtins.h"
+#define BUILTINS_HEADER "intrinsics/builtins.h"
 
 // A file is compiled once for each of these that it needs.
 typedef enum { TARGET_VECTOR, TARGET_CUBE, TARGET_HOST, TARGET_HOST_STEP } build_target;
@@ -52,7 +52,7 @@ GStrv preprocess_environment_folders(void);
 
 // flags.c
 void flags_add_language(GStrvBuilder *arguments, const build_job *job, const source_text *read);
-void flags_add_macros(GStrvBuilder *arguments, build_target target);
+void flags_add_macros(GStrvBuilder *arguments, const isa_architecture *architecture, build_target target);
 void flags_add_link(GStrvBuilder *arguments, const build_job *job);
 
 // translate.c

@@ -2,19 +2,20 @@
 #pragma once
 
 #include "aicsim/runtime.h"
-#include "isa/machine.h"
+#include "isa/architecture.h"
 #include "sim/diagnostics/sites.h"
 
 // Each list ends with NULL. All but the path may be NULL.
 typedef struct {
-    const char *path;                   // .c is C, and anything else C++
-    const char *base_folder;            // file names in findings are relative to it
-    const char *const *defines;         // "NAME=VALUE". The source may not define them again
-    const char *const *include_folders; // a header there is a library's, unless the folder holds the kernel too
-    const char *entry;                  // if it is like "scale<float>", that instance is made
-    const char *prelude;                // text that the compiler reads before each file
-    const char *const *more_paths;      // the other files of a program or a host step
-    int own_folder_count;               // so many of the first include folders are no library's
+    const char *path;                     // .c is C, and anything else C++
+    const char *base_folder;              // file names in findings are relative to it
+    const char *const *defines;           // "NAME=VALUE". The source may not define them again
+    const char *const *include_folders;   // a header there is a library's, unless the folder holds the kernel too
+    const char *entry;                    // if it is like "scale<float>", that instance is made
+    const char *prelude;                  // text that the compiler reads before each file
+    const char *const *more_paths;        // the other files of a program or a host step
+    int own_folder_count;                 // so many of the first include folders are no library's
+    const isa_architecture *architecture; // the chip's; NULL only for a host step
 } kernel_source;
 
 typedef struct {

@@ -77,18 +77,26 @@ static unsigned kinds_of_calls(const cJSON *codes, bool only_compute)
     return kinds;
 }
 
-static unsigned kinds_reached(const cJSON *built)
+static unsigned kinds_reached(const isa_architecture *architecture, const cJSON *built)
 {
-    return kinds_of_calls(json_member(built, "calls"), false) |
-           kinds_of_calls(json_member(built, "tensor_calls"), true) |
-           (json_member(built, "needs_vector") ? ISA_AIV : 0) | (json_member(built, "needs_cube") ? ISA_AIC : 0);
+    unsigned kinds =
+        kinds_of_calls(json_member(built, "calls"), false) | kinds_of_calls(json_member(built, "tensor_calls"), true);
+    for (const cJSON *memory = json_first(json_member(built, "memories")); memory; memory = memory->next) {
+        kinds |= architecture->memories[memory->valueint].cores;
+    }
+    if (json_member(built, "needs_vector")) {
+        kinds |= ISA_AIV;
+    }
+    if (json_member(built, "needs_cube")) {
+        kinds |= ISA_AIC;
+    }
+    return kinds;
 }
 
 // The vendor's compiler can be told to make every entry mixed. Vector code that counts on it leaves the cube core's
 // build empty, and asks which vector core of the block it is on, but not how many there are.
-static unsigned note_shared_block(cJSON *entry, const cJSON *built)
+static unsigned note_shared_block(cJSON *entry, const cJSON *built, unsigned kinds)
 {
-    unsigned kinds = kinds_reached(built);
     if (kinds == 0) {
         json_set(entry, "has_empty_build", cJSON_CreateTrue());
     }
@@ -98,7 +106,7 @@ static unsigned note_shared_block(cJSON *entry, const cJSON *built)
     return json_member(entry, "has_empty_build") && json_member(entry, "shares_block") ? ISA_ANY_CORE : 0;
 }
 
-void kinds_merge(cJSON *entries, const cJSON *built)
+void kinds_merge(const isa_architecture *architecture, cJSON *entries, const cJSON *built)
 {
     for (const cJSON *next = json_first(built); next; next = next->next) {
         const char *symbol = json_text_in(next, "symbol");
@@ -107,10 +115,12 @@ void kinds_merge(cJSON *entries, const cJSON *built)
             entry = cJSON_Duplicate(next, true);
             cJSON_DeleteItemFromObject(entry, "calls");
             cJSON_DeleteItemFromObject(entry, "tensor_calls");
+            cJSON_DeleteItemFromObject(entry, "memories");
             cJSON_AddNumberToObject(entry, "reached", 0);
             cJSON_AddItemToObject(entries, symbol, entry);
         }
-        unsigned reached = kinds_reached(next) | note_cross_core_flags(entry, next) | note_shared_block(entry, next);
+        unsigned own = kinds_reached(architecture, next);
+        unsigned reached = own | note_cross_core_flags(entry, next) | note_shared_block(entry, next, own);
         json_set(entry, "reached", cJSON_CreateNumber((unsigned)json_number_in(entry, "reached") | reached));
         if (forms_reached(next, is_status_read)) {
             json_set(entry, "reads_status", cJSON_CreateTrue());
@@ -164,14 +174,15 @@ bool kinds_work_alone(const cJSON *entries, isa_core_kind kind)
     return json_first(entries) != NULL;
 }
 
-void kinds_settle(cJSON *entries)
+void kinds_settle(const isa_architecture *architecture, cJSON *entries)
 {
     for (cJSON *entry = json_first(entries); entry; entry = entry->next) {
         if (!is_stated(entry)) {
             unsigned kinds = kinds_of(entry);
             bool mixed = kinds == ISA_ANY_CORE;
             cJSON_AddNumberToObject(entry, "cube_ratio", kinds != ISA_AIV);
-            cJSON_AddNumberToObject(entry, "vector_ratio", mixed ? 2 : kinds == ISA_AIV);
+            cJSON_AddNumberToObject(entry, "vector_ratio",
+                                    mixed ? architecture->vector_cores_per_cube_core : kinds == ISA_AIV);
             cJSON_AddBoolToObject(entry, "mixed", mixed);
         }
     }

@@ -79,7 +79,7 @@ static bool read_source(const build_job *job, source_text *read, const char *sta
     }
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     flags_add_language(arguments, job, read);
-    flags_add_macros(arguments, target);
+    flags_add_macros(arguments, job->source->architecture, target);
     if (stand_ins) {
         g_strv_builder_add_many(arguments, "-I", stand_ins, NULL);
     }
@@ -90,7 +90,9 @@ static bool read_source(const build_job *job, source_text *read, const char *sta
         g_strv_builder_add_many(arguments, "-D", *define, NULL);
     }
     // The vendor's host headers, and ours that they include, may not hide any other.
-    for (const char *const *name = WORDS("host/cann", target == TARGET_HOST_STEP ? "device" : "host"); *name; name++) {
+    const char *const *late_folders =
+        target == TARGET_HOST_STEP ? WORDS("host/cann", "device", "generated") : WORDS("host/cann", "host");
+    for (const char *const *name = late_folders; *name; name++) {
         g_autofree char *folder = data_path(*name);
         g_strv_builder_add_many(arguments, "-idirafter", folder, NULL);
     }

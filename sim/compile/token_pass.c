@@ -110,7 +110,7 @@ static bool source_declares(const token_pass *pass, const char *name)
     return false;
 }
 
-// These need no header, unless the source has a meaning of its own for the name. See aicsim/scalar_math.h.
+// These need no header, unless the source has a meaning of its own for the name. See intrinsics/scalar_math.h.
 static void offer_scalar_math(const token_pass *pass)
 {
     static const struct {

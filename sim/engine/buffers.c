@@ -4,21 +4,8 @@
 
 #include <inttypes.h>
 
-uint64_t buffers_alignment_bytes(isa_memory memory)
-{
-    static const uint64_t alignment_bytes[ISA_MEMORY_COUNT] = {
-        [ISA_GM] = 1,    [ISA_UB] = 32,    [ISA_L1] = 32, [ISA_L0A] = 512,
-        [ISA_L0B] = 512, [ISA_L0C] = 1024, [ISA_BT] = 64, [ISA_FB] = 128};
-    return alignment_bytes[memory];
-}
-
 // Larger than any memory, and small enough that sums do not wrap.
 #define SIZE_LIMIT_BYTES (UINT64_C(1) << 48)
-
-static isa_core_kind owner_of(isa_memory memory)
-{
-    return memory == ISA_UB ? ISA_AIV : ISA_AIC;
-}
 
 // Names are interned, so their addresses tell them apart.
 static guint hash_region(gconstpointer key)
@@ -44,7 +31,7 @@ void buffers_open(engine *launch)
                                                     .memory = memory,
                                                     .size_bytes = launch->setup.memory_bytes[memory],
                                                     .unnamed = true,
-                                                    .cores = owner_of(memory)};
+                                                    .cores = rules_of(launch, memory)->cores};
     }
 }
 
@@ -66,7 +53,7 @@ static int intern_region(engine *launch, region buffer)
     if (regions->count - regions->tensor_count == MAX_WINDOWS) {
         return whole_memory_region(launch, buffer.memory);
     }
-    buffer.cores = owner_of(buffer.memory);
+    buffer.cores = rules_of(launch, buffer.memory)->cores;
     regions->items[regions->count] = buffer;
     g_hash_table_insert(launch->local.region_by_key, g_memdup2(&buffer, sizeof buffer),
                         GINT_TO_POINTER(regions->count));
@@ -78,8 +65,8 @@ static uint64_t place(core *self, const void *declaration, region buffer)
     engine *launch = self->launch;
     placed_buffer placed = {declaration, intern_region(launch, buffer), buffer.address};
     slots_forget(self, placed.region);
-    // Kernels pass these two memories' addresses as small integers.
-    if (buffer.memory != ISA_BT && buffer.memory != ISA_FB) {
+    const isa_memory_rules *rules = rules_of(launch, buffer.memory);
+    if (!rules->is_addressed_by_offset) {
         placed.pointer = local_pointer(launch, placed.region, buffer.address);
     }
     bool is_listed = false;
@@ -90,7 +77,7 @@ static uint64_t place(core *self, const void *declaration, region buffer)
         g_array_append_val(self->buffers, placed);
     }
     uint64_t end_byte = buffer.address + buffer.size_bytes;
-    if (owner_of(buffer.memory) == self->id.kind) {
+    if (rules->cores & self->id.kind) {
         launch->used_bytes[buffer.memory] = MAX(launch->used_bytes[buffer.memory], end_byte);
         // Reported at the first access, so that the budget shows the buffers that are declared after this one.
         if (end_byte > launch->setup.memory_bytes[buffer.memory] && self->overfilled == ISA_GM) {
@@ -108,7 +95,7 @@ uint64_t buffers_place_array(core *self, uint32_t site, const void *declaration,
             return g_array_index(self->buffers, placed_buffer, i).pointer;
         }
     }
-    uint64_t alignment_bytes = buffers_alignment_bytes(memory);
+    uint64_t alignment_bytes = rules_of(self->launch, memory)->alignment_bytes;
     uint64_t address = (self->array_end_bytes[memory] + alignment_bytes - 1) / alignment_bytes * alignment_bytes;
     size_bytes = MIN(size_bytes, SIZE_LIMIT_BYTES);
     self->array_end_bytes[memory] = address + size_bytes;

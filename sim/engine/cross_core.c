@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 
-enum { COUNTER_LIMIT = 15 };
-
 static void warn_not_mixed(core *self)
 {
     bool is_cube = self->id.kind == ISA_AIC;
@@ -64,13 +62,14 @@ static void raise_counter(core *self, core *receiver, const isa_instruction *ins
     int id = instruction->sync.id;
     cross_flag *flag = &receiver->cross[id];
     finding_location where = locate(self, self->cross[id].last_arrival, "arrives");
-    if (id < ISA_CROSS_CORE_IDS && flag->raised - flag->taken == COUNTER_LIMIT) {
+    if (id < ISA_CROSS_CORE_IDS && flag->raised - flag->taken == ISA_CROSS_COUNTER_LIMIT) {
         report_and_stop(
             self,
             (finding){FINDING_FLAG, .rule = "overflow", .locations = &where, .location_count = 1,
                       .fix = "add a flag in the other direction, so that the sender cannot run 16 ahead"},
             "cross-core flag %d of %s(%d) overflows: it can be raised %d times before a wait takes one, and holds %d",
-            id, receiver->id.kind == ISA_AIC ? "aic" : "aiv", receiver->id.number, COUNTER_LIMIT + 1, COUNTER_LIMIT);
+            id, receiver->id.kind == ISA_AIC ? "aic" : "aiv", receiver->id.number, ISA_CROSS_COUNTER_LIMIT + 1,
+            ISA_CROSS_COUNTER_LIMIT);
     }
     if (flag->raised > flag->taken && flag->last_mode != instruction->sync.mode) {
         const core *other = &self->launch->cores[flag->last_raiser];

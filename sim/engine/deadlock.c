@@ -334,7 +334,7 @@ static char *describe_core(const core *self, uint32_t headline_site)
     label name = core_label(&self->id);
     GString *text = g_string_new(NULL);
     for (isa_pipe pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
-        if (isa_core_has_pipe(self->id.kind, pipe)) {
+        if (isa_core_has_pipe(self->launch->setup.topology->architecture, self->id.kind, pipe)) {
             g_string_append_printf(text, pipe == ISA_PIPE_S ? "On %s, " : "%.0s; ", name.text);
             describe_pipe(text, self, pipe, headline_site);
         }

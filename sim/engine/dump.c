@@ -12,7 +12,10 @@ static isa_memory memory_of(const core *self, uint64_t pointer)
     if (!local_split(self->launch, pointer, &position, &address)) {
         return ISA_GM;
     }
-    return position >= 0 ? region_at(self->launch, position)->memory : self->id.kind == ISA_AIV ? ISA_UB : ISA_L1;
+    if (position >= 0) {
+        return region_at(self->launch, position)->memory;
+    }
+    return self->id.kind == ISA_AIV ? ISA_UB : ISA_L1;
 }
 
 aicsim_elements dump_inspect(core *self, uint32_t site, isa_type type, uint64_t pointer, uint32_t count)
@@ -30,7 +33,7 @@ aicsim_elements dump_inspect(core *self, uint32_t site, isa_type type, uint64_t 
     }
     pipes_issue(self, record);
     isa_memory memory = memory_of(self, pointer);
-    bool is_on_other_core = memory != ISA_GM && (memory == ISA_UB) != (self->id.kind == ISA_AIV);
+    bool is_on_other_core = !isa_core_has_memory(self->registers.architecture, self->id.kind, memory);
     if (count == 0 || is_on_other_core) {
         return (aicsim_elements){0};
     }

@@ -60,7 +60,8 @@ static label name_misaligned_operand(const core *self)
     const isa_instruction *call = &self->current;
     for (const isa_operand *operand = call->operands + call->operand_count; operand-- > call->operands;) {
         const region *buffer = operand->region < 0 ? NULL : region_at(self->launch, operand->region);
-        if (buffer && !buffer->unnamed && operand->address % buffers_alignment_bytes(operand->memory) != 0) {
+        if (buffer && !buffer->unnamed &&
+            operand->address % rules_of(self->launch, operand->memory)->alignment_bytes != 0) {
             return format_label("%s is given byte %" PRId64 " of %s", instruction_name(self, call),
                                 (int64_t)(operand->address - buffer->address), buffer->name);
         }

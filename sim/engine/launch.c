@@ -50,6 +50,7 @@ static void begin_block(core *self)
     self->registers = (isa_registers){
         .ctrl = (uint64_t)setup->keeps_inf_nan << ISA_CTRL_KEEP_INF_NAN,
         .mask = {UINT64_MAX, UINT64_MAX},
+        .architecture = setup->topology->architecture,
         .core = self->id,
         .block_index = self->block,
         .block_count = setup->topology->blocks,

@@ -71,7 +71,8 @@ bool operands_resolve(isa_call *call, uint64_t pointer, isa_memory memory, isa_o
 // The bias table and the fixpipe buffer are addressed by integers, so there a buffer is known by where it lies.
 static int region_of_offset(const core *self, const isa_operand *operand)
 {
-    for (guint i = self->buffers->len; (operand->memory == ISA_BT || operand->memory == ISA_FB) && i-- > 0;) {
+    bool is_offset = rules_of(self->launch, operand->memory)->is_addressed_by_offset;
+    for (guint i = self->buffers->len; is_offset && i-- > 0;) {
         int position = g_array_index(self->buffers, placed_buffer, i).region;
         const region *buffer = region_at(self->launch, position);
         if (buffer->memory == operand->memory && operand->address - buffer->address < buffer->size_bytes) {

@@ -46,13 +46,13 @@ _Noreturn static void report_wild_pointer(core *self, uint64_t pointer)
 
 static void check_reach(core *self, isa_memory memory)
 {
-    if (memory != ISA_UB || self->id.kind != ISA_AIV) {
+    if (!(rules_of(self->launch, memory)->scalar_cores & self->id.kind)) {
         finding_location where = locate_current(self, instruction_name(self, &self->current));
         report_and_stop(self,
                         (finding){FINDING_UNSUPPORTED, .rule = "scalar-reach", .locations = &where, .location_count = 1,
                                   .fix = "move the bytes with a copy"},
                         "%s of %s: a %s core's scalar unit reaches only %s", where.what, isa_memory_name(memory),
-                        self->id.kind == ISA_AIC ? "cube" : "vector", self->id.kind == ISA_AIC ? "GM" : "GM and UB");
+                        isa_core_kind_name(self->id.kind), self->id.kind == ISA_AIC ? "GM" : "GM and UB");
     }
 }
 

@@ -194,6 +194,11 @@ static inline const region *region_at(const engine *launch, int position)
     return &launch->setup.regions->items[position];
 }
 
+static inline const isa_memory_rules *rules_of(const engine *launch, isa_memory memory)
+{
+    return &launch->setup.topology->architecture->memories[memory];
+}
+
 static inline int whole_memory_region(const engine *launch, isa_memory memory)
 {
     return launch->setup.regions->tensor_count + (int)memory - ISA_UB;
@@ -268,7 +273,6 @@ void local_expose(core *self, int position);
 void local_expose_again(core *self);
 
 // buffers.c
-uint64_t buffers_alignment_bytes(isa_memory memory); // of an array
 void buffers_open(engine *launch);
 void buffers_close(engine *launch);
 uint64_t buffers_place_array(core *self, uint32_t site, const void *declaration, isa_memory memory, const char *name,

@@ -131,7 +131,8 @@ static memory_block *add_host_block(aicsim_program *program, const char *name, u
 
 aclError allocations_allocate(aicsim_program *program, const program_request *request)
 {
-    uint64_t size_bytes = request->number, free_bytes = program->card->chip.hbm_bytes - program->allocated_bytes;
+    uint64_t size_bytes = request->number,
+             free_bytes = program->card->chip.memory_bytes[ISA_GM] - program->allocated_bytes;
     if (size_bytes == 0) {
         return program_report(program, ACL_ERROR_INVALID_PARAM, (host_problem){FINDING_RANGE, .rule = "empty"},
                               "%s asks for 0 bytes", request->call);

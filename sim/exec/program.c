@@ -169,8 +169,12 @@ bool program_run(aicsim_program *program, int argc, char **argv, char **error)
         return false;
     }
     program->card = device_create(settings->platform, error);
-    const kernel_source source = {settings->paths[0], folder, settings->defines,
-                                  .include_folders = settings->include_folders, .more_paths = settings->paths + 1};
+    const kernel_source source = {settings->paths[0],
+                                  folder,
+                                  settings->defines,
+                                  .include_folders = settings->include_folders,
+                                  .more_paths = settings->paths + 1,
+                                  .architecture = chip_architecture(settings->platform)};
     if (!program->card || !(program->module = program_load(&source, error))) {
         return false;
     }

@@ -59,10 +59,10 @@ static aclError answer(aicsim_program *program, const program_request *request)
         *(int64_t *)request->answer = (int64_t)chip->l2_bytes;
         break;
     case REQUEST_FREE_BYTES:
-        *(size_t *)request->answer = chip->hbm_bytes - program->allocated_bytes;
+        *(size_t *)request->answer = chip->memory_bytes[ISA_GM] - program->allocated_bytes;
         break;
     case REQUEST_TOTAL_BYTES:
-        *(size_t *)request->answer = chip->hbm_bytes;
+        *(size_t *)request->answer = chip->memory_bytes[ISA_GM];
         break;
     case REQUEST_GET_CONTEXT:
         *(void **)request->answer = program->context;

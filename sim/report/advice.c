@@ -124,7 +124,7 @@ static void advise_on_blocks(explanation *explained)
 static void advise_on_cores(explanation *explained)
 {
     const side_figures *side = explanation_side(explained, explained->busiest_pipe->side);
-    const char *kind = side->kind == ISA_AIC ? "cube" : "vector";
+    const char *kind = isa_core_kind_name(side->kind);
     // More cores take longer to start, so they pay only where the work outweighs the launch.
     double unused_share = 1 - share_of(side->core_count, side->chip_core_count);
     if (explained->critical_cycles > 2 * explained->launch_cycles && unused_share > 0.125) {

@@ -47,7 +47,7 @@ static double saved_at(const timing_totals *totals, const site_totals *site, con
 static void try_padding(search *state, padding tried)
 {
     const timing_totals *totals = state->result->totals;
-    bool fits = state->result->used_bytes[ISA_UB] + tried.gap_bytes <= state->result->chip.ub_bytes;
+    bool fits = state->result->used_bytes[ISA_UB] + tried.gap_bytes <= state->result->chip.memory_bytes[ISA_UB];
     if (!fits || saved_at(totals, state->site, &tried) < state->site->bank_conflict_cycles / 3) {
         return;
     }

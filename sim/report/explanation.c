@@ -56,7 +56,7 @@ static void add_side(explanation *explained, isa_core_kind kind, int chip_core_c
     side.cross_core_wait_cycles /= side.core_count;
     explained->sides[explained->side_count++] = side;
     for (int i = 0; i < ISA_PIPE_COUNT; i++) {
-        if (isa_core_has_pipe(kind, data_flow_order[i])) {
+        if (isa_core_has_pipe(explained->result->chip.architecture, kind, data_flow_order[i])) {
             add_pipe(explained, &side, data_flow_order[i]);
         }
     }

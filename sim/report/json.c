@@ -141,7 +141,7 @@ static void add_buffers(cJSON *report, const aicsim_result *result)
         }
         cJSON *object = cJSON_AddObjectToObject(memories, isa_memory_name(memory));
         cJSON_AddNumberToObject(object, "used_bytes", (double)result->used_bytes[memory]);
-        cJSON_AddNumberToObject(object, "capacity_bytes", (double)chip_capacity_bytes(&result->chip, memory));
+        cJSON_AddNumberToObject(object, "capacity_bytes", (double)result->chip.memory_bytes[memory]);
         cJSON *items = cJSON_AddArrayToObject(object, "items");
         for (int i = result->regions.tensor_count; i < result->regions.count; i++) {
             const region *buffer = &result->regions.items[i];

@@ -30,16 +30,6 @@ double result_us(const aicsim_result *result, double cycles)
     return cycles / result->chip.clock_mhz;
 }
 
-uint64_t chip_capacity_bytes(const chip_hardware *chip, isa_memory memory)
-{
-    const uint64_t bytes[ISA_MEMORY_COUNT] = {
-        [ISA_GM] = chip->hbm_bytes,  [ISA_UB] = chip->ub_bytes,   [ISA_L1] = chip->l1_bytes,
-        [ISA_L0A] = chip->l0a_bytes, [ISA_L0B] = chip->l0b_bytes, [ISA_L0C] = chip->l0c_bytes,
-        [ISA_BT] = chip->bt_bytes,   [ISA_FB] = chip->fb_bytes,
-    };
-    return bytes[memory];
-}
-
 void element_position(const plan_tensor *tensor, uint64_t index, uint64_t position[PLAN_MAX_RANK])
 {
     for (int axis = tensor->rank - 1; axis >= 0; axis--) {

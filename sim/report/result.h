@@ -83,7 +83,6 @@ double result_high_level_cycles(const aicsim_result *result);
 // NULL for a location that is on no core.
 const isa_core_id *result_core(const aicsim_result *result, int core);
 double result_us(const aicsim_result *result, double cycles);
-uint64_t chip_capacity_bytes(const chip_hardware *chip, isa_memory memory);
 void element_position(const plan_tensor *tensor, uint64_t index, uint64_t position[PLAN_MAX_RANK]);
 
 // The error that was measured on kernels of this launch's kind. If none was, that of all kernels, and `kind` is NULL.

@@ -171,7 +171,7 @@ static void put_buffers(page *out, const aicsim_result *result)
     for (isa_memory memory = ISA_UB; memory < ISA_MEMORY_COUNT; memory++) {
         double used_bytes = (double)result->used_bytes[memory];
         if (used_bytes > 0) {
-            double capacity_bytes = (double)chip_capacity_bytes(&result->chip, memory);
+            double capacity_bytes = (double)result->chip.memory_bytes[memory];
             page_add_item(text, "%s %s (%.0f%%)", isa_memory_name(memory), bytes_label(used_bytes).text,
                           100 * share_of(used_bytes, capacity_bytes));
         }

@@ -57,12 +57,12 @@ const char *cube_tilings_judge(aicsim_result *result, const void *given, const v
     plan.tiling.usedCoreNum = 1; // only the kernel's own code reads it
     const MatmulChip chip = {
         .cores = 1,
-        .l1_bytes = (int64_t)chip_capacity_bytes(&result->chip, ISA_L1),
-        .l0a_bytes = (int64_t)chip_capacity_bytes(&result->chip, ISA_L0A),
-        .l0b_bytes = (int64_t)chip_capacity_bytes(&result->chip, ISA_L0B),
-        .l0c_bytes = (int64_t)chip_capacity_bytes(&result->chip, ISA_L0C),
-        .bias_table_bytes = (int64_t)chip_capacity_bytes(&result->chip, ISA_BT),
-        .scale_table_bytes = (int64_t)chip_capacity_bytes(&result->chip, ISA_FB),
+        .l1_bytes = (int64_t)result->chip.memory_bytes[ISA_L1],
+        .l0a_bytes = (int64_t)result->chip.memory_bytes[ISA_L0A],
+        .l0b_bytes = (int64_t)result->chip.memory_bytes[ISA_L0B],
+        .l0c_bytes = (int64_t)result->chip.memory_bytes[ISA_L0C],
+        .bias_table_bytes = (int64_t)result->chip.memory_bytes[ISA_BT],
+        .scale_table_bytes = (int64_t)result->chip.memory_bytes[ISA_FB],
     };
     MatmulVerdict verdict = {0};
     if (matmul_check_object(&plan, &chip, &verdict)) {

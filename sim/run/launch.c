@@ -147,13 +147,6 @@ static clock_feed_status feed(void *context, int core)
     return step == ENGINE_PAUSED ? FEED_MORE : FEED_DONE;
 }
 
-static void list_capacities(const chip_hardware *chip, uint64_t memory_bytes[ISA_MEMORY_COUNT])
-{
-    for (isa_memory memory = ISA_GM; memory < ISA_MEMORY_COUNT; memory++) {
-        memory_bytes[memory] = chip_capacity_bytes(chip, memory);
-    }
-}
-
 static void resolve_site(void *context, const void *pc, GArray *frames)
 {
     struct run_resources *owned = context;
@@ -184,7 +177,8 @@ static aicsim_result *start_result(const device *card, const launch_request *req
     result->warm_l2 = card->is_warm;
     result->timing_only = request->options->flags & AICSIM_TIMING_ONLY;
     result->checked = !(request->options->flags & AICSIM_NO_CHECK);
-    result->topology = (isa_topology){.blocks = request->blocks,
+    result->topology = (isa_topology){.architecture = card->chip.architecture,
+                                      .blocks = request->blocks,
                                       .cube_ratio = request->entry->cube_ratio,
                                       .vector_ratio = request->entry->vector_ratio,
                                       .mixed = request->entry->mixed};
@@ -249,7 +243,7 @@ static engine *create_engine(running_launch *launch, device *card, char **error)
     if (options->effects) {
         setup.hooks.execute = show_effect;
     }
-    list_capacities(&card->chip, setup.memory_bytes);
+    memcpy(setup.memory_bytes, card->chip.memory_bytes, sizeof setup.memory_bytes);
     return add_constants(launch->request->module, card->memory, error) ? engine_create(&setup, error) : NULL;
 }
 
@@ -265,7 +259,7 @@ static void create_observers(running_launch *launch, device *card)
                                .notes_library_sync = launch->request->options->mutator != NULL,
                                .vector_results = vector_results,
                                .context = launch};
-        list_capacities(&card->chip, setup.memory_bytes);
+        memcpy(setup.memory_bytes, card->chip.memory_bytes, sizeof setup.memory_bytes);
         launch->check = result->resources->check = checker_create(&setup);
     }
     if (launch->request->options->flags & AICSIM_KEEP_TIMELINE) {
@@ -381,7 +375,7 @@ void launch_conclude(aicsim_result *result, bool warnings_fail)
                                     .findings = result->findings,
                                     .traces = traces,
                                     .totals = result->totals};
-        list_capacities(&result->chip, context.memory_bytes);
+        memcpy(context.memory_bytes, result->chip.memory_bytes, sizeof context.memory_bytes);
         result->timeline = recorder_finish(g_steal_pointer(&result->resources->recorder), &context);
         findings_destroy(traces);
     }

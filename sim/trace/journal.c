@@ -111,7 +111,7 @@ static byte_set *set_of(const aicsim_result *result, byte_set *sets, int core, i
         return &sets[position];
     }
     byte_set *on_chip = &sets[result->regions.tensor_count + core * ISA_MEMORY_COUNT + memory];
-    on_chip->size_bytes = chip_capacity_bytes(&result->chip, memory);
+    on_chip->size_bytes = result->chip.memory_bytes[memory];
     return on_chip;
 }
 

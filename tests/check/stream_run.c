@@ -141,6 +141,7 @@ static void describe_cores(isa_topology *topology, isa_core_id *cores, stream_la
         [ONE_CORE] = 1, [FOUR_BLOCKS_ON_TWO_CORES] = 2, [ONE_MIXED_BLOCK] = 3, [TWO_MIXED_BLOCKS] = 6};
     static const uint32_t block_counts[] = {
         [ONE_CORE] = 1, [FOUR_BLOCKS_ON_TWO_CORES] = 4, [ONE_MIXED_BLOCK] = 1, [TWO_MIXED_BLOCKS] = 2};
+    topology->architecture = &isa_arch_2201;
     topology->cores = cores;
     topology->mixed = launch >= ONE_MIXED_BLOCK;
     topology->core_count = core_counts[launch];

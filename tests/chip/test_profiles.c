@@ -29,7 +29,7 @@ Test(built_in, the_a2_and_a3_parts_have_their_published_figures)
             cr_expect_str_eq(got.name, name);
             cr_expect(got.cube_cores == parts[i].cube_cores && got.vector_cores == 2 * parts[i].cube_cores, "%s", name);
             cr_expect(got.clock_mhz == parts[i].clock_mhz && got.l2_bytes == parts[i].l2_mib << 20, "%s", name);
-            cr_expect(got.ub_bytes == 196608 && got.l1_bytes == 524288, "%s", name);
+            cr_expect(got.memory_bytes[ISA_UB] == 196608 && got.memory_bytes[ISA_L1] == 524288, "%s", name);
             cr_expect_eq(got.hbm_peak_bytes_per_second, g_str_equal(*ending, "B4") ? 0.8e12 : 1.6e12, "%s", name);
         }
     }

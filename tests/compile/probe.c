@@ -155,7 +155,8 @@ static const aicsim_runtime runtime = {on_call,  on_builtin, on_array, on_buffer
 kernel_module *probe_load_file(const char *path, const char *const *defines, char **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    return kernel_load(&(kernel_source){path, folder, .defines = defines}, &runtime, error);
+    return kernel_load(&(kernel_source){path, folder, .defines = defines, .architecture = &isa_arch_2201}, &runtime,
+                       error);
 }
 
 kernel_module *probe_load(const char *name, const char *text, char **error)

@@ -141,8 +141,8 @@ static uint64_t on_vector_core(G_GNUC_UNUSED aicsim_builtin which)
 
 Test(builds, an_instance_of_a_template_is_made_for_the_entry_that_names_it)
 {
-    const kernel_source source = {SOURCE_ROOT "/tests/compile/kernels/scalar_code.cpp",
-                                  .entry = "by_value<int32_t,10>"};
+    const kernel_source source = {SOURCE_ROOT "/tests/compile/kernels/scalar_code.cpp", .entry = "by_value<int32_t,10>",
+                                  .architecture = &isa_arch_2201};
     g_autofree char *error = NULL;
     g_autoptr(kernel_module) module = kernel_load(&source, &(aicsim_runtime){.builtin = on_vector_core}, &error);
     const kernel_entry *entry = module ? kernel_find_entry(module, source.entry, &error) : NULL;

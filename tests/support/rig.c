@@ -163,6 +163,7 @@ rig *rig_create(isa_core_kind core, uint32_t seed)
     }
     bench->registers = (isa_registers){.ctrl = 1ULL << ISA_CTRL_KEEP_INF_NAN,
                                        .mask = {UINT64_MAX, UINT64_MAX},
+                                       .architecture = &isa_arch_2201,
                                        .core = {.kind = core},
                                        .block_count = 1,
                                        .sub_block_count = 1};

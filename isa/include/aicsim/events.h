@@ -9,7 +9,7 @@
 typedef uint8_t aicsim_event;
 #define AICSIM_EVENT(from, to) ((from) << 4 | (to))
 
-enum { AICSIM_NO_EVENT = AICSIM_EVENT(PIPE_S, PIPE_S), AICSIM_EVENT_IDS = 8 };
+enum { AICSIM_NO_EVENT = AICSIM_EVENT(PIPE_S, PIPE_S) };
 
 typedef struct {
     uint8_t taken[AICSIM_EVENT(PIPE_FIX, PIPE_FIX) + 1]; // for each event, a bit for each id

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ascendc/tensor.h"
-#include "utils/debug/asc_dump.h"
-#include "utils/debug/asc_time.h"
+#include "c_api/dump.h"
+#include "c_api/time_stamps.h"
 
 // Every integer comes in 64 bits, whatever the format says.
 extern "C" void aicsim_print_wide(const char *format, ...);

@@ -2,8 +2,8 @@
 #ifndef AICSIM_ASC_SIMD_H
 #define AICSIM_ASC_SIMD_H
 
-#include "aicsim/builtins.h"
 #include "c_api/utils_intf.h"
+#include "intrinsics/builtins.h"
 
 #define ASC_UB_SIZE ((uint64_t)192 * 1024 - 256)
 #define ASC_L1_SIZE ((uint64_t)512 * 1024 - 256)
@@ -27,7 +27,7 @@ enum {
 
 typedef Order_t order_t;
 
-#include "aicsim/dispatch.h"
+#include "c_api/dispatch.h"
 
 // The build makes these from the instruction table.
 #ifdef __cplusplus
@@ -36,6 +36,6 @@ typedef Order_t order_t;
 #include "aicsim_calls.h"
 #endif
 
-#include "aicsim/debug.h"
+#include "c_api/print.h"
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef AICSIM_UTILS_INTF_H
 #define AICSIM_UTILS_INTF_H
 
-#include "aicsim/builtins.h"
+#include "intrinsics/builtins.h"
 
 // C has no default member values. There the token pass gives a plain declaration the value of `aicsim_default_TYPE`.
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-// An integer division does not trap on a card. Each divisor goes through aicsim_divisor, of aicsim/builtins.h.
+// An integer division does not trap on a card. Each divisor goes through aicsim_divisor, of intrinsics/builtins.h.
 #include "sim/compile/lower/steps.h"
 
 static bool is_harmless(LLVMValueRef divisor)

@@ -34,8 +34,8 @@ static void set_true(cJSON *description, const char *key)
 
 static void note_memory(cJSON *description, int64_t memory)
 {
-    if (memory > ISA_GM) {
-        set_true(description, memory == ISA_UB ? "needs_vector" : "needs_cube");
+    if (memory > ISA_GM && memory < ISA_MEMORY_COUNT) {
+        cJSON_AddItemToArray(cJSON_GetObjectItem(description, "memories"), cJSON_CreateNumber((double)memory));
     }
 }
 
@@ -83,6 +83,7 @@ static cJSON *describe(const ir_unit *unit, ir_entry *entry)
     cJSON_AddBoolToObject(description, "is_instance", entry->is_instance);
     cJSON_AddArrayToObject(description, "calls");
     cJSON_AddArrayToObject(description, "tensor_calls");
+    cJSON_AddArrayToObject(description, "memories");
 
     g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
     ir_add_reached(reached, entry->function);

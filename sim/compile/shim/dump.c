@@ -1,7 +1,7 @@
 // The text of asc_dump. It goes wherever the kernel's own printf does.
+#include "c_api/dump.h"
 #include "isa/machine.h"
 #include "sim/compile/shim/shim.h"
-#include "utils/debug/asc_dump.h"
 
 #include <inttypes.h>
 #include <stdio.h>

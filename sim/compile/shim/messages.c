@@ -1,5 +1,7 @@
 // Printing, and the ways in which a kernel can give up. The __wrap_ functions stand in for the C library's.
-#include "aicsim/builtins.h"
+// First, as in a kernel.
+#include "intrinsics/builtins.h"
+
 #include "aicsim/report.h"
 #include "sim/compile/shim/shim.h"
 

@@ -1,5 +1,5 @@
 // Converts the scalar operands of calls as C++ would convert them to the vendor's parameter types.
-#include "aicsim/dispatch.h"
+#include "c_api/dispatch.h"
 #include "isa/machine.h"
 
 typedef union {

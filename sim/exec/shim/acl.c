@@ -1,6 +1,8 @@
 // The calls of acl/acl.h.
-#include "aicsim/builtins.h"
-#include "runtime/rt_ffts.h"
+// First, as in a kernel.
+#include "intrinsics/builtins.h"
+
+#include "acl/ffts.h"
 #include "sim/exec/shim/link.h"
 
 // Hints, priorities and time limits change nothing here.

@@ -1,15 +1,5 @@
 #include "isa/vector/rows.h"
 
-const isa_family *const isa_vector_families[] = {
-    &vector_copy_family,       &vector_masked_copy_family,
-    &vector_mask_family,       &vector_arithmetic_family,
-    &vector_conversion_family, &vector_dequantise_family,
-    &vector_reduction_family,  &vector_compare_family,
-    &vector_select_family,     &vector_gather_family,
-    &vector_compaction_family, &vector_sort_family,
-    &vector_transpose_family,  NULL,
-};
-
 const isa_parameter vector_no_parameters[] = {ISA_END};
 
 const isa_parameter vector_unary_by_count[] = {UB_TARGET("dst"), UB_SOURCE("src"), COUNT_FIELD, ISA_END};

@@ -6,17 +6,3 @@
 
 const isa_type_pair cube_fractal_types[] = {ISA_SAME(ISA_INT4), BYTE_FRACTAL_TYPES, ISA_TYPES_END};
 const isa_type_pair cube_byte_fractal_types[] = {BYTE_FRACTAL_TYPES, ISA_TYPES_END};
-
-const isa_family *const isa_cube_families[] = {
-    &cube_burst_family,
-    &cube_load2d_family,
-    &cube_fill_family,
-    &cube_nd2nz_family,
-    &cube_transposing_family,
-    &cube_load3d_family,
-    &cube_sparse_load_family,
-    &cube_mmad_family,
-    &cube_fixpipe_family,
-    &cube_setter_family,
-    NULL,
-};

@@ -1,8 +1,8 @@
 // Prints elements of any memory, once every pipe has drained. Defining ASCENDC_DUMP as 0 turns it off.
-#ifndef AICSIM_ASC_DUMP_H
-#define AICSIM_ASC_DUMP_H
+#ifndef AICSIM_DUMP_H
+#define AICSIM_DUMP_H
 
-#include "aicsim/dispatch.h"
+#include "c_api/dispatch.h"
 
 AICSIM_BEGIN_C
 // `type` is an isa_type.

@@ -3,7 +3,7 @@
 #ifndef AICSIM_DISPATCH_H
 #define AICSIM_DISPATCH_H
 
-#include "aicsim/builtins.h"
+#include "intrinsics/builtins.h"
 
 AICSIM_BEGIN_C
 // The bits of a number converted to `type`.

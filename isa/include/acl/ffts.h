@@ -1,6 +1,6 @@
 // The one call of the runtime beneath ACL that programs make to launch a kernel.
-#ifndef AICSIM_RT_FFTS_H
-#define AICSIM_RT_FFTS_H
+#ifndef AICSIM_ACL_FFTS_H
+#define AICSIM_ACL_FFTS_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 // Time stamps, and the marks of the vendor's profiler. In a kernel, `clock` gives asc_get_system_cycle.
-#ifndef AICSIM_ASC_TIME_H
-#define AICSIM_ASC_TIME_H
+#ifndef AICSIM_TIME_STAMPS_H
+#define AICSIM_TIME_STAMPS_H
 
 #include "c_api/asc_simd.h"
 

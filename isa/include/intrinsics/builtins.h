@@ -2,10 +2,10 @@
 #ifndef AICSIM_BUILTINS_H
 #define AICSIM_BUILTINS_H
 
-#include "aicsim/launch.h"
-#include "aicsim/scalar_math.h"
-#include "aicsim/scoped.h"
 #include "aicsim_enums.h"
+#include "intrinsics/launch.h"
+#include "intrinsics/scalar_math.h"
+#include "intrinsics/scoped.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,7 +13,7 @@
 
 #define __AICSIM__ 1
 #define __CCE__ 1
-#define __NPU_ARCH__ 2201
+#define __NPU_ARCH__ __AICSIM_ARCH__
 
 // The older name of the vendor's CPU harness.
 #if defined ASCENDC_CPU_DEBUG && !defined __CCE_KT_TEST__

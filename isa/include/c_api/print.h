@@ -1,8 +1,8 @@
 // printf and assert as a kernel has them: %f also prints half and bfloat16_t, and an assertion may carry a message.
-#ifndef AICSIM_DEBUG_H
-#define AICSIM_DEBUG_H
+#ifndef AICSIM_PRINT_H
+#define AICSIM_PRINT_H
 
-#include "aicsim/dispatch.h"
+#include "c_api/dispatch.h"
 
 #include <assert.h>
 #include <stdio.h>

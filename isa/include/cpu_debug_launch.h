@@ -1,2 +1,0 @@
-// The vendor spreads its CPU harness over several headers.
-#include "tikicpulib.h"

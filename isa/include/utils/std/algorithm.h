@@ -1,2 +1,0 @@
-// The vendor's name for this part of AscendC::Std.
-#include "ascendc/std/utility.h"

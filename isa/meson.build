@@ -22,3 +22,4 @@ isa_library = static_library(
 )
 library_parts += [isa_library, isa_parts]
 subdir('header')
+subdir('reference')

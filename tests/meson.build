@@ -47,7 +47,7 @@ foreach name, sources : suites
       dependencies: [test_dep, suite_deps.get(name, [])],
       override_options: ['optimization=1'],
     ),
-    depends: [programs, coverage_generator],
+    depends: [programs, reference_generator],
     env: {'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache'},
     suite: name.startswith('cpp-') and name != 'cpp-engine' ? ['headers'] : [],
     # Not Criterion's own, whose runner loses track of timeouts of different lengths.

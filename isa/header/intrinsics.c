@@ -33,7 +33,7 @@ static void write_field_type(const isa_parameter *field)
     if (has_own_type(field)) {
         printf("%s", field->c_type);
     } else {
-        printf("%sint%u_t", field->min < 0 ? "" : "u", MAX(8, 1U << g_bit_storage(field->field_bits - 1)));
+        printf("%sint%u_t", field->min < 0 ? "" : "u", parameter_type_bits(field));
     }
 }
 
@@ -118,11 +118,9 @@ void intrinsics_write_header(const isa_architecture *architecture)
         const call_name *name = &g_array_index(names, call_name, i);
         // A tuning parameter may have the name.
         printf("#ifndef %s\n", name->name);
-        for (guint set = 0; set < name->sets->len; set++) {
-            const GArray *overloads = g_array_index(name->sets, overload_set, set).overloads;
-            for (guint choice = 0; choice < overloads->len; choice++) {
-                write_overload(&g_array_index(overloads, overload, choice));
-            }
+        g_autoptr(GPtrArray) overloads = overloads_of(name);
+        for (guint choice = 0; choice < overloads->len; choice++) {
+            write_overload(overloads->pdata[choice]);
         }
         write_scoped_overload(name->name);
         printf("#endif\n");

@@ -14,16 +14,6 @@ generate_calls = executable(
   dependencies: library_deps,
 )
 
-coverage_generator = executable(
-  'generate-coverage',
-  'coverage.c',
-  'cpp_coverage.c',
-  overload_sources,
-  include_directories: project_includes,
-  link_with: [isa_library, isa_parts],
-  dependencies: [library_deps, libclang_dep],
-)
-
 calls_headers = []
 generated_headers = {
   'c': 'aicsim_calls.h',

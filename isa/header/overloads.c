@@ -66,9 +66,26 @@ GArray *overloads_by_name(const isa_architecture *architecture, bool of_intrinsi
     return names;
 }
 
+GPtrArray *overloads_of(const call_name *name)
+{
+    GPtrArray *all = g_ptr_array_new();
+    for (guint set = 0; set < name->sets->len; set++) {
+        const GArray *overloads = g_array_index(name->sets, overload_set, set).overloads;
+        for (guint i = 0; i < overloads->len; i++) {
+            g_ptr_array_add(all, &g_array_index(overloads, overload, i));
+        }
+    }
+    return all;
+}
+
 isa_type overload_parameter_type(const overload *choice, int position)
 {
     return isa_parameter_type(&choice->form->parameters[position], choice->types);
+}
+
+unsigned parameter_type_bits(const isa_parameter *field)
+{
+    return MAX(8, 1U << g_bit_storage(field->field_bits - 1));
 }
 
 bool parameter_is_address(const isa_parameter *parameter)

@@ -1,4 +1,4 @@
-// Ascend C for arch 2201: the tensor API and the high-level calls. See docs/tensor-api.md and docs/high-level.md.
+// Ascend C for arch 2201: the tensor API and the high-level calls. See docs/calls.
 #pragma once
 
 #include "ascendc/advanced.h"

@@ -112,8 +112,7 @@ static const isa_parameter sync_address[] = {ISA_LIMITED("config", 64, 0, (UINT6
 static const isa_parameter version[] = {{.name = "core_version", .kind = ISA_RESULT, .type = ISA_UINT32}, ISA_END};
 
 // Exceptions of the units are not simulated, so only a mask that enables none is accepted.
-static const isa_parameter no_exceptions[] = {{.name = "a mask of exceptions", .kind = ISA_FIELD, .field_bits = 64},
-                                              ISA_END};
+static const isa_parameter no_exceptions[] = {{.name = "exceptions", .kind = ISA_FIELD, .field_bits = 64}, ISA_END};
 static const isa_parameter signal_marks[] = {ISA_UNUSED("block", 32), ISA_UNUSED("id", 32),
                                              ISA_UNUSED("is_aiv_only", 1), ISA_END};
 static const isa_parameter barrier_marks[] = {ISA_UNUSED("cores", 32), ISA_UNUSED("is_aiv_only", 1), ISA_END};

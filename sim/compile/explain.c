@@ -74,7 +74,7 @@ static char *describe_missing_call(const isa_architecture *architecture, const c
         return g_strdup_printf("%s needs #include \"c_api/asc_simd.h\"", name);
     }
     return g_strdup_printf("%s is not among the calls of arch %d that aicsim has: %s%s", name, architecture->number,
-                           nearest ? "the nearest is " : "docs/coverage.md lists them", nearest ? nearest : "");
+                           nearest ? "the nearest is " : "docs/calls lists them", nearest ? nearest : "");
 }
 
 // A name that nothing declares is first seen where it is in error. NO_TOKEN for any other.

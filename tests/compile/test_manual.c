@@ -2,16 +2,23 @@
 
 #include <criterion/criterion.h>
 
-Test(manual, the_coverage_page_is_that_of_the_table)
+Test(manual, the_call_reference_is_that_of_the_code)
 {
-    g_autoptr(command_output) output = run_program(SOURCE_ROOT, WORDS((BUILD_ROOT "/isa/header/generate-coverage"),
-                                                                      "sim/chip/profiles/families/timing-2201.json"));
+    g_autofree char *folder = scratch_folder();
+    g_autoptr(command_output) output = run_program(
+        SOURCE_ROOT, WORDS((BUILD_ROOT "/isa/reference/generate-reference"), (BUILD_ROOT "/isa/header"), folder));
     cr_assert_eq(output->status, 0, "%s", output->err);
-    g_autofree char *page = read_file(SOURCE_ROOT, "docs/coverage.md");
-    cr_assert(g_str_equal(output->out, page), "docs/coverage.md is stale: run ./dev coverage");
-    assert_contains(page, "| `asc_mmad` † | cube | M | half→float,");
-    assert_contains(page, "**Missing:** `AllGather`");
-    assert_contains(page, "**Present:** `Acos`");
+    g_autoptr(command_output) changes = run_program(SOURCE_ROOT, WORDS("diff", "-r", "docs/calls", folder));
+    cr_assert_eq(changes->status, 0, "docs/calls is stale: run ./dev reference\n%s", changes->out);
+
+    // The signature and the limit are those of the vendor's pages.
+    g_autofree char *copies = read_file(folder, "copies.md");
+    assert_contains(copies, "void asc_copy_gm2ub(__ubuf__ void *dst, __gm__ void *src, uint32_t size);");
+    assert_contains(copies, "| `nValue`, `n_value` | The rows of a matrix | 0 to 16384 |");
+    g_autofree char *cube = read_file(folder, "cube.md");
+    assert_contains(cube, "| `asc_mmad` † | cube | M | half→float,");
+    g_autofree char *index = read_file(folder, "README.md");
+    assert_contains(index, "**Communication and convolution:**\n`AllGather`");
 }
 
 Test(manual, the_cpp_kernel_runs)

@@ -1,4 +1,4 @@
-// The high-level calls, other than Matmul. Each is a sequence of basic calls. See docs/high-level.md.
+// The high-level calls, other than Matmul. Each is a sequence of basic calls. See docs/calls/high-level.md.
 #pragma once
 
 #include "ascendc/advanced/elements.h"

@@ -69,7 +69,7 @@ static double model(enum call call, double x, double y)
     }
 }
 
-// The bounds are those of docs/high-level.md.
+// The bounds are those of docs/calls/high-level.md.
 typedef struct {
     enum call call;
     double (*function)(double); // or else `model`

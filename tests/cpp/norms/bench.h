@@ -60,7 +60,7 @@ template <class Call> __global__ __vector__ void on_core(GM_ADDR image, uint32_t
     store(core, image);
 }
 
-// The accuracy that docs/high-level.md states.
+// The accuracy that docs/calls/high-level.md states.
 template <class T> constexpr double TOLERANCE = sizeof(T) == 2 ? 1e-3 : 1e-5;
 
 inline int comparisons = 0, failures = 0;

@@ -1,4 +1,4 @@
-// The high-level calls that work on the rows or columns of a tensor. See docs/high-level.md.
+// The high-level calls that work on the rows or columns of a tensor. See docs/calls/high-level.md.
 #pragma once
 
 #include "ascendc/advanced/layouts/broadcast.h"

@@ -1,4 +1,4 @@
-// The classes that make a TCubeTiling. They have the vendor's calls, but our planner: see docs/matmul-cpp.md.
+// The classes that make a TCubeTiling. They have the vendor's calls, but our planner: see docs/matmul.md.
 #pragma once
 
 #include "tiling/matmul/base.h"

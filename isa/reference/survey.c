@@ -1,10 +1,8 @@
-// Prints docs/coverage.md, given the family's timing profile. A call's rate depends on its arguments, so each overload
-// is decoded with many drawn ones, and the page names the origin of every rate that comes up.
-#include "isa/header/cpp_coverage.h"
-#include "isa/header/overloads.h"
+// A call's rate depends on its arguments, so each overload is decoded with many drawn ones.
+#include "isa/reference/survey.h"
 
-#include <cJSON.h>
-#include <stdio.h>
+#include "isa/reference/texts.h"
+
 #include <stdlib.h>
 
 enum { DRAWS = 1000, OPERAND_SPACING_BYTES = 1 << 15, HOST_WORDS = 16 };
@@ -18,18 +16,12 @@ typedef struct {
     bool is_unsupported, is_guessed, is_trap; // in some draw for this call
 } survey;
 
-static void add_once(GPtrArray *texts, const char *text)
-{
-    if (!g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL)) {
-        g_ptr_array_add(texts, g_strdup(text));
-    }
-}
-
 static void complain(isa_call *call, isa_problem problem, bool is_error, G_GNUC_UNUSED const char *message)
 {
     survey *self = (survey *)call;
     self->is_trap |= problem == ISA_TRAPPED;
-    *(is_error ? &self->is_unsupported : &self->is_guessed) |= problem == ISA_UNSUPPORTED;
+    self->is_unsupported |= problem == ISA_UNSUPPORTED && is_error;
+    self->is_guessed |= problem == ISA_UNSUPPORTED && !is_error;
 }
 
 static bool resolve(G_GNUC_UNUSED isa_call *call, uint64_t pointer, isa_memory memory, isa_operand *operand)
@@ -67,7 +59,7 @@ static void note_origin(survey *self, const char *constant)
         g_printerr("the timing profile has no %s\n", constant);
         exit(EXIT_FAILURE);
     }
-    add_once(self->origins, origin);
+    texts_add_once(self->origins, origin);
 }
 
 // A packed word with few bits set, so that each of its fields is often small.
@@ -128,103 +120,41 @@ static void try_overload(survey *self, const overload *choice)
     }
 }
 
-static void print_cell(GPtrArray *texts)
+static char *survey_call(survey *self, const call_name *name)
 {
-    for (guint i = 0; i < texts->len; i++) {
-        printf("%s %s", i ? "," : "", (const char *)texts->pdata[i]);
-    }
-    printf(" |");
-}
-
-static void print_row(survey *self, const call_name *name)
-{
-    g_autoptr(GPtrArray) pipes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) types = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) origins = self->origins = g_ptr_array_new_with_free_func(g_free);
-    unsigned cores = 0;
-    bool has_twin = false;
+    g_autoptr(GPtrArray) origins = self->origins = texts_new();
     self->is_unsupported = self->is_guessed = self->is_trap = false;
-    for (guint set = 0; set < name->sets->len; set++) {
-        const GArray *overloads = g_array_index(name->sets, overload_set, set).overloads;
-        for (guint i = 0; i < overloads->len; i++) {
-            const overload *choice = &g_array_index(overloads, overload, i);
-            isa_type_pair pair = choice->types;
-            g_autofree char *text = g_strjoin("→", isa_type_name(pair.source),
-                                              pair.source == pair.target ? NULL : isa_type_name(pair.target), NULL);
-            if (choice->form->types) {
-                add_once(types, text);
-            }
-            add_once(pipes, isa_pipe_name(choice->form->pipe) + strlen("PIPE_"));
-            cores |= choice->form->cores;
-            has_twin |= choice->form->has_sync_twin;
-            try_overload(self, choice);
-        }
+    g_autoptr(GPtrArray) overloads = overloads_of(name);
+    for (guint i = 0; i < overloads->len; i++) {
+        try_overload(self, overloads->pdata[i]);
     }
     if (origins->len == 0 && !self->is_unsupported && !self->is_trap) {
         g_printerr("no drawn arguments suit %s\n", name->name);
         exit(EXIT_FAILURE);
     }
     if (self->is_guessed) {
-        add_once(origins, "draws a warning");
+        texts_add_once(origins, "draws a warning");
     }
     if (self->is_unsupported) {
-        add_once(origins, origins->len ? "some forms unsupported" : "unsupported");
+        texts_add_once(origins, origins->len ? "some forms unsupported" : "unsupported");
     }
-    printf("| `%s`%s | %s |", name->name, has_twin ? " †" : "",
-           cores == ISA_ANY_CORE ? "both"
-           : cores == ISA_AIC    ? "cube"
-                                 : "vector");
-    print_cell(pipes);
-    print_cell(types);
-    print_cell(origins);
-    printf("\n");
+    return texts_join(origins, ", ");
 }
 
-static void print_table(survey *self, bool of_intrinsics)
+GHashTable *survey_origins(const GArray *names, const cJSON *constants)
 {
-    printf("| Call | Core | Pipe | Types | Cost |\n|---|---|---|---|---|\n");
-    g_autoptr(GArray) names = overloads_by_name(&isa_arch_2201, of_intrinsics);
-    for (guint i = 0; i < names->len; i++) {
-        const call_name *name = &g_array_index(names, call_name, i);
-        if (!name->is_sync_twin && !g_str_has_prefix(name->name, "aicsim_")) {
-            print_row(self, name);
-        }
-    }
-}
-
-int main(int argc, char **argv)
-{
-    g_autofree char *text = NULL;
-    if (argc != 2 || !g_file_get_contents(argv[1], &text, NULL, NULL)) {
-        g_printerr("Usage: generate-coverage TIMING.json\n");
-        return EXIT_FAILURE;
-    }
-    cJSON *profile = cJSON_Parse(text);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     const isa_vector_results results = {0};
     survey self = {
         .call = {.results = &results, .complain = complain, .resolve = resolve, .issue_first = ignore},
-        .constants = cJSON_GetObjectItem(profile, "timing"),
+        .constants = constants,
         .random = random,
         .registers = {.mask = {UINT64_MAX, UINT64_MAX}, .vector.va_set = UINT8_MAX, .architecture = &isa_arch_2201}};
     self.call.registers = &self.registers;
-    printf("# Calls\n\n"
-           "Every call of the C API, every intrinsic and every [C++ name](#c-names) of arch 2201. `./dev coverage`\n"
-           "writes this page from the instruction table and the headers.\n\n"
-           "- † marks a call that has a `_sync` twin. Types are those that pick an overload, from source to target.\n"
-           "- The last column gives the origin of the rate that [times](timing.md) the call. For a copy to or from GM "
-           "that is\n"
-           "  the memory model, and for a call of the scalar unit the cost of issuing it.\n"
-           "- [The vector unit](vector-unit.md) and [the cube unit](cube-unit.md) say what is unsupported or draws a "
-           "warning.\n\n");
-    print_table(&self, false);
-    printf(
-        "\n## Intrinsics\n\n"
-        "The vendor's compiler knows these without a header, and so does aicsim. They run the same instructions as "
-        "the\ncalls above. They cut each argument to its declared type, where a call of the C API reports a value "
-        "that does not fit.\nA kernel may still have a function or a variable of its own with one of these names.\n\n");
-    print_table(&self, true);
-    cJSON_Delete(profile);
-    g_autofree char *generated_folder = g_path_get_dirname(argv[0]);
-    return print_cpp_coverage(generated_folder) && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    GHashTable *origins = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (guint i = 0; i < names->len; i++) {
+        const call_name *name = &g_array_index(names, call_name, i);
+        g_hash_table_insert(origins, name->name, survey_call(&self, name));
+    }
+    return origins;
 }

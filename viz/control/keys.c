@@ -78,15 +78,23 @@ static void escape(viewer *view)
     }
 }
 
-static void fold_all(viewer *view)
+static bool any_listed_core_is_folded(const viewer *view)
 {
-    bool any_folded = false;
-    for (int pass = 0; pass < 2; pass++) {
-        for (pane *shown = view->panes; shown < view->panes + view->pane_count; shown++) {
-            for (uint32_t core = 0; core < shown->run->info->core_count; core++) {
-                any_folded |= shown->listed[core] && !shown->unfolded[core];
-                shown->unfolded[core] = pass == 0 ? shown->unfolded[core] : any_folded;
+    for (const pane *shown = view->panes; shown < view->panes + view->pane_count; shown++) {
+        for (uint32_t core = 0; core < shown->run->info->core_count; core++) {
+            if (shown->listed[core] && !shown->unfolded[core]) {
+                return true;
             }
+        }
+    }
+    return false;
+}
+
+static void set_all_unfolded(viewer *view, bool unfolded)
+{
+    for (pane *shown = view->panes; shown < view->panes + view->pane_count; shown++) {
+        for (uint32_t core = 0; core < shown->run->info->core_count; core++) {
+            shown->unfolded[core] = unfolded;
         }
     }
 }
@@ -213,7 +221,7 @@ static void timeline_key(viewer *view, int32_t key, unsigned modifiers)
         mark(view, modifiers & WITH_SHIFT);
         break;
     case SDLK_e:
-        fold_all(view);
+        set_all_unfolded(view, any_listed_core_is_folded(view));
         break;
     case SDLK_b:
         viewer_back_to_sweep(view);

@@ -96,9 +96,10 @@ static void write_code(GString *out, const char *code)
     g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
     for (char **line = lines; *line; line++) {
         const char *rest = *line;
+        const char *margin = g_str_has_prefix(rest, "//") ? "//      " : "        ";
         const char *comma = NULL;
         while (strlen(rest) > LINE_COLUMNS && (comma = g_strrstr_len(rest, LINE_COLUMNS - 8, ", "))) {
-            g_string_append_printf(out, "%.*s\n        ", (int)(comma - rest + 1), rest);
+            g_string_append_printf(out, "%.*s\n%s", (int)(comma - rest + 1), rest, margin);
             rest = comma + 2;
         }
         g_string_append_printf(out, "%s\n", rest);
@@ -114,18 +115,25 @@ static char *nameless(const call *owner, const char *declaration)
     return g_string_free(text, FALSE);
 }
 
-// How many rows of the instruction table in this entry are declared so.
-static int count_twins(const entry *self, const char *pattern)
+// Many rows of the instruction table may differ only in their names. They are then declared once.
+static char *shown_declaration(const entry *self, const call *owner, const char *declaration)
 {
-    int count = 0;
+    g_autofree char *pattern = nameless(owner, declaration);
+    g_autoptr(GPtrArray) twins = texts_new();
     for (guint i = 0; i < self->calls->len; i++) {
         const call *other = self->calls->pdata[i];
         for (guint j = 0; other->facts && j < other->declarations->len; j++) {
             g_autofree char *text = nameless(other, other->declarations->pdata[j]);
-            count += g_str_equal(text, pattern);
+            if (g_str_equal(text, pattern)) {
+                texts_add_once(twins, other->name);
+            }
         }
     }
-    return count;
+    if (twins->len <= MOST_NAMED_TWINS) {
+        return g_strdup(declaration);
+    }
+    g_autofree char *names = texts_join(twins, ", ");
+    return g_strdup_printf("// NAME is %s\n%s", names, pattern);
 }
 
 static void write_declarations(GString *out, const entry *self)
@@ -134,9 +142,8 @@ static void write_declarations(GString *out, const entry *self)
     for (guint i = 0; i < self->calls->len; i++) {
         const call *owner = self->calls->pdata[i];
         for (guint j = 0; j < owner->declarations->len; j++) {
-            const char *declaration = owner->declarations->pdata[j];
-            g_autofree char *pattern = nameless(owner, declaration);
-            texts_add_once(declarations, count_twins(self, pattern) > MOST_NAMED_TWINS ? pattern : declaration);
+            g_autofree char *text = shown_declaration(self, owner, owner->declarations->pdata[j]);
+            texts_add_once(declarations, text);
         }
     }
     g_string_append(out, "\n```cpp\n");

@@ -4,6 +4,7 @@
 
 #include "aicsim/context_builder.h"
 #include "sim/case/plan.h"
+#include "sim/case/random.h"
 
 #include <glib.h>
 #include <setjmp.h>
@@ -30,6 +31,7 @@ typedef struct {
 
     tensor_start start;
     double random[2];
+    random_source *random_values; // once some were needed
     long double fill_value;
     const void *data;
     const char *path;
@@ -95,8 +97,9 @@ struct aicsim_context {
     GArray *workspace_bytes; // of uint64_t
 
     void (*reference)(aicsim_context *context, const void *state);
+    aicsim_part_reference *part_reference; // or NULL; if it is set, `reference` calls it for each whole output
     const void *reference_state;
-    // While the reference runs: the run's copy of each tensor's first contents, and where the results go.
+    // While the reference runs: the run's copy of each tensor's initial contents, and where the results go.
     void *const *run_data;
     plan_expected *expected;
 };
@@ -123,6 +126,8 @@ cJSON *value_to_json(const aicsim_value *value);
 cJSON *context_params_json(const aicsim_context *context);
 
 context_tensor *context_tensor_at(const aicsim_context *context, int position);
+// Refuses NULL.
+context_tensor *context_tensor_of(aicsim_context *context, const aicsim_tensor *tensor);
 char *shape_text(const aicsim_shape *shape); // "[8, 64]"
 size_t tensor_size_bytes(const context_tensor *tensor);
 // A tensor that is not yet an operand or an argument. Errors name it.
@@ -140,10 +145,16 @@ bool context_add_argument(aicsim_context *context, context_argument argument, ch
 // Adds the workspaces and the tiling data, which follow the other arguments.
 bool context_add_launch_arguments(aicsim_context *context, char **error);
 
-// Each sets where a tensor's first contents come from, once it has checked that they suit the tensor.
+// Each sets where a tensor's initial contents come from, once it has checked that they suit the tensor.
 bool tensor_start_random(context_tensor *tensor, double low, double high, char **error);
 bool tensor_start_fill(context_tensor *tensor, long double value, char **error);
 bool tensor_start_file(aicsim_context *context, context_tensor *tensor, const char *path, char **error);
 // Returns the memory for the caller to write the elements to.
 void *tensor_start_data(aicsim_context *context, context_tensor *tensor, char **error);
-bool tensor_write_contents(aicsim_context *context, const context_tensor *tensor, void *elements, char **error);
+bool tensor_write_contents(aicsim_context *context, context_tensor *tensor, void *elements, char **error);
+// Whether any run of its elements can be written without the others, which cannot fail.
+bool tensor_fills_in_runs(const context_tensor *tensor);
+void tensor_write_run(aicsim_context *context, context_tensor *tensor, size_t first, size_t count, void *elements);
+
+// Calls the part reference. The caller clears `expected`, even after an error.
+bool context_expect_part(aicsim_context *context, int tensor, plan_part place, plan_expected *expected, char **error);

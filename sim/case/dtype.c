@@ -72,14 +72,23 @@ static inline double float_of_bits(uint32_t bits)
     return value;
 }
 
+static inline uint32_t bits_of_float(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+// Without a branch, so that a loop of these is vectorised.
 static inline double widen_fp16(uint16_t bits)
 {
-    uint32_t sign = (uint32_t)(bits & 0x8000) << 16, magnitude = bits & 0x7FFF;
-    if (G_UNLIKELY(magnitude < 0x400)) {
-        return (sign ? -0x1p-24 : 0x1p-24) * magnitude;
-    }
+    uint32_t sign = (uint32_t)(bits & 0x8000) << 16;
+    int32_t magnitude = bits & 0x7FFF;
     uint32_t added_bias = magnitude < 0x7C00 ? 127 - 15 : 255 - 31;
-    return float_of_bits(sign | ((magnitude << 13) + (added_bias << 23)));
+    uint32_t if_normal = ((uint32_t)magnitude << 13) + (added_bias << 23);
+    uint32_t if_subnormal = bits_of_float(0x1p-24F * (float)magnitude);
+    uint32_t subnormal_mask = magnitude < 0x400 ? UINT32_MAX : 0;
+    return float_of_bits(sign | (if_subnormal & subnormal_mask) | (if_normal & ~subnormal_mask));
 }
 
 // To a 16-bit float with that many fraction bits, in one rounding.
@@ -100,8 +109,16 @@ static inline uint16_t narrow(double value, int fraction_bits)
     return sign | MIN((bits >> dropped_bits) - ((uint64_t)(1023 - bias) << fraction_bits), infinity);
 }
 
+// Compilers vectorise a loop of a fixed length.
+enum { BATCH = 16 };
+
 #define WIDEN_ALL(type, widen)                                                                                         \
-    for (size_t i = 0; i < count; i++) {                                                                               \
+    for (; i + BATCH <= count; i += BATCH) {                                                                           \
+        for (size_t j = 0; j < BATCH; j++) {                                                                           \
+            values[i + j] = widen(((const type *)elements)[i + j]);                                                    \
+        }                                                                                                              \
+    }                                                                                                                  \
+    for (; i < count; i++) {                                                                                           \
         values[i] = widen(((const type *)elements)[i]);                                                                \
     }                                                                                                                  \
     return
@@ -113,6 +130,7 @@ static inline double widen_bf16(uint16_t bits)
 
 void aicsim_to_doubles(aicsim_dtype dtype, const void *elements, size_t count, double *values)
 {
+    size_t i = 0;
     switch (dtype) {
     case AICSIM_FP16:
         WIDEN_ALL(uint16_t, widen_fp16);

@@ -16,6 +16,7 @@ library_sources += files(
   'parameters.c',
   'plan.c',
   'random.c',
+  'reference.c',
   'registry.c',
   'script.c',
   'settings.c',

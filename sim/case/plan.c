@@ -127,6 +127,7 @@ static void publish_tensors(plan_inside *plan)
             .element_count = (uint64_t)tensor->visible.element_count,
             .size_bytes = tensor_size_bytes(tensor),
             .has_contents = tensor->visible.has_contents,
+            .fills_in_runs = tensor_fills_in_runs(tensor),
             .is_output = tensor->visible.is_output,
             .bypasses_l2 = tensor->bypasses_l2,
             .tolerance = tensor->tolerance,
@@ -172,8 +173,20 @@ static bool publish_arguments(plan_inside *plan, char **error)
     return true;
 }
 
+static bool expects_in_parts(const plan_inside *plan)
+{
+    const aicsim_context *context = plan->context;
+    for (guint i = 0; i < context->outputs->len; i++) {
+        if (((const context_tensor *)context->outputs->pdata[i])->expect_path) {
+            return false;
+        }
+    }
+    return context->part_reference && !json_member(plan->definition->root, "reference");
+}
+
 static void publish_verdict_rules(plan_inside *plan)
 {
+    plan->visible.expects_in_parts = expects_in_parts(plan);
     const cJSON *list = json_member(plan->definition->root, "silence");
     plan_silence *silences = context_reserve(plan->context, cJSON_GetArraySize(list), sizeof *silences);
     for (const cJSON *item = json_first(list); item; item = item->next) {
@@ -266,6 +279,12 @@ bool plan_fill_tensor(const case_plan *plan, int tensor, void *data, char **erro
     return tensor_write_contents(context, context_tensor_at(context, tensor), data, error) || fail_in_case(plan, error);
 }
 
+void plan_fill_run(const case_plan *plan, int tensor, uint64_t first, uint64_t count, void *elements)
+{
+    aicsim_context *context = context_of(plan);
+    tensor_write_run(context, context_tensor_at(context, tensor), first, count, elements);
+}
+
 void plan_expected_clear(plan_expected *expected)
 {
     g_free(expected->error_bounds);
@@ -323,6 +342,19 @@ bool plan_expect(const case_plan *plan, void *const *data, plan_expected *expect
     context->expected = NULL;
     for (int i = 0; !succeeded && i < plan->tensor_count; i++) {
         plan_expected_clear(&expected[i]);
+    }
+    return succeeded || fail_in_case(plan, error);
+}
+
+bool plan_expect_part(const case_plan *plan, void *const *data, int tensor, plan_part part, plan_expected *expected,
+                      char **error)
+{
+    aicsim_context *context = context_of(plan);
+    context->run_data = data;
+    bool succeeded = context_expect_part(context, tensor, part, expected, error);
+    context->run_data = NULL;
+    if (!succeeded) {
+        fail_within(error, "the reference: ");
     }
     return succeeded || fail_in_case(plan, error);
 }

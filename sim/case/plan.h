@@ -27,7 +27,8 @@ typedef struct {
     int rank;
     int64_t shape[PLAN_MAX_RANK];
     uint64_t element_count, size_bytes;
-    bool has_contents; // otherwise it starts undefined
+    bool has_contents;  // otherwise it starts undefined
+    bool fills_in_runs; // see plan_fill_run
     bool is_output;
     bool bypasses_l2;
     plan_tolerance tolerance;
@@ -68,7 +69,8 @@ typedef struct {
     const plan_silence *silences;
     int silence_count;
     bool warnings_fail, auto_sync;
-    const char *partial_reason;                 // NULL unless the tiling leaves out part of the work
+    bool expects_in_parts;      // every output is compared with a reference that can give any part of it
+    const char *partial_reason; // NULL unless the tiling leaves out part of the work
     double lower_bound_cycles, estimate_cycles; // 0 unless the host step gave them
     const GPtrArray *host_files;                // the paths that the host step was built from
     double compile_s;                           // spent on the host step's code
@@ -82,8 +84,10 @@ void plan_destroy(case_plan *plan);
 bool plan_check_macros(const case_plan *plan, const kernel_module *module, char **error);
 // Checks the arguments against the entry's parameters, and gives the word of each one that is not a tensor.
 bool plan_bind_scalars(const case_plan *plan, const kernel_entry *entry, uint64_t *words, char **error);
-// Writes the first contents of a tensor that has some: the same bytes each time.
+// Writes the initial contents of a tensor that has some: the same bytes each time.
 bool plan_fill_tensor(const case_plan *plan, int tensor, void *data, char **error);
+// The same for a run of its elements, if it `fills_in_runs`.
+void plan_fill_run(const case_plan *plan, int tensor, uint64_t first, uint64_t count, void *elements);
 
 // What an output should hold, element by element as stored.
 typedef struct {
@@ -95,6 +99,15 @@ typedef struct {
 
 void plan_expected_clear(plan_expected *expected);
 
-// Reads the `expect` files and runs the reference. `data` holds each tensor's first contents, and `expected` gets one
-// entry for each tensor.
+// Reads the `expect` files and runs the reference. `data` holds each tensor's initial contents, or NULL for those that
+// must be made again. `expected` gets one entry for each tensor.
 bool plan_expect(const case_plan *plan, void *const *data, plan_expected *expected, char **error);
+
+// A rectangle of a tensor as stored. Its last axis gives the columns, and the others together the rows.
+typedef struct {
+    uint64_t first_row, rows, first_column, columns;
+} plan_part;
+
+// For a plan that `expects_in_parts`: what a part of one output should hold, row by row. The caller clears `expected`.
+bool plan_expect_part(const case_plan *plan, void *const *data, int tensor, plan_part part, plan_expected *expected,
+                      char **error);

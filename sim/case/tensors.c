@@ -94,7 +94,7 @@ static bool choose_start(aicsim_context *context, context_tensor *tensor, const 
 {
     bool is_random = spec->random[0] != 0 || spec->random[1] != 0, is_filled = spec->fill || spec->fill_value != 0;
     if (is_random + is_filled + (spec->data != NULL) + (spec->generate != NULL) > 1) {
-        return fail(error, "first contents come from one of `random`, `fill`, `data` and `generate`, not several");
+        return fail(error, "initial contents come from one of `random`, `fill`, `data` and `generate`, not several");
     }
     if (is_random) {
         return tensor_start_random(tensor, spec->random[0], spec->random[1], error);

@@ -23,8 +23,8 @@ typedef struct {
     const char *(*judge_tiling)(void *context, const void *given, const void *used, const void *config);
     void (*print)(void *context, const char *text);
     void (*progress)(void *context, int core, uint64_t instructions, double done);
-    // Without values: the scalar code is about to touch this tensor for the first time.
-    void (*load_tensor)(void *context, int tensor);
+    // May be NULL. False if the values of this ISA_DATA instruction are not wanted: it then changes no byte.
+    bool (*wants_values)(void *context, int core, uint64_t sequence);
     // For mutation tests; may be NULL. True if this flag call or barrier is to do nothing.
     bool (*drops_sync)(void *context, int core, const isa_instruction *instruction);
 } engine_hooks;

@@ -11,6 +11,16 @@ struct global_memory {
     uint64_t next_pointer, next_address;
 };
 
+struct gm_unfilled {
+    const global_memory *memory;
+    int number;
+    gm_filler *fill;
+    void *context;
+    unsigned page_shift;
+    uint64_t empty_count;
+    bool is_filled[]; // for each page
+};
+
 // The wide gap takes in any 32-bit offset, of either sign. Addresses would run out if every allocation had it.
 #define WIDE_GAP_BYTES (UINT64_C(16) << 30)
 #define NARROW_GAP_BYTES (UINT64_C(4) << 20)
@@ -75,7 +85,62 @@ void gm_free(gm_allocation *allocation)
 {
     if (!allocation->freed) {
         munmap(allocation->data, region_padded_bytes(&allocation->region));
+        g_clear_pointer(&allocation->unfilled, g_free);
         allocation->freed = true;
+    }
+}
+
+void gm_fill_on_touch(global_memory *memory, int number, uint64_t page_bytes, gm_filler *fill, void *context)
+{
+    gm_allocation *allocation = gm_at(memory, number);
+    uint64_t size_bytes = allocation->region.size_bytes;
+    if (size_bytes == 0) {
+        return;
+    }
+    unsigned page_shift = g_bit_storage(page_bytes - 1);
+    uint64_t page_count = ((size_bytes - 1) >> page_shift) + 1;
+    allocation->unfilled = g_malloc0(sizeof *allocation->unfilled + page_count * sizeof(bool));
+    *allocation->unfilled = (struct gm_unfilled){memory, number, fill, context, page_shift, page_count};
+    if (page_bytes < GM_LARGE_PAGE_BYTES) {
+        madvise(allocation->data, size_bytes, MADV_NOHUGEPAGE);
+    }
+}
+
+void gm_fill_range(gm_allocation *allocation, uint64_t begin_byte, uint64_t end_byte)
+{
+    struct gm_unfilled *pages = allocation->unfilled;
+    uint64_t size_bytes = allocation->region.size_bytes;
+    end_byte = MIN(end_byte, size_bytes);
+    if (!pages || begin_byte >= end_byte) {
+        return;
+    }
+    unsigned shift = pages->page_shift;
+    for (uint64_t page = begin_byte >> shift; page << shift < end_byte; page++) {
+        if (!pages->is_filled[page]) {
+            pages->is_filled[page] = true;
+            pages->empty_count--;
+            pages->fill(pages->context, pages->memory, pages->number, page << shift,
+                        MIN((page + 1) << shift, size_bytes));
+        }
+    }
+    if (pages->empty_count == 0) {
+        g_clear_pointer(&allocation->unfilled, g_free);
+    }
+}
+
+void gm_fill_box(gm_allocation *allocation, uint64_t begin_byte, const isa_box *box)
+{
+    // Runs that are at most a page apart leave out no page between them.
+    bool is_dense = box->stride_bytes[0] <= UINT64_C(1) << allocation->unfilled->page_shift;
+    uint32_t run_count = is_dense ? 1 : box->count[0];
+    uint64_t run_bytes = box->run_bytes + (is_dense ? (box->count[0] - 1) * box->stride_bytes[0] : 0);
+    for (uint64_t outer = 0; outer < box->count[2]; outer++) {
+        for (uint64_t middle = 0; middle < box->count[1]; middle++) {
+            uint64_t start = begin_byte + outer * box->stride_bytes[2] + middle * box->stride_bytes[1];
+            for (uint32_t inner = 0; inner < run_count; inner++, start += box->stride_bytes[0]) {
+                gm_fill_range(allocation, start, start + run_bytes);
+            }
+        }
     }
 }
 

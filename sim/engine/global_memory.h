@@ -9,6 +9,10 @@ enum { POISON_BYTE = 0xff };
 
 typedef enum { GM_READ, GM_WRITE, GM_ATOMIC, GM_USE_COUNT } gm_use;
 
+typedef struct global_memory global_memory;
+// Writes the initial contents of bytes [begin_byte, end_byte) of the allocation with that number.
+typedef void gm_filler(void *context, const global_memory *memory, int number, uint64_t begin_byte, uint64_t end_byte);
+
 typedef struct {
     region region;        // its owner sets `starts_defined`, `is_output`, `bypasses_l2` and `element_bytes`
     uint8_t *data;        // the pointer that kernels get; untouched zeros at first
@@ -20,9 +24,8 @@ typedef struct {
     // them.
     bool notes_uses;
     uint64_t *used[GM_USE_COUNT];
+    struct gm_unfilled *unfilled; // NULL once every page has its initial contents
 } gm_allocation;
-
-typedef struct global_memory global_memory;
 
 global_memory *gm_create(void);
 void gm_destroy(global_memory *memory);
@@ -31,6 +34,16 @@ void gm_destroy(global_memory *memory);
 gm_allocation *gm_allocate(global_memory *memory, const char *name, uint64_t size_bytes);
 // Its addresses are not used again, so a later access is still put down to it.
 void gm_free(gm_allocation *allocation);
+
+// A page of these sizes is what the host gives at a touch. Large ones are cheaper by the byte.
+enum { GM_SMALL_PAGE_BYTES = 4 << 10, GM_LARGE_PAGE_BYTES = 2 << 20 };
+
+// Leaves each page of an allocation empty until something needs it. `page_bytes` is rounded up to a power of two.
+void gm_fill_on_touch(global_memory *memory, int number, uint64_t page_bytes, gm_filler *fill, void *context);
+// Whoever touches `data` calls this first.
+void gm_fill_range(gm_allocation *allocation, uint64_t begin_byte, uint64_t end_byte);
+// The same for a box that starts at `begin_byte`, in an allocation that is still `unfilled`.
+void gm_fill_box(gm_allocation *allocation, uint64_t begin_byte, const isa_box *box);
 
 // The box starts at `begin_byte`. Padding is left out.
 void gm_note_use(gm_allocation *allocation, gm_use use, uint64_t begin_byte, const isa_box *box);

@@ -151,8 +151,7 @@ static void list_tensors(engine *launch)
             allocation->position = regions->count++;
             regions->items[allocation->position] = allocation->region;
             regions->items[allocation->position].name = g_string_chunk_insert(setup->names, allocation->region.name);
-            launch->tensors[allocation->position] =
-                (tensor_state){allocation, .loaded = allocation->constant, .skipped_begin_byte = UINT64_MAX};
+            launch->tensors[allocation->position] = (tensor_state){allocation, .skipped_begin_byte = UINT64_MAX};
         }
     }
     regions->tensor_count = regions->count;

@@ -209,7 +209,11 @@ void operands_check(core *self, isa_instruction *instruction, uint64_t sequence,
         }
         if (operand->memory == ISA_GM) {
             watchdog_note_transfer(launch, operand->region, begin, box->write ? instruction->work.bytes : 0);
-            note_use(launch->tensors[operand->region].allocation, instruction, begin, box);
+            gm_allocation *allocation = launch->tensors[operand->region].allocation;
+            note_use(allocation, instruction, begin, box);
+            if (allocation->unfilled && (instruction->kind != ISA_DATA || computes_values(self, sequence))) {
+                gm_fill_box(allocation, begin, box);
+            }
         } else if (buffer->unnamed) {
             launch->used_bytes[operand->memory] = MAX(launch->used_bytes[operand->memory], begin + length_bytes);
         }

@@ -77,7 +77,7 @@ static void move_data(core *self, isa_instruction *instruction, uint64_t sequenc
     }
     if (!launch->executor) {
         scalar_note_skipped(self, instruction, footprint);
-    } else if (instruction->behaviour) {
+    } else if (instruction->behaviour && computes_values(self, sequence)) {
         operands_bind(self, instruction);
         if (instruction->behaviour->judge_values) {
             judge_values(self, instruction, footprint);
@@ -144,7 +144,7 @@ static void take_effect(core *self, isa_instruction *instruction, uint64_t seque
                        instruction->kind == ISA_BLOCK_END ? &self->registers : NULL);
     }
     // After the checker, which may read the indices that the instruction then overwrites.
-    if (instruction->kind == ISA_DATA && launch->executor && instruction->behaviour) {
+    if (instruction->kind == ISA_DATA && instruction->behaviour && computes_values(self, sequence)) {
         compute(self, instruction, footprint);
     }
 }

@@ -82,10 +82,6 @@ static void prepare_tensor(core *self, const isa_operand *operand, size_t size_b
         begin_byte + size_bytes > tensor->skipped_begin_byte) {
         launch_stop_for_values(self);
     }
-    if (!tensor->loaded) {
-        tensor->loaded = true;
-        launch->setup.hooks.load_tensor(launch->setup.hooks.context, operand->region);
-    }
 }
 
 static void prepare_ub(core *self, const isa_operand *operand, size_t size_bytes)

@@ -137,7 +137,6 @@ typedef struct {
 typedef struct {
     gm_allocation *allocation;
     uint8_t *reached;                              // for each page: 1 once read, 2 once written
-    bool loaded;                                   // without values: its first contents are there
     uint64_t skipped_begin_byte, skipped_end_byte; // without values: round all that pipes wrote
 } tensor_state;
 
@@ -207,6 +206,14 @@ static inline int whole_memory_region(const engine *launch, isa_memory memory)
 static inline instruction_mark mark_of(const isa_instruction *instruction, uint64_t sequence)
 {
     return (instruction_mark){instruction->form, instruction->site, instruction->pipe, sequence};
+}
+
+// Whether the behaviour of an ISA_DATA instruction runs.
+static inline bool computes_values(const core *self, uint64_t sequence)
+{
+    const engine_hooks *hooks = &self->launch->setup.hooks;
+    return self->launch->executor &&
+           (!hooks->wants_values || hooks->wants_values(hooks->context, self->position, sequence));
 }
 
 // launch.c

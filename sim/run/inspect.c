@@ -149,7 +149,9 @@ static value_chain *trace_element(const inspection *again, const aicsim_result *
                       .region = chosen.tensor,
                       .address = result->regions.items[chosen.tensor].address + offset_bytes,
                       .dtype = dtype};
-    aicsim_to_doubles(dtype, gm_at(result->resources->memory, chosen.tensor)->data + offset_bytes, 1, &target.value);
+    gm_allocation *tensor = gm_at(result->resources->memory, chosen.tensor);
+    gm_fill_range(tensor, offset_bytes, offset_bytes + 1);
+    aicsim_to_doubles(dtype, tensor->data + offset_bytes, 1, &target.value);
     finding_location found;
     bool has_writer = launch_last_writer(result, chosen.tensor, offset_bytes, &found);
     const finding_location *writer = has_writer ? &found : NULL;

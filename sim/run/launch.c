@@ -82,6 +82,16 @@ static void execute(void *context, int core, uint64_t sequence, const isa_instru
     checker_execute(((running_launch *)context)->check, core, sequence, instruction, footprint, registers);
 }
 
+static void execute_watched(void *context, int core, uint64_t sequence, const isa_instruction *instruction,
+                            const isa_footprint *footprint, const isa_registers *registers)
+{
+    const value_watcher *watcher = ((running_launch *)context)->request->watcher;
+    if (footprint) {
+        watcher->take_effect(watcher->context, core, sequence, instruction, footprint);
+    }
+    execute(context, core, sequence, instruction, footprint, registers);
+}
+
 static void show_effect(void *context, int core, uint64_t sequence, const isa_instruction *instruction,
                         const isa_footprint *footprint, G_GNUC_UNUSED const isa_registers *registers)
 {
@@ -123,12 +133,10 @@ static void progress(void *context, int core, uint64_t instructions, double done
     }
 }
 
-static void load_tensor(void *context, int tensor)
+static bool wants_values(void *context, int core, uint64_t sequence)
 {
-    const launch_request *request = ((running_launch *)context)->request;
-    if (request->load_tensor) {
-        request->load_tensor(request->context, tensor);
-    }
+    const value_watcher *watcher = ((running_launch *)context)->request->watcher;
+    return watcher->wants_values(watcher->context, core, sequence);
 }
 
 static bool drops_sync(void *context, int core, const isa_instruction *instruction)
@@ -208,6 +216,7 @@ static engine *create_engine(running_launch *launch, device *card, char **error)
 {
     aicsim_result *result = launch->result;
     const aicsim_options *options = launch->request->options;
+    const value_watcher *watcher = launch->request->watcher;
     engine_setup setup = {
         .topology = &result->topology,
         .dynamic_ub_bytes = launch->request->dynamic_ub_bytes,
@@ -238,10 +247,13 @@ static engine *create_engine(running_launch *launch, device *card, char **error)
                   .print = print,
                   .progress = progress,
                   .drops_sync = options->mutator ? drops_sync : NULL,
-                  .load_tensor = load_tensor},
+                  .wants_values = watcher && watcher->wants_values ? wants_values : NULL},
     };
     if (options->effects) {
         setup.hooks.execute = show_effect;
+    }
+    if (watcher && watcher->take_effect) {
+        setup.hooks.execute = execute_watched;
     }
     memcpy(setup.memory_bytes, card->chip.memory_bytes, sizeof setup.memory_bytes);
     return add_constants(launch->request->module, card->memory, error) ? engine_create(&setup, error) : NULL;
@@ -301,14 +313,13 @@ static engine_outcome simulate(running_launch *launch)
     return outcome;
 }
 
-// A struct that is passed by value is read before the kernel's first access, which is what loads any other tensor.
-static void load_structs(running_launch *launch, const device *card)
+// A struct that is passed by value is read before the kernel starts, so the engine sees no access.
+static void fill_structs(const launch_request *request, const device *card)
 {
-    const launch_request *request = launch->request;
-    for (int i = 0; launch->result->timing_only && i < request->entry->parameter_count; i++) {
-        const gm_allocation *tensor = gm_find(card->memory, request->arguments[i]);
+    for (int i = 0; i < request->entry->parameter_count; i++) {
+        gm_allocation *tensor = gm_find(card->memory, request->arguments[i]);
         if (request->entry->parameters[i].is_struct && tensor) {
-            load_tensor(launch, tensor->position);
+            gm_fill_range(tensor, 0, tensor->region.size_bytes);
         }
     }
 }
@@ -327,7 +338,7 @@ aicsim_result *launch_kernel(device *card, const launch_request *request)
     g_autofree uint32_t *blocks = g_new0(uint32_t, result->topology.core_count);
     launch.blocks = blocks;
     create_observers(&launch, card);
-    load_structs(&launch, card);
+    fill_structs(request, card);
     engine_outcome outcome = simulate(&launch);
     result->simulate_s = seconds_since(start_us);
     clock_destroy(launch.clock);

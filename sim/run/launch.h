@@ -19,6 +19,15 @@ typedef struct {
 device *device_create(const aicsim_platform *platform, char **error);
 void device_destroy(device *card);
 
+// For a launch that computes only some values, and the one before it that finds out which. Either call may be NULL.
+typedef struct {
+    // Sees each instruction that touches memory, in the order of their effects. Only in a launch with checks.
+    void (*take_effect)(void *context, int core, uint64_t sequence, const isa_instruction *instruction,
+                        const isa_footprint *footprint);
+    bool (*wants_values)(void *context, int core, uint64_t sequence);
+    void *context;
+} value_watcher;
+
 typedef struct {
     const char *name;      // it must outlive the result
     kernel_module *module; // loaded with `engine_runtime`; it must outlive the result
@@ -29,9 +38,7 @@ typedef struct {
     uint64_t dynamic_ub_bytes;
     const aicsim_options *options; // AICSIM_WARM_L2 and AICSIM_NO_VERIFY are the caller's business
     int64_t start_us;              // on the monotonic clock: when the timeout began
-    // Only with AICSIM_TIMING_ONLY: the scalar code is about to touch a tensor for the first time.
-    void (*load_tensor)(void *context, int tensor);
-    void *context;
+    const value_watcher *watcher;  // or NULL
 } launch_request;
 
 // A launch that the chip cannot hold gives an invalid result. NULL if it computed no values and the kernel needed one.

@@ -16,6 +16,7 @@ typedef struct {
     aicsim_case *definition;
     case_plan *plan;
     device *card;
+    tensor_source source;
     aicsim_result *own_tiling; // or NULL
     char *error;
     double compile_s;
@@ -29,14 +30,6 @@ static void print_once(void *context, const char *text)
     if (++run->prints_of_launch > run->prints_shown && run->options.print) {
         run->prints_shown++;
         run->options.print(run->options.print_context, text);
-    }
-}
-
-static void load_tensor(void *context, int tensor)
-{
-    case_run *run = context;
-    if (!run->error) {
-        tensors_fill_one(run->plan, run->card->memory, tensor, &run->error);
     }
 }
 
@@ -75,8 +68,9 @@ static aicsim_result *launch_module(case_run *run, kernel_module *module, const 
     }
     stage_enter(STAGE_INPUTS);
     g_autofree uint64_t *words = g_new0(uint64_t, plan->argument_count + 1);
-    if (!bind_arguments(run, entry, words) ||
-        (!(options->flags & AICSIM_TIMING_ONLY) && !tensors_fill_all(plan, run->card->memory, &run->error))) {
+    tensor_filling filling = options->flags & AICSIM_TIMING_ONLY ? FILL_FOR_TIMING : FILL_FOR_VALUES;
+    run->source = (tensor_source){plan, &run->error};
+    if (!bind_arguments(run, entry, words) || !tensors_fill(&run->source, run->card->memory, filling)) {
         return NULL;
     }
     stage_enter(STAGE_LAUNCH);
@@ -87,9 +81,7 @@ static aicsim_result *launch_module(case_run *run, kernel_module *module, const 
                                                       .arguments = words,
                                                       .blocks = plan->blocks,
                                                       .options = options,
-                                                      .start_us = run->start_us,
-                                                      .load_tensor = load_tensor,
-                                                      .context = run});
+                                                      .start_us = run->start_us});
 }
 
 // With fresh tensors and fresh static variables. NULL after an error, or if it needs the values that it was to skip.

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { SMALL_TENSOR_BYTES = 256 << 20 };
+
 static bool fail_too_large(const case_plan *plan, const plan_tensor *tensor, const char *advice, char **error)
 {
     return fail(error, "%s: tensor \"%s\": this host has too little memory for its %" PRIu64 " bytes%s",
@@ -29,36 +31,80 @@ bool tensors_place(const case_plan *plan, global_memory *memory, char **error)
     return true;
 }
 
-bool tensors_fill_one(const case_plan *plan, global_memory *memory, int tensor, char **error)
+static bool fills_in_pages(const plan_tensor *tensor)
 {
-    const plan_tensor *planned = &plan->tensors[tensor];
-    void *data = gm_at(memory, tensor)->data;
+    return (tensor->fills_in_runs || !tensor->has_contents) && tensor->member_count == 0;
+}
+
+static void fill_bytes(void *context, const global_memory *memory, int tensor, uint64_t begin_byte, uint64_t end_byte)
+{
+    const tensor_source *source = context;
+    const plan_tensor *planned = &source->plan->tensors[tensor];
+    uint8_t *data = gm_at(memory, tensor)->data;
+    size_t element_bytes = aicsim_dtype_bytes(planned->dtype);
     if (!planned->has_contents) {
-        memset(data, POISON_BYTE, planned->size_bytes);
-    } else if (!plan_fill_tensor(plan, tensor, data, error)) {
-        return false;
+        memset(data + begin_byte, POISON_BYTE, end_byte - begin_byte);
+    } else if (planned->fills_in_runs) {
+        plan_fill_run(source->plan, tensor, begin_byte / element_bytes, (end_byte - begin_byte) / element_bytes,
+                      data + begin_byte);
+    } else if (!*source->error) {
+        plan_fill_tensor(source->plan, tensor, data, source->error);
     }
     for (int i = 0; i < planned->member_count; i++) {
         ((void **)data)[planned->element_count - planned->member_count + i] = gm_at(memory, planned->members[i])->data;
     }
+}
+
+static bool check_host_memory(const case_plan *plan, char **error)
+{
+    uint64_t free_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    for (int i = 0; i < plan->tensor_count; i++) {
+        const plan_tensor *tensor = &plan->tensors[i];
+        if (tensor->size_bytes > free_bytes) {
+            return fail_too_large(plan, tensor, " beside the other tensors; --timing-only needs none", error);
+        }
+        free_bytes -= tensor->size_bytes;
+    }
     return true;
 }
 
-bool tensors_fill_all(const case_plan *plan, global_memory *memory, char **error)
+static bool is_filled_at_once(const plan_tensor *tensor, tensor_filling filling)
 {
-    uint64_t room_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    for (const plan_tensor *tensor = plan->tensors; tensor != plan->tensors + plan->tensor_count; tensor++) {
-        if (tensor->size_bytes > room_bytes) {
-            return fail_too_large(plan, tensor, " beside the other tensors; --timing-only needs none", error);
-        }
-        room_bytes -= tensor->size_bytes;
+    if (filling == FILL_FOR_TIMING) {
+        return false;
     }
+    if (!fills_in_pages(tensor)) {
+        return true; // it can fail, which is better known before the launch
+    }
+    return filling == FILL_FOR_VALUES && (tensor->is_output || tensor->size_bytes <= SMALL_TENSOR_BYTES);
+}
+
+bool tensors_fill(tensor_source *source, global_memory *memory, tensor_filling filling)
+{
+    const case_plan *plan = source->plan;
+    if (filling != FILL_FOR_TIMING && !check_host_memory(plan, source->error)) {
+        return false;
+    }
+    uint64_t page_bytes = filling == FILL_FOR_SAMPLE ? GM_SMALL_PAGE_BYTES : GM_LARGE_PAGE_BYTES;
+    for (int i = 0; i < plan->tensor_count && !*source->error; i++) {
+        const plan_tensor *tensor = &plan->tensors[i];
+        if (is_filled_at_once(tensor, filling)) {
+            fill_bytes(source, memory, i, 0, tensor->size_bytes);
+        } else {
+            gm_fill_on_touch(memory, i, fills_in_pages(tensor) ? page_bytes : tensor->size_bytes, fill_bytes, source);
+        }
+    }
+    return !*source->error;
+}
+
+void **tensors_initial_contents(const case_plan *plan, const global_memory *memory)
+{
+    void **contents = g_new0(void *, plan->tensor_count);
     for (int tensor = 0; tensor < plan->tensor_count; tensor++) {
-        if (!tensors_fill_one(plan, memory, tensor, error)) {
-            return false;
-        }
+        const gm_allocation *allocation = gm_at(memory, tensor);
+        contents[tensor] = allocation->written || allocation->unfilled ? NULL : allocation->data;
     }
-    return true;
+    return contents;
 }
 
 void tensors_list_outputs(const case_plan *plan, const global_memory *memory, aicsim_result *result)
@@ -107,14 +153,9 @@ static void compare(const aicsim_result *result, output_result *output, int tens
 bool tensors_verify(const case_plan *plan, const global_memory *memory, const aicsim_result *own_tiling,
                     aicsim_result *result, char **error)
 {
-    // The plan makes again the first contents of whatever the kernel has written.
-    g_autofree void **first_contents = g_new0(void *, plan->tensor_count);
-    for (int tensor = 0; tensor < plan->tensor_count; tensor++) {
-        const gm_allocation *allocation = gm_at(memory, tensor);
-        first_contents[tensor] = allocation->written ? NULL : allocation->data;
-    }
+    g_autofree void **initial_contents = tensors_initial_contents(plan, memory);
     g_autofree plan_expected *expected = g_new0(plan_expected, plan->tensor_count);
-    bool has_expected = plan_expect(plan, first_contents, expected, error);
+    bool has_expected = plan_expect(plan, initial_contents, expected, error);
     if (has_expected && own_tiling) {
         own_tiling_expect(own_tiling, plan, expected, result->findings);
     }

@@ -24,5 +24,5 @@ case_plan *plan_of_case(const aicsim_case *definition, char **error);
 case_plan *plan_of(const char *name, char **error);
 // Of {"format": 1, "kernel": "kernel.c", KEYS}, written to case.json in that folder.
 case_plan *plan_of_keys(const char *folder, const char *keys, char **error);
-// A tensor's first contents. The caller frees them.
+// A tensor's initial contents. The caller frees them.
 void *contents_of(const case_plan *plan, int tensor);

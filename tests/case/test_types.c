@@ -52,6 +52,32 @@ Test(types, floats_overflow_and_integers_saturate)
     cr_expect_eq(aicsim_round_to(AICSIM_INT64, -1e30), -0x1p63);
 }
 
+static void random_fill(uint64_t seed, const char *name, aicsim_dtype dtype, double low, double high, void *elements,
+                        size_t count)
+{
+    g_autofree random_source *source = random_create(seed, name, dtype, low, high, count);
+    random_read(source, 0, count, elements);
+}
+
+Test(types, any_run_of_random_contents_is_that_of_the_whole)
+{
+    enum { COUNT = 70001, MOST = 40 };
+    g_autofree char *whole = g_malloc(COUNT * sizeof(uint64_t));
+    g_autoptr(GRand) dice = g_rand_new_with_seed(1);
+    for (aicsim_dtype dtype = AICSIM_FP16; dtype <= AICSIM_UINT64; dtype++) {
+        random_fill(1, "x", dtype, 0, 100, whole, COUNT);
+        g_autofree random_source *large = random_create(1, "x", dtype, 0, 100, COUNT);
+        g_autofree random_source *small = random_create(1, "x", dtype, 0, 100, MOST);
+        for (int trial = 0; trial < 200; trial++) {
+            uint64_t run[MOST];
+            size_t first = g_rand_int_range(dice, 0, COUNT - MOST), count = g_rand_int_range(dice, 0, MOST);
+            size_t element_bytes = aicsim_dtype_bytes(dtype);
+            random_read(trial % 2 ? large : small, first, count, run);
+            cr_assert_arr_eq(run, whole + first * element_bytes, count * element_bytes, "%s", aicsim_dtype_name(dtype));
+        }
+    }
+}
+
 Test(types, random_contents_are_uniform_within_their_range)
 {
     enum { COUNT = 70001 };

@@ -192,7 +192,7 @@ const aicsim_tensor *aicsim_find_tensor(const aicsim_context *context, const cha
 size_t aicsim_instance_count(const aicsim_context *context, size_t input);
 const aicsim_tensor *aicsim_input_instance(const aicsim_context *context, size_t input, size_t instance);
 
-// A tensor's first contents as stored: in its own type, as doubles, and a run of them as doubles.
+// A tensor's initial contents as stored: in its own type, as doubles, and a run of them as doubles.
 const void *aicsim_tensor_data(aicsim_context *context, const aicsim_tensor *tensor);
 const double *aicsim_tensor_values(aicsim_context *context, const aicsim_tensor *tensor);
 void aicsim_tensor_read(aicsim_context *context, const aicsim_tensor *tensor, int64_t first, int64_t count,
@@ -215,7 +215,7 @@ typedef struct {
     bool bypass_l2;
     const aicsim_tolerance *tolerance; // NULL: the default of the type
 
-    // First contents, from at most one of these. --input takes their place.
+    // Initial contents, from at most one of these. --input takes their place.
     double random[2]; // uniform between the two, ends included
     bool fill;        // every element is `fill_value`
     double fill_value;
@@ -266,7 +266,7 @@ void aicsim_set_estimate(aicsim_context *context, double cycles);
 void aicsim_set_reference(aicsim_context *context, void (*reference)(aicsim_context *context, const void *state),
                           const void *state);
 // Where the reference writes what an output should hold, as stored: as doubles, or in the output's own type. It
-// starts as the output's first contents, or zeros. An output for which the reference asks neither stays unchecked.
+// starts as the output's initial contents, or zeros. An output for which the reference asks neither stays unchecked.
 double *aicsim_expected_values(aicsim_context *context, const aicsim_tensor *output);
 void *aicsim_expected_data(aicsim_context *context, const aicsim_tensor *output);
 
@@ -276,6 +276,20 @@ void aicsim_use_error_bounds(aicsim_context *context, const aicsim_tensor *outpu
 // Where the reference writes them, as stored. They start as zeros. NULL if they are not used, as when the case gives
 // an `atol` or `eps` of its own.
 double *aicsim_error_bounds(aicsim_context *context, const aicsim_tensor *output);
+
+// A rectangle of an output as stored. Its last axis gives the columns, and the other axes together the rows.
+typedef struct {
+    const aicsim_tensor *output;
+    int64_t first_row, rows, first_column, columns;
+    // Where the reference writes, row by row. They start as those of aicsim_expected_values and aicsim_error_bounds.
+    double *values, *error_bounds;
+} aicsim_part;
+
+// In place of aicsim_set_reference: a reference that gives any part of any output. A run asks it for each whole output.
+// `sweep` and `tune` can then check a large problem on a sample of its tiles. Read the inputs with aicsim_tensor_read,
+// which makes only the elements that you ask for.
+typedef void aicsim_part_reference(aicsim_context *context, const aicsim_part *part, const void *state);
+void aicsim_set_part_reference(aicsim_context *context, aicsim_part_reference *reference, const void *state);
 
 #ifdef __cplusplus
 }

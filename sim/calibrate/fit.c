@@ -9,6 +9,7 @@ enum { MAX_SLOPE_ROUNDS = 4, MAX_TRIALS = 4, LEFT_OUT_TRIALS = 10 };
 
 static const double long_step = 0.35, short_step = 0.05, large_effect = 0.12, least_effect = 0.002;
 static const double least_gain = 0.02, first_damping = 1;
+static const double damping_after_gain = 0.3, damping_after_loss = 6; // factors
 
 // The task's time is what users rank by. Pipes tell apart causes that it cannot.
 static const double busiest_pipe_weight = 0.4, other_pipe_weight = 0.15, side_row_weight = 0.3;
@@ -50,9 +51,10 @@ static observation observation_at(const fit *state, guint i)
 
 static double weight_of(const measurement *row, time_kind kind)
 {
-    double weight = kind == TIME_TASK                       ? 1
-                    : kind == measurement_busiest_pipe(row) ? busiest_pipe_weight
-                                                            : other_pipe_weight;
+    double weight = 1;
+    if (kind != TIME_TASK) {
+        weight = kind == measurement_busiest_pipe(row) ? busiest_pipe_weight : other_pipe_weight;
+    }
     return row->score == SCORE_ALL ? weight : weight * side_row_weight;
 }
 
@@ -70,10 +72,13 @@ fit *fit_create(const fit_setup *setup, const aicsim_platform *platform)
         }
     }
     state->observations = g_array_new(false, false, sizeof(observation));
-    state->weights = g_new(double, (size_t)setup->rows->len *TIME_COUNT);
+    state->weights = g_new(double, TIME_COUNT *(size_t)setup->rows->len);
     for (guint i = 0; i < setup->rows->len; i++) {
         const measurement *row = setup->rows->pdata[i];
-        for (time_kind kind = 0; kind < TIME_COUNT && row->score != SCORE_NONE && !row->is_held_out; kind++) {
+        if (row->score == SCORE_NONE || row->is_held_out) {
+            continue;
+        }
+        for (time_kind kind = 0; kind < TIME_COUNT; kind++) {
             // A pipe that the kernel does not use says nothing of the constants.
             if (row->counts[kind] && row->measured.us[kind] > 0.01 * row->measured.us[TIME_TASK]) {
                 state->weights[state->observations->len] = weight_of(row, kind);
@@ -235,12 +240,14 @@ static double descend(const fit *state, trial *best, const double *weights, cons
         evaluate(state, &next, NULL);
         problem = problem_at(state, &next, weights, is_free);
         double next_loss = regression_loss(&problem);
-        damping *= next_loss < loss ? 0.3 : 6;
         if (next_loss < loss) {
             trial worse = *best;
             *best = next;
             next = worse;
             loss = next_loss;
+            damping *= damping_after_gain;
+        } else {
+            damping *= damping_after_loss;
         }
     }
     return first_loss > 0 ? 1 - loss / first_loss : 0;
@@ -275,7 +282,9 @@ bool fit_improve(fit *state)
     for (guint i = 0; i < state->constants->len; i++) {
         fitted_constant *constant = constant_at(state, i);
         constant->is_determined = state->is_free[i];
-        constant->after = kept[i] != 0 ? to_three_digits(constant->after * exp(kept[i])) : constant->after;
+        if (kept[i] != 0) {
+            constant->after = to_three_digits(constant->after * exp(kept[i]));
+        }
     }
     return has_improved;
 }

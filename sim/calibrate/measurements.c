@@ -228,6 +228,20 @@ static bool read_times(measurement *row, const row_text *from, const profile *re
     return has_time || row->score == SCORE_NONE || fail(error, "the time is missing");
 }
 
+static bool take_timing_of(aicsim_platform *platform, const char *chip, char **error)
+{
+    g_autoptr(aicsim_platform) timed = aicsim_platform_open(chip, error);
+    if (!timed || !aicsim_platform_can_run(timed, error)) {
+        return false;
+    }
+    int count = 0;
+    const chip_constant *constants = chip_constants(timed, &count);
+    for (int i = 0; i < count; i++) {
+        platform_put_constant(platform, constants[i]);
+    }
+    return true;
+}
+
 static bool open_chip(measurement *row, const row_text *from, double clock_mhz, char **error)
 {
     const measurement_defaults *defaults = from->defaults;
@@ -236,18 +250,12 @@ static bool open_chip(measurement *row, const row_text *from, double clock_mhz, 
         (*from->text[CLOCK] && !read_positive(from, CLOCK, from->text[CLOCK], &clock_mhz, error))) {
         return false;
     }
-    if (own_name && defaults->chip) {
-        g_autoptr(aicsim_platform) timed = aicsim_platform_open(defaults->chip, error);
-        if (!timed || !aicsim_platform_can_run(timed, error)) {
-            return false;
-        }
-        int count = 0;
-        const chip_constant *constants = chip_constants(timed, &count);
-        for (int i = 0; i < count; i++) {
-            platform_put_constant(row->platform, constants[i]);
-        }
+    if (own_name && defaults->chip && !take_timing_of(row->platform, defaults->chip, error)) {
+        return false;
     }
-    clock_mhz = clock_mhz > 0 || own_name ? clock_mhz : defaults->clock_mhz;
+    if (clock_mhz == 0 && !own_name) {
+        clock_mhz = defaults->clock_mhz;
+    }
     return (clock_mhz == 0 || aicsim_platform_set_clock_mhz(row->platform, clock_mhz, error)) &&
            aicsim_platform_can_run(row->platform, error);
 }
@@ -255,7 +263,9 @@ static bool open_chip(measurement *row, const row_text *from, double clock_mhz, 
 static bool read_choice(const row_text *from, field which, const char *const *names, int *choice, char **error)
 {
     g_autofree char *text = g_ascii_strdown(from->text[which], -1);
-    *choice = *text ? name_position(names, text) : *choice;
+    if (*text) {
+        *choice = name_position(names, text);
+    }
     return *choice >= 0 || fail_unknown_name(error, field_names[which], text, names);
 }
 
@@ -298,7 +308,9 @@ static bool read_file(GPtrArray *rows, const char *path, const measurement_defau
     }
     for (size_t i = 0; i < G_N_ELEMENTS(synonyms); i++) {
         int *column = &columns[synonyms[i].field];
-        *column = *column >= 0 ? *column : table_column(file, synonyms[i].name);
+        if (*column < 0) {
+            *column = table_column(file, synonyms[i].name);
+        }
     }
     if (columns[FIRST_TIME] < 0 && columns[PROFILE] < 0) {
         return fail(error, "%s:%d: the column \"task_us\" is missing", path, file->header.line);
@@ -310,7 +322,9 @@ static bool read_file(GPtrArray *rows, const char *path, const measurement_defau
         for (int i = 0; i < FIELD_COUNT; i++) {
             from.text[i] = table_cell(from.cells, columns[i]);
         }
-        from.text[CASE] = *from.text[CASE] || !defaults->case_name ? from.text[CASE] : defaults->case_name;
+        if (!*from.text[CASE] && defaults->case_name) {
+            from.text[CASE] = defaults->case_name;
+        }
         if (!add_row(rows, g_strdup_printf("%s:%d", path, from.cells->line), &from, error)) {
             return false;
         }

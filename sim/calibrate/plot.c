@@ -103,14 +103,21 @@ char *score_plot_svg(const cJSON *report)
     plot drawn = {g_string_new("<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 720 735\" width=\"720\" "
                                "font-family=\"sans-serif\" font-size=\"13\">\n"
                                "<rect width=\"720\" height=\"735\" fill=\"white\"/>\n"),
-                  least_us > 0 ? (int)floor(log10(least_us)) : 0, most_us > 0 ? (int)floor(log10(most_us)) + 1 : 1};
+                  .first_decade = 0, .last_decade = 1};
+    if (least_us > 0) {
+        drawn.first_decade = (int)floor(log10(least_us));
+    }
+    if (most_us > 0) {
+        drawn.last_decade = (int)floor(log10(most_us)) + 1;
+    }
     draw_axes(&drawn);
     int entry = 0;
     for (const cJSON *workload = json_first(json_member(report, "workloads")); workload; workload = workload->next) {
         const char *colour = colours[entry % G_N_ELEMENTS(colours)];
         if (draw_workload(&drawn, rows, workload->string, colour)) {
             draw_dot(&drawn, LEGEND_X, TOP + 20 * entry, colour, true, workload->string);
-            draw_text(&drawn, LEGEND_X + 12, TOP + 20 * entry++ + 4, "start", "%s", workload->string);
+            draw_text(&drawn, LEGEND_X + 12, TOP + 20 * entry + 4, "start", "%s", workload->string);
+            entry++;
         }
     }
     draw_dot(&drawn, LEGEND_X, TOP + 20 * entry + 10, "#333333", false, "not in the mean");

@@ -59,9 +59,13 @@ static bool check_shape(const measurement *row, const isa_topology *topology, ch
 
 bool predict_run(const measurement *row, double timeout_s, tape *recording, time_set *predicted, char **error)
 {
-    aicsim_options options = {.flags = AICSIM_TIMING_ONLY | AICSIM_NO_CHECK | (row->warm ? AICSIM_WARM_L2 : 0),
-                              .timeout_s = timeout_s,
-                              .tap = recording ? tape_tap(recording) : NULL};
+    aicsim_options options = {.flags = AICSIM_TIMING_ONLY | AICSIM_NO_CHECK, .timeout_s = timeout_s};
+    if (row->warm) {
+        options.flags |= AICSIM_WARM_L2;
+    }
+    if (recording) {
+        options.tap = tape_tap(recording);
+    }
     aicsim_result *result = aicsim_run(row->definition, row->platform, &options);
     bool has_times = result->status != AICSIM_INVALID && result->finished;
     if (has_times) {
@@ -84,9 +88,13 @@ bool predict_run(const measurement *row, double timeout_s, tape *recording, time
 static time_set replay(const tape *recorded, const aicsim_platform *platform, double *launch_us)
 {
     timing_totals *totals = tape_replay(recorded, platform);
+    if (!totals) {
+        *launch_us = 0;
+        return (time_set){0};
+    }
     double clock_mhz = aicsim_platform_clock_mhz(platform);
-    time_set times = totals ? times_of(totals, tape_topology(recorded), clock_mhz) : (time_set){0};
-    *launch_us = totals ? totals->cores[0].start_cycles / clock_mhz : 0;
+    time_set times = times_of(totals, tape_topology(recorded), clock_mhz);
+    *launch_us = totals->cores[0].start_cycles / clock_mhz;
     times.us[TIME_TASK] -= *launch_us;
     timing_totals_destroy(totals);
     return times;

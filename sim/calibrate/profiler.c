@@ -68,8 +68,10 @@ static launch_shape shape_in(const table *file, const table_row *row)
     if (g_str_has_prefix(type, "mix_") && g_str_equal(second_blocks, "0")) {
         return (launch_shape){blocks, counts_vector_cores ? KERNEL_VECTOR : KERNEL_CUBE};
     }
-    return (launch_shape){counts_vector_cores ? count_in(file, second_blocks) : blocks,
-                          g_str_has_prefix(type, "mix") ? KERNEL_MIXED : KERNEL_UNKNOWN};
+    if (counts_vector_cores) {
+        return (launch_shape){count_in(file, second_blocks), KERNEL_MIXED};
+    }
+    return (launch_shape){blocks, g_str_has_prefix(type, "mix") ? KERNEL_MIXED : KERNEL_UNKNOWN};
 }
 
 // A median over different launches would mean nothing.
@@ -129,8 +131,11 @@ static bool read_task(const table *file, const char *path, const table_row *row,
 static bool read_tasks(const char *path, launches *found, char **error)
 {
     g_autoptr(table) file = table_read(path, TASK_COLUMN, error);
-    if (!file || file->rows->len == 0) {
-        return file && fail(error, "%s:%d: no launch follows the header", path, file->header.line);
+    if (!file) {
+        return false;
+    }
+    if (file->rows->len == 0) {
+        return fail(error, "%s:%d: no launch follows the header", path, file->header.line);
     }
     for (guint i = 0; i < file->rows->len; i++) {
         const table_row *row = &g_array_index(file->rows, table_row, i);
@@ -180,7 +185,7 @@ static launch_shape shape_of_rows(const profile *read)
     return (launch_shape){read->cube_rows, read->vector_rows > 0 ? KERNEL_MIXED : KERNEL_CUBE};
 }
 
-static bool read_pipes(const char *path, bool is_alone, launches *found, char **error)
+static bool read_pipes(const char *path, launches *found, char **error)
 {
     g_autoptr(table) file = table_read(path, "block_id", error);
     if (!file) {
@@ -192,7 +197,13 @@ static bool read_pipes(const char *path, bool is_alone, launches *found, char **
             return false;
         }
     }
-    return !is_alone || count_launch(found, "", "", shape_of_rows(found->read), error);
+    return true;
+}
+
+// With no OpBasicInfo beside it, only its rows tell what was launched.
+static bool read_pipes_alone(const char *path, launches *found, char **error)
+{
+    return read_pipes(path, found, error) && count_launch(found, "", "", shape_of_rows(found->read), error);
 }
 
 static bool read_folder(const char *folder, int depth, launches *found, char **error)
@@ -205,15 +216,17 @@ static bool read_folder(const char *folder, int depth, launches *found, char **e
     if (basic_info) {
         int earlier_count = found->count;
         return read_tasks(basic_info, found, error) &&
-               (!pipes || found->count == earlier_count || read_pipes(pipes, false, found, error));
+               (!pipes || found->count == earlier_count || read_pipes(pipes, found, error));
     }
     if (pipes) {
-        return read_pipes(pipes, true, found, error);
+        return read_pipes_alone(pipes, found, error);
     }
     g_autoptr(GDir) listing = depth <= MAX_FOLDER_DEPTH ? g_dir_open(folder, 0, NULL) : NULL;
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (!(is_named(name, SUMMARY) ? read_tasks(path, found, error) : read_folder(path, depth + 1, found, error))) {
+        bool is_read =
+            is_named(name, SUMMARY) ? read_tasks(path, found, error) : read_folder(path, depth + 1, found, error);
+        if (!is_read) {
             return false;
         }
     }
@@ -239,7 +252,7 @@ static bool read_path(const char *path, launches *found, char **error)
         return read_folder(path, 0, found, error);
     }
     return folder_check_whole(path, error) &&
-           (has_column(path, "block_id") ? read_pipes(path, true, found, error) : read_tasks(path, found, error));
+           (has_column(path, "block_id") ? read_pipes_alone(path, found, error) : read_tasks(path, found, error));
 }
 
 static int compare_doubles(const void *a, const void *b)

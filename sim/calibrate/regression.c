@@ -27,19 +27,9 @@ double regression_loss(const regression *problem)
     return loss;
 }
 
-// Inverts (slopes' x weights x slopes + ridge) over the free unknowns. It is positive definite, so no pivoting.
-static double *inverse_of_normal_matrix(const regression *problem, const double *weights, double ridge)
+// Gauss-Jordan elimination in place. The matrix is positive definite, so no rows need to change places.
+static void invert(double *matrix, int n)
 {
-    int n = problem->unknown_count;
-    double *matrix = g_new0(double, (size_t)n *n);
-    for (int i = 0; i < n; i++) {
-        matrix[i * n + i] = ridge;
-        for (int j = 0; j < n; j++) {
-            for (int row = 0; row < problem->row_count && problem->is_free[i] && problem->is_free[j]; row++) {
-                matrix[i * n + j] += weights[row] * slope(problem, i, row) * slope(problem, j, row);
-            }
-        }
-    }
     for (int pivot = 0; pivot < n; pivot++) {
         double scale = 1 / matrix[pivot * n + pivot];
         matrix[pivot * n + pivot] = 1;
@@ -47,13 +37,35 @@ static double *inverse_of_normal_matrix(const regression *problem, const double 
             matrix[pivot * n + j] *= scale;
         }
         for (int i = 0; i < n; i++) {
-            double factor = i == pivot ? 0 : matrix[i * n + pivot];
-            matrix[i * n + pivot] -= factor;
+            if (i == pivot) {
+                continue;
+            }
+            double factor = matrix[i * n + pivot];
+            matrix[i * n + pivot] = 0;
             for (int j = 0; j < n; j++) {
                 matrix[i * n + j] -= factor * matrix[pivot * n + j];
             }
         }
     }
+}
+
+// Inverts (slopes' x weights x slopes + ridge) over the free unknowns.
+static double *inverse_of_normal_matrix(const regression *problem, const double *weights, double ridge)
+{
+    int n = problem->unknown_count;
+    double *matrix = g_new0(double, (size_t)n *n);
+    for (int i = 0; i < n; i++) {
+        matrix[i * n + i] = ridge;
+        for (int j = 0; j < n; j++) {
+            if (!problem->is_free[i] || !problem->is_free[j]) {
+                continue;
+            }
+            for (int row = 0; row < problem->row_count; row++) {
+                matrix[i * n + j] += weights[row] * slope(problem, i, row) * slope(problem, j, row);
+            }
+        }
+    }
+    invert(matrix, n);
     return matrix;
 }
 

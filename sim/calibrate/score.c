@@ -73,7 +73,9 @@ static void add_ranking(cJSON *totals, const GPtrArray *rows, const time_set *pr
             if (are_rivals(fast, slow, filter) &&
                 slow->measured.us[TIME_TASK] > fast->measured.us[TIME_TASK] * least_ranked_ratio) {
                 pairs++;
-                right += predicted[j].us[TIME_TASK] > predicted[i].us[TIME_TASK];
+                if (predicted[j].us[TIME_TASK] > predicted[i].us[TIME_TASK]) {
+                    right++;
+                }
             }
         }
     }

@@ -60,8 +60,10 @@ static bool run_rows(study *state, char **error)
             continue;
         }
         request->progress(request->context, row->place, (int)i, (int)state->rows->len);
-        bool needs_tape = request->fits && !row->is_held_out && !estimate->recorded;
-        tape *recording = needs_tape ? (estimate->recorded = tape_create()) : NULL;
+        tape *recording = NULL;
+        if (request->fits && !row->is_held_out && !estimate->recorded) {
+            recording = estimate->recorded = tape_create();
+        }
         if (!predict_run(row, request->timeout_s, recording, &state->predicted[i], error)) {
             return false;
         }

@@ -5,6 +5,7 @@
 #include <math.h>
 
 enum { NAME_COLUMNS = 44, TOTALS_NAME_COLUMNS = 22 };
+static const double NOTABLE_ERROR = 0.1;
 
 static void put_name(page *out, page_style style, const char *name, int columns)
 {
@@ -21,9 +22,13 @@ static void put_time(page *out, const cJSON *time, bool row_counts)
     }
     double error = json_number_in(time, "error");
     bool counts = row_counts && cJSON_IsTrue(json_member(time, "counts"));
-    g_autofree char *percent = g_strdup_printf("%s%+.1f%%%s", counts ? "" : "(", 100 * error, counts ? " " : ")");
     page_put(out, PLAIN, "%11.2f%11.2f", json_number_in(time, "measured"), json_number_in(time, "predicted"));
-    page_put(out, !counts ? DIM : fabs(error) > 0.1 ? YELLOW : PLAIN, "%10s", percent);
+    if (counts) {
+        page_put(out, fabs(error) > NOTABLE_ERROR ? YELLOW : PLAIN, "%+8.1f%% ", 100 * error);
+    } else {
+        g_autofree char *percent = g_strdup_printf("(%+.1f%%)", 100 * error);
+        page_put(out, DIM, "%10s", percent);
+    }
 }
 
 static void put_rows(page *out, const cJSON *rows)

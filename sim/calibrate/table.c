@@ -1,7 +1,6 @@
 #include "sim/calibrate/table.h"
 
 #include "sim/base/error.h"
-#include "sim/base/json.h"
 #include "sim/base/text.h"
 
 #include <math.h>
@@ -17,25 +16,49 @@ static bool at_line_end(const char *text)
     return *text == '\0' || *text == '\n' || *text == '\r';
 }
 
+static void skip_line_end(scanner *scan)
+{
+    if (g_str_has_prefix(scan->next, "\r\n")) {
+        scan->next += 2;
+    } else if (*scan->next != '\0') {
+        scan->next++;
+    }
+    scan->line++;
+}
+
+static bool skip_character(scanner *scan, char wanted)
+{
+    if (*scan->next != wanted) {
+        return false;
+    }
+    scan->next++;
+    return true;
+}
+
+// From after the opening quote to after the closing one. Two quotes stand for one. False if it is not closed.
+static bool scan_quoted(scanner *scan, GString *cell)
+{
+    for (; *scan->next != '\0'; scan->next++) {
+        if (skip_character(scan, '"') && *scan->next != '"') {
+            return true;
+        }
+        if (*scan->next == '\n') {
+            scan->line++;
+        }
+        g_string_append_c(cell, *scan->next);
+    }
+    return false;
+}
+
 // NULL if a quote is not closed.
 static char *scan_cell(scanner *scan)
 {
     g_autoptr(GString) cell = g_string_new(NULL);
     scan->next += strspn(scan->next, " ");
-    bool is_quoted = *scan->next == '"';
-    scan->next += is_quoted;
-    for (; is_quoted || !(at_line_end(scan->next) || *scan->next == scan->separator); scan->next++) {
-        if (*scan->next == '\0') {
-            return NULL;
-        }
-        if (is_quoted && *scan->next == '"') {
-            is_quoted = scan->next[1] == '"';
-            if (!is_quoted) {
-                continue;
-            }
-            scan->next++;
-        }
-        scan->line += *scan->next == '\n';
+    if (skip_character(scan, '"') && !scan_quoted(scan, cell)) {
+        return NULL;
+    }
+    for (; !at_line_end(scan->next) && *scan->next != scan->separator; scan->next++) {
         g_string_append_c(cell, *scan->next);
     }
     g_string_replace(cell, "\u00A0", " ", 0);
@@ -54,10 +77,11 @@ static bool scan_row(scanner *scan, int least_cells, table_row *row, int *filled
             return false;
         }
         g_ptr_array_add(cells, cell);
-        *filled_cells = *cell ? (int)cells->len : *filled_cells;
-    } while (*scan->next == scan->separator && scan->next++);
-    scan->next += g_str_has_prefix(scan->next, "\r\n") ? 2 : *scan->next != '\0';
-    scan->line++;
+        if (*cell) {
+            *filled_cells = (int)cells->len;
+        }
+    } while (skip_character(scan, scan->separator));
+    skip_line_end(scan);
     g_ptr_array_set_size(cells, *filled_cells);
     while ((int)cells->len < least_cells) {
         g_ptr_array_add(cells, g_strdup(""));
@@ -103,8 +127,7 @@ static bool find_header(table *read, scanner *scan, const char *const *key_colum
             g_clear_pointer(&read->header.cells, g_strfreev);
         }
         scan->next += strcspn(scan->next, "\r\n");
-        scan->next += g_str_has_prefix(scan->next, "\r\n") ? 2 : *scan->next != '\0';
-        scan->line++;
+        skip_line_end(scan);
     }
     return false;
 }

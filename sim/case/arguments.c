@@ -8,17 +8,25 @@
 #include <inttypes.h>
 #include <math.h>
 
+static bool fail_under_key(const cJSON *item, char **error)
+{
+    if (item->string) {
+        fail_within(error, "\"%s\": ", item->string);
+    }
+    return false;
+}
+
 static bool substitute_within(cJSON *parent, const cJSON *params, char **error)
 {
     for (cJSON *item = parent->child; item; item = item->next) {
         if (!cJSON_IsString(item) || *item->valuestring != '$') {
             if (!substitute_within(item, params, error)) {
-                return item->string && fail_within(error, "\"%s\": ", item->string);
+                return fail_under_key(item, error);
             }
             continue;
         }
         if (!case_require_param(params, item->valuestring + 1, error)) {
-            return item->string && fail_within(error, "\"%s\": ", item->string);
+            return fail_under_key(item, error);
         }
         cJSON *value = cJSON_Duplicate(cJSON_GetObjectItemCaseSensitive(params, item->valuestring + 1), true);
         cJSON_free(value->string);
@@ -35,23 +43,38 @@ cJSON *case_substitute(const cJSON *object, const cJSON *params, char **error)
     return substitute_within(copy, params, error) ? g_steal_pointer(&copy) : NULL;
 }
 
+// Decimal or hexadecimal, with all of its 64 bits, which a double would not keep.
+static bool parse_integer(const char *text, long double *value)
+{
+    bool is_negative = *text == '-';
+    const char *digits = is_negative ? text + 1 : text;
+    char *end;
+    errno = 0;
+    long double magnitude = (long double)g_ascii_strtoull(digits, &end, g_str_has_prefix(digits, "0x") ? 16 : 10);
+    *value = is_negative ? -magnitude : magnitude;
+    return errno == 0 && *end == '\0' && g_ascii_isdigit(*digits);
+}
+
+static bool parse_float(const char *text, long double *value)
+{
+    char *end;
+    *value = g_ascii_strtod(text, &end);
+    return end != text && *end == '\0';
+}
+
 // A string holds what a JSON number cannot: hexadecimal, "inf" and "nan".
 static bool read_number(const cJSON *item, long double *value, char **error)
 {
-    if ((cJSON_IsNumber(item) && !json_long_integer(item)) || cJSON_IsBool(item)) {
-        *value = cJSON_IsBool(item) ? cJSON_IsTrue(item) : item->valuedouble;
+    if (cJSON_IsBool(item)) {
+        *value = cJSON_IsTrue(item);
+        return true;
+    }
+    if (cJSON_IsNumber(item) && !json_long_integer(item)) {
+        *value = item->valuedouble;
         return true;
     }
     const char *text = item->valuestring ? item->valuestring : "";
-    const char *digits = text + (*text == '-');
-    char *end;
-    errno = 0;
-    *value = (long double)g_ascii_strtoull(digits, &end, g_str_has_prefix(digits, "0x") ? 16 : 10);
-    *value = digits == text ? *value : -*value;
-    if (errno || *end || !g_ascii_isdigit(*digits)) {
-        *value = g_ascii_strtod(text, &end);
-    }
-    return (*text && !*end) || json_fail_expected(item, "a number", error);
+    return parse_integer(text, value) || parse_float(text, value) || json_fail_expected(item, "a number", error);
 }
 
 bool case_read_element(const cJSON *item, aicsim_dtype dtype, long double *value, char **error)
@@ -101,6 +124,18 @@ bool case_read_path(aicsim_context *context, const cJSON *options, const char *k
     return true;
 }
 
+static int count_start_keys(const cJSON *options)
+{
+    static const char *const keys[] = {TENSOR_START_KEYS};
+    int count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (json_member(options, keys[i])) {
+            count++;
+        }
+    }
+    return count;
+}
+
 static bool apply_start(aicsim_context *context, context_tensor *tensor, const cJSON *options, char **error)
 {
     const cJSON *range = json_member(options, "random"), *fill = json_member(options, "fill");
@@ -109,9 +144,9 @@ static bool apply_start(aicsim_context *context, context_tensor *tensor, const c
     if (!case_read_path(context, options, "file", &path, error)) {
         return false;
     }
-    if ((range != NULL) + (fill != NULL) + (values != NULL) + (path != NULL) > 1) {
+    if (count_start_keys(options) > 1) {
         return fail(error,
-                    "first contents come from one of \"file\", \"random\", \"fill\" and \"values\", not several");
+                    "initial contents come from one of \"file\", \"random\", \"fill\" and \"values\", not several");
     }
 
     if (range) {
@@ -180,6 +215,12 @@ static const cJSON *overrides_of(const aicsim_context *context, const char *name
     return json_member(json_member(context->owner->root, "tensors"), name);
 }
 
+static bool apply_overrides(aicsim_context *context, context_tensor *tensor, const cJSON *overrides, char **error)
+{
+    g_autoptr(cJSON) options = case_substitute(overrides, json_member(context->owner->root, "params"), error);
+    return options && apply_options(context, tensor, options, error);
+}
+
 bool case_override_tensor(aicsim_context *context, context_tensor *tensor, char **error)
 {
     const cJSON *overrides = overrides_of(context, tensor->visible.name);
@@ -189,11 +230,7 @@ bool case_override_tensor(aicsim_context *context, context_tensor *tensor, char 
             error, "tensor \"%s\": the case sets its type and shape; only an operator project takes them with an input",
             tensor->visible.name);
     }
-    g_autoptr(cJSON) options = NULL;
-    if (overrides) {
-        options = case_substitute(overrides, json_member(context->owner->root, "params"), error);
-    }
-    bool applied = !overrides || (options && apply_options(context, tensor, options, error));
+    bool applied = !overrides || apply_overrides(context, tensor, overrides, error);
     return (applied && (!tensor->expect_path || tensor_file_check(tensor->expect_path, &tensor->visible, error))) ||
            fail_within(error, "tensor \"%s\": ", tensor->visible.name);
 }
@@ -239,17 +276,14 @@ static bool read_spec(const cJSON *argument, aicsim_tensor_spec *spec, char **er
 
 static bool add_tensor(aicsim_context *context, const cJSON *written, const char *name, char **error)
 {
-    static const char *const start_keys[] = {TENSOR_START_KEYS};
     aicsim_tensor_spec spec = {.name = name};
     g_autoptr(cJSON) argument = case_substitute(written, json_member(context->owner->root, "params"), error);
     if (!argument || !read_spec(argument, &spec, error)) {
         return fail_within(error, "tensor \"%s\": ", name);
     }
     // A file that --input replaces need not exist.
-    for (size_t i = 0; i < G_N_ELEMENTS(start_keys); i++) {
-        if (json_member(overrides_of(context, name), start_keys[i])) {
-            cJSON_DeleteItemFromObjectCaseSensitive(argument, "file");
-        }
+    if (count_start_keys(overrides_of(context, name)) > 0) {
+        cJSON_DeleteItemFromObjectCaseSensitive(argument, "file");
     }
 
     context_tensor *tensor = context_create_tensor(context, &spec, error);
@@ -291,6 +325,13 @@ static bool is_scalar(const cJSON *argument)
     return cJSON_GetObjectItemCaseSensitive(argument, "value") && !json_member(argument, "shape");
 }
 
+static bool check_from_host(const cJSON *argument, char **error)
+{
+    const cJSON *from = json_member(argument, "from");
+    return json_check_keys(argument, (const char *const[]){"name", "from", NULL}, error) &&
+           (g_strcmp0(cJSON_GetStringValue(from), "host") == 0 || json_fail_expected(from, "\"host\"", error));
+}
+
 static bool add_argument(aicsim_context *context, const cJSON *argument, const char *name, char **error)
 {
     if (json_member(argument, "list")) {
@@ -299,14 +340,11 @@ static bool add_argument(aicsim_context *context, const cJSON *argument, const c
     if (is_scalar(argument)) {
         return context_add_argument(context, (context_argument){.name = name, .kind = ARGUMENT_SCALAR}, error);
     }
-    const cJSON *from = json_member(argument, "from");
-    if (!from) {
+    if (!json_member(argument, "from")) {
         return add_tensor(context, argument, name, error) &&
                context_add_operand(context, name, 1, OPERAND_TENSOR, error);
     }
-
-    if (!json_check_keys(argument, (const char *const[]){"name", "from", NULL}, error) ||
-        (g_strcmp0(cJSON_GetStringValue(from), "host") != 0 && !json_fail_expected(from, "\"host\"", error))) {
+    if (!check_from_host(argument, error)) {
         return fail_within(error, "argument \"%s\": ", name);
     }
     return context_add_argument(context, (context_argument){.name = name, .kind = ARGUMENT_AWAITED}, error);

@@ -88,8 +88,9 @@ bool arguments_bind(const aicsim_context *context, const kernel_entry *entry, ui
     for (int i = 0; i < entry->parameter_count; i++) {
         const context_argument *argument = &g_array_index(context->arguments, context_argument, i);
         const kernel_parameter *parameter = &entry->parameters[i];
-        if (parameter->is_struct ? !check_struct(context, argument, parameter, error)
-                                 : !bind_argument(argument, parameter, &words[i], error)) {
+        bool fits = parameter->is_struct ? check_struct(context, argument, parameter, error)
+                                         : bind_argument(argument, parameter, &words[i], error);
+        if (!fits) {
             return fail_within(error, "argument \"%s\" of the entry %s: ", argument->name, entry->name);
         }
     }

@@ -140,7 +140,7 @@ static bool start_floats(aicsim_context *context, context_tensor *tensor, const 
         if (!dtype_accepts(dtype, values[i])) {
             return fail(error, "%s cannot hold the constant %g", aicsim_dtype_name(dtype), values[i]);
         }
-        if (dtype == AICSIM_BF16) {
+        if (dtype == AICSIM_BF16) { // the upper half of the float, with no rounding
             memcpy(element, (const char *)&values[i] + sizeof(uint16_t), sizeof(uint16_t));
         } else {
             dtype_store(dtype, values[i], element);

@@ -55,8 +55,10 @@ static bool load_file(aicsim_case *definition, const char *path, int depth, char
     if (load_layer(definition, layer, path, depth, error)) {
         return true;
     }
-    bool names_file = error && g_str_has_prefix(*error, path);
-    return !names_file && fail_within(error, "%s: ", path);
+    if (error && !g_str_has_prefix(*error, path)) {
+        fail_within(error, "%s: ", path);
+    }
+    return false;
 }
 
 static bool load_bundled(aicsim_case *definition, const char *name, const char *operator_name, int depth, char **error)
@@ -91,9 +93,7 @@ static bool load_bundled(aicsim_case *definition, const char *name, const char *
 static bool is_other_case(const char *path, const char *operator_name)
 {
     g_autofree char *bundled = bundled_path(operator_name, "case.json");
-    struct stat ours, theirs;
-    return stat(path, &theirs) == 0 && stat(bundled, &ours) == 0 &&
-           (ours.st_dev != theirs.st_dev || ours.st_ino != theirs.st_ino);
+    return g_file_test(path, G_FILE_TEST_EXISTS) && !path_is_same_file(path, bundled);
 }
 
 static bool load_project(aicsim_case *definition, const char *folder, int depth, char **error)
@@ -162,6 +162,26 @@ static bool check_project_keys(const aicsim_case *definition, char **error)
     return true;
 }
 
+// What can be judged only once every layer is there.
+static bool check_whole(const aicsim_case *definition, char **error)
+{
+    const cJSON *root = definition->root;
+    if (!check_project_keys(definition, error)) {
+        return false;
+    }
+    if (!json_member(root, "kernel") && !case_is_project(definition)) {
+        return fail(error, "\"kernel\" is missing: expected the path of the kernel's source file");
+    }
+    if (json_member(root, "host_entry") && !json_member(root, "host")) {
+        return fail(error, "\"host_entry\" names a function of the \"host\" file, and there is none");
+    }
+    const cJSON *reference = json_member(root, "reference");
+    if (reference && !g_file_test(reference->valuestring, G_FILE_TEST_IS_REGULAR)) {
+        return fail(error, "\"reference\": there is no file %s", reference->valuestring);
+    }
+    return true;
+}
+
 aicsim_case *aicsim_case_open(const char *name, char **error)
 {
     USE_C_LOCALE;
@@ -169,21 +189,8 @@ aicsim_case *aicsim_case_open(const char *name, char **error)
     if (!load(definition, name, NULL, 0, error)) {
         return NULL;
     }
-    if (!check_project_keys(definition, error)) {
+    if (!check_whole(definition, error)) {
         fail_within(error, "%s: ", name);
-        return NULL;
-    }
-    if (!json_member(definition->root, "kernel") && !case_is_project(definition)) {
-        fail(error, "%s: \"kernel\" is missing: expected the path of the kernel's source file", name);
-        return NULL;
-    }
-    if (json_member(definition->root, "host_entry") && !json_member(definition->root, "host")) {
-        fail(error, "%s: \"host_entry\" names a function of the \"host\" file, and there is none", name);
-        return NULL;
-    }
-    const cJSON *reference = json_member(definition->root, "reference");
-    if (reference && !g_file_test(reference->valuestring, G_FILE_TEST_IS_REGULAR)) {
-        fail(error, "%s: \"reference\": there is no file %s", name, reference->valuestring);
         return NULL;
     }
     return g_steal_pointer(&definition);

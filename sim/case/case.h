@@ -1,4 +1,4 @@
-// The inside of a case, for this room alone.
+// The inside of a case: the JSON of all its layers, and what reads it.
 #pragma once
 
 #include "sim/base/json.h"
@@ -9,7 +9,7 @@ enum { CASE_FORMAT = 1 };
 // The key of a case's root, and of no file, that holds each parameter as it was first declared.
 #define DECLARED_PARAMS "declared"
 
-// The keys that give a tensor its first contents, those that compare it, and all that an entry of "tensors" may have.
+// The keys that give a tensor its initial contents, those that compare it, and all that an entry of "tensors" may have.
 #define TENSOR_START_KEYS "file", "random", "fill", "values"
 #define TENSOR_COMPARISON_KEYS "expect", "rtol", "atol", "eps", "max_wrong", "max_error"
 #define TENSOR_OPTION_KEYS TENSOR_START_KEYS, "l2", TENSOR_COMPARISON_KEYS

@@ -1,24 +1,30 @@
 // The parameters that a case hands to the compiler as macros.
 #include "sim/base/error.h"
-#include "sim/base/names.h"
 #include "sim/case/case.h"
 
-// The preprocessor takes any word for 0, so these must not reach it as words. -1 for any other.
-static int truth_of(const char *word, const cJSON *declared)
+static bool is_one_of(const char *word, const char *first, const char *second)
 {
-    g_autofree char *lower = g_ascii_strdown(word, -1);
-    int position = name_position((const char *const[]){"false", "true", "no", "yes", "off", "on", NULL}, lower);
+    return g_ascii_strcasecmp(word, first) == 0 || g_ascii_strcasecmp(word, second) == 0;
+}
+
+// The preprocessor takes any word for 0, so words for true and false must not reach it as words.
+static const char *text_of_word(const char *word, const cJSON *declared)
+{
     bool is_switch = cJSON_IsBool(declared) || cJSON_IsNumber(declared);
-    return position < 0 || (position > 1 && !is_switch) ? -1 : position % 2;
+    if (g_ascii_strcasecmp(word, "true") == 0 || (is_switch && is_one_of(word, "yes", "on"))) {
+        return "1";
+    }
+    if (g_ascii_strcasecmp(word, "false") == 0 || (is_switch && is_one_of(word, "no", "off"))) {
+        return "0";
+    }
+    return word;
 }
 
 // A parameter that is declared as a float stays one when it is set to a whole number, or 1 / SCALE would become 0.
 static void append_value(GString *text, const cJSON *value, const cJSON *declared)
 {
-    if (cJSON_IsString(value) && truth_of(value->valuestring, declared) >= 0) {
-        g_string_append_printf(text, "%d", truth_of(value->valuestring, declared));
-    } else if (cJSON_IsString(value)) {
-        g_string_append(text, value->valuestring);
+    if (cJSON_IsString(value)) {
+        g_string_append(text, text_of_word(value->valuestring, declared));
     } else if (cJSON_IsNumber(value)) {
         g_autofree char *digits = json_valid_line(value);
         g_string_append(text, digits);

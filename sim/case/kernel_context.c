@@ -1,3 +1,4 @@
+// The context of a tiling-parse function: untyped pointers to its inputs and its outputs.
 #include "aicsim/context_builder.h"
 
 #include <glib.h>

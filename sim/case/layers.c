@@ -54,7 +54,7 @@ static bool check_silence(const cJSON *entry, char **error)
     for (int i = 0; i < FINDING_KIND_COUNT; i++) {
         kinds[i] = finding_kind_name((finding_kind)i);
     }
-    if (name_position(kinds, kind) < 0) {
+    if (!g_strv_contains(kinds, kind)) {
         return fail_unknown_name(error, "kind", kind, kinds);
     }
     return *why || fail(error, "\"why\" is missing: say why the finding does not apply");
@@ -96,13 +96,14 @@ static bool check_members(const cJSON *layer, char **error)
     }
     for (const cJSON *item = json_first(json_member(layer, "macros")); item; item = item->next) {
         if (!cJSON_IsString(item)) {
-            return json_fail_expected(item, "the macro's text, as a string", error) ||
-                   fail_within(error, "\"macros\": ");
+            json_fail_expected(item, "the macro's text, as a string", error);
+            return fail_within(error, "\"macros\": ");
         }
     }
     for (const cJSON *item = json_first(json_member(layer, "tensors")); item; item = item->next) {
         if (!cJSON_IsObject(item)) {
-            return json_fail_expected(item, "an object", error) || fail_within(error, "\"tensors\": ");
+            json_fail_expected(item, "an object", error);
+            return fail_within(error, "\"tensors\": ");
         }
         if (!json_check_keys(item, (const char *const[]){TENSOR_OPTION_KEYS, "dtype", "shape", "format", NULL},
                              error)) {
@@ -112,15 +113,21 @@ static bool check_members(const cJSON *layer, char **error)
     return true;
 }
 
+static bool check_mention(const char *key, const cJSON *item, const cJSON *params, char **error)
+{
+    if (!cJSON_IsString(item) && !g_str_equal(key, "space")) {
+        return json_fail_expected(item, "a string", error);
+    }
+    return case_require_param(params, item->string ? item->string : item->valuestring, error);
+}
+
 // "defines", "help" and "space" speak of parameters by name.
 static bool check_mentions(const cJSON *layer, const cJSON *params, char **error)
 {
     static const char *const keys[] = {"defines", "help", "space"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         for (const cJSON *item = json_first(json_member(layer, keys[i])); item; item = item->next) {
-            bool is_well_typed = cJSON_IsString(item) || g_str_equal(keys[i], "space");
-            if (is_well_typed ? !case_require_param(params, item->string ? item->string : item->valuestring, error)
-                              : !json_fail_expected(item, "a string", error)) {
+            if (!check_mention(keys[i], item, params, error)) {
                 return fail_within(error, "\"%s\": ", keys[i]);
             }
         }
@@ -139,7 +146,7 @@ static void anchor_path(cJSON *item, const char *folder)
 static void anchor_paths(cJSON *item, const char *folder)
 {
     static const char *const path_keys[] = {"kernel", "host", "project", "reference", "file", "expect", NULL};
-    if (cJSON_IsString(item) && item->string && name_position(path_keys, item->string) >= 0) {
+    if (cJSON_IsString(item) && item->string && g_strv_contains(path_keys, item->string)) {
         anchor_path(item, folder);
     }
     for (cJSON *child = item->child; child; child = child->next) {
@@ -162,13 +169,21 @@ static void merge_members(cJSON *into, const cJSON *from)
     }
 }
 
+static void delete_members(cJSON *object, const char *const *keys)
+{
+    for (; *keys; keys++) {
+        cJSON_DeleteItemFromObjectCaseSensitive(object, *keys);
+    }
+}
+
+// A new source of initial contents takes the place of any earlier one.
 void case_merge_tensor_options(aicsim_case *definition, const char *tensor, const cJSON *options)
 {
     static const char *const start_keys[] = {TENSOR_START_KEYS, NULL};
     cJSON *merged = case_object_under(case_object_under(definition->root, "tensors"), tensor);
     for (const cJSON *item = options->child; item; item = item->next) {
-        for (int i = 0; name_position(start_keys, item->string) >= 0 && start_keys[i]; i++) {
-            cJSON_DeleteItemFromObjectCaseSensitive(merged, start_keys[i]);
+        if (g_strv_contains(start_keys, item->string)) {
+            delete_members(merged, start_keys);
         }
     }
     merge_members(merged, options);
@@ -194,11 +209,23 @@ static bool merge_params(aicsim_case *definition, const cJSON *layer, char **err
     return json_member(layer, "project") || case_is_project(definition) || check_mentions(layer, params, error);
 }
 
+// A seed beyond 53 bits is written as a string.
+static bool read_seed(const cJSON *item, guint64 *seed)
+{
+    if (cJSON_IsString(item)) {
+        return g_ascii_string_to_unsigned(item->valuestring, 10, 0, UINT64_MAX, seed, NULL);
+    }
+    if (!json_is_integer(item) || item->valuedouble < 0) {
+        return false;
+    }
+    *seed = (guint64)item->valuedouble;
+    return true;
+}
+
 static bool merge_seed(aicsim_case *definition, const cJSON *item, char **error)
 {
-    guint64 seed = json_is_integer(item) && item->valuedouble >= 0 ? (guint64)item->valuedouble : 0;
-    if (cJSON_IsString(item) ? !g_ascii_string_to_unsigned(item->valuestring, 10, 0, UINT64_MAX, &seed, NULL)
-                             : (double)seed != cJSON_GetNumberValue(item)) {
+    guint64 seed = 0;
+    if (!read_seed(item, &seed)) {
         return json_fail_expected(item, "a whole number of at least 0", error);
     }
     aicsim_case_set_seed(definition, seed);
@@ -208,6 +235,7 @@ static bool merge_seed(aicsim_case *definition, const cJSON *item, char **error)
 bool case_add_layer(aicsim_case *definition, cJSON *layer, const char *folder, char **error)
 {
     static const char *const keys_with_paths[] = {"kernel", "host", "project", "reference", "args", "tensors", NULL};
+    static const char *const keys_read_apart[] = {"format", "extends", "params", "seed", NULL};
     if (!check_types(layer, error) || !check_members(layer, error) || !merge_params(definition, layer, error)) {
         return false;
     }
@@ -217,7 +245,7 @@ bool case_add_layer(aicsim_case *definition, cJSON *layer, const char *folder, c
     }
     for (cJSON *item = layer->child; item; item = item->next) {
         const char *key = item->string;
-        if (name_position(keys_with_paths, key) >= 0) {
+        if (g_strv_contains(keys_with_paths, key)) {
             anchor_paths(item, folder);
         }
 
@@ -232,7 +260,7 @@ bool case_add_layer(aicsim_case *definition, cJSON *layer, const char *folder, c
             }
         } else if (g_str_equal(key, "help") || g_str_equal(key, "macros")) {
             merge_members(case_object_under(definition->root, key), item);
-        } else if (name_position((const char *const[]){"format", "extends", "params", "seed", NULL}, key) < 0) {
+        } else if (!g_strv_contains(keys_read_apart, key)) {
             json_set(definition->root, key, cJSON_Duplicate(item, true));
         }
     }

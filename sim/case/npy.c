@@ -31,6 +31,24 @@ static const char *header_value(const char *header, const char *key)
     return *found == ':' ? skip_spaces(found + 1) : "";
 }
 
+static bool is_known_type(char kind, size_t element_bytes)
+{
+    bool is_word = element_bytes == 2 || element_bytes == 4 || element_bytes == 8;
+    switch (kind) {
+    case 'f':
+        return is_word;
+    case 'i':
+    case 'u':
+        return is_word || element_bytes == 1;
+    case 'b':
+        return element_bytes == 1;
+    case 'V':
+        return element_bytes == 2;
+    default:
+        return false;
+    }
+}
+
 static bool parse_type(const char *text, npy_array *array, char **error)
 {
     if (*text != '\'' && *text != '"') {
@@ -38,14 +56,14 @@ static bool parse_type(const char *text, npy_array *array, char **error)
     }
     const char *type = text + 1;
     array->big_endian = *type == '>';
-    type += *type && strchr("<>|=", *type);
+    if (*type && strchr("<>|=", *type)) {
+        type++;
+    }
     array->kind = *type;
-    array->element_bytes = *type && g_ascii_isdigit(type[1]) && type[2] == *text ? (size_t)(type[1] - '0') : 0;
-
-    size_t bytes = array->element_bytes;
-    bool is_word = bytes == 2 || bytes == 4 || bytes == 8, is_integer = *type == 'i' || *type == 'u';
-    if ((*type == 'f' && is_word) || (is_integer && (is_word || bytes == 1)) || (*type == 'b' && bytes == 1) ||
-        (*type == 'V' && bytes == 2)) {
+    if (*type && g_ascii_isdigit(type[1]) && type[2] == *text) {
+        array->element_bytes = (size_t)g_ascii_digit_value(type[1]);
+    }
+    if (is_known_type(array->kind, array->element_bytes)) {
         return true;
     }
     g_autofree char *name = g_strndup(text + 1, MIN(strcspn(text + 1, "'\""), 16));
@@ -69,11 +87,12 @@ static bool parse_shape(const char *text, npy_array *array)
             return false;
         }
         array->shape[array->rank] = (int64_t)extent;
-        text = skip_spaces(end + (*end == 'L')); // Python 2 wrote "3L"
-        if (*text != ',' && *text != ')') {
+        text = skip_spaces(*end == 'L' ? end + 1 : end); // Python 2 wrote "3L"
+        if (*text == ',') {
+            text = skip_spaces(text + 1);
+        } else if (*text != ')') {
             return false;
         }
-        text = skip_spaces(text + (*text == ','));
     }
     return true;
 }
@@ -145,11 +164,19 @@ bool npy_has_type(const npy_array *array, aicsim_dtype dtype)
 
 static char *type_name(const npy_array *array)
 {
-    if (array->kind == 'b' || array->kind == 'V') {
-        return g_strdup(array->kind == 'b' ? "bool" : "bfloat16");
+    size_t bits = 8 * array->element_bytes;
+    switch (array->kind) {
+    case 'b':
+        return g_strdup("bool");
+    case 'V':
+        return g_strdup("bfloat16");
+    case 'f':
+        return g_strdup_printf("float%zu", bits);
+    case 'i':
+        return g_strdup_printf("int%zu", bits);
+    default:
+        return g_strdup_printf("uint%zu", bits);
     }
-    const char *family = array->kind == 'f' ? "float" : array->kind == 'i' ? "int" : "uint";
-    return g_strdup_printf("%s%zu", family, 8 * array->element_bytes);
 }
 
 bool npy_check_type(const npy_array *array, aicsim_dtype dtype, char **error)
@@ -177,19 +204,28 @@ static element_walk start_walk(const npy_array *array)
     return walk;
 }
 
+static void step_in_fortran_order(element_walk *walk)
+{
+    const npy_array *array = walk->array;
+    for (int axis = array->rank - 1; axis >= 0; axis--) {
+        walk->offset += walk->stride[axis];
+        if (++walk->index[axis] < array->shape[axis]) {
+            return;
+        }
+        walk->offset -= walk->stride[axis] * (uint64_t)array->shape[axis];
+        walk->index[axis] = 0;
+    }
+}
+
 static uint64_t next_bits(element_walk *walk)
 {
     const npy_array *array = walk->array;
     uint64_t bits = 0;
     memcpy(&bits, array->data + walk->offset * array->element_bytes, array->element_bytes);
-    walk->offset += !array->fortran_order;
-    for (int axis = array->rank - 1; array->fortran_order && axis >= 0; axis--) {
-        walk->offset += walk->stride[axis];
-        if (++walk->index[axis] < array->shape[axis]) {
-            break;
-        }
-        walk->offset -= walk->stride[axis] * (uint64_t)array->shape[axis];
-        walk->index[axis] = 0;
+    if (array->fortran_order) {
+        step_in_fortran_order(walk);
+    } else {
+        walk->offset++;
     }
     return array->big_endian ? __builtin_bswap64(bits) >> (64 - 8 * array->element_bytes) : bits;
 }
@@ -250,18 +286,17 @@ void npy_to_doubles(const npy_array *array, aicsim_dtype dtype, double *values)
     }
 }
 
-GBytes *npy_header(aicsim_dtype dtype, const int64_t *shape, int rank)
+GBytes *npy_padded_header(char kind, size_t element_bytes, const int64_t *shape, int rank, size_t alignment_bytes)
 {
-    static const char prefix[] = MAGIC "\1\0\0"; // version 1.0, and room for the header's length
-    size_t element_bytes = aicsim_dtype_bytes(dtype);
+    static const char prefix[] = MAGIC "\1\0\0"; // version 1.0, and two bytes for the header's length
     GString *text = g_string_new_len(prefix, sizeof prefix);
     g_string_append_printf(text, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (",
-                           element_bytes == 1 ? '|' : '<', kind_of(dtype), element_bytes);
+                           element_bytes == 1 ? '|' : '<', kind, element_bytes);
     for (int axis = 0; axis < rank; axis++) {
         g_string_append_printf(text, "%s%" PRId64, axis ? ", " : "", shape[axis]);
     }
     g_string_append(text, rank == 1 ? ",), }" : "), }");
-    while ((text->len + 1) % DATA_ALIGNMENT_BYTES != 0) {
+    while ((text->len + 1) % alignment_bytes != 0) {
         g_string_append_c(text, ' ');
     }
     g_string_append_c(text, '\n');
@@ -269,4 +304,9 @@ GBytes *npy_header(aicsim_dtype dtype, const int64_t *shape, int rank)
     uint16_t header_bytes = GUINT16_TO_LE(text->len - sizeof prefix);
     memcpy(text->str + MAGIC_BYTES + VERSION_BYTES, &header_bytes, sizeof header_bytes);
     return g_string_free_to_bytes(text);
+}
+
+GBytes *npy_header(aicsim_dtype dtype, const int64_t *shape, int rank)
+{
+    return npy_padded_header(kind_of(dtype), aicsim_dtype_bytes(dtype), shape, rank, DATA_ALIGNMENT_BYTES);
 }

@@ -31,3 +31,5 @@ void npy_to_doubles(const npy_array *array, aicsim_dtype dtype, double *values);
 
 // What precedes the row-major elements in a file. bfloat16 is written as uint16.
 GBytes *npy_header(aicsim_dtype dtype, const int64_t *shape, int rank);
+// The same for any type of an npy_array, with a length that is a multiple of `alignment_bytes`.
+GBytes *npy_padded_header(char kind, size_t element_bytes, const int64_t *shape, int rank, size_t alignment_bytes);

@@ -106,8 +106,23 @@ static const char *interpreter_of(const aicsim_case *definition)
     return definition->python ? definition->python : "python3";
 }
 
+// With what the script wrote on its standard error, or else with how it ended.
+static bool fail_with_complaint(const char *python, int complaint_file, const GError *ending, char **error)
+{
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", complaint_file);
+    g_autofree char *complaint = NULL;
+    if (!g_file_get_contents(path, &complaint, NULL, NULL) || !*g_strstrip(complaint)) {
+        return fail(error, "%s", ending->message);
+    }
+    if (strstr(complaint, "ModuleNotFoundError")) {
+        return fail(error, "%s\nInstall that for %s, or name another Python in AICSIM_PYTHON", complaint, python);
+    }
+    return fail(error, "%s", complaint);
+}
+
 static bool run_script(const char *python, const char *script, const cJSON *request, open_files *files, char **error)
 {
+    guint tensor_file_count = files->len; // these keep their numbers in the script's process
     g_autofree char *text = json_valid_line(request);
     int request_file = add_file(files, 0, error);
     if (request_file < 0) {
@@ -126,7 +141,7 @@ static bool run_script(const char *python, const char *script, const cJSON *requ
     GPid child = 0;
     g_autoptr(GError) cause = NULL;
     if (!g_spawn_async_with_pipes_and_fds(NULL, words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
-                                          NULL, request_file, -1, complaint_file, kept, kept, files->len - 2, &child,
+                                          NULL, request_file, -1, complaint_file, kept, kept, tensor_file_count, &child,
                                           NULL, NULL, NULL, &cause)) {
         return fail(error, "%s; AICSIM_PYTHON names the Python to use", cause->message);
     }
@@ -135,15 +150,7 @@ static bool run_script(const char *python, const char *script, const cJSON *requ
     if (g_spawn_check_wait_status(status, &cause)) {
         return true;
     }
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", complaint_file);
-    g_autofree char *complaint = NULL;
-    if (!g_file_get_contents(path, &complaint, NULL, NULL) || !*g_strstrip(complaint)) {
-        return fail(error, "%s", cause->message);
-    }
-    if (strstr(complaint, "ModuleNotFoundError")) {
-        return fail(error, "%s\nInstall that for %s, or name another Python in AICSIM_PYTHON", complaint, python);
-    }
-    return fail(error, "%s", complaint);
+    return fail_with_complaint(python, complaint_file, cause, error);
 }
 
 static bool read_output(const aicsim_tensor *output, int file, plan_expected *expected, char **error)

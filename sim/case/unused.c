@@ -29,7 +29,7 @@ static bool is_macro(const aicsim_context *context, const char *name)
     return case_holds_text(json_member(context->owner->root, "defines"), name);
 }
 
-// A host step may read a parameter only in some modes, so one that keeps its default is left in peace.
+// A host step may read a parameter only in some modes, so one that keeps its default is not judged.
 static bool was_changed(const aicsim_context *context, const char *name)
 {
     const cJSON *value = json_member(json_member(context->owner->root, "params"), name);
@@ -129,17 +129,23 @@ static bool check_no_macro(const aicsim_context *context, const char *name, cons
            fail(error, "it reaches nothing, and %s has a %s of its own: add it to \"defines\"", definer, name);
 }
 
+static bool check_parameter(const aicsim_context *context, const context_attribute *parameter, const GPtrArray *files,
+                            char **error)
+{
+    if (parameter->value.kind == AICSIM_VALUE_NULL) {
+        return true;
+    }
+    if (is_macro(context, parameter->name)) {
+        return check_macro(context, parameter, files, error);
+    }
+    return is_used(context, parameter) || check_no_macro(context, parameter->name, files, error);
+}
+
 bool case_check_macros(const aicsim_context *context, const GPtrArray *files, char **error)
 {
     for (guint i = 0; i < context->attributes->len; i++) {
         const context_attribute *parameter = &g_array_index(context->attributes, context_attribute, i);
-        if (parameter->value.kind == AICSIM_VALUE_NULL) {
-            continue;
-        }
-        bool is_sound = is_macro(context, parameter->name)
-                            ? check_macro(context, parameter, files, error)
-                            : is_used(context, parameter) || check_no_macro(context, parameter->name, files, error);
-        if (!is_sound) {
+        if (!check_parameter(context, parameter, files, error)) {
             return fail_within(error, "parameter \"%s\": ", parameter->name);
         }
     }

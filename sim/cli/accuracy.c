@@ -2,9 +2,12 @@
 
 int command_accuracy(int argc, char **argv)
 {
-    static const char summary[] = "Compares predicted times with measured ones: yours, from a CSV file or from "
-                                  "`msprof`, or else the published ones that ship with aicsim.";
+    const cli_usage usage = {
+        .name = "accuracy",
+        .summary = "Compares predicted times with measured ones: yours, from a CSV file or from `msprof`, or else the "
+                   "published ones that ship with aicsim.",
+        .groups = CLI_OUT,
+    };
     g_auto(study_command) command = {0};
-    return study_command_parse(&command, "accuracy", summary, NULL, argc, argv) ? study_command_run(&command)
-                                                                                : EXIT_BAD_INPUT;
+    return study_command_parse(&command, usage, argc, argv) ? study_command_run(&command) : EXIT_BAD_INPUT;
 }

@@ -169,8 +169,7 @@ int command_chip(int argc, char **argv)
     cJSON_AddNumberToObject(root, "format", 1);
     bool answered = options.operands[0] ? show_chip(&options, root, &error) : list_chips(&options, root, &error);
     if (answered && options.json) {
-        g_autofree char *text = json_valid_text(root);
-        puts(text);
+        cli_print_json(root);
     }
     return answered ? EXIT_OK : cli_refuse(&options, "%s", error);
 }

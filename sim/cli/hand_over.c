@@ -7,6 +7,13 @@
 #include <string.h>
 #include <unistd.h>
 
+static char *program_beside(const char *name)
+{
+    g_autofree char *running = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(running ? running : "");
+    return g_build_filename(folder, name, NULL);
+}
+
 int command_view(int argc, char **argv)
 {
     g_auto(view_options) options = {0};

@@ -45,7 +45,10 @@ static void print_names(const char *label, const cJSON *names, int most)
     g_autofree char *rest = g_strdup_printf("and %d more", count - most);
     int column = printf("  %-*s", LABEL_COLUMNS - 3, label);
     for (const cJSON *item = names->child; item && shown <= most; item = item->next, shown++) {
-        const char *name = shown == most ? rest : item->string ? item->string : item->valuestring;
+        const char *name = item->string ? item->string : item->valuestring;
+        if (shown == most) {
+            name = rest;
+        }
         if (shown > 0 && column + 1 + (int)strlen(name) >= columns) {
             column = printf("\n%*s", LABEL_COLUMNS - 1, "") - 1;
         }
@@ -127,17 +130,15 @@ static bool list(const cli_options *options, cJSON *root, char **error)
     cJSON_AddNumberToObject(root, "format", 1);
     cJSON *operators = cJSON_AddArrayToObject(root, "operators");
     g_auto(GStrv) bundled = aicsim_bundled_operators();
-    if (wanted && !describe(operators, wanted, g_strv_contains((const char *const *)bundled, wanted), error)) {
-        return false;
-    }
-    for (char **name = bundled; !wanted && *name; name++) {
-        if (!describe(operators, *name, true, error)) {
+    const char *const *names = (const char *const *)(wanted ? options->operands : bundled);
+    for (const char *const *name = names; *name; name++) {
+        if (!describe(operators, *name, g_strv_contains((const char *const *)bundled, *name), error)) {
             return false;
         }
     }
 
     if (options->json) {
-        print_line(json_valid_text(root));
+        cli_print_json(root);
     } else if (!wanted) {
         print_overview(operators);
     } else {

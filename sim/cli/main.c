@@ -1,3 +1,4 @@
+#include "sim/base/names.h"
 #include "sim/cli/options.h"
 
 #include <locale.h>
@@ -23,18 +24,29 @@ static const struct {
     {"calibrate", "", "Fit a chip profile to measured times", command_calibrate},
     {"exec", "FILE... [-- ARGS]", "Build and run a whole program, host code included", command_exec},
 };
-enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
+enum { COMMAND_COUNT = G_N_ELEMENTS(commands), SUMMARY_COLUMN = 32 };
 
 static void print_usage(FILE *stream)
 {
     fputs("aicsim simulates kernels for the Ascend AI core.\n\nUsage: aicsim COMMAND [OPTION...]\n\n", stream);
     for (int i = 0; i < COMMAND_COUNT; i++) {
         int width = fprintf(stream, "  %s %s", commands[i].name, commands[i].operands);
-        fprintf(stream, "%*s%s\n", 32 - width, "", commands[i].summary);
+        fprintf(stream, "%*s%s\n", SUMMARY_COLUMN - width, "", commands[i].summary);
     }
     fputs("\nTry `aicsim run matmul`, or `aicsim COMMAND --help` for a command's options.\n"
           "Exit status: 0 all is well, 1 the kernel is at fault, 2 the input is.\n",
           stream);
+}
+
+static int refuse_command(const char *name)
+{
+    const char *known[COMMAND_COUNT + 1] = {0};
+    for (int i = 0; i < COMMAND_COUNT; i++) {
+        known[i] = commands[i].name;
+    }
+    g_autofree char *error = NULL;
+    fail_unknown_name(&error, "command", name, known);
+    return cli_refuse(&(cli_options){0}, "%s", error);
 }
 
 static int dispatch(int argc, char **argv)
@@ -60,8 +72,7 @@ static int dispatch(int argc, char **argv)
             return commands[i].run(argc - 1, argv + 1);
         }
     }
-    fprintf(stderr, "aicsim: unknown command \"%s\"; see aicsim --help\n", name);
-    return EXIT_BAD_INPUT;
+    return refuse_command(name);
 }
 
 int main(int argc, char **argv)

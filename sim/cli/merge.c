@@ -3,7 +3,7 @@
 
 int command_merge(int argc, char **argv)
 {
-    int top = -1;
+    int top = CLI_NOT_GIVEN;
     gboolean partial = false;
     const GOptionEntry extra[] = {
         TOP_OPTION(&top),
@@ -24,12 +24,12 @@ int command_merge(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     g_autofree char *error = NULL;
+    if (!cli_check_least("--top", top, 0, &error)) {
+        return cli_refuse(&options, "%s", error);
+    }
     aicsim_sweep *sweep = aicsim_sweep_merge((const char *const *)options.operands, partial, options.out, &error);
     if (!sweep) {
         return cli_refuse(&options, "%s", error);
-    }
-    if (top < 0) {
-        top = aicsim_sweep_get_info(sweep)->is_tune ? TUNE_TOP_ROWS : SWEEP_TOP_ROWS;
     }
     int status = ranking_show(&options, sweep, top, partial);
     aicsim_sweep_destroy(sweep);

@@ -1,6 +1,7 @@
 #include "sim/cli/options.h"
 
 #include "aicsim/platform.h"
+#include "aicsim/timeline.h"
 #include "sim/base/error.h"
 
 #include <math.h>
@@ -16,6 +17,17 @@ typedef struct {
     char *clock, *seed, *l2, *auto_sync, *jobs, *timeout;
     gboolean timing_only, no_check, no_verify;
 } typed_options;
+
+static void typed_options_clear(typed_options *typed)
+{
+    g_free(typed->clock);
+    g_free(typed->seed);
+    g_free(typed->l2);
+    g_free(typed->auto_sync);
+    g_free(typed->jobs);
+    g_free(typed->timeout);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(typed_options, typed_options_clear)
 
 static void add_groups(GOptionContext *context, unsigned groups, cli_options *options, typed_options *typed)
 {
@@ -60,81 +72,88 @@ static void add_groups(GOptionContext *context, unsigned groups, cli_options *op
     }
 }
 
-static bool read_positive(const cli_options *options, const char *name, const char *text, double *value)
+static bool read_positive(const char *name, const char *text, double *value, char **error)
 {
     if (!text) {
         return true;
     }
     char *end = NULL;
     *value = g_ascii_strtod(text, &end);
-    if (*end || !isfinite(*value) || *value <= 0) {
-        cli_refuse(options, "%s takes a number above 0, not \"%s\"", name, text);
-        return false;
+    return (!*end && isfinite(*value) && *value > 0) ||
+           fail(error, "%s takes a number above 0, not \"%s\"", name, text);
+}
+
+static bool read_count(const char *name, const char *text, guint64 min, guint64 max, guint64 *value, char **error)
+{
+    return !text || g_ascii_string_to_unsigned(text, 10, min, max, value, NULL) ||
+           fail(error, "%s takes a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT ", not \"%s\"", name,
+                min, max, text);
+}
+
+bool cli_check_least(const char *option, int value, int least, char **error)
+{
+    return value == CLI_NOT_GIVEN || value >= least ||
+           fail(error, "%s takes a whole number of at least %d, not %d", option, least, value);
+}
+
+static bool read_flags(const typed_options *typed, unsigned *flags, char **error)
+{
+    if (g_strcmp0(typed->l2, "warm") == 0) {
+        *flags |= AICSIM_WARM_L2;
+    } else if (typed->l2 && !g_str_equal(typed->l2, "cold")) {
+        return fail(error, "--l2 takes cold or warm, not \"%s\"", typed->l2);
     }
+    if (g_strcmp0(typed->auto_sync, "on") == 0) {
+        *flags |= AICSIM_AUTO_SYNC;
+    } else if (g_strcmp0(typed->auto_sync, "off") == 0) {
+        *flags |= AICSIM_NO_AUTO_SYNC;
+    } else if (typed->auto_sync) {
+        return fail(error, "--auto-sync takes on or off, not \"%s\"", typed->auto_sync);
+    }
+    *flags |= typed->timing_only ? AICSIM_TIMING_ONLY : 0;
+    *flags |= typed->no_check ? AICSIM_NO_CHECK : 0;
+    *flags |= typed->no_verify ? AICSIM_NO_VERIFY : 0;
     return true;
 }
 
-static bool read_count(const cli_options *options, const char *name, const char *text, guint64 min, guint64 max,
-                       guint64 *value)
+static bool check_results(const cli_options *options, char **error)
 {
-    if (text && !g_ascii_string_to_unsigned(text, 10, min, max, value, NULL)) {
-        cli_refuse(options, "%s takes a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT ", not \"%s\"",
-                   name, min, max, text);
-        return false;
-    }
-    return true;
-}
-
-static bool read_auto_sync(cli_options *options, const char *text)
-{
-    if (g_strcmp0(text, "on") == 0) {
-        options->flags |= AICSIM_AUTO_SYNC;
-    } else if (g_strcmp0(text, "off") == 0) {
-        options->flags |= AICSIM_NO_AUTO_SYNC;
-    } else if (text) {
-        cli_refuse(options, "--auto-sync takes on or off, not \"%s\"", text);
-        return false;
-    }
-    return true;
-}
-
-static bool interpret(cli_options *options, const typed_options *typed)
-{
-    bool warm = g_strcmp0(typed->l2, "warm") == 0;
-    if (typed->l2 && !warm && strcmp(typed->l2, "cold") != 0) {
-        cli_refuse(options, "--l2 takes cold or warm, not \"%s\"", typed->l2);
-        return false;
-    }
     if (options->out && !*options->out) {
-        cli_refuse(options, "--out needs a folder");
-        return false;
+        return fail(error, "--out needs a folder");
     }
-    options->flags = (warm ? AICSIM_WARM_L2 : 0) | (typed->timing_only ? AICSIM_TIMING_ONLY : 0) |
-                     (typed->no_check ? AICSIM_NO_CHECK : 0) | (typed->no_verify ? AICSIM_NO_VERIFY : 0);
+    if (options->trace_cores && !options->out) {
+        return fail(error, "--trace-cores needs --out");
+    }
+    return !options->trace_cores || aicsim_trace_cores_valid(options->trace_cores, error);
+}
+
+static bool interpret(cli_options *options, const typed_options *typed, char **error)
+{
     options->has_seed = typed->seed != NULL;
     guint64 jobs = g_get_num_processors();
-    bool sound = read_auto_sync(options, typed->auto_sync) &&
-                 read_count(options, "--jobs", typed->jobs, 1, MAX_JOBS, &jobs) &&
-                 read_count(options, "--seed", typed->seed, 0, G_MAXUINT64, &options->seed) &&
-                 read_positive(options, "--clock", typed->clock, &options->clock_mhz) &&
-                 read_positive(options, "--timeout", typed->timeout, &options->timeout_s);
+    bool sound = read_flags(typed, &options->flags, error) && check_results(options, error) &&
+                 read_count("--jobs", typed->jobs, 1, MAX_JOBS, &jobs, error) &&
+                 read_count("--seed", typed->seed, 0, G_MAXUINT64, &options->seed, error) &&
+                 read_positive("--clock", typed->clock, &options->clock_mhz, error) &&
+                 read_positive("--timeout", typed->timeout, &options->timeout_s, error);
     options->jobs = (int)jobs;
     return sound;
 }
 
-static bool take_operands(const cli_usage *usage, cli_options *options)
+static bool take_operands(const cli_usage *usage, cli_options *options, char **error)
 {
     if (!options->operands) {
         options->operands = g_new0(char *, 1);
     }
     int count = (int)g_strv_length(options->operands);
     if (count < usage->min_operands) {
-        cli_refuse(options, "usage: aicsim %s %s [OPTION...]", usage->name, usage->operands);
-    } else if (count > usage->max_operands) {
-        cli_refuse(options, "unexpected argument \"%s\"; see aicsim %s --help", options->operands[usage->max_operands],
-                   usage->name);
+        return fail(error, "usage: aicsim %s %s [OPTION...]", usage->name, usage->operands);
     }
-    return count >= usage->min_operands && count <= usage->max_operands;
+    if (count > usage->max_operands) {
+        return fail(error, "unexpected argument \"%s\"; see aicsim %s --help", options->operands[usage->max_operands],
+                    usage->name);
+    }
+    return true;
 }
 
 // Compilers take -DNAME and -IDIR as one word, and GLib does not.
@@ -154,7 +173,6 @@ static GStrv split_compiler_options(int argc, char **argv)
 bool cli_parse(const cli_usage *usage, int argc, char **argv, cli_options *options)
 {
     *options = (cli_options){0};
-    bool wants_json = g_strv_contains((const char *const *)argv, "--json");
     g_autofree char *program = g_strconcat("aicsim ", usage->name, NULL);
     g_set_prgname(program);
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -162,27 +180,26 @@ bool cli_parse(const cli_usage *usage, int argc, char **argv, cli_options *optio
     if (usage->extra) {
         g_option_context_add_main_entries(context, usage->extra, NULL);
     }
-    typed_options typed = {0};
+    g_auto(typed_options) typed = {0};
     add_groups(context, usage->groups, options, &typed);
     GOptionEntry rest[] = {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL, usage->operands}, {0}};
     g_option_context_add_main_entries(context, rest, NULL);
 
-    g_autoptr(GError) error = NULL;
     g_auto(GStrv) words = split_compiler_options(argc, argv);
-    bool sound = g_option_context_parse_strv(context, &words, &error);
-    if (!sound) {
-        options->json = wants_json;
-        cli_refuse(options, "%s; see aicsim %s --help", error->message, usage->name);
+    bool wants_json = g_strv_contains((const char *const *)words, "--json");
+    g_autoptr(GError) problem = NULL;
+    if (!g_option_context_parse_strv(context, &words, &problem)) {
+        options->json = wants_json; // a failed parse puts every option back
+        cli_refuse(options, "%s; see aicsim %s --help", problem->message, usage->name);
+        return false;
     }
-    sound = sound && take_operands(usage, options) && interpret(options, &typed);
-    g_free(typed.clock);
-    g_free(typed.seed);
-    g_free(typed.l2);
-    g_free(typed.auto_sync);
-    g_free(typed.jobs);
-    g_free(typed.timeout);
-    return sound;
+    g_autofree char *error = NULL;
+    if (!take_operands(usage, options, &error) || !interpret(options, &typed, &error)) {
+        cli_refuse(options, "%s", error);
+        return false;
+    }
+    return true;
 }
 
 void cli_options_clear(cli_options *options)
@@ -210,28 +227,32 @@ aicsim_platform *cli_open_chip(const cli_options *options, char **error)
     return platform;
 }
 
-static char **split_pair(const char *option, const char *shape, const char *text, char **error)
+// A value that ends in a bracket, and is no file, is a type and a shape.
+static bool set_input(aicsim_case *definition, const char *tensor, const char *value, char **error)
 {
-    if (!strchr(text, '=') || text[0] == '=') {
-        fail(error, "%s takes %s, not \"%s\"", option, shape, text);
-        return NULL;
+    if (g_str_has_suffix(value, "]") && !g_file_test(value, G_FILE_TEST_EXISTS)) {
+        return aicsim_case_describe_tensor(definition, tensor, value, error);
     }
-    return g_strsplit(text, "=", 2);
+    aicsim_case_set_input(definition, tensor, value);
+    return true;
 }
 
-// With no `name_file`, each must be a type and a shape.
-static bool name_files(aicsim_case *definition, const char *option, char **pairs,
-                       void (*name_file)(aicsim_case *, const char *, const char *), char **error)
+static bool set_expected(aicsim_case *definition, const char *tensor, const char *path, G_GNUC_UNUSED char **error)
+{
+    aicsim_case_set_expected(definition, tensor, path);
+    return true;
+}
+
+// Applies each use of an option whose value has the `form` NAME=VALUE.
+static bool apply_pairs(aicsim_case *definition, const char *option, const char *form, char **pairs,
+                        bool (*apply)(aicsim_case *, const char *, const char *, char **), char **error)
 {
     for (; pairs && *pairs; pairs++) {
-        g_auto(GStrv) pair = split_pair(option, "NAME=FILE", *pairs, error);
-        if (!pair) {
-            return false;
+        if (!strchr(*pairs, '=') || **pairs == '=') {
+            return fail(error, "%s takes %s, not \"%s\"", option, form, *pairs);
         }
-        bool is_file = name_file && (!g_str_has_suffix(pair[1], "]") || g_file_test(pair[1], G_FILE_TEST_EXISTS));
-        if (is_file) {
-            name_file(definition, pair[0], pair[1]);
-        } else if (!aicsim_case_describe_tensor(definition, pair[0], pair[1], error)) {
+        g_auto(GStrv) pair = g_strsplit(*pairs, "=", 2);
+        if (!apply(definition, pair[0], pair[1], error)) {
             return false;
         }
     }
@@ -241,14 +262,10 @@ static bool name_files(aicsim_case *definition, const char *option, char **pairs
 aicsim_case *cli_open_case(const cli_options *options, const char *name, char **error)
 {
     aicsim_case *definition = aicsim_case_open(name, error);
-    bool sound = definition != NULL;
-    for (char **setting = options->settings; sound && setting && *setting; setting++) {
-        g_auto(GStrv) pair = split_pair("--set", "KEY=VALUE", *setting, error);
-        sound = pair && aicsim_case_set(definition, pair[0], pair[1], error);
-    }
-    if (!sound || !name_files(definition, "--input", options->inputs, aicsim_case_set_input, error) ||
-        !name_files(definition, "--expect", options->expects, aicsim_case_set_expected, error) ||
-        !name_files(definition, "--output", options->outputs, NULL, error) ||
+    if (!definition || !apply_pairs(definition, "--set", "KEY=VALUE", options->settings, aicsim_case_set, error) ||
+        !apply_pairs(definition, "--input", "NAME=FILE", options->inputs, set_input, error) ||
+        !apply_pairs(definition, "--expect", "NAME=FILE", options->expects, set_expected, error) ||
+        !apply_pairs(definition, "--output", "NAME=fp16[8,64]", options->outputs, aicsim_case_describe_tensor, error) ||
         (options->operator_name && !aicsim_case_set_operator(definition, options->operator_name, error))) {
         aicsim_case_destroy(definition);
         return NULL;
@@ -281,9 +298,22 @@ int cli_refuse(const cli_options *options, const char *format, ...)
     return EXIT_BAD_INPUT;
 }
 
+void cli_print_json(const cJSON *root)
+{
+    g_autofree char *text = json_valid_text(root);
+    puts(g_strchomp(text));
+}
+
 int cli_exit_status(aicsim_status status)
 {
-    return status == AICSIM_OK ? EXIT_OK : status == AICSIM_INVALID ? EXIT_BAD_INPUT : EXIT_KERNEL_FAULT;
+    switch (status) {
+    case AICSIM_OK:
+        return EXIT_OK;
+    case AICSIM_INVALID:
+        return EXIT_BAD_INPUT;
+    default:
+        return EXIT_KERNEL_FAULT;
+    }
 }
 
 int cli_flush_output(int status)

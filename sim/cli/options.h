@@ -2,6 +2,7 @@
 #pragma once
 
 #include "aicsim/run.h"
+#include "sim/base/json.h"
 #include "sim/cli/commands.h"
 
 #include <glib.h>
@@ -41,6 +42,12 @@ typedef struct {
     char *out, *trace_cores;
 } cli_options;
 
+// What a command's own integer option holds until it is given.
+enum { CLI_NOT_GIVEN = G_MININT };
+
+// Fails if such an option was given, and is below `least`.
+bool cli_check_least(const char *option, int value, int least, char **error);
+
 // Prints the help and exits for --help. False after it has reported bad usage.
 bool cli_parse(const cli_usage *usage, int argc, char **argv, cli_options *options);
 void cli_options_clear(cli_options *options);
@@ -52,6 +59,7 @@ aicsim_case *cli_open_case(const cli_options *options, const char *name, char **
 
 // Reports bad input on standard error, and with --json as an "invalid" result too. Returns EXIT_BAD_INPUT.
 int cli_refuse(const cli_options *options, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void cli_print_json(const cJSON *root);
 int cli_exit_status(aicsim_status status);
 // Returns `status`, or EXIT_BAD_INPUT if standard output could not be written.
 int cli_flush_output(int status);

@@ -1,11 +1,11 @@
 #include "aicsim/inspect.h"
-#include "aicsim/timeline.h"
+#include "sim/cli/progress.h"
 #include "sim/cli/request.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-enum { QUIET_START_US = 500 * 1000, BAR_CELLS = 30 };
+enum { QUIET_START_US = 500 * 1000 };
 
 typedef struct {
     FILE *printed; // gets what the kernel and the host step print
@@ -17,7 +17,7 @@ typedef struct {
 static void clear_progress(run_job *job)
 {
     if (job->shows_progress) {
-        fputs("\r\033[K", stderr);
+        progress_erase();
         job->shows_progress = false;
     }
 }
@@ -26,9 +26,8 @@ static void show_progress(void *context, uint64_t instructions, double done, dou
 {
     run_job *job = context;
     if (!job->line_is_open && g_get_monotonic_time() - job->start_us > QUIET_START_US) {
-        g_autofree char *bar = g_strnfill((gsize)(done * BAR_CELLS), '#');
-        fprintf(stderr, "\r[%-*s] %3.0f%%  %.1f M instructions, %.0f us\033[K", BAR_CELLS, bar, done * 100,
-                (double)instructions / 1e6, simulated_us);
+        progress_draw(done, "%3.0f%%  %.1f M instructions, %.0f us", done * 100, (double)instructions / 1e6,
+                      simulated_us);
         job->shows_progress = true;
     }
 }
@@ -39,7 +38,9 @@ static void show_kernel_text(void *context, const char *text)
     run_job *job = context;
     clear_progress(job);
     fputs(text, job->printed);
-    job->line_is_open = *text ? !g_str_has_suffix(text, "\n") : job->line_is_open;
+    if (*text) {
+        job->line_is_open = !g_str_has_suffix(text, "\n");
+    }
     fflush(job->printed);
 }
 
@@ -102,13 +103,6 @@ int command_run(int argc, char **argv)
     usage.extra = own;
     if (!cli_parse(&usage, argc, argv, &options)) {
         return EXIT_BAD_INPUT;
-    }
-    g_autofree char *error = NULL;
-    if (options.trace_cores && !options.out) {
-        return cli_refuse(&options, "--trace-cores needs --out");
-    }
-    if (options.trace_cores && !aicsim_trace_cores_valid(options.trace_cores, &error)) {
-        return cli_refuse(&options, "%s", error);
     }
     if (dump && !options.out) {
         return cli_refuse(&options, "--dump needs --out");

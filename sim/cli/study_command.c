@@ -19,8 +19,7 @@ void study_command_clear(study_command *command)
     g_strfreev(command->only);
 }
 
-bool study_command_parse(study_command *command, const char *name, const char *summary, const GOptionEntry *own,
-                         int argc, char **argv)
+bool study_command_parse(study_command *command, cli_usage usage, int argc, char **argv)
 {
     const GOptionArg text = G_OPTION_ARG_FILENAME, texts = G_OPTION_ARG_FILENAME_ARRAY;
     const GOptionEntry shared[] = {
@@ -34,16 +33,14 @@ bool study_command_parse(study_command *command, const char *name, const char *s
         {"plot", 0, 0, text, &command->plot_path, "Draw predicted against measured times", "FILE.svg"},
     };
     g_autoptr(GArray) entries = g_array_new(true, true, sizeof(GOptionEntry));
-    for (; own && own->long_name; own++) {
+    for (const GOptionEntry *own = usage.extra; own && own->long_name; own++) {
         g_array_append_vals(entries, own, 1);
     }
     g_array_append_vals(entries, shared, G_N_ELEMENTS(shared));
-    const cli_usage usage = {.name = name,
-                             .operands = "[FILE.csv|FOLDER...]",
-                             .summary = summary,
-                             .groups = CLI_CHIP | CLI_HOST | (own ? 0 : CLI_OUT),
-                             .extra = (const GOptionEntry *)entries->data,
-                             .max_operands = G_MAXINT};
+    usage.operands = "[FILE.csv|FOLDER...]";
+    usage.max_operands = G_MAXINT;
+    usage.groups |= CLI_CHIP | CLI_HOST;
+    usage.extra = (const GOptionEntry *)entries->data;
     return cli_parse(&usage, argc, argv, &command->options);
 }
 

@@ -13,8 +13,7 @@ typedef struct {
 void study_command_clear(study_command *command);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(study_command, study_command_clear)
 
-// `own` are the command's further options, or NULL. False after it has reported bad usage.
-bool study_command_parse(study_command *command, const char *name, const char *summary, const GOptionEntry *own,
-                         int argc, char **argv);
+// Adds the operands and the options that the two share to `usage`. False after it has reported bad usage.
+bool study_command_parse(study_command *command, cli_usage usage, int argc, char **argv);
 // Fits if there is a `profile_path`. Returns the exit status.
 int study_command_run(study_command *command);

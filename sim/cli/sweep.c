@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEFAULT_SHARDS = 8, NOT_GIVEN = -1 };
+enum { DEFAULT_SHARDS = 8 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_tuner, aicsim_tuner_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_tilings, aicsim_tilings_destroy)
@@ -56,19 +56,17 @@ static bool check_usage(const cli_options *options, const sweep_options *own, ch
     if (own->restart && !options->out) {
         return fail(error, "--restart needs --out");
     }
-    if (own->top < 0 || own->leaders < NOT_GIVEN) {
-        return fail(error, "--top and --leaders take a whole number of at least 0");
-    }
-    if (own->max_runs < 1 && own->max_runs != NOT_GIVEN) {
-        return fail(error, "--max-runs and --max-seconds take a number above 0");
+    if (!cli_check_least("--top", own->top, 0, error) || !cli_check_least("--leaders", own->leaders, 0, error) ||
+        !cli_check_least("--max-runs", own->max_runs, 1, error)) {
+        return false;
     }
     if (own->shared && !own->shapes) {
         return fail(error, "--shared needs --shapes");
     }
-    if (own->shapes && own->top != TUNE_TOP_ROWS) {
+    if (own->shapes && own->top != CLI_NOT_GIVEN) {
         return fail(error, "--top does not apply to --shapes, which shows one row for each shape");
     }
-    if (!own->slurm && (own->shards != DEFAULT_SHARDS || own->sbatch_options)) {
+    if (!own->slurm && (own->shards != CLI_NOT_GIVEN || own->sbatch_options)) {
         return fail(error, "--shards and --sbatch need --slurm");
     }
     return true;
@@ -101,12 +99,13 @@ static void describe_work(aicsim_tuner *tuner, const cli_options *options, const
     aicsim_tuner_set_budget(tuner, (unsigned)MAX(own->max_runs, 0), own->max_seconds);
     aicsim_tuner_set_out(tuner, options->out, own->restart);
     aicsim_tuner_on_news(tuner, tell, NULL);
-    if (own->leaders != NOT_GIVEN) {
+    if (own->leaders != CLI_NOT_GIVEN) {
         aicsim_tuner_set_leaders(tuner, (unsigned)own->leaders);
     }
     if (own->slurm) {
         g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-        aicsim_tuner_use_slurm(tuner, program ? program : "aicsim", (unsigned)own->shards,
+        int shards = own->shards == CLI_NOT_GIVEN ? DEFAULT_SHARDS : own->shards;
+        aicsim_tuner_use_slurm(tuner, program ? program : "aicsim", (unsigned)shards,
                                (const char *const *)own->sbatch_options);
     }
 }
@@ -163,13 +162,13 @@ static int explore(const cli_options *options, const sweep_options *own)
     return status;
 }
 
-static int parse_and_explore(bool is_tune, const char *summary, int argc, char **argv)
+static int parse_and_explore(const char *name, const char *summary, int argc, char **argv)
 {
-    sweep_options own = {.is_tune = is_tune,
-                         .top = is_tune ? TUNE_TOP_ROWS : SWEEP_TOP_ROWS,
-                         .leaders = NOT_GIVEN,
-                         .shards = DEFAULT_SHARDS,
-                         .max_runs = NOT_GIVEN};
+    sweep_options own = {.is_tune = g_str_equal(name, "tune"),
+                         .top = CLI_NOT_GIVEN,
+                         .leaders = CLI_NOT_GIVEN,
+                         .shards = CLI_NOT_GIVEN,
+                         .max_runs = CLI_NOT_GIVEN};
     const GOptionArg texts = G_OPTION_ARG_FILENAME_ARRAY;
     enum { OPTIONS_OF_TUNE_ALONE = 4 };
     const GOptionEntry entries[] = {
@@ -190,11 +189,11 @@ static int parse_and_explore(bool is_tune, const char *summary, int argc, char *
         {0},
     };
     const cli_usage usage = {
-        .name = is_tune ? "tune" : "sweep",
+        .name = name,
         .operands = "CASE",
         .summary = summary,
         .groups = CLI_CHIP | CLI_CASE | CLI_LAUNCH | CLI_HOST | CLI_OUT,
-        .extra = is_tune ? entries : entries + OPTIONS_OF_TUNE_ALONE,
+        .extra = own.is_tune ? entries : entries + OPTIONS_OF_TUNE_ALONE,
         .min_operands = 1,
         .max_operands = 1,
     };
@@ -210,12 +209,12 @@ static int parse_and_explore(bool is_tune, const char *summary, int argc, char *
 int command_sweep(int argc, char **argv)
 {
     return parse_and_explore(
-        false, "Times every combination of the values of --vary, checks the leaders, and ranks them.", argc, argv);
+        "sweep", "Times every combination of the values of --vary, ranks them, and checks the fastest.", argc, argv);
 }
 
 int command_tune(int argc, char **argv)
 {
     return parse_and_explore(
-        true, "Searches the space that the case declares, and prints a shortlist and the winner's settings.", argc,
+        "tune", "Searches the space that the case declares, and prints a shortlist and the winner's settings.", argc,
         argv);
 }

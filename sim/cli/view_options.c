@@ -4,13 +4,16 @@
 
 enum { DEFAULT_WIDTH = 1440, DEFAULT_HEIGHT = 900, LEAST_SIDE = 200, MOST_SIDE_PIXELS = 16384 };
 
-static bool read_size(const char *size, const char *scale, view_options *options, char **error)
+static bool read_scale(const char *text, double *scale, char **error)
 {
     char *end = NULL;
-    options->scale = scale ? g_ascii_strtod(scale, &end) : 0;
-    if (scale && (*end || !(options->scale >= 0.5 && options->scale <= 4))) {
-        return fail(error, "--scale takes a number from 0.5 to 4, not \"%s\"", scale);
-    }
+    *scale = g_ascii_strtod(text, &end);
+    return (!*end && *scale >= 0.5 && *scale <= 4) ||
+           fail(error, "--scale takes a number from 0.5 to 4, not \"%s\"", text);
+}
+
+static bool read_size(const char *size, view_options *options, char **error)
+{
     guint64 sides[2] = {DEFAULT_WIDTH, DEFAULT_HEIGHT};
     guint64 most = (guint64)(MOST_SIDE_PIXELS / MAX(options->scale, 1));
     g_auto(GStrv) parts = size ? g_strsplit_set(size, "xX", -1) : NULL;
@@ -58,10 +61,9 @@ bool view_options_parse(int argc, char **argv, view_options *options, char **err
         return fail(error, "%s; see aicsim view --help", problem->message);
     }
     if (!options->paths || g_strv_length(options->paths) > 2) {
-        fail(error, "usage: aicsim view DIR [DIR] [OPTION...]");
-        return false;
+        return fail(error, "usage: aicsim view DIR [DIR] [OPTION...]");
     }
-    return read_size(size, scale, options, error);
+    return (!scale || read_scale(scale, &options->scale, error)) && read_size(size, options, error);
 }
 
 void view_options_clear(view_options *options)
@@ -72,11 +74,4 @@ void view_options_clear(view_options *options)
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         g_free(texts[i]);
     }
-}
-
-char *program_beside(const char *name)
-{
-    g_autofree char *running = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(running ? running : "");
-    return g_build_filename(folder, name, NULL);
 }

@@ -16,6 +16,3 @@ typedef struct {
 bool view_options_parse(int argc, char **argv, view_options *options, char **error);
 void view_options_clear(view_options *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(view_options, view_options_clear)
-
-// The path of a program in the folder of the running one. The caller frees it.
-char *program_beside(const char *name);

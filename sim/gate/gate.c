@@ -53,14 +53,14 @@ static char *complain_of_outputs(const aicsim_report *report)
     if (!output) {
         return g_strdup("the case has no output, so nothing was compared");
     }
-    while (output && cJSON_IsTrue(json_member(output, "checked"))) {
-        output = output->next;
+    for (; output; output = output->next) {
+        if (!cJSON_IsTrue(json_member(output, "checked"))) {
+            return g_strdup_printf(
+                "output %s was compared with nothing: give the case a \"reference\" or an \"expect\"",
+                json_text_in(output, "name"));
+        }
     }
-    if (!output) {
-        return NULL;
-    }
-    return g_strdup_printf("output %s was compared with nothing: give the case a \"reference\" or an \"expect\"",
-                           json_text_in(output, "name"));
+    return NULL;
 }
 
 static void judge_time(gate_row *row, const aicsim_gate_setup *setup, const aicsim_report *report)
@@ -171,7 +171,9 @@ size_t gate_count(const aicsim_gate *gate, aicsim_outcome outcome)
 {
     size_t count = 0;
     for (size_t i = 0; i < gate->row_count; i++) {
-        count += gate->rows[i].outcome == outcome;
+        if (gate->rows[i].outcome == outcome) {
+            count++;
+        }
     }
     return count;
 }

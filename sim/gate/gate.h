@@ -7,8 +7,8 @@
 typedef struct {
     char *name;
     aicsim_outcome outcome;
-    const char
-        *kind; // of what is wrong: "fault", "mismatch", "unchecked", "slowdown", "invalid" or "baseline"; or NULL
+    // Of what is wrong: "fault", "mismatch", "unchecked", "slowdown", "invalid" or "baseline". Or NULL.
+    const char *kind;
     char *message;
     char *summary;  // of a run that went wrong, or NULL
     double task_us; // or NaN

@@ -38,7 +38,7 @@ static void search_folder(const char *folder, GPtrArray *found)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     if (!listing) {
-        g_ptr_array_add(found, g_strdup(folder)); // likewise
+        g_ptr_array_add(found, g_strdup(folder)); // so that it fails, and does not drop out of the gate
         return;
     }
     GPtrArray *paths = g_ptr_array_new();

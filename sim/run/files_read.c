@@ -17,7 +17,8 @@ GStrv files_read(const case_plan *plan, const kernel_module *module)
     if (plan->reference_path) {
         g_strv_builder_add(files, plan->reference_path);
     }
-    for (const plan_tensor *tensor = plan->tensors; tensor != plan->tensors + plan->tensor_count; tensor++) {
+    for (int i = 0; i < plan->tensor_count; i++) {
+        const plan_tensor *tensor = &plan->tensors[i];
         if (tensor->input_path) {
             g_strv_builder_add(files, tensor->input_path);
         }

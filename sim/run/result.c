@@ -89,7 +89,8 @@ double aicsim_result_task_us(const aicsim_result *result)
 
 const void *aicsim_result_output(const aicsim_result *result, const char *name, size_t *size_bytes)
 {
-    for (const output_result *output = result->outputs; output != result->outputs + result->output_count; output++) {
+    for (int i = 0; i < result->output_count; i++) {
+        const output_result *output = &result->outputs[i];
         if (output->data && strcmp(output->tensor->name, name) == 0) {
             if (size_bytes) {
                 *size_bytes = output->tensor->size_bytes;

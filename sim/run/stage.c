@@ -6,10 +6,8 @@
 #include <signal.h>
 #include <time.h>
 
-enum {
-    HOST_STEP_LIMIT_S = 30, // of processor time, when there is no timeout
-    LAUNCH_GRACE_S = 2,     // the engine stops the kernel itself if it can, and then knows the line
-};
+#define HOST_STEP_LIMIT_S 30 // of processor time, when there is no timeout
+enum { LAUNCH_GRACE_S = 2 }; // the engine stops the kernel itself if it can, and then knows the line
 
 static const struct {
     const char *crashed, *timed_out;
@@ -60,7 +58,8 @@ const char *aicsim_handle_signal(int signal_number, void *signal_info, void *sig
         return seconds_since(current.start_us) > limit_s ? reasons[stage].timed_out : NULL;
     }
     if (stage == STAGE_HOST_STEP && (clock() - current.start_ticks) / CLOCKS_PER_SEC >= HOST_STEP_LIMIT_S) {
-        return "the host step ran for 30 s without returning: an endless loop? If it is only slow, give a --timeout";
+        return "the host step ran for " G_STRINGIFY(
+            HOST_STEP_LIMIT_S) " s without returning: an endless loop? If it is only slow, give a --timeout";
     }
     return NULL;
 }

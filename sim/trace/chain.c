@@ -61,6 +61,15 @@ static extent addresses_of(const journal_entry *entry, int operand)
     return (extent){address + offsets.begin, address + offsets.end};
 }
 
+// Writes fall short at their end far more often than at their start, so one that begins later counts as far away.
+static int64_t distance_from(extent written, int64_t address)
+{
+    if (address < written.begin) {
+        return INT32_MAX + written.begin - address;
+    }
+    return MAX(address - written.end, 0);
+}
+
 // A wrong count, mask or stride shows as a write that covers the element's neighbours and not the element.
 static void consider_bystander(history *past, const journal_entry *entry, const element *wanted, extent read)
 {
@@ -70,10 +79,7 @@ static void consider_bystander(history *past, const journal_entry *entry, const 
             continue;
         }
         extent written = addresses_of(entry, i);
-        int64_t address = (int64_t)wanted->address;
-        // Writes fall short at their end far more often than at their start.
-        int64_t distance_bytes =
-            address < written.begin ? INT32_MAX + written.begin - address : MAX(address - written.end, 0);
+        int64_t distance_bytes = distance_from(written, (int64_t)wanted->address);
         bool meets_reader = written.begin < read.end && MAX(written.end, written.begin + 1) > read.begin;
         if (meets_reader && (!past->bystander || distance_bytes < past->distance_bytes)) {
             past->bystander = entry;
@@ -100,7 +106,8 @@ static history look_back(const walk *state, const lead *from)
         if (is_on_chip && entry->block != reader->block) {
             return past;
         }
-        if ((past.target = operand_touching(entry, wanted, true)) >= 0) {
+        past.target = operand_touching(entry, wanted, true);
+        if (past.target >= 0) {
             return past;
         }
         if (is_on_chip && entry->instruction.site == reader->instruction.site && past.bystander) {
@@ -146,7 +153,8 @@ static int add_step(value_chain *chain, const chain_step *step)
             if (step->mark > known->mark) {
                 *known = *step;
             }
-            return known->times = times;
+            known->times = times;
+            return times;
         }
     }
     g_array_append_vals(chain->steps, step, 1);
@@ -216,7 +224,8 @@ static void add_writer(walk *state, const history *past, const element *made)
 {
     const journal_entry *entry = entry_at(state, past->writer);
     chain_step step = step_of(state, entry, made);
-    step.times = g_hash_table_add(state->counted, (void *)entry);
+    bool is_new_entry = g_hash_table_add(state->counted, (void *)entry);
+    step.times = is_new_entry ? 1 : 0;
     if (entry->read_bytes) {
         step.sources = sources_of_result(entry, past->target, made, state->scratch);
         // A constant such as the -inf that starts a maximum is suspicious only if the chain ends in its like.

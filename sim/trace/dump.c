@@ -4,6 +4,7 @@
 #include "isa/cube/write_out.h"
 #include "sim/base/error.h"
 #include "sim/case/npy.h"
+#include "sim/diagnostics/labels.h"
 #include "sim/trace/elements.h"
 
 #include <inttypes.h>
@@ -88,19 +89,27 @@ static void append_sums(array *out, const uint8_t *sums, size_t m, size_t n, siz
     }
 }
 
-static void read_factor(array *out, const cube_product *product, int operand, const uint8_t *data)
+static void read_a(array *out, const cube_product *product, const uint8_t *data)
+{
+    add_axis(out, product->m);
+    add_axis(out, product->a_row_bytes / aicsim_dtype_bytes(out->dtype));
+    for (size_t row = 0; row < product->m; row++) {
+        for (size_t along_k = 0; along_k < product->a_row_bytes; along_k += ISA_BLOCK_BYTES) {
+            g_byte_array_append(out->bytes, data + cube_a_offset(product, row, along_k / ISA_BLOCK_BYTES),
+                                MIN(ISA_BLOCK_BYTES, product->a_row_bytes - along_k));
+        }
+    }
+}
+
+static void read_b(array *out, const cube_product *product, const uint8_t *data)
 {
     size_t element_bytes = aicsim_dtype_bytes(out->dtype);
-    bool is_a = operand == CUBE_A;
-    size_t depth = (is_a ? product->a_row_bytes : product->b_column_bytes) / element_bytes;
-    size_t rows = is_a ? product->m : depth, columns = is_a ? depth : product->n;
-    add_axis(out, rows);
-    add_axis(out, columns);
-    for (size_t row = 0; row < rows; row++) {
-        for (size_t column = 0; column < columns; column++) {
-            size_t along_k = (is_a ? column : row) * element_bytes, block = along_k / ISA_BLOCK_BYTES;
-            size_t offset = is_a ? cube_a_offset(product, row, block) : cube_b_offset(product, column, block);
-            g_byte_array_append(out->bytes, data + offset + along_k % ISA_BLOCK_BYTES, element_bytes);
+    add_axis(out, product->b_column_bytes / element_bytes);
+    add_axis(out, product->n);
+    for (size_t along_k = 0; along_k < product->b_column_bytes; along_k += element_bytes) {
+        for (size_t column = 0; column < product->n; column++) {
+            size_t offset_bytes = cube_b_offset(product, column, along_k / ISA_BLOCK_BYTES) + along_k % ISA_BLOCK_BYTES;
+            g_byte_array_append(out->bytes, data + offset_bytes, element_bytes);
         }
     }
 }
@@ -114,8 +123,10 @@ static bool read_matrix(array *out, const isa_instruction *instruction, int oper
     bool is_mmad = instruction->pipe == ISA_PIPE_M;
     bool is_fixpipe = instruction->behaviour == &cube_write_out_behaviour ||
                       instruction->behaviour == &cube_scaled_write_out_behaviour;
-    if (is_mmad && (operand == CUBE_A || operand == CUBE_B)) {
-        read_factor(out, product, operand, place->data);
+    if (is_mmad && operand == CUBE_A) {
+        read_a(out, product, place->data);
+    } else if (is_mmad && operand == CUBE_B) {
+        read_b(out, product, place->data);
     } else if (is_mmad && operand == CUBE_C) {
         add_axis(out, product->m);
         add_axis(out, product->n);
@@ -202,24 +213,28 @@ static void add_file(line_dump *dump, int operand, bool written)
         read_runs(&out, instruction, &dump->pending_footprint, operand, written);
     }
     const isa_core_id *core = &dump->result->topology.cores[dump->pending_core];
-    dump_file file = {g_strdup_printf("dump-%02" PRIu64 "-%s%d-%s%d.npy", dump->taken - 1,
-                                      core->kind == ISA_AIC ? "aic" : "aiv", core->number, written ? "out" : "in",
-                                      operand),
+    dump_file file = {g_strdup_printf("dump-%02" PRIu64 "-%s%d-%s%d.npy", dump->taken - 1, side_name(core->kind),
+                                      core->number, written ? "out" : "in", operand),
                       g_bytes_unref_to_array(npy_header(out.dtype, out.shape, out.rank))};
     g_byte_array_append(file.bytes, bytes->data, bytes->len);
     dump->size_bytes += bytes->len;
     g_array_append_val(dump->files, file);
 }
 
+static bool has_box(const isa_footprint *footprint, int operand, bool written)
+{
+    for (int i = 0; i < footprint->box_count; i++) {
+        if (footprint->boxes[i].operand == operand && footprint->boxes[i].write == written) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_files(line_dump *dump, bool written)
 {
-    const isa_footprint *footprint = &dump->pending_footprint;
-    unsigned touched = 0;
-    for (int i = 0; i < footprint->box_count; i++) {
-        touched |= footprint->boxes[i].write == written ? 1U << footprint->boxes[i].operand : 0;
-    }
     for (int operand = 0; operand < dump->pending.operand_count; operand++) {
-        if (touched >> operand & 1) {
+        if (has_box(&dump->pending_footprint, operand, written)) {
             add_file(dump, operand, written);
         }
     }

@@ -51,11 +51,11 @@ static bool rounds_tie(const element *made, const element *source)
     if (made->dtype == source->dtype || source->has_others || dtype_holds(made->dtype, source->value)) {
         return false;
     }
-    bool is_near =
-        aicsim_dtype_is_float(made->dtype)
-            ? fabs(source->value - made->value) == fabs(source->value - aicsim_round_to(made->dtype, source->value))
-            : fabs(source->value - made->value) == 0.5;
-    return is_near && dtype_holds(made->dtype, 2 * source->value - made->value);
+    double error = fabs(source->value - made->value), least_error = 0.5;
+    if (aicsim_dtype_is_float(made->dtype)) {
+        least_error = fabs(source->value - aicsim_round_to(made->dtype, source->value));
+    }
+    return error == least_error && dtype_holds(made->dtype, 2 * source->value - made->value);
 }
 
 // The vector unit reads a whole repeat before it writes that repeat.

@@ -47,8 +47,9 @@ static char *values_text(const aicsim_result *result, const chain_step *step)
     GString *text = g_string_new(equation_label(result, &step->made).text);
     for (int i = 0; i < step->sources.count; i++) {
         const element *source = &step->sources.elements[i];
-        g_string_append_printf(text, "%s%s%s", i == 0 ? " from " : ", ", equation_label(result, source).text,
-                               source->has_others ? " and others" : "");
+        g_string_append(text, i == 0 ? " from " : ", ");
+        g_string_append(text, equation_label(result, source).text);
+        g_string_append(text, source->has_others ? " and others" : "");
     }
     g_string_append(text, step->is_scalar_store ? " from scalar code" : "");
     if (step->times > 1) {
@@ -60,8 +61,8 @@ static char *values_text(const aicsim_result *result, const chain_step *step)
 static char *headline(const aicsim_result *result)
 {
     const value_chain *chain = result->chain;
-    label (*describe)(const aicsim_result *, const element *) = chain->is_unwritten ? element_label : equation_label;
-    GString *text = g_string_new(describe(result, &chain->target).text);
+    label target = chain->is_unwritten ? element_label(result, &chain->target) : equation_label(result, &chain->target);
+    GString *text = g_string_new(target.text);
     if (chain->is_wrong) {
         g_string_append_printf(text, ", expected %s", value_label(chain->target.dtype, chain->expected).text);
     }
@@ -82,7 +83,11 @@ static void put_step(page *out, const aicsim_result *result, guint position)
     const chain_step *step = step_at(chain, position);
     const source_frame *frame = result_frame(result, step->where.site);
     bool is_first = (int)position == chain->first_suspicious;
-    page_put(out, is_first ? RED : BOLD, "%s %s: ", is_first ? ">" : " ", place_label(frame).text);
+    if (is_first) {
+        page_put(out, RED, "> %s: ", place_label(frame).text);
+    } else {
+        page_put(out, BOLD, "  %s: ", place_label(frame).text);
+    }
     page_put(out, PLAIN, "%s\n", frame ? sites_line_text(result->sites, frame) : step->call);
     g_autofree char *values = values_text(result, step);
     page_put(out, CYAN, "      %s %s: ", core_label(result_core(result, step->where.core)).text,

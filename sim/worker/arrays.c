@@ -4,23 +4,23 @@
 #include "sim/case/npy.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-// Room for the longest shape, and a multiple of 64 as the format asks.
-enum { HEADER_BYTES = 1024, PREFIX_BYTES = 10 };
+// Enough for the longest shape, and a multiple of 64 as the format asks.
+enum { HEADER_BYTES = 1024 };
 
 static const struct {
-    const char *name, *short_name, *descr;
+    const char *name, *short_name;
+    char kind; // as in an npy_array
     size_t bytes;
 } types[] = {
-    {"bool", "bool", "|b1", 1},     {"int8", "int8", "|i1", 1},     {"int16", "int16", "<i2", 2},
-    {"int32", "int32", "<i4", 4},   {"int64", "int64", "<i8", 8},   {"uint8", "uint8", "|u1", 1},
-    {"uint16", "uint16", "<u2", 2}, {"uint32", "uint32", "<u4", 4}, {"uint64", "uint64", "<u8", 8},
-    {"float16", "fp16", "<f2", 2},  {"float32", "fp32", "<f4", 4},  {"float64", "fp64", "<f8", 8},
-    {"bfloat16", "bf16", "<V2", 2},
+    {"bool", "bool", 'b', 1},     {"int8", "int8", 'i', 1},     {"int16", "int16", 'i', 2},
+    {"int32", "int32", 'i', 4},   {"int64", "int64", 'i', 8},   {"uint8", "uint8", 'u', 1},
+    {"uint16", "uint16", 'u', 2}, {"uint32", "uint32", 'u', 4}, {"uint64", "uint64", 'u', 8},
+    {"float16", "fp16", 'f', 2},  {"float32", "fp32", 'f', 4},  {"float64", "fp64", 'f', 8},
+    {"bfloat16", "bf16", 'V', 2},
 };
 
 typedef struct {
@@ -124,18 +124,10 @@ static bool read_form(const char *name, const aicsim_array *array, array_form *f
 
 static void write_header(const shared_array *array)
 {
-    static const uint8_t prefix[PREFIX_BYTES] = {
-        0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, (HEADER_BYTES - PREFIX_BYTES) % 256, (HEADER_BYTES - PREFIX_BYTES) / 256};
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "{'descr': '%s', 'fortran_order': False, 'shape': (", types[array->form.type].descr);
-    for (int axis = 0; axis < array->form.rank; axis++) {
-        g_string_append_printf(text, "%" PRId64 ",", array->form.shape[axis]);
-    }
-    g_string_append(text, ")}");
-    memset(array->file, ' ', HEADER_BYTES);
-    memcpy(array->file, prefix, PREFIX_BYTES);
-    memcpy(array->file + PREFIX_BYTES, text->str, text->len);
-    array->file[HEADER_BYTES - 1] = '\n';
+    const array_form *form = &array->form;
+    g_autoptr(GBytes) header =
+        npy_padded_header(types[form->type].kind, types[form->type].bytes, form->shape, form->rank, HEADER_BYTES);
+    memcpy(array->file, g_bytes_get_data(header, NULL), HEADER_BYTES);
 }
 
 // With the type and shape of `model`.
@@ -146,8 +138,8 @@ static shared_array *add_array(aicsim_arrays *arrays, const char *name, const ai
         return NULL;
     }
     int descriptor = memfd_create("aicsim-array", MFD_CLOEXEC);
-    bool has_room = descriptor >= 0 && ftruncate(descriptor, (off_t)(HEADER_BYTES + form.size_bytes)) == 0;
-    shared_array *array = has_room ? map_array(arrays, name, &form, descriptor) : NULL;
+    bool is_sized = descriptor >= 0 && ftruncate(descriptor, (off_t)(HEADER_BYTES + form.size_bytes)) == 0;
+    shared_array *array = is_sized ? map_array(arrays, name, &form, descriptor) : NULL;
     if (array) {
         write_header(array);
         return array;
@@ -166,10 +158,20 @@ void *arrays_add_tensor(aicsim_arrays *arrays, const plan_tensor *tensor, char *
     return array ? array->visible.data : NULL;
 }
 
-typedef enum { INTO_SHARED, OUT_OF_SHARED } direction;
+typedef void run_copier(char *own, char *packed, size_t size_bytes);
+
+static void pack_run(char *own, char *packed, size_t size_bytes)
+{
+    memcpy(packed, own, size_bytes);
+}
+
+static void unpack_run(char *own, char *packed, size_t size_bytes)
+{
+    memcpy(own, packed, size_bytes);
+}
 
 // Copies the part of the caller's array at `own`, which spans the axes from `axis` on and is `part_bytes` when packed.
-static void copy_part(const aicsim_array *array, int axis, char *own, char *packed, size_t part_bytes, direction way)
+static void copy_part(const aicsim_array *array, int axis, char *own, char *packed, size_t part_bytes, run_copier *copy)
 {
     if (part_bytes == 0) {
         return;
@@ -177,12 +179,12 @@ static void copy_part(const aicsim_array *array, int axis, char *own, char *pack
     bool is_packed_row = array->strides_bytes && axis == array->rank - 1 &&
                          array->strides_bytes[axis] * array->shape[axis] == (int64_t)part_bytes;
     if (!array->strides_bytes || axis == array->rank || is_packed_row) {
-        memcpy(way == INTO_SHARED ? packed : own, way == INTO_SHARED ? own : packed, part_bytes);
+        copy(own, packed, part_bytes);
         return;
     }
     size_t step_bytes = part_bytes / (size_t)array->shape[axis];
     for (int64_t i = 0; i < array->shape[axis]; i++) {
-        copy_part(array, axis + 1, own + i * array->strides_bytes[axis], packed + i * step_bytes, step_bytes, way);
+        copy_part(array, axis + 1, own + i * array->strides_bytes[axis], packed + i * step_bytes, step_bytes, copy);
     }
 }
 
@@ -190,7 +192,7 @@ bool aicsim_arrays_put(aicsim_arrays *arrays, const char *name, const aicsim_arr
 {
     shared_array *shared = add_array(arrays, name, array, error);
     if (shared) {
-        copy_part(array, 0, array->data, shared->visible.data, shared->form.size_bytes, INTO_SHARED);
+        copy_part(array, 0, array->data, shared->visible.data, shared->form.size_bytes, pack_run);
     }
     return shared != NULL;
 }
@@ -210,7 +212,7 @@ bool aicsim_arrays_copy_out(const aicsim_arrays *arrays, const char *name, const
         (!is_one_element && memcmp(form.shape, shared->form.shape, sizeof form.shape) != 0)) {
         return fail(error, "the array \"%s\" has another type or shape than the one that it is to fill", name);
     }
-    copy_part(into, 0, into->data, shared->visible.data, form.size_bytes, OUT_OF_SHARED);
+    copy_part(into, 0, into->data, shared->visible.data, form.size_bytes, unpack_run);
     return true;
 }
 

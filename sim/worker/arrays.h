@@ -11,7 +11,7 @@ aicsim_arrays *arrays_create(void);
 void arrays_destroy(aicsim_arrays *arrays);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_arrays, arrays_destroy)
 
-// Gives the room for the tensor's elements.
+// Gives the memory for the tensor's elements.
 void *arrays_add_tensor(aicsim_arrays *arrays, const plan_tensor *tensor, char **error);
 // It takes the place of any other of the new name.
 void arrays_rename(aicsim_arrays *arrays, const char *old_name, const char *new_name);

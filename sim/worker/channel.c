@@ -11,7 +11,7 @@ typedef struct {
 
 typedef union {
     struct cmsghdr header;
-    char room[CMSG_SPACE(sizeof(int))];
+    char bytes[CMSG_SPACE(sizeof(int))];
 } descriptor_slot;
 
 void channel_message_clear(channel_message *message)
@@ -37,7 +37,7 @@ bool channel_send(int channel, message_kind kind, const void *bytes, size_t size
 {
     message_header header = {kind, size_bytes};
     struct msghdr envelope = {.msg_iov = &(struct iovec){&header, sizeof header}, .msg_iovlen = 1};
-    descriptor_slot slot = {.room = {0}};
+    descriptor_slot slot = {.bytes = {0}};
     if (descriptor >= 0) {
         slot.header.cmsg_len = CMSG_LEN(sizeof descriptor);
         slot.header.cmsg_level = SOL_SOCKET;

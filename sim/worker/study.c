@@ -28,7 +28,7 @@ aicsim_report *aicsim_study(const char *settings, const aicsim_options *options,
     request->step_context = &watch;
     aicsim_report *report = aicsim_worker_run(NULL, request);
     if (report->figures.ending != AICSIM_CONCLUDED) {
-        char *cause = report->texts[report->texts[TEXT_MESSAGE] ? TEXT_MESSAGE : TEXT_SUMMARY];
+        char *cause = report->texts[TEXT_MESSAGE] ? report->texts[TEXT_MESSAGE] : report->texts[TEXT_SUMMARY];
         g_autofree char *message = g_strdup_printf("%s: %s", watch.activity, g_strchomp(cause));
         report_refuse(report, report->figures.ending, message, request);
     }

@@ -81,6 +81,12 @@ Test(run, bad_usage_is_named)
         {WORDS("run", "matmul", "--set", "bas_m=16", "--json"), "base_m"},
         {WORDS("run", "matmul", "--chip", "Ascend310P3", "--json"), "architecture"},
         {WORDS("run", "matmul", "--fast", "--json"), "--fast"},
+        {WORDS("run", "matmul", "--output", "c", "--json"), "NAME=fp16[8,64]"},
+        {WORDS("run", "matmul", "--trace-cores", "0", "--json"), "needs --out"},
+        {WORDS("exec", "main.cpp", "--trace-cores", "0", "--json"), "needs --out"},
+        {WORDS("merge", "shard", "--top", "-5", "--json"), "at least 0, not -5"},
+        {WORDS("tune", "matmul", "--max-runs", "-1", "--json"), "at least 1, not -1"},
+        {WORDS("tune", "matmul", "--shards", "8", "--json"), "need --slurm"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
         g_autoptr(cJSON) report = run_for_json(rows[i].words, 2);
@@ -127,6 +133,11 @@ Test(run, help_takes_a_command)
     g_autoptr(command_output) output = run_command(NULL, WORDS("help", "run"));
     cr_assert_eq(output->status, 0);
     assert_contains(output->out, "--timing-only");
+}
+
+Test(run, a_misspelt_command_gets_the_nearest_one)
+{
+    assert_refusal(NULL, WORDS("tnue", "matmul"), "tune");
 }
 
 Test(run, the_summary_starts_on_a_line_of_its_own)

@@ -24,7 +24,7 @@ void aicsim_case_destroy(aicsim_case *definition);
 
 // The value is JSON, or else a string. An unknown key is an error.
 bool aicsim_case_set(aicsim_case *definition, const char *key, const char *value, char **error);
-// A .npy or raw file for a tensor's first contents, and one to compare an output with. Both are read by the run.
+// A .npy or raw file for a tensor's initial contents, and one to compare an output with. Both are read by the run.
 void aicsim_case_set_input(aicsim_case *definition, const char *tensor, const char *path);
 void aicsim_case_set_expected(aicsim_case *definition, const char *tensor, const char *path);
 // Gives an operand of an operator project a type and a shape, such as "fp16[8,4096]". An input with no file is random.

@@ -25,7 +25,7 @@ void aicsim_request_destroy(aicsim_request *request);
 // For a kernel with no case file. `entry` may be NULL if it has only one. Add its arguments in order.
 aicsim_request *aicsim_request_of_kernel(const char *path, const char *entry, uint32_t blocks,
                                          const aicsim_platform *platform, const aicsim_options *options, char **error);
-// The array gives the tensor its first contents. An output comes back in the report, under `name`.
+// The array gives the tensor its initial contents. An output comes back in the report, under `name`.
 bool aicsim_request_add_tensor(aicsim_request *request, const char *name, const aicsim_array *array, bool is_output,
                                char **error);
 // The value is written as in a case: 7, 2.5, 0xFF, inf.
@@ -37,7 +37,7 @@ aicsim_case *aicsim_request_case(aicsim_request *request);
 aicsim_arrays *aicsim_request_inputs(aicsim_request *request);
 aicsim_arrays *aicsim_request_expected(aicsim_request *request);
 
-// Called before each run that compares outputs, with every parameter as JSON and each tensor that has first contents.
+// Called before each run that compares outputs, with every parameter as JSON and each tensor that has initial contents.
 // It puts what the outputs should hold in `expected`, where the name "" stands for the only output. If it returns false
 // the run is invalid.
 typedef bool aicsim_reference_callback(void *context, const char *params, const aicsim_arrays *inputs,

@@ -72,31 +72,37 @@ static bool read_settings(const cJSON *settings, study_request *study, study_fil
            (defaults->warm || g_str_equal(l2, "cold") || fail(error, "--l2 takes cold or warm, not \"%s\"", l2));
 }
 
-// A file that is there is replaced only by one of its own kind, so a slip of the hand loses no case or measurement.
-static bool holds_same_kind(const char *path, bool is_profile)
+static bool is_profile(const char *text)
 {
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL) || !*text) {
-        return true;
-    }
-    g_autoptr(cJSON) json = is_profile ? cJSON_Parse(text) : NULL;
-    return is_profile ? json_member(json, "timing") != NULL : strstr(text, "<svg") != NULL;
+    g_autoptr(cJSON) json = json_parse(text, NULL);
+    return json_member(json, "timing") != NULL;
 }
 
-// Ahead of the work, so that a long fit does not end in a path that cannot be written.
-static bool may_write(const study_request *study, const char *path, bool is_profile, char **error)
+static bool is_plot(const char *text)
 {
+    return strstr(text, "<svg") != NULL;
+}
+
+// Ahead of the work, so that a long fit does not end in a path that cannot be written. A file that is there is replaced
+// only by one of its own kind, so a slip of the hand loses no case or measurement.
+static bool may_write(const study_request *study, const char *path, const char *kind,
+                      bool (*is_of_kind)(const char *text), char **error)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        return fail(error, "cannot write %s: %s", path, g_strerror(EISDIR));
+    }
     g_autofree char *folder = g_path_get_dirname(path);
-    errno = EISDIR;
-    if (g_file_test(path, G_FILE_TEST_IS_DIR) || g_mkdir_with_parents(folder, 0777) != 0 || access(folder, W_OK) != 0) {
+    if (g_mkdir_with_parents(folder, 0777) != 0 || access(folder, W_OK) != 0) {
         return fail(error, "cannot write %s: %s", path, g_strerror(errno));
     }
     if (study->defaults.chip && path_is_same_file(path, study->defaults.chip)) {
         return fail(error, "%s is read as the chip, and would be replaced; choose another file", path);
     }
-    return holds_same_kind(path, is_profile) ||
-           fail(error, "%s is there already, and is no %s; move it, or choose another file", path,
-                is_profile ? "fitted profile" : "plot");
+    g_autofree char *text = NULL;
+    if (g_file_get_contents(path, &text, NULL, NULL) && *text && !is_of_kind(text)) {
+        return fail(error, "%s is there already, and is no %s; move it, or choose another file", path, kind);
+    }
+    return true;
 }
 
 static bool write_text(const char *path, const char *text, char **error)
@@ -114,8 +120,8 @@ static bool write_folder(results_folder *folder, const study_outcome *outcome, c
 
 static bool study_and_write(const study_request *study, const study_files *files, study_outcome *outcome, char **error)
 {
-    if ((files->profile && !may_write(study, files->profile, true, error)) ||
-        (files->plot && !may_write(study, files->plot, false, error))) {
+    if ((files->profile && !may_write(study, files->profile, "fitted profile", is_profile, error)) ||
+        (files->plot && !may_write(study, files->plot, "plot", is_plot, error))) {
         return false;
     }
     g_autoptr(results_folder) folder = files->out ? folder_open_if_free(files->out, RESULTS_OF_ACCURACY, error) : NULL;

@@ -1,6 +1,5 @@
 // The program runs in this process, so that its input, output and signals are as they would be without us.
 #include "aicsim/platform.h"
-#include "aicsim/timeline.h"
 #include "sim/cli/options.h"
 #include "sim/exec/program.h"
 #include "sim/worker/program/guard.h"
@@ -105,26 +104,17 @@ int run_whole_program(int argc, char **argv)
         .min_operands = 1,
         .max_operands = G_MAXINT,
     };
-    g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
-    int end = 0;
-    for (; end < argc && strcmp(argv[end], "--") != 0; end++) {
-        // Compilers take -DNAME and -IDIR as one word, and GLib does not.
-        bool is_joined = (g_str_has_prefix(argv[end], "-D") || g_str_has_prefix(argv[end], "-I")) && argv[end][2];
-        if (is_joined) {
-            g_ptr_array_add(own, g_strndup(argv[end], 2));
-        }
-        g_ptr_array_add(own, g_strdup(argv[end] + (is_joined ? 2 : 0)));
+    int end = 0; // of our own words
+    while (end < argc && !g_str_equal(argv[end], "--")) {
+        end++;
     }
-    g_ptr_array_add(own, NULL);
-    g_autofree char **words = g_memdup2(own->pdata, own->len * sizeof(char *));
     g_auto(cli_options) options = {0};
-    if (!cli_parse(&usage, (int)own->len - 1, words, &options)) {
+    if (!cli_parse(&usage, end, argv, &options)) {
         return EXIT_BAD_INPUT;
     }
     g_autofree char *error = NULL;
-    aicsim_platform *platform = NULL;
-    if ((options.trace_cores && !aicsim_trace_cores_valid(options.trace_cores, &error)) ||
-        !(platform = cli_open_chip(&options, &error))) {
+    aicsim_platform *platform = cli_open_chip(&options, &error);
+    if (!platform) {
         return cli_refuse(&options, "%s", error);
     }
     const aicsim_program_settings settings = {

@@ -56,7 +56,7 @@ static const char *short_name(const kernel_module *module, const char *name)
             g_string_append(kept, "...");
         }
     }
-    return g_string_chunk_insert_const(module->strings, kept->str);
+    return g_string_chunk_insert_const(module->built->strings, kept->str);
 }
 
 static prepared_entry *prepare(kernel_module *module, int file_number, const cJSON *description,
@@ -85,7 +85,7 @@ static prepared_entry *prepare(kernel_module *module, int file_number, const cJS
 
 static const cJSON *entries_of_file(const kernel_module *module, int file_number)
 {
-    return cJSON_GetArrayItem(json_member(module->description, "files"), file_number);
+    return cJSON_GetArrayItem(json_member(module->built->description, "files"), file_number);
 }
 
 // An instance of a template is named with its arguments, "scale<float>", and answers to "scale" too.
@@ -118,11 +118,11 @@ static const cJSON *find_description(const kernel_module *module, const char *na
             error,
             "%s has no entry%s%s: no function in it is __global__, or it is a template, which \"entry\" must name with "
             "its arguments, as in \"scale<float>\"",
-            module->path, name ? " " : "", name ? name : "");
+            module->built->path, name ? " " : "", name ? name : "");
     } else if (matches == 0) {
-        fail(error, "%s has no entry \"%s\"; it has %s", module->path, name, all->str);
+        fail(error, "%s has no entry \"%s\"; it has %s", module->built->path, name, all->str);
     } else if (matches > 1) {
-        fail(error, "%s has several entries, so \"entry\" must name one of %s", module->path, all->str);
+        fail(error, "%s has several entries, so \"entry\" must name one of %s", module->built->path, all->str);
     }
     return matches == 1 ? found : NULL;
 }
@@ -154,11 +154,12 @@ const kernel_entry *kernel_find_entry(kernel_module *module, const char *name, c
     }
     void *function = find_export(module, "entry", "vector", 0, description);
     function = function ? function : find_export(module, "entry", "cube", 0, description);
-    g_autoptr(GArray) parameters = debug_info_parameters(module->debug, (uintptr_t)function - module->start);
+    debug_info *debug = built_code_debug_info(module->built);
+    g_autoptr(GArray) parameters = debug_info_parameters(debug, (uintptr_t)function - module->start);
     const prepared_entry *prepared =
         prepare(module, 0, description, (const kernel_parameter *)parameters->data, (int)parameters->len);
     if (!check_cores(prepared, error) || !check_parameters(prepared, error)) {
-        fail_within(error, "%s: ", module->path);
+        fail_within(error, "%s: ", module->built->path);
         return NULL;
     }
     return &prepared->entry;

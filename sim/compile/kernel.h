@@ -40,6 +40,9 @@ typedef struct kernel_module kernel_module;
 // Each load has static variables of its own.
 kernel_module *kernel_load(const kernel_source *source, const aicsim_runtime *runtime, char **error);
 void kernel_unload(kernel_module *module);
+// For a thread that runs one case many times. While this is on, the thread keeps its last few builds in memory, and
+// loads them without a look at their files. So the caller has to notice an edit of those itself.
+void kernel_keep_builds(bool keeps);
 
 // With no name, the only entry. The error lists the entries that there are.
 const kernel_entry *kernel_find_entry(kernel_module *module, const char *name, char **error);

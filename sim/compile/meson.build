@@ -3,6 +3,7 @@ subdir('lower')
 compile_sources = files(
   'arrays.c',
   'build.c',
+  'built.c',
   'cache.c',
   'compiler.c',
   'debug_info.c',

@@ -1,20 +1,13 @@
 // A loaded kernel, as the files of this folder see it.
 #pragma once
 
-#include "sim/compile/debug_info.h"
-
-#include <cJSON.h>
+#include "sim/compile/built.h"
 
 struct kernel_module {
-    char *path, *base_folder;
-    GStrv library_folders;
-    cJSON *description; // as build_object gives it
-    GPtrArray *files_read;
+    built_code *built;
     int file;
     void *handle;
     aicsim_runtime *runtime;
     uintptr_t start, end;
-    debug_info *debug;
     GPtrArray *entries; // those that have been prepared
-    GStringChunk *strings;
 };

@@ -55,6 +55,7 @@ static bool assign(worker_pool *pool, size_t worker, const pool_jobs *jobs, size
                          .expected = model->expected,
                          .reference = model->reference,
                          .reference_context = model->reference_context}};
+    own->request.wishes.keeps_builds = true; // sources.h watches their files
     g_autofree char *error = NULL;
     if (jobs->adapt(jobs->context, job, &own->request, &error)) {
         worker_begin(pool->workers[worker], &own->request);

@@ -14,7 +14,7 @@ typedef enum {
     MESSAGE_PRINT,
     MESSAGE_PROGRESS,      // run_progress
     MESSAGE_STEP,          // step_count and the activity
-    MESSAGE_FILE_READ,     // its path
+    MESSAGE_FILES_READ,    // their paths, each with its zero
     MESSAGE_ASK_REFERENCE, // after the inputs; the parameters
     MESSAGE_TIMELINE,
     MESSAGE_REPORT,     // after the outputs

@@ -121,6 +121,13 @@ static void pass_on_step(const aicsim_request *request, wire_reader *wire)
     request->step(request->step_context, wire_take_text(wire), count.done, count.total);
 }
 
+static void take_files_read(aicsim_report *report, const char *paths, size_t size_bytes)
+{
+    for (size_t start = 0; start < size_bytes; start += strlen(paths + start) + 1) {
+        g_ptr_array_add(report->files_read, g_strdup(paths + start));
+    }
+}
+
 static bool take_report(aicsim_worker *worker, wire_reader *wire)
 {
     aicsim_report *report = worker->report;
@@ -166,8 +173,8 @@ static bool take_message(aicsim_worker *worker, channel_message *message)
     case MESSAGE_STEP:
         pass_on_step(request, &message->body);
         return true;
-    case MESSAGE_FILE_READ:
-        g_ptr_array_add(worker->report->files_read, g_strdup(message->bytes));
+    case MESSAGE_FILES_READ:
+        take_files_read(worker->report, message->bytes, message->body.left_bytes);
         return true;
     case MESSAGE_ASK_REFERENCE:
         return answer_reference(worker, message->bytes);

@@ -1,5 +1,6 @@
 #include "sim/worker/program/serve.h"
 
+#include "sim/compile/kernel.h"
 #include "sim/worker/program/guard.h"
 
 #include <errno.h>
@@ -105,6 +106,7 @@ void report_and_exit(const aicsim_report *report)
 static void serve_one(aicsim_request *request)
 {
     g_autoptr(aicsim_report) report = report_create();
+    kernel_keep_builds(request->wishes.keeps_builds);
     switch (request->wishes.job) {
     case JOB_RUN:
         serve_run(request, report);

@@ -167,11 +167,13 @@ static bool on_files_read(void *context, const char *const *files, char **error)
     if (request->out && !folder_spares(request->out, RESULTS_OF_RUN, files, error)) {
         return false;
     }
+    g_autoptr(GString) paths = g_string_new(NULL);
     for (; *files; files++) {
         if (!g_str_has_prefix(*files, ARRAY_FOLDER)) {
-            tell_client(MESSAGE_FILE_READ, *files, strlen(*files));
+            g_string_append_len(paths, *files, (gssize)strlen(*files) + 1);
         }
     }
+    tell_client(MESSAGE_FILES_READ, paths->str, paths->len);
     return true;
 }
 

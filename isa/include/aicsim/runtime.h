@@ -26,11 +26,17 @@
 // A local array lies between two margins of this size, where nothing else does.
 #define AICSIM_ARRAY_MARGIN_BYTES 256
 
+typedef struct {
+    uintptr_t start;
+    uint64_t size_bytes;
+} aicsim_stack_span;
+
 typedef struct aicsim_local_array {
     const struct aicsim_local_array *earlier;
     const void *start;
     uint64_t size_bytes;
     const char *name;
+    aicsim_stack_span guarded_earlier;
 } aicsim_local_array;
 
 // What compiled code keeps for each core. It starts as zeros.
@@ -39,6 +45,7 @@ typedef struct {
     uint64_t noted_branches;                     // of those, at the latest `note_loop`
     void *variables;                             // the block's __BLOCK_LOCAL__ ones
     const aicsim_local_array *arrays;            // the latest of those that are alive
+    aicsim_stack_span guarded;                   // holds all of them, with their margins
     int poll_depth;                              // above 0 while loads decide whether the core goes on waiting
 } aicsim_core_state;
 

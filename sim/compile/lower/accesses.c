@@ -110,8 +110,11 @@ void accesses_check_constant_overruns(const ir_unit *unit)
     }
 }
 
-static bool needs_no_word(const ir_unit *unit, const plain_access *found, ir_place place)
+static bool is_surely_harmless(const ir_unit *unit, const plain_access *found, ir_place place, GHashTable *references)
 {
+    if (LLVMIsAArgument(place.base)) {
+        return surely_fits(found, place, references_local_bytes(unit, place.base, references));
+    }
     const char *callee = ir_callee_name(place.base);
     if (g_str_equal(callee, "aicsim_core")) {
         return true;
@@ -138,13 +141,14 @@ static void announce(const ir_unit *unit, const plain_access *found, ir_place pl
 
 void accesses_announce(const ir_unit *unit)
 {
+    g_autoptr(GHashTable) references = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GArray) accesses = list_accesses(unit);
     for (guint i = 0; i < accesses->len; i++) {
         const plain_access *found = &g_array_index(accesses, plain_access, i);
         ir_place place = ir_place_of(unit, LLVMGetOperand(found->instruction, found->operand));
         if (LLVMIsAAllocaInst(place.base)) {
             check_local(unit, found, place);
-        } else if (!needs_no_word(unit, found, place)) {
+        } else if (!is_surely_harmless(unit, found, place, references)) {
             announce(unit, found, place);
         }
     }

@@ -145,12 +145,9 @@ static void build_addition(const ir_unit *unit, LLVMValueRef core, int kind, uin
 static void define_loop_test(const ir_unit *unit, LLVMValueRef test)
 {
     LLVMBuilderRef builder = unit->builder;
-    LLVMSetLinkage(test, LLVMInternalLinkage);
-    ir_add_attribute(test, "alwaysinline", 0);
-    LLVMBasicBlockRef start = LLVMAppendBasicBlock(test, ""), note = LLVMAppendBasicBlock(test, ""),
+    LLVMBasicBlockRef start = ir_start_inline_function(unit, test), note = LLVMAppendBasicBlock(test, ""),
                       end = LLVMAppendBasicBlock(test, "");
     LLVMPositionBuilderAtEnd(builder, start);
-    LLVMSetCurrentDebugLocation2(builder, NULL);
     LLVMValueRef core = LLVMGetParam(test, 0);
     LLVMValueRef branches = build_load(unit, build_counter(unit, core, AICSIM_OPERATION_BRANCH));
     LLVMValueRef noted = build_load(unit, ir_build_offset(unit, core, offsetof(aicsim_core_state, noted_branches)));

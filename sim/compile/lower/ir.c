@@ -252,6 +252,14 @@ void ir_move_to_start(const ir_unit *unit, LLVMValueRef function)
     ir_move_before(unit, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
 }
 
+LLVMBasicBlockRef ir_start_inline_function(const ir_unit *unit, LLVMValueRef function)
+{
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    ir_add_attribute(function, "alwaysinline", 0);
+    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    return LLVMAppendBasicBlock(function, "");
+}
+
 LLVMValueRef ir_build_call(const ir_unit *unit, LLVMTypeRef result, const char *name, LLVMValueRef *arguments)
 {
     enum { MOST_ARGUMENTS = 8 };

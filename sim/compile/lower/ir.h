@@ -10,10 +10,10 @@
 typedef struct {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
-    char **header_folders;   // of the kernel-facing headers
-    char *tensor_api_folder; //
-    bool casts_offsets;      // the source casts to __ubuf__ pointers, so a null pointer may be the start of UB
-    bool counts_queues;      // the source is C, whose queues run our code on a card too
+    char **header_folders; // of the kernel-facing headers
+    char *tensor_api_folder;
+    bool casts_offsets; // the source casts to __ubuf__ pointers, so a null pointer may be the start of UB
+    bool counts_queues; // the source is C, whose queues run our code on a card too
     bool watches_integers;
     GPtrArray *entries; // of ir_entry
 } ir_unit;
@@ -65,6 +65,9 @@ ir_place ir_place_of(const ir_unit *unit, LLVMValueRef pointer);
 // New code goes there, with the source line of that place.
 void ir_move_before(const ir_unit *unit, LLVMValueRef instruction);
 void ir_move_to_start(const ir_unit *unit, LLVMValueRef function);
+// Makes a function of ours one that the pass "always-inline" inlines, with its caller's source line. Returns its first
+// block.
+LLVMBasicBlockRef ir_start_inline_function(const ir_unit *unit, LLVMValueRef function);
 // Declares the function by its arguments if need be. The list ends with NULL.
 LLVMValueRef ir_build_call(const ir_unit *unit, LLVMTypeRef result, const char *name, LLVMValueRef *arguments);
 #define VALUES(...) ((LLVMValueRef[]){__VA_ARGS__, NULL})

@@ -91,6 +91,7 @@ static void lower_for_core(ir_unit *unit, const char *build)
     locals_guard_arrays(unit);
     variables_list_shared(unit);
     entries_export(unit, build, variables_localise(unit));
+    shortcuts_insert(unit);
 }
 
 // The simulator's work far outweighs the kernel's own, so the quickest code generator serves.

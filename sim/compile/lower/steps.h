@@ -82,9 +82,17 @@ void polls_mark(const ir_unit *unit);
 // counts.c
 void counts_insert(const ir_unit *unit);
 
+// references.c
+// How many bytes from the parameter on lie within one local variable, in every call. `known` starts empty, owns its
+// values, and holds while no call changes.
+uint64_t references_local_bytes(const ir_unit *unit, LLVMValueRef parameter, GHashTable *known);
+
 // accesses.c
 // Before the optimiser takes them for impossible and drops them.
 void accesses_check_constant_overruns(const ir_unit *unit);
 void accesses_announce(const ir_unit *unit);
 // Keeps the engine told of the calls that led to the running function.
 void accesses_track_calls(const ir_unit *unit);
+
+// shortcuts.c
+void shortcuts_insert(const ir_unit *unit);

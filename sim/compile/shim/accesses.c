@@ -2,6 +2,7 @@
 #include "sim/compile/shim/shim.h"
 
 #include <stdbool.h>
+#include <sys/param.h>
 
 // The linker marks both ends of the module, and of its list of variables.
 extern const char __ehdr_start[] __attribute__((visibility("hidden")));
@@ -14,8 +15,6 @@ __attribute__((used, section("aicsim_variables"), aligned(_Alignof(aicsim_variab
 
 __attribute__((visibility("default")))
 const aicsim_variable *const aicsim_shim_variables[] = {__start_aicsim_variables, __stop_aicsim_variables};
-
-static bool has_guarded_arrays;
 
 aicsim_core_state *aicsim_core(void)
 {
@@ -59,15 +58,23 @@ void aicsim_check_local(const char *name, uint64_t limit_bytes, uint64_t offset_
 void aicsim_guard_array(aicsim_local_array *record, const void *start, uint64_t size_bytes, const char *name)
 {
     aicsim_core_state *core = aicsim_core();
-    *record = (aicsim_local_array){core->arrays, start, size_bytes, name};
+    *record = (aicsim_local_array){core->arrays, start, size_bytes, name, core->guarded};
+    uintptr_t begin = (uintptr_t)start - AICSIM_ARRAY_MARGIN_BYTES;
+    uintptr_t end = (uintptr_t)start + size_bytes + AICSIM_ARRAY_MARGIN_BYTES;
+    if (core->arrays) {
+        begin = MIN(begin, core->guarded.start);
+        end = MAX(end, core->guarded.start + core->guarded.size_bytes);
+    }
+    core->guarded = (aicsim_stack_span){begin, end - begin};
     core->arrays = record;
-    has_guarded_arrays = true;
 }
 
 // That array, and those that were guarded after it.
 void aicsim_release_arrays(const aicsim_local_array *first)
 {
-    aicsim_core()->arrays = first->earlier;
+    aicsim_core_state *core = aicsim_core();
+    core->arrays = first->earlier;
+    core->guarded = first->guarded_earlier;
 }
 
 static void check_guarded_arrays(const void *pc, const void *address, uint64_t size_bytes, bool is_write)
@@ -92,9 +99,7 @@ static void note_shared_access(const void *pc, const void *address, uint64_t siz
 void *aicsim_access(void *address, uint64_t size_bytes, unsigned how)
 {
     if ((uintptr_t)address - (uintptr_t)__builtin_frame_address(0) < AICSIM_STACK_BYTES) {
-        if (has_guarded_arrays) {
-            check_guarded_arrays(CALLER, address, size_bytes, how & AICSIM_ACCESS_WRITES);
-        }
+        check_guarded_arrays(CALLER, address, size_bytes, how & AICSIM_ACCESS_WRITES);
         return address;
     }
     if (!aicsim_shim_runtime.access || size_bytes == 0) {

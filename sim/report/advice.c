@@ -1,89 +1,19 @@
-// The verdict on a launch, and advice. Each rule quotes the figure of this run that set it off, and estimates the time
-// at stake, by which the advice is ranked and the trifles are dropped.
-#include "sim/report/bank_cure.h"
-#include "sim/report/explanation.h"
+// Advice on how a kernel uses the cores and the pipes.
+#include "sim/report/advice.h"
 
 #include <math.h>
-#include <string.h>
-
-// The vendor's profiler calls a kernel bound by a roof or a pipe from this share on.
-static const double BOUND_SHARE = 0.8;
-static const double LEAST_STAKE_SHARE = 0.03;
-enum { SECTOR_BYTES = 128, FULL_BURST_BYTES = 512, FULL_COPY_BYTES = 8192 };
-
-static double percent(double part, double whole)
-{
-    return 100 * share_of(part, whole);
-}
-
-static double roof_cycles(const explanation *explained)
-{
-    return explained->roof_cycles[explained->roof];
-}
-
-static bool launch_dominates(const explanation *explained)
-{
-    return explained->launch_cycles > explained->task_cycles / 2;
-}
-
-// What the core with the most blocks spends between them.
-static double restart_cycles(const explanation *explained)
-{
-    const aicsim_result *result = explained->result;
-    uint32_t later_waves = (result->topology.blocks - 1) / isa_blocks_per_wave(&result->topology);
-    return later_waves * result->totals->block_restart_cycles;
-}
-
-// What a core gains if all the cores together spend `cycles` less on this pipe.
-static double gain_on_pipe(const explanation *explained, const pipe_figures *pipe, double cycles)
-{
-    double path_share = fmin(1, share_of(pipe->critical_cycles, pipe->busy_cycles));
-    return path_share * cycles / explanation_side(explained, pipe->side)->core_count;
-}
 
 static label cycles_label(const explanation *explained, double cycles)
 {
     return time_label(result_us(explained->result, cycles));
 }
 
-static void give_verdict(explanation *explained)
-{
-    const pipe_figures *busiest = explained->busiest_pipe;
-    double busy_percent = percent(busiest->busy_cycles, explanation_side(explained, busiest->side)->mean_cycles);
-    double roof_percent = percent(roof_cycles(explained), explained->task_cycles);
-    const char *roof = roof_name(explained->roof);
-    if (launch_dominates(explained)) {
-        explained->bound = "launch";
-        explained->verdict = g_strdup_printf("launch-bound: starting the cores takes %.0f%% of the time",
-                                             percent(explained->launch_cycles, explained->task_cycles));
-    } else if (restart_cycles(explained) > explained->task_cycles / 2) {
-        explained->bound = "launch";
-        explained->verdict = g_strdup_printf("launch-bound: starting %u blocks takes %.0f%% of the time",
-                                             explained->result->topology.blocks,
-                                             percent(restart_cycles(explained), explained->task_cycles));
-    } else if (roof_percent >= 100 * BOUND_SHARE) {
-        explained->bound = explained->roof == ROOF_CUBE || explained->roof == ROOF_VECTOR ? "compute" : "memory";
-        explained->verdict =
-            g_strdup_printf("%s-bound: at %.0f%% of the chip's %s limit", explained->bound, roof_percent, roof);
-    } else if (busy_percent >= 100 * BOUND_SHARE) {
-        explained->bound = "pipe";
-        explained->verdict = g_strdup_printf("bound by %s, which is busy %.0f%% of a core's time",
-                                             pipe_label(explained, busiest).text, busy_percent);
-    } else {
-        explained->bound = "latency";
-        explained->verdict = g_strdup_printf("latency-bound: the busiest pipe, %s, works %.0f%% of a core's time",
-                                             pipe_label(explained, busiest).text, busy_percent);
-    }
-}
-
-// No change to the schedule gains more than the distance to the roof.
-static double within_reach(const explanation *explained, double cycles)
+double within_reach(const explanation *explained, double cycles)
 {
     return fmin(cycles, explained->task_cycles - explained->launch_cycles - roof_cycles(explained));
 }
 
-G_GNUC_PRINTF(4, 5)
-static void advise(explanation *explained, const char *kind, double stake_cycles, const char *format, ...)
+void advise(explanation *explained, const char *kind, double stake_cycles, const char *format, ...)
 {
     if (stake_cycles < LEAST_STAKE_SHARE * explained->task_cycles) {
         return;
@@ -200,6 +130,20 @@ static bool advise_on_scalar_read(explanation *explained, const wait_figures *wa
     return true;
 }
 
+static const char *cure_for(const wait_figures *wait)
+{
+    if (wait->wait->kind == ISA_CROSS_WAIT) {
+        return "keep more tiles in flight between the cores";
+    }
+    if (wait->pipe->pipe != ISA_PIPE_S) {
+        return "give that buffer another slot, so that the two pipes work on different tiles";
+    }
+    if (wait->wait->kind == ISA_WAIT_FLAG) {
+        return "nothing is issued meanwhile; let the pipe that needs the data wait, and not PIPE_S";
+    }
+    return "this stops every pipe; use a flag between the two pipes that share the data";
+}
+
 static void advise_on_overlap(explanation *explained)
 {
     const pipe_figures *busiest = explained->busiest_pipe;
@@ -232,89 +176,9 @@ static void advise_on_overlap(explanation *explained)
                percent(side->mean_cycles - busiest->busy_cycles, side->mean_cycles));
         return;
     }
-    const char *cure = "give that buffer another slot, so that the two pipes work on different tiles";
-    if (wait->wait->kind == ISA_CROSS_WAIT) {
-        cure = "keep more tiles in flight between the cores";
-    } else if (wait->pipe->pipe == ISA_PIPE_S && wait->wait->kind == ISA_WAIT_FLAG) {
-        cure = "nothing is issued meanwhile; let the pipe that needs the data wait, and not PIPE_S";
-    } else if (wait->pipe->pipe == ISA_PIPE_S) {
-        cure = "this stops every pipe; use a flag between the two pipes that share the data";
-    }
     advise(explained, "no-overlap", stake_cycles, "%s is held %.0f%% of a core's time at %s by %s: %s",
            pipe_label(explained, wait->pipe).text, percent(wait->held_cycles, side->mean_cycles),
-           place_label(wait->frame).text, awaited_label(wait->wait).text, cure);
-}
-
-// Rows with gaps between them are short bursts, which a plain copy would not mend.
-static void advise_on_narrow_rows(explanation *explained, const line_figures *line)
-{
-    uint32_t row_bytes = line->main->nd_row_bytes;
-    if (row_bytes == 0 || row_bytes >= SECTOR_BYTES || line->burst_bytes <= line->bursts * row_bytes) {
-        return;
-    }
-    const timing_totals *totals = explained->result->totals;
-    double plain_cycles = (double)line->transfers * totals->plain_load_cycles +
-                          (double)line->burst_bytes / totals->plain_load_bytes_per_cycle;
-    double stake_cycles = line->critical_cycles * (1 - share_of(plain_cycles, line->busy_cycles));
-    advise(explained, "narrow-rows", within_reach(explained, stake_cycles),
-           "the ND-to-NZ copy at %s takes its rows of %u bytes one by one: %s use a plain copy",
-           place_label(line->frame).text, row_bytes,
-           row_bytes == ISA_BLOCK_BYTES ? "such rows are in NZ already, so" : "keep the matrix in NZ in GM, and");
-}
-
-static bool is_advised(const explanation *explained, const char *text)
-{
-    for (guint i = 0; i < explained->advice->len; i++) {
-        if (strstr(g_array_index(explained->advice, advice, i).message, text)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void advise_on_banks(explanation *explained, const line_figures *line)
-{
-    // The search takes time, so leave out the trifles first.
-    if (gain_on_pipe(explained, line->pipe, line->bank_conflict_cycles) < LEAST_STAKE_SHARE * explained->task_cycles) {
-        return;
-    }
-    double saved_cycles = 0;
-    g_autofree char *cure = bank_cure(explained->result, line->main, &saved_cycles);
-    if (cure && !is_advised(explained, cure)) {
-        advise(explained, "bank-conflicts", gain_on_pipe(explained, line->pipe, saved_cycles),
-               "%.0f%% of the work of %s is UB bank conflicts %s",
-               percent(line->bank_conflict_cycles, line->busy_cycles), place_label(line->frame).text, cure);
-    }
-}
-
-static void advise_on_line(explanation *explained, const line_figures *line)
-{
-    double burst_bytes = share_of((double)line->burst_bytes, (double)line->bursts);
-    double ragged_share = share_of((double)line->ragged_bursts, (double)line->bursts);
-    double copy_bytes = share_of((double)line->burst_bytes, (double)line->transfers);
-    // A burst or two on each core costs its latency, whatever its shape.
-    uint64_t few = 2 * (uint64_t)explanation_side(explained, line->pipe->side)->core_count;
-    bool has_many_bursts = line->bursts > few;
-    if (line->transfers > few) {
-        advise(explained, "small-copies",
-               within_reach(explained, line->critical_cycles) * fmax(0, 1 - copy_bytes / FULL_COPY_BYTES) / 2,
-               "the copies at %s move %.0f bytes each, too few to hide their latency: use tiles of %d KiB or more",
-               place_label(line->frame).text, copy_bytes, FULL_COPY_BYTES / 1024);
-    }
-    if (has_many_bursts && ragged_share > 0.25 && burst_bytes >= SECTOR_BYTES) {
-        advise(explained, "unaligned-bursts",
-               line->critical_cycles * ragged_share * fmin(0.5, share_of(4 * SECTOR_BYTES, burst_bytes)),
-               "%.0f%% of the bursts at %s (%.0f bytes on average) use only part of a 128-byte sector: align rows in "
-               "GM to 512 bytes",
-               100 * ragged_share, place_label(line->frame).text, burst_bytes);
-    } else if (has_many_bursts && burst_bytes < FULL_BURST_BYTES) {
-        advise(explained, "short-bursts",
-               within_reach(explained, line->critical_cycles * (1 - burst_bytes / FULL_BURST_BYTES) / 2),
-               "the bursts at %s average %.0f bytes: widen the tile along its contiguous axis to %d bytes or more",
-               place_label(line->frame).text, burst_bytes, FULL_BURST_BYTES);
-    }
-    advise_on_narrow_rows(explained, line);
-    advise_on_banks(explained, line);
+           place_label(wait->frame).text, awaited_label(wait->wait).text, cure_for(wait));
 }
 
 static void advise_on_scalar_code(explanation *explained)
@@ -326,35 +190,6 @@ static void advise_on_scalar_code(explanation *explained)
                "the scalar unit is %.0f%% of the critical path, with %.0f instructions a core: move loops over "
                "elements to the vector unit, do more in each call, and less before the first copy",
                percent(code_cycles, explained->critical_cycles), pipe->instructions);
-    }
-}
-
-static void advise_on_rereading(explanation *explained)
-{
-    const region_table *regions = &explained->result->regions;
-    double input_bytes = 0;
-    double all_bytes = 0;
-    for (int i = 0; i < regions->tensor_count; i++) {
-        input_bytes += regions->items[i].is_output ? 0 : (double)regions->items[i].size_bytes;
-        all_bytes += (double)regions->items[i].size_bytes;
-    }
-    const pipe_figures *pipe = explained->limiting_pipe;
-    if (pipe->pipe != ISA_PIPE_MTE2 || input_bytes == 0) {
-        return;
-    }
-    double hbm_bytes = (double)explained->sum.hbm_read_bytes;
-    double gm_bytes = (double)explained->gm_read_bytes;
-    double compute_cycles = fmax(explained->roof_cycles[ROOF_CUBE], explained->roof_cycles[ROOF_VECTOR]);
-    double stake_cycles = fmin(pipe->critical_cycles, explained->critical_cycles - compute_cycles);
-    if (hbm_bytes > 1.5 * all_bytes) {
-        advise(explained, "l2-misses",
-               fmin(stake_cycles, explained->roof_cycles[ROOF_HBM] * (1 - all_bytes / hbm_bytes)),
-               "HBM delivers %s for %s of inputs: order the tiles so that cores share data while it is in L2",
-               bytes_label(hbm_bytes).text, bytes_label(input_bytes).text);
-    } else if (gm_bytes > 2 * all_bytes) {
-        advise(explained, "rereads", stake_cycles / 2,
-               "the cores load %s, %.1f times their inputs: larger or squarer tiles would load less, if they fit",
-               bytes_label(gm_bytes).text, gm_bytes / input_bytes);
     }
 }
 
@@ -398,9 +233,6 @@ void explanation_advise(explanation *explained)
     advise_on_cores(explained);
     advise_on_overlap(explained);
     advise_on_scalar_code(explained);
-    advise_on_rereading(explained);
-    for (guint i = 0; i < explained->lines->len; i++) {
-        advise_on_line(explained, &g_array_index(explained->lines, line_figures, i));
-    }
+    advise_on_memory(explained);
     g_array_sort(explained->advice, largest_stake_first);
 }

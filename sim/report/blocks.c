@@ -1,14 +1,13 @@
 #include "sim/report/blocks.h"
 
 #include "aicsim/timeline.h"
+#include "sim/report/counters.h"
 
 #include <math.h>
 
-enum { FIGURES_PER_SHARE = sizeof(block_share) / sizeof(double) };
-
 int blocks_of_core(const isa_topology *topology, int core)
 {
-    int places = topology->core_count / (topology->cube_ratio + topology->vector_ratio);
+    int places = (int)isa_blocks_per_wave(topology);
     return ((int)topology->blocks - topology->cores[core].ai_core + places - 1) / places;
 }
 
@@ -57,16 +56,17 @@ static void add_lane(const aicsim_timeline *timeline, int core, int lane, int co
     }
 }
 
+// A block_share is doubles throughout, and each becomes a fraction of its sum over the blocks.
 static void turn_into_fractions(block_share *shares, int count)
 {
-    double(*figures)[FIGURES_PER_SHARE] = (void *)shares;
-    for (int figure = 0; figure < FIGURES_PER_SHARE; figure++) {
+    for (size_t offset_bytes = 0; offset_bytes < sizeof(block_share); offset_bytes += sizeof(double)) {
         double sum = 0;
         for (int block = 0; block < count; block++) {
-            sum += figures[block][figure];
+            sum += G_STRUCT_MEMBER(double, &shares[block], offset_bytes);
         }
         for (int block = 0; block < count; block++) {
-            figures[block][figure] = sum > 0 ? figures[block][figure] / sum : 1.0 / count;
+            double *figure = G_STRUCT_MEMBER_P(&shares[block], offset_bytes);
+            *figure = sum > 0 ? *figure / sum : 1.0 / count;
         }
     }
 }
@@ -91,17 +91,23 @@ static uint64_t part_of(uint64_t whole, double share)
     return (uint64_t)llround((double)whole * share);
 }
 
+static double share_by(const block_share *share, counter_sharing sharing)
+{
+    const double shares[] = {
+        [SHARED_BY_TIME] = share->time,
+        [SHARED_BY_BYTES] = share->bytes,
+        [SHARED_BY_FLOPS] = share->flops,
+        [SHARED_BY_VECTOR_TIME] = share->pipes[ISA_PIPE_V].busy,
+    };
+    return shares[sharing];
+}
+
 core_totals block_totals(const core_totals *core, const block_share *share)
 {
-    core_totals block = {
-        .end_cycles = (core->end_cycles - core->start_cycles) * share->time,
-        .l2_read_hit_bytes = part_of(core->l2_read_hit_bytes, share->bytes),
-        .l2_read_miss_bytes = part_of(core->l2_read_miss_bytes, share->bytes),
-        .l2_write_hit_bytes = part_of(core->l2_write_hit_bytes, share->bytes),
-        .l2_write_miss_bytes = part_of(core->l2_write_miss_bytes, share->bytes),
-        .flops = part_of(core->flops, share->flops),
-        .bank_conflict_cycles = core->bank_conflict_cycles * share->pipes[ISA_PIPE_V].busy,
-    };
+    core_totals block = {.end_cycles = (core->end_cycles - core->start_cycles) * share->time};
+    for (const counter *counted = core_counters.begin; counted < core_counters.end; counted++) {
+        counter_set(counted, &block, counter_value(counted, core) * share_by(share, counted->sharing));
+    }
     for (isa_pipe pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
         const pipe_totals *whole = &core->pipes[pipe];
         block.pipes[pipe] = (pipe_totals){

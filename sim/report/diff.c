@@ -3,6 +3,7 @@
 #include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 #include "sim/base/folder.h"
+#include "sim/report/counters.h"
 #include "sim/report/diff.h"
 #include "sim/report/json.h"
 
@@ -88,6 +89,18 @@ void diff_drop_unchanged(cJSON *section)
     }
 }
 
+// A report of an earlier release lacks the later counters, so their rows have one side.
+static void add_counts(cJSON *diff, cJSON *const reports[2])
+{
+    cJSON *section =
+        add_picked(diff, "counts", reports, (const char *const[]){"instructions", "explain.l2_hit_rate", NULL});
+    for (const counter *counted = core_counters.begin; counted < core_counters.end; counted++) {
+        for (int side = 0; side < 2 && counted->listing == COUNTER_COUNT; side++) {
+            diff_put_value(section, counted->key, side, descend(descend(reports[side], "explain"), counted->key));
+        }
+    }
+}
+
 static void add_findings(cJSON *diff, cJSON *const reports[2])
 {
     cJSON *section = cJSON_AddObjectToObject(diff, "findings");
@@ -165,7 +178,6 @@ static void compare_reports(cJSON *diff, cJSON *const reports[2])
 {
     static const char *const conditions[] = {"name", "chip", "clock_mhz", "l2", "blocks", NULL};
     static const char *const times[] = {"task_us", "core_us", "aiv_core_us", "explain.critical_path.launch_us", NULL};
-    static const char *const counts[] = {"instructions", "explain.l2_hit_rate", "explain.bank_conflict_cycles", NULL};
     diff_drop_unchanged(add_picked(diff, "conditions", reports, conditions));
     diff_drop_unchanged(add_section(diff, "params", reports, "params", ""));
     add_findings(diff, reports);
@@ -174,7 +186,7 @@ static void compare_reports(cJSON *diff, cJSON *const reports[2])
     add_section(diff, "critical_path_us", reports, "explain.critical_path.by_pipe", "");
     add_section(diff, "traffic_bytes", reports, "explain.traffic", "bytes");
     add_section(diff, "buffer_bytes", reports, "buffers", "used_bytes");
-    add_picked(diff, "counts", reports, counts);
+    add_counts(diff, reports);
     add_lines(diff, reports);
 }
 
@@ -225,7 +237,11 @@ cJSON *diff_create(const char *const paths[2], const char *op_name, char **error
         diff = cJSON_CreateObject();
         cJSON_AddNumberToObject(diff, "format", DIFF_FORMAT);
         add_outcome(diff, reports, paths);
-        (has_profile ? compare_with_profile : compare_reports)(diff, reports);
+        if (has_profile) {
+            compare_with_profile(diff, reports);
+        } else {
+            compare_reports(diff, reports);
+        }
     }
     cJSON_Delete(reports[0]);
     cJSON_Delete(reports[1]);

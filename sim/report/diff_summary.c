@@ -20,16 +20,33 @@ static const double LEAST_SHOWN_US = 0.005;
 
 typedef enum { AS_GIVEN, AS_TIME, AS_BYTES, AS_COUNT } unit;
 
+static label number_text(double number, unit shown_as)
+{
+    switch (shown_as) {
+    case AS_TIME:
+        return time_label(number);
+    case AS_BYTES:
+        return bytes_label(number);
+    default:
+        return format_label("%.*f", number > 0 && number < 1 ? 3 : 0, number);
+    }
+}
+
+static page_style style_of_change(double change, unit shown_as)
+{
+    if (shown_as != AS_TIME || fabs(change) < NOTABLE_CHANGE) {
+        return PLAIN;
+    }
+    return change < 0 ? GREEN : RED;
+}
+
 static label value_text(const cJSON *value, unit shown_as)
 {
     if (!value) {
         return format_label("-");
     }
     if (cJSON_IsNumber(value) && shown_as != AS_GIVEN) {
-        double number = value->valuedouble;
-        return shown_as == AS_TIME    ? time_label(number)
-               : shown_as == AS_BYTES ? bytes_label(number)
-                                      : format_label("%.*f", number > 0 && number < 1 ? 3 : 0, number);
+        return number_text(value->valuedouble, shown_as);
     }
     g_autofree char *printed = cJSON_PrintUnformatted(value);
     return format_label("%s", cJSON_IsString(value) ? value->valuestring : printed);
@@ -42,8 +59,7 @@ static void put_values(page *out, const cJSON *row, unit shown_as)
              value_text(json_member(row, "b"), shown_as).text);
     double change = json_number_in(row, "b") / json_number_in(row, "a") - 1;
     if (shown_as != AS_GIVEN && isfinite(change) && fabs(change) >= 0.0005) {
-        page_style style = shown_as != AS_TIME || fabs(change) < NOTABLE_CHANGE ? PLAIN : change < 0 ? GREEN : RED;
-        page_put(out, style, " %+8.1f%%", 100 * change);
+        page_put(out, style_of_change(change, shown_as), " %+8.1f%%", 100 * change);
     }
 }
 
@@ -224,7 +240,11 @@ char *aicsim_diff_kernel_summary(const char *run_a, const char *run_b, const cha
         return NULL;
     }
     page out = page_begin(columns, colour);
-    (json_member(diff, "points") ? put_sweeps : put_runs)(&out, diff);
+    if (json_member(diff, "points")) {
+        put_sweeps(&out, diff);
+    } else {
+        put_runs(&out, diff);
+    }
     return g_string_free(out.text, false);
 }
 

@@ -29,8 +29,9 @@ typedef struct {
     const pipe_figures *pipe;
     const site_totals *main; // its instruction with the most cycles on the critical path, or else in all
     uint64_t count, bytes;
-    uint64_t transfers, bursts, ragged_bursts, burst_bytes; // of copies from and to GM
-    double busy_cycles, waiting_cycles, critical_cycles, bank_conflict_cycles;
+    uint64_t transfers, burst_bytes; // of copies from and to GM
+    double busy_cycles, waiting_cycles, critical_cycles;
+    site_totals sum; // only its counters
 } line_figures;
 
 typedef struct {
@@ -67,7 +68,7 @@ typedef struct {
     GArray *lines; // line_figures, by their part of the critical path
     GArray *waits; // wait_figures, longest first
 
-    core_totals sum; // of traffic, flops and conflicts over all cores
+    core_totals sum; // of the paths and the counters, over all cores
     uint64_t gm_read_bytes, gm_write_bytes;
     double roof_cycles[ROOF_COUNT]; // the time that each of the whole chip's limits would allow
     roof_kind roof;                 // the largest
@@ -82,11 +83,15 @@ explanation *explanation_create(const aicsim_result *result);
 void explanation_destroy(explanation *explained);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(explanation, explanation_destroy)
 
+// Two steps of explanation_create. The first fills `lines`, `waits` and the critical cycles, once the pipes are there.
+void explanation_add_lines(explanation *explained);
 // Fills `bound`, `verdict` and `advice` from the figures.
 void explanation_advise(explanation *explained);
 
 const side_figures *explanation_side(const explanation *explained, isa_core_kind kind);
 const char *roof_name(roof_kind roof);
+// The share of the bytes read from GM that L2 had.
+double explanation_l2_hit_rate(const explanation *explained);
 // "a flag from PIPE_MTE2"
 label awaited_label(const site_totals *wait);
 // "PIPE_MTE2", or "aic PIPE_MTE2" in a launch with both sides.

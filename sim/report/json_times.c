@@ -2,6 +2,7 @@
 #include "sim/report/json.h"
 
 #include "sim/base/json.h"
+#include "sim/report/counters.h"
 
 #include <math.h>
 
@@ -14,6 +15,20 @@ static void add_real(cJSON *object, const char *key, double value)
 static void add_us(cJSON *object, const char *key, const explanation *explained, double cycles)
 {
     add_real(object, key, result_us(explained->result, cycles));
+}
+
+static void add_counts(cJSON *object, counter_table table, const void *totals)
+{
+    for (const counter *counted = table.begin; counted < table.end; counted++) {
+        if (counted->listing != COUNTER_COUNT) {
+            continue;
+        }
+        if (counted->is_real) {
+            add_real(object, counted->key, counter_value(counted, totals));
+        } else {
+            cJSON_AddNumberToObject(object, counted->key, counter_value(counted, totals));
+        }
+    }
 }
 
 static label pipe_key(const pipe_figures *pipe)
@@ -134,9 +149,7 @@ static void add_lines(cJSON *explain, const explanation *explained)
         cJSON_AddNumberToObject(object, "bytes", (double)line->bytes);
         add_real(object, "busy_cycles", line->busy_cycles);
         add_real(object, "waiting_cycles", line->waiting_cycles);
-        add_real(object, "bank_conflict_cycles", line->bank_conflict_cycles);
-        cJSON_AddNumberToObject(object, "bursts", (double)line->bursts);
-        cJSON_AddNumberToObject(object, "unaligned_bursts", (double)line->ragged_bursts);
+        add_counts(object, site_counters, &line->sum);
     }
 }
 
@@ -159,11 +172,11 @@ static void add_traffic(cJSON *explain, const explanation *explained)
             }
         }
     }
-    add_flow(traffic, "HBM_read", explained, sum->hbm_read_bytes);
-    add_flow(traffic, "HBM_write", explained, sum->hbm_write_bytes);
-    add_real(explain, "l2_hit_rate",
-             share_of((double)sum->l2_read_hit_bytes, (double)(sum->l2_read_hit_bytes + sum->l2_read_miss_bytes)));
-    add_real(explain, "bank_conflict_cycles", sum->bank_conflict_cycles);
+    for (const counter *counted = core_counters.begin; counted < core_counters.end; counted++) {
+        if (counted->listing == COUNTER_TRAFFIC) {
+            add_flow(traffic, counted->key, explained, (uint64_t)counter_value(counted, sum));
+        }
+    }
 }
 
 static void add_balance(cJSON *explain, const explanation *explained)
@@ -207,6 +220,8 @@ void json_add_explanation(cJSON *report, const explanation *explained)
     add_critical_path(explain, explained);
     add_pipes(explain, explained);
     add_traffic(explain, explained);
+    add_real(explain, "l2_hit_rate", explanation_l2_hit_rate(explained));
+    add_counts(explain, core_counters, &explained->sum);
     add_balance(explain, explained);
     add_roofline(explain, explained);
     add_lines(explain, explained);

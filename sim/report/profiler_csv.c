@@ -99,8 +99,9 @@ static void set_pipe(core_row *row, isa_pipe pipe)
     set_cell(row, row->prefix, format_label("%s_instructions", name).text, (double)totals->instructions, 0);
 }
 
-static void set_traffic(core_row *row, bool is_cube)
+static void set_traffic(core_row *row, isa_core_kind kind)
 {
+    const isa_architecture *architecture = row->result->chip.architecture;
     const uint64_t(*path)[ISA_MEMORY_COUNT] = row->core->path_bytes;
     uint64_t read[ISA_MEMORY_COUNT] = {0};
     uint64_t written[ISA_MEMORY_COUNT] = {0};
@@ -125,7 +126,7 @@ static void set_traffic(core_row *row, bool is_cube)
     set_cell(row, "", "write_main_memory_datas(KB)", (double)written[ISA_GM] / 1024, REAL_DECIMALS);
     for (isa_memory from = 0; from < ISA_MEMORY_COUNT; from++) {
         for (isa_memory to = 0; to < ISA_MEMORY_COUNT; to++) {
-            if (is_cube != (from == ISA_UB || to == ISA_UB)) {
+            if (isa_core_has_memory(architecture, kind, from) && isa_core_has_memory(architecture, kind, to)) {
                 label column = format_label("%s_to_%s_datas(KB)%s", isa_memory_name(from), isa_memory_name(to),
                                             from == ISA_L1 ? "(estimate)" : "");
                 set_cell(row, "", column.text, (double)path[from][to] / 1024, REAL_DECIMALS);
@@ -160,12 +161,17 @@ static GHashTable *block_cells(const aicsim_result *result, const core_totals *c
     set_real(&row, "scalar_wait_time(us)", result_us(result, core->pipes[ISA_PIPE_S].waiting_cycles));
     set_real(&row, "vec_total_cflt_ratio", core->bank_conflict_cycles / row.whole_cycles);
     set_cell(&row, row.prefix, kind == ISA_AIC ? "cube_fops" : "vec_fops", (double)core->flops, 0);
-    set_traffic(&row, kind == ISA_AIC);
+    set_traffic(&row, kind);
     set_hit_rate(&row, "read_hit_rate(%)", core->l2_read_hit_bytes, core->l2_read_miss_bytes);
     set_hit_rate(&row, "write_hit_rate(%)", core->l2_write_hit_bytes, core->l2_write_miss_bytes);
     set_hit_rate(&row, "total_hit_rate(%)", core->l2_read_hit_bytes + core->l2_write_hit_bytes,
                  core->l2_read_miss_bytes + core->l2_write_miss_bytes);
     return row.cells;
+}
+
+static const char *op_type(const isa_topology *topology)
+{
+    return topology->mixed ? "mix" : isa_core_kind_name(topology->cores[0].kind);
 }
 
 static bool write_basic_info(results_folder *folder, const aicsim_result *result, char **error)
@@ -174,7 +180,7 @@ static bool write_basic_info(results_folder *folder, const aicsim_result *result
     g_autoptr(GString) text = g_string_new(
         "Op Name,Op Type,Task Duration(us),Block Dim,Mix Block Dim,Device Id,Pid,Current Freq,Rated Freq,\n");
     csv_append_text(text, result->name ? result->name : "kernel");
-    g_string_append_printf(text, ",%s,", topology->mixed ? "mix" : topology->cube_ratio > 0 ? "cube" : "vector");
+    g_string_append_printf(text, ",%s,", op_type(topology));
     csv_append_number(text, result_us(result, result->totals->task_cycles), REAL_DECIMALS);
     label vector_blocks = format_label("%llu", (unsigned long long)topology->blocks * topology->vector_ratio);
     g_string_append_printf(text, ",%u,%s,0,NA,%.0f,%.0f,\n", topology->blocks,

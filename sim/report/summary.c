@@ -127,8 +127,8 @@ static void put_output(page *out, const aicsim_result *result, const output_resu
         g_string_append_printf(text, "%s%" PRId64, axis > 0 ? "," : "", tensor->shape[axis]);
     }
     if (!output->checked) {
-        const char *why = !result->finished ? "" : output->data ? ", not compared with anything" : ", timing only";
-        page_put_wrapped(out, YELLOW, "%s]: unchecked%s", text->str, why);
+        const char *why = output->data ? ", not compared with anything" : ", timing only";
+        page_put_wrapped(out, YELLOW, "%s]: unchecked%s", text->str, result->finished ? why : "");
         return;
     }
     g_string_append_printf(text, "]: %" PRIu64 " of %" PRIu64 " wrong", output->wrong, tensor->element_count);

@@ -89,7 +89,8 @@ static void put_headline(page *out, const aicsim_result *result, const finding *
 {
     static const page_style styles[] = {[SEVERITY_NOTE] = CYAN, [SEVERITY_WARNING] = MAGENTA, [SEVERITY_ERROR] = RED};
     const source_frame *frame = found->location_count > 0 ? result_frame(result, found->locations[0].site) : NULL;
-    page_put(out, BOLD, "%s: ", frame ? place_label(frame).text : result->name ? result->name : "kernel");
+    const char *name = result->name ? result->name : "kernel";
+    page_put(out, BOLD, "%s: ", frame ? place_label(frame).text : name);
     page_put(out, styles[found->severity], "%s: ", finding_severity_name(found->severity));
     page_put(out, PLAIN, "%s [%s]", found->message, finding_kind_name(found->kind));
     if (found->count > 1) {

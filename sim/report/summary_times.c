@@ -138,9 +138,7 @@ static void put_traffic(page *out, const explanation *explained)
     uint64_t hbm_bytes = sum->hbm_read_bytes + sum->hbm_write_bytes;
     page_add_item(text, "HBM %s (%.0f GB/s)", bytes_label((double)hbm_bytes).text,
                   explanation_gb_per_s(explained, hbm_bytes));
-    page_add_item(
-        text, "L2 read hits %.0f%%",
-        100 * share_of((double)sum->l2_read_hit_bytes, (double)(sum->l2_read_hit_bytes + sum->l2_read_miss_bytes)));
+    page_add_item(text, "L2 read hits %.0f%%", 100 * explanation_l2_hit_rate(explained));
     if (sum->bank_conflict_cycles > 0) {
         page_add_item(text, "bank conflicts %.0f cycles a core",
                       sum->bank_conflict_cycles / explanation_side(explained, ISA_AIV)->core_count);
@@ -177,8 +175,11 @@ static void put_critical_lines(page *out, const explanation *explained)
                  place_label(line->frame).text);
         const char *source = line->frame ? sites_line_text(explained->result->sites, line->frame) : "";
         const char *call = call_name(explained->result->sites, line->main->site, line->main->form, line->main->kind);
-        g_autofree char *through_library = g_strdup_printf("%s at %s", call, place_label(line->library_frame).text);
-        page_put_clipped(out, DIM, line->library_frame ? through_library : *source ? source : call);
+        if (line->library_frame) {
+            page_put_clipped(out, DIM, format_label("%s at %s", call, place_label(line->library_frame).text).text);
+        } else {
+            page_put_clipped(out, DIM, *source ? source : call);
+        }
     }
 }
 

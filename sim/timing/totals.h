@@ -3,6 +3,7 @@
 
 #include "isa/table.h"
 #include "sim/chip/accuracy.h"
+#include "sim/timing/counters.h"
 
 enum { TIMING_BINS = 256 };
 
@@ -17,14 +18,9 @@ typedef struct {
 
 typedef struct {
     double start_cycles, end_cycles; // from the start of the task
-    double cross_core_wait_cycles;
     pipe_totals pipes[ISA_PIPE_COUNT];
     uint64_t path_bytes[ISA_MEMORY_COUNT][ISA_MEMORY_COUNT]; // [from][to]
-    uint64_t l2_read_hit_bytes, l2_read_miss_bytes, l2_write_hit_bytes, l2_write_miss_bytes;
-    uint64_t hbm_read_bytes, hbm_write_bytes;
-    uint64_t flops;
-    double ideal_compute_cycles; // the cube's or the vector unit's steps at their full rate
-    double bank_conflict_cycles;
+    CORE_COUNTERS(COUNTER_FIELD)
 } core_totals;
 
 typedef struct {
@@ -53,13 +49,11 @@ typedef struct {
     double critical_cycles; // on the critical path; over all sites these add up to the last core's end minus the
                             // start of the core where the path begins
     double covered_cycles;  // of a wait: the part of `cycles` in which earlier work of its pipe was still in flight
-    double bank_conflict_cycles;
-    uint32_t releasing_site;        // for a wait: the set or arrival that it waited for longest
-    uint64_t bursts, ragged_bursts; // of GM transfers: contiguous runs, and those that use part of a 128-byte sector
-    uint32_t nd_row_bytes;          // of the latest ND-to-NZ copy
-    uint64_t repeats;               // of vector instructions
-    double walk_conflict_cycles;    // those of `walk`
-    bank_walk walk;                 // of the vector instruction that lost most to conflicts, or else of the first
+    SITE_COUNTERS(COUNTER_FIELD)
+    uint32_t releasing_site;     // for a wait: the set or arrival that it waited for longest
+    uint32_t nd_row_bytes;       // of the latest ND-to-NZ copy
+    double walk_conflict_cycles; // those of `walk`
+    bank_walk walk;              // of the vector instruction that lost most to conflicts, or else of the first
 } site_totals;
 
 typedef struct {

@@ -26,6 +26,7 @@ extern "C" __attribute__((weak)) bool aicsim_program_tiling_field(int field, int
 namespace aicsim::planning
 {
 
+// The names appear in `aicsim`, so they hide a user's global names here and do not clash with them.
 using namespace lib;
 
 constexpr double RAGGED_TILE_PENALTY = 1.5, RAGGED_BLOCK_PENALTY = 1.15, RAGGED_BLOCK_IN_UB_PENALTY = 2;

@@ -1,6 +1,5 @@
 #include "isa/header/enums.h"
 
-#include "isa/architecture.h"
 #include "isa/cube/quant_modes.h"
 
 #include <stdio.h>
@@ -37,6 +36,29 @@ static void write_memories(void)
         printf(" AICSIM_%s = %u,", isa_memory_name(memory), memory);
     }
     printf(" } aicsim_memory;\n");
+}
+
+static void write_parts_of_core(const isa_architecture *architecture, isa_core_kind kind, const char *name)
+{
+    unsigned pipes = 0, memories = 0;
+    for (isa_pipe pipe = 0; pipe <= ISA_PIPE_ALL; pipe++) {
+        if (isa_core_has_pipe(architecture, kind, pipe)) {
+            pipes |= 1U << isa_pipe_number(pipe);
+        }
+    }
+    for (isa_memory memory = 0; memory < ISA_MEMORY_COUNT; memory++) {
+        if (isa_core_has_memory(architecture, kind, memory)) {
+            memories |= 1U << memory;
+        }
+    }
+    printf("enum { AICSIM_%s_CORE_PIPES = %#x, AICSIM_%s_CORE_MEMORIES = %#x };\n", name, pipes, name, memories);
+}
+
+void enums_write_rules(const isa_architecture *architecture)
+{
+    printf("// A bit for each pipe_t and each aicsim_memory that a kind of core has.\n");
+    write_parts_of_core(architecture, ISA_AIC, "CUBE");
+    write_parts_of_core(architecture, ISA_AIV, "VECTOR");
 }
 
 static void write_quant_modes(void)

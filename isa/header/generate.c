@@ -260,6 +260,7 @@ int main(int argc, char **argv)
     printf("// Generated from the instruction table. Kernels do not include it themselves.\n// NOLINTBEGIN\n");
     if (g_str_equal(part, "enums")) {
         enums_write_header();
+        write_each_architecture(enums_write_rules);
     } else if (g_str_equal(part, "intrinsics")) {
         write_each_architecture(intrinsics_write_header);
     } else if (g_str_equal(part, "c++")) {

@@ -1,3 +1,3 @@
 suites += {
-  'chip': files('chips.c', 'test_command.c', 'test_ini.c', 'test_profiles.c', 'test_queries.c'),
+  'chip': files('chips.c', 'test_architecture.c', 'test_command.c', 'test_ini.c', 'test_profiles.c', 'test_queries.c'),
 }

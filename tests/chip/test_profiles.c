@@ -104,7 +104,7 @@ Test(profile, changes_a_few_figures_of_the_chip_it_extends)
     g_autoptr(aicsim_platform) chip = open_chip(path);
     cr_expect_str_eq(aicsim_platform_name(chip), "größer L1");
     cr_expect_eq(aicsim_get_core_mem_size(chip, AICSIM_MEM_L1), 1048576 - 256);
-    cr_expect_eq(hardware_of(chip).l1_bytes, 1048576);
+    cr_expect_eq(hardware_of(chip).memory_bytes[ISA_L1], 1048576);
     cr_expect_eq(hardware_of(chip).cube_cores, 20);
 }
 

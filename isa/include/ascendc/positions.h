@@ -63,10 +63,18 @@ AICSIM_CALL constexpr Hardware GetPhyType(TPosition position)
 namespace aicsim
 {
 
-// The two enumerations number the memories alike.
+static_assert((int)AscendC::Hardware::UB == AICSIM_UB && (int)AscendC::Hardware::FIXBUF == AICSIM_FB,
+              "the two enumerations number the memories alike");
+
 AICSIM_CALL constexpr aicsim_memory memory_at(AscendC::TPosition position)
 {
     return (aicsim_memory)AscendC::GetPhyType(position);
+}
+
+// Whether only the vector cores have it.
+AICSIM_CALL constexpr bool is_vector_memory(AscendC::Hardware memory)
+{
+    return (AICSIM_VECTOR_CORE_MEMORIES & ~AICSIM_CUBE_CORE_MEMORIES) >> (int)memory & 1;
 }
 
 inline const char *name_of(AscendC::TPosition position)

@@ -188,7 +188,7 @@ template <TPosition src, TPosition dst, int32_t depth, auto mask = 0> class TQue
     // With these two a pool gives the queue its slots.
     AICSIM_CALL void InitStartBufHandle(TBufHandle startBufhandle, uint8_t num, uint32_t len)
     {
-        if constexpr (GetPhyType(position) == Hardware::UB) {
+        if constexpr (aicsim::is_vector_memory(GetPhyType(position))) {
             aicsim_needs_vector_core();
         } else {
             aicsim_needs_cube_core();

@@ -71,10 +71,8 @@ AICSIM_CALL constexpr pipe_t waiter_of(AscendC::HardEvent event)
 
 AICSIM_CALL bool core_has(pipe_t pipe)
 {
-    if (pipe == PIPE_M || pipe == PIPE_MTE1 || pipe == PIPE_FIX) {
-        return ASCEND_IS_AIC;
-    }
-    return pipe != PIPE_V || ASCEND_IS_AIV;
+    constexpr unsigned pipes = ASCEND_IS_AIC ? unsigned{AICSIM_CUBE_CORE_PIPES} : unsigned{AICSIM_VECTOR_CORE_PIPES};
+    return pipes >> pipe & 1;
 }
 
 AICSIM_CALL bool core_has(AscendC::HardEvent event)

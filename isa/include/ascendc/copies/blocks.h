@@ -60,7 +60,7 @@ template <class T>
 AICSIM_CALL bursts one_burst(uint32_t count, Hardware on_chip, uint32_t block_bytes = AscendC::ONE_BLK_SIZE)
 {
     uint32_t per_block = count_of<AscendC::PrimT<T>>(block_bytes);
-    bool copies_here = (on_chip == Hardware::UB) == ASCEND_IS_AIV;
+    bool copies_here = is_vector_memory(on_chip) == ASCEND_IS_AIV;
     if (copies_here && count % per_block != 0) {
         warn_of_cut_count(count, per_block, block_bytes);
     }

@@ -61,13 +61,18 @@ static uint32_t encode(bool negative, uint64_t significand, int exponent, real_f
     return sign | (uint32_t)(magnitude + rounds_outward(magnitude, lost, negative, rounding));
 }
 
+static uint32_t encode_special(float special, isa_type type)
+{
+    if (type == ISA_FLOAT) {
+        return isa_float_bits(special);
+    }
+    return type == ISA_HALF ? isa_float_to_half(special) : isa_float_to_bfloat16(special);
+}
+
 uint32_t isa_round_real(double value, isa_type type, isa_rounding rounding)
 {
     if (!isfinite(value)) {
-        float special = (float)value;
-        return type == ISA_FLOAT  ? isa_float_bits(special)
-               : type == ISA_HALF ? isa_float_to_half(special)
-                                  : isa_float_to_bfloat16(special);
+        return encode_special((float)value, type);
     }
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
@@ -97,9 +102,10 @@ double isa_round_to_whole(double value, isa_rounding rounding)
 
 float isa_real_value(uint32_t bits, isa_type type)
 {
-    return type == ISA_FLOAT  ? isa_float_from_bits(bits)
-           : type == ISA_HALF ? isa_half_to_float(bits)
-                              : isa_bfloat16_to_float(bits);
+    if (type == ISA_FLOAT) {
+        return isa_float_from_bits(bits);
+    }
+    return type == ISA_HALF ? isa_half_to_float(bits) : isa_bfloat16_to_float(bits);
 }
 
 static bool is_unsigned(isa_type type)
@@ -115,9 +121,13 @@ int64_t isa_integer_value(uint64_t bits, isa_type type)
 
 int64_t isa_clamp_integer(int64_t value, isa_type type)
 {
-    int64_t highest = (int64_t)(UINT64_MAX >> (64 - isa_type_bits(type)) >> !is_unsigned(type));
+    unsigned magnitude_bits = is_unsigned(type) ? isa_type_bits(type) : isa_type_bits(type) - 1;
+    int64_t highest = (int64_t)(UINT64_MAX >> (64 - magnitude_bits));
     int64_t lowest = is_unsigned(type) ? 0 : -highest - 1;
-    return value > highest ? highest : value < lowest ? lowest : value;
+    if (value > highest) {
+        return highest;
+    }
+    return value < lowest ? lowest : value;
 }
 
 int64_t isa_clamp_whole(double whole, isa_type type)
@@ -125,5 +135,8 @@ int64_t isa_clamp_whole(double whole, isa_type type)
     if (isnan(whole)) {
         return 0;
     }
-    return isa_clamp_integer(whole >= 0x1p63 ? INT64_MAX : whole < -0x1p63 ? INT64_MIN : (int64_t)whole, type);
+    if (whole >= 0x1p63) {
+        return isa_clamp_integer(INT64_MAX, type);
+    }
+    return isa_clamp_integer(whole < -0x1p63 ? INT64_MIN : (int64_t)whole, type);
 }

@@ -97,17 +97,21 @@ char *selection_expression(const overload_set *set, bool is_sync_twin, uint32_t 
     return g_string_free(g_string_append(text, "-1"), FALSE);
 }
 
+static const char *declarator_of(const isa_parameter *parameter)
+{
+    if (parameter->kind == ISA_HOST_POINTER) {
+        return parameter_is_generic(parameter) ? "*[]" : "[]";
+    }
+    return parameter->kind == ISA_POINTER ? "*" : "";
+}
+
 static void describe_overload(GString *text, const overload *choice, uint32_t positions)
 {
     const char *separator = "(";
     for (int i = -1; (i = g_bit_nth_lsf(positions, i)) >= 0; separator = ", ") {
         const isa_parameter *parameter = &choice->form->parameters[i];
-        const char *stars = parameter->kind == ISA_POINTER        ? "*"
-                            : parameter->kind != ISA_HOST_POINTER ? ""
-                            : parameter_is_generic(parameter)     ? "*[]"
-                                                                  : "[]";
         isa_type type = parameter->kind == ISA_FIELD ? ISA_UINT64 : overload_parameter_type(choice, i);
-        g_string_append_printf(text, "%s%s%s", separator, isa_type_name(type), stars);
+        g_string_append_printf(text, "%s%s%s", separator, isa_type_name(type), declarator_of(parameter));
     }
     g_string_append_c(text, ')');
 }
@@ -119,8 +123,11 @@ char *selection_describe(const overload_set *set, uint32_t tested_positions)
     for (int i = -1; (i = g_bit_nth_lsf(tested_positions, i)) >= 0;) {
         g_string_append_printf(text, "%s%s", text->len ? ", " : "(", parameters[i].name);
     }
+    g_string_append(text, ") must be ");
     for (guint i = 0; i < set->overloads->len; i++) {
-        g_string_append(text, i == 0 ? ") must be " : i + 1 < set->overloads->len ? ", " : " or ");
+        if (i > 0) {
+            g_string_append(text, i + 1 < set->overloads->len ? ", " : " or ");
+        }
         describe_overload(text, &g_array_index(set->overloads, overload, i), tested_positions);
     }
     return g_string_free(text, FALSE);

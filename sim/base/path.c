@@ -7,9 +7,11 @@
 
 char *path_absolute(const char *path)
 {
+    if (g_path_is_absolute(path)) {
+        return g_strdup(path);
+    }
     g_autofree char *here = g_get_current_dir();
-    return g_path_is_absolute(path) ? g_strdup(path)
-                                    : g_build_filename(here, g_str_equal(path, ".") ? NULL : path, NULL);
+    return g_str_equal(path, ".") ? g_steal_pointer(&here) : g_build_filename(here, path, NULL);
 }
 
 char *path_tidy(const char *path)

@@ -133,11 +133,8 @@ static bool apply_key(aicsim_platform *platform, const cJSON *item, figure read,
     } else if (!is_text && number >= 0 && (is_count ? json_is_integer(read.value) : isfinite(number))) {
         text = g_ascii_dtostr(digits, sizeof digits, number);
     } else if (!cJSON_IsNull(read.value)) {
-        return fail_figure(item, &read,
-                           is_text    ? "a string"
-                           : is_count ? "a whole number, 0 or more"
-                                      : "a number",
-                           error);
+        const char *kind_of_number = is_count ? "a whole number, 0 or more" : "a number";
+        return fail_figure(item, &read, is_text ? "a string" : kind_of_number, error);
     }
     platform_put_key(platform, (platform_key){item->string, text, read.origin, read.source});
     return true;

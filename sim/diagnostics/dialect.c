@@ -3,10 +3,10 @@
 typedef struct {
     const char *pattern;
     const char *tensor_api, *intrinsics; // replacements
-} phrase;
+} rewording;
 
 // Applied in this order, so a special case stands ahead of its general one.
-static const phrase phrases[] = {
+static const rewording rewordings[] = {
     {"add a PIPE_(MTE2|V) to PIPE_(V|MTE2|MTE3) flag .*",
      "\\0: SetFlag<HardEvent::\\1_\\2>(id) and WaitFlag<HardEvent::\\1_\\2>(id), or pass the tensor through a queue",
      "\\0: set_flag(PIPE_\\1, PIPE_\\2, id) and wait_flag(PIPE_\\1, PIPE_\\2, id)"},
@@ -57,10 +57,10 @@ dialect dialect_at(site_table *sites, uint32_t site)
 char *dialect_translate(dialect spoken, const char *text)
 {
     char *translated = g_strdup(text);
-    for (size_t i = 0; text && spoken != DIALECT_C_API && i < G_N_ELEMENTS(phrases); i++) {
-        g_autoptr(GRegex) pattern = g_regex_new(phrases[i].pattern, G_REGEX_RAW, 0, NULL);
+    for (size_t i = 0; text && spoken != DIALECT_C_API && i < G_N_ELEMENTS(rewordings); i++) {
+        g_autoptr(GRegex) pattern = g_regex_new(rewordings[i].pattern, G_REGEX_RAW, 0, NULL);
         g_autofree char *before = translated;
-        const char *replacement = spoken == DIALECT_TENSOR_API ? phrases[i].tensor_api : phrases[i].intrinsics;
+        const char *replacement = spoken == DIALECT_TENSOR_API ? rewordings[i].tensor_api : rewordings[i].intrinsics;
         translated = g_regex_replace(pattern, before, -1, 0, replacement, 0, NULL);
     }
     return translated;

@@ -68,11 +68,18 @@ aicsim_timeline_operand aicsim_timeline_get_operand(const aicsim_timeline *timel
     return found;
 }
 
+static const char *verb_of(aicsim_timeline_operand operand)
+{
+    if (!operand.writes) {
+        return "reads";
+    }
+    return operand.reads ? "updates" : "writes";
+}
+
 static void describe_operand(GString *text, const aicsim_timeline *timeline, aicsim_timeline_operand operand)
 {
-    const char *verb = operand.reads && operand.writes ? "updates" : operand.writes ? "writes" : "reads";
     bool named = operand.buffer != AICSIM_NO_INDEX && !timeline->info.buffers[operand.buffer]->whole_memory;
-    g_string_append_printf(text, "%s%s %s%s%s %" PRIu64 "..%" PRIu64, text->len > 0 ? ", " : "", verb,
+    g_string_append_printf(text, "%s%s %s%s%s %" PRIu64 "..%" PRIu64, text->len > 0 ? ", " : "", verb_of(operand),
                            aicsim_space_name(operand.space), named ? " " : "",
                            named ? timeline->info.buffers[operand.buffer]->name : "", operand.offset_bytes,
                            operand.offset_bytes + operand.span_bytes);

@@ -92,6 +92,6 @@ uint32_t aicsim_host_step(aicsim_context *context)
     aicsim_set_lower_bound(context, matmul_bound_cycles(&problem.plan, &chip.rates));
     aicsim_set_estimate(context, problem.chain.side == NOT_CHAINED ? matmul_estimate_cycles(&problem.plan, &chip) : 0);
     aicsim_set_block_count(context, problem.plan.tiling.usedCoreNum);
-    aicsim_set_reference(context, reference, aicsim_keep(context, &problem, sizeof problem));
+    set_reference(context, &problem);
     return AICSIM_TILING_OK;
 }

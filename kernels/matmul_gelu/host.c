@@ -8,14 +8,26 @@
 #include <cblas.h>
 #include <math.h>
 
-static void reference(aicsim_context *context, const void *state)
+// Of a matrix in a tensor.
+static const double *read_rectangle(aicsim_context *context, const char *name, int64_t first_row, int64_t rows,
+                                    int64_t first_column, int64_t columns)
 {
-    const TCubeTiling *t = state;
-    const double *a = aicsim_tensor_values(context, aicsim_find_tensor(context, "a"));
-    const double *b = aicsim_tensor_values(context, aicsim_find_tensor(context, "b"));
-    double *c = aicsim_expected_values(context, aicsim_find_tensor(context, "c"));
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, t->M, t->N, t->Ka, 1, a, t->Ka, b, t->N, 0, c, t->N);
-    for (double *x = c; x < c + (int64_t)t->M * t->N; x++) {
+    const aicsim_tensor *tensor = aicsim_find_tensor(context, name);
+    double *values = aicsim_alloc(context, rows * columns, sizeof *values);
+    for (int64_t row = 0; row < rows; row++) {
+        int64_t first = (first_row + row) * tensor->shape.dims[1] + first_column;
+        aicsim_tensor_read(context, tensor, first, columns, values + row * columns);
+    }
+    return values;
+}
+
+static void reference(aicsim_context *context, const aicsim_part *c, const void *state)
+{
+    int m = (int)c->rows, n = (int)c->columns, k = ((const TCubeTiling *)state)->Ka;
+    const double *a = read_rectangle(context, "a", c->first_row, m, 0, k);
+    const double *b = read_rectangle(context, "b", 0, k, c->first_column, n);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, k, b, n, 0, c->values, n);
+    for (double *x = c->values; x < c->values + c->rows * c->columns; x++) {
         *x = 0.5 * *x * (1 + tanh(sqrt(2 / M_PI) * (*x + 0.044715 * *x * *x * *x)));
     }
 }
@@ -50,6 +62,6 @@ uint32_t aicsim_host_step(aicsim_context *context)
     aicsim_add_workspace(context, plan.tiling.usedCoreNum * RING_SLOTS * block_bytes(&plan.tiling));
     aicsim_set_tiling_data(context, &plan, sizeof plan);
     aicsim_set_block_count(context, plan.tiling.usedCoreNum);
-    aicsim_set_reference(context, reference, aicsim_keep(context, &plan.tiling, sizeof plan.tiling));
+    aicsim_set_part_reference(context, reference, aicsim_keep(context, &plan.tiling, sizeof plan.tiling));
     return AICSIM_TILING_OK;
 }

@@ -126,6 +126,9 @@ static void add_outputs(cJSON *report, const aicsim_result *result)
             cJSON_AddNumberToObject(object, "wrong", (double)output->wrong);
             cJSON_AddNumberToObject(object, "max_abs_error", output->max_abs_error);
         }
+        if (output->sampled_elements > 0) {
+            cJSON_AddNumberToObject(object, "sampled_elements", (double)output->sampled_elements);
+        }
         if (output->wrong > 0) {
             add_wrong_elements(object, result, output);
         }

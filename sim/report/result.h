@@ -23,6 +23,7 @@ typedef struct {
     const plan_tensor *tensor;
     const void *data; // NULL if no values were computed
     bool checked, passed;
+    uint64_t sampled_elements; // 0 unless only a sample was compared: so many elements
     uint64_t wrong, unexpected_nans;
     uint64_t far_off;                    // wrong elements that `max_wrong` does not let off
     uint64_t first_wrong, last_wrong;    // indices, if any element is wrong; unchecked, the first is the first NaN

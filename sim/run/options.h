@@ -25,6 +25,9 @@ struct aicsim_options {
     double timeout_s;              // 0: none
     char explain[256], dump[1024]; // empty for none
     bool watches_integers;
+    // If the tensors are larger than this in all, the run may compute and compare only a sample of its values, and
+    // keeps no outputs then. 0: never.
+    uint64_t sample_above_bytes;
 
     void (*print)(void *context, const char *text);
     void *print_context;

@@ -6,6 +6,7 @@
 #include "sim/run/inspect.h"
 #include "sim/run/own_tiling.h"
 #include "sim/run/resources.h"
+#include "sim/run/sampled.h"
 #include "sim/run/stage.h"
 #include "sim/run/tensors.h"
 
@@ -17,7 +18,9 @@ typedef struct {
     case_plan *plan;
     device *card;
     tensor_source source;
-    aicsim_result *own_tiling; // or NULL
+    const value_watcher *watcher;   // of the present launch, or NULL
+    output_result *sampled_outputs; // or NULL
+    aicsim_result *own_tiling;      // or NULL
     char *error;
     double compile_s;
     uint64_t prints_shown, prints_of_launch;
@@ -55,6 +58,14 @@ static bool announce_files(case_run *run, const kernel_module *module)
            options->on_files_read(options->files_context, (const char *const *)files, &run->error);
 }
 
+static tensor_filling filling_for(const case_run *run, const aicsim_options *options)
+{
+    if (options->flags & AICSIM_TIMING_ONLY) {
+        return FILL_FOR_TIMING;
+    }
+    return run->watcher ? FILL_FOR_SAMPLE : FILL_FOR_VALUES;
+}
+
 static aicsim_result *launch_module(case_run *run, kernel_module *module, const aicsim_options *options)
 {
     const case_plan *plan = run->plan;
@@ -68,9 +79,9 @@ static aicsim_result *launch_module(case_run *run, kernel_module *module, const 
     }
     stage_enter(STAGE_INPUTS);
     g_autofree uint64_t *words = g_new0(uint64_t, plan->argument_count + 1);
-    tensor_filling filling = options->flags & AICSIM_TIMING_ONLY ? FILL_FOR_TIMING : FILL_FOR_VALUES;
     run->source = (tensor_source){plan, &run->error};
-    if (!bind_arguments(run, entry, words) || !tensors_fill(&run->source, run->card->memory, filling)) {
+    if (!bind_arguments(run, entry, words) ||
+        !tensors_fill(&run->source, run->card->memory, filling_for(run, options))) {
         return NULL;
     }
     stage_enter(STAGE_LAUNCH);
@@ -81,7 +92,8 @@ static aicsim_result *launch_module(case_run *run, kernel_module *module, const 
                                                       .arguments = words,
                                                       .blocks = plan->blocks,
                                                       .options = options,
-                                                      .start_us = run->start_us});
+                                                      .start_us = run->start_us,
+                                                      .watcher = run->watcher});
 }
 
 // With fresh tensors and fresh static variables. NULL after an error, or if it needs the values that it was to skip.
@@ -124,15 +136,49 @@ static bool prepare_device(case_run *run, unsigned flags)
     return is_warm && !run->error;
 }
 
+static void silence_findings(const case_plan *plan, aicsim_result *result)
+{
+    for (int i = 0; i < plan->silence_count; i++) {
+        const plan_silence *silence = &plan->silences[i];
+        finding_kind kind = FINDING_RACE;
+        if (finding_kind_from_name(silence->kind, &kind)) {
+            result->silenced_findings += findings_silence(result->findings, kind, silence->file, silence->line);
+        }
+    }
+}
+
+static aicsim_result *launch_watched(void *context, unsigned flags, const value_watcher *watcher)
+{
+    case_run *run = context;
+    if (!prepare_device(run, AICSIM_TIMING_ONLY)) {
+        return NULL;
+    }
+    aicsim_options options = run->options;
+    options.flags |= flags;
+    aicsim_options_on_print(&options, print_once, run);
+    run->watcher = watcher;
+    aicsim_result *result = launch_afresh(run, &run->plan->kernel, &options);
+    run->watcher = NULL;
+    if (result && result->status != AICSIM_INVALID) {
+        silence_findings(run->plan, result);
+    }
+    return result;
+}
+
 static aicsim_result *launch_case(case_run *run)
 {
     if (!run->plan->auto_sync && !(run->options.flags & AICSIM_AUTO_SYNC)) {
         run->options.flags |= AICSIM_NO_AUTO_SYNC;
     }
+    aicsim_result *result =
+        sampled_launch(&(sampling){run->plan, &run->options, launch_watched, run}, &run->sampled_outputs, &run->error);
+    if (result || run->error) {
+        run->options.flags |= AICSIM_TIMING_ONLY; // so that nothing looks for its values
+        return result;
+    }
     aicsim_options options = run->options;
     aicsim_options_on_print(&options, print_once, run);
-    aicsim_result *result =
-        prepare_device(run, AICSIM_TIMING_ONLY) ? launch_afresh(run, &run->plan->kernel, &options) : NULL;
+    result = prepare_device(run, AICSIM_TIMING_ONLY) ? launch_afresh(run, &run->plan->kernel, &options) : NULL;
     if (result || run->error) {
         return result;
     }
@@ -165,17 +211,6 @@ static void add_tiling_warnings(const case_plan *plan, aicsim_result *result)
     }
 }
 
-static void silence_findings(const case_plan *plan, aicsim_result *result)
-{
-    for (int i = 0; i < plan->silence_count; i++) {
-        const plan_silence *silence = &plan->silences[i];
-        finding_kind kind = FINDING_RACE;
-        if (finding_kind_from_name(silence->kind, &kind)) {
-            result->silenced_findings += findings_silence(result->findings, kind, silence->file, silence->line);
-        }
-    }
-}
-
 static void judge_launch(case_run *run, aicsim_result *result)
 {
     const global_memory *memory = result->resources->memory;
@@ -191,6 +226,10 @@ static void judge_launch(case_run *run, aicsim_result *result)
     if (!run->error) {
         inspect_result(&(inspection){run->plan, &run->options, run->start_us, launch_again, run}, result, &run->error);
         silence_findings(run->plan, result);
+    }
+    if (run->sampled_outputs) {
+        g_free(result->outputs);
+        result->outputs = g_steal_pointer(&run->sampled_outputs);
     }
     stage_enter(STAGE_NONE);
     launch_conclude(result, run->plan->warnings_fail);
@@ -233,6 +272,7 @@ aicsim_result *aicsim_run(const aicsim_case *definition, const aicsim_platform *
     stage_enter(STAGE_NONE);
     device_destroy(run.card);
     aicsim_result_destroy(run.own_tiling);
+    g_free(run.sampled_outputs);
     if (run.error) {
         result_refuse(result, run.error);
     }

@@ -5,7 +5,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void *load_product(void)
+// For a product of fewer multiply-adds, other threads would spend longer in waiting than in work.
+#define SMALLEST_SHARED_PRODUCT 2.5e8
+
+typedef struct {
+    __typeof__(cblas_dgemm) *product;
+    void (*set_threads)(int count);
+    int threads;
+} openblas;
+
+static openblas load_openblas(void)
 {
     static const char library_name[] = "libopenblas.so.0", threads[] = "OPENBLAS_NUM_THREADS";
     // Each thread maps 128 MB, and the default is one for each processor.
@@ -19,7 +28,8 @@ static void *load_product(void)
         fprintf(stderr, "the host step calls cblas_dgemm, which needs %s\n", library_name);
         abort();
     }
-    return dlsym(library, "cblas_dgemm");
+    int (*get_threads)(void) = dlsym(library, "openblas_get_num_threads");
+    return (openblas){dlsym(library, "cblas_dgemm"), dlsym(library, "openblas_set_num_threads"), get_threads()};
 }
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the header's are in Fortran's style
@@ -27,9 +37,11 @@ void cblas_dgemm(CBLAS_ORDER order, CBLAS_TRANSPOSE transpose_a, CBLAS_TRANSPOSE
                  blasint k, double alpha, const double *a, blasint a_stride, const double *b, blasint b_stride,
                  double beta, double *c, blasint c_stride)
 {
-    static __typeof__(cblas_dgemm) *product;
-    if (!product) {
-        product = load_product();
+    static openblas blas;
+    if (!blas.product) {
+        blas = load_openblas();
     }
-    product(order, transpose_a, transpose_b, m, n, k, alpha, a, a_stride, b, b_stride, beta, c, c_stride);
+    blas.set_threads((double)m * n * k < SMALLEST_SHARED_PRODUCT ? 1 : blas.threads);
+    blas.product(order, transpose_a, transpose_b, m, n, k, alpha, a, a_stride, b, b_stride, beta, c, c_stride);
+    blas.set_threads(blas.threads);
 }

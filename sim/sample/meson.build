@@ -1,0 +1,1 @@
+library_sources += files('compare.c', 'dataflow.c', 'parts.c', 'tiles.c')

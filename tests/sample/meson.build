@@ -1,0 +1,1 @@
+suites += {'sample': files('test_verdicts.c')}

@@ -200,6 +200,22 @@ static const isa_type_pair *types_of(const char *name)
     return pairs;
 }
 
+Test(arithmetic, every_operation_has_a_formula_here)
+{
+    static const char *const operations[] = {
+#define OPERATION(name_, kind_, call_, ...) call_,
+#include "isa/vector/operations.def"
+#undef OPERATION
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(operations); i++) {
+        bool is_listed = false;
+        for (const call *c = calls; c < calls + G_N_ELEMENTS(calls); c++) {
+            is_listed |= g_str_equal(c->name, operations[i]);
+        }
+        cr_expect(is_listed, "calls[] lacks %s", operations[i]);
+    }
+}
+
 Test(arithmetic, every_call_matches_its_formula_in_every_walk)
 {
     g_autoptr(trial) t = trial_create(1);

@@ -89,17 +89,14 @@ Test(table, has_every_call_of_the_vendor_and_no_other)
     g_autofree char *text = NULL;
     cr_assert(g_file_get_contents(SOURCE_ROOT "/tests/vector/calls-2201.csv", &text, NULL, NULL));
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    int calls = 0;
     size_t rows = 0;
     for (int i = 0; lines[i]; i++) {
         g_auto(GStrv) fields = g_strsplit(lines[i], ",", -1);
         if (g_str_has_prefix(lines[i], "asc_")) {
             cr_assert_eq(g_strv_length(fields), FIELDS, "%s", lines[i]);
             rows += check_call(fields);
-            calls++;
         }
     }
-    cr_assert_eq(calls, 304);
     for (size_t position = 0; position < isa_form_count(); position++) {
         rows += isa_is_intrinsic(isa_form_at(position));
     }

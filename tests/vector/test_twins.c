@@ -235,7 +235,6 @@ Test(twins, every_intrinsic_is_there_and_does_what_its_call_does)
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_autoptr(rig) left = rig_create(ISA_AIV, 1);
     g_autoptr(rig) right = rig_create(ISA_AIV, 1);
-    int names = 0;
     for (char **line = lines; *line; line++) {
         if (**line == '#' || **line == '\0') {
             continue;
@@ -243,7 +242,11 @@ Test(twins, every_intrinsic_is_there_and_does_what_its_call_does)
         g_auto(GStrv) fields = g_strsplit(*line, ",", 2);
         int compared = check_intrinsic(left, right, fields[0], fields[1]);
         cr_expect_geq(compared, fields[1][0] ? 1 : 0, "%s", *line);
-        names++;
     }
-    cr_assert_eq(names, 296);
+    for (size_t number = 0, count = isa_form_count(); number < count; number++) {
+        const isa_form *form = isa_form_at(number);
+        g_autofree char *row = g_strdup_printf("\n%s,", form->name);
+        bool is_the_vendors = isa_is_intrinsic(form) && !g_str_has_prefix(form->name, "aicsim_");
+        cr_expect(!is_the_vendors || strstr(text, row), "intrinsics-2201.csv lacks %s", form->name);
+    }
 }

@@ -18,7 +18,11 @@ static void pass_event(const aicsim_timeline *timeline, lane_checkpoint *state, 
         return;
     }
     double added_cycles = end_cycles - MAX(event->start_cycles, state->held_until_cycles);
-    *(role == AICSIM_ROLE_WORK ? &state->load.busy_cycles : &state->load.waiting_cycles) += added_cycles;
+    if (role == AICSIM_ROLE_WORK) {
+        state->load.busy_cycles += added_cycles;
+    } else {
+        state->load.waiting_cycles += added_cycles;
+    }
     state->held_until_cycles = end_cycles;
 }
 
@@ -99,6 +103,13 @@ static void trace_critical_path(aicsim_timeline *timeline)
     }
 }
 
+static void accumulate_traffic(aicsim_timeline *timeline)
+{
+    for (size_t i = 1; i <= timeline->traffic_steps; i++) {
+        add_scaled(&timeline->traffic[i], timeline->traffic[i - 1], 1);
+    }
+}
+
 bool timeline_index(aicsim_timeline *timeline, char **error)
 {
     const aicsim_timeline_info *info = &timeline->info;
@@ -112,11 +123,8 @@ bool timeline_index(aicsim_timeline *timeline, char **error)
             }
         }
     }
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 1; i <= timeline->traffic_steps; i++) {
-            add_scaled(&timeline->traffic[i], timeline->traffic[i - 1], 1);
-        }
-    }
+    accumulate_traffic(timeline); // changes of rate become rates
+    accumulate_traffic(timeline); // rates become running totals
     trace_critical_path(timeline);
     return true;
 }

@@ -132,8 +132,11 @@ void TopK(const LocalTensor<T> &dstValueLocal, const LocalTensor<int32_t> &dstIn
     temporary space("TopK", tmpLocal, sizes::top_k(rows, columns, topkMode, isInitIndex, isLargest));
     top_k_call<T> call{dstValueLocal, srcLocal, dstIndexLocal.ReinterpretCast<uint32_t>(), {}, rows, columns, k,
                        isLargest};
-    call.source_indices =
-        isInitIndex ? srcIndexLocal.ReinterpretCast<uint32_t>() : call.make_indices(space, is_small ? rows : 1);
+    if constexpr (isInitIndex) {
+        call.source_indices = srcIndexLocal.ReinterpretCast<uint32_t>();
+    } else {
+        call.source_indices = call.make_indices(space, is_small ? rows : 1);
+    }
     if constexpr (is_small) {
         call.of_small_rows(space);
     } else {

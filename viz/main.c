@@ -15,8 +15,9 @@
 static bool may_replace(const char *path, char **error)
 {
     g_autofree char *bytes = NULL;
-    bool has_file = g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &bytes, NULL, NULL);
-    return !has_file || !*bytes || g_str_has_prefix(bytes, "\x89PNG") ||
+    gsize size_bytes = 0;
+    bool has_file = g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &bytes, &size_bytes, NULL);
+    return !has_file || size_bytes == 0 || g_str_has_prefix(bytes, "\x89PNG") ||
            fail(error, "%s is there already, and is no picture; move it, or choose another file", path);
 }
 
@@ -62,14 +63,21 @@ static bool save_screenshot(viewer *view, const view_options *options, char **er
     return saved;
 }
 
+static bool show(const view_options *options, char **error)
+{
+    g_autoptr(viewer) view = viewer_start(options, error);
+    if (!view) {
+        return false;
+    }
+    return options->screenshot ? save_screenshot(view, options, error) : window_show(view, options, error);
+}
+
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
     g_auto(view_options) options = {0};
     g_autofree char *error = NULL;
-    g_autoptr(viewer) view = view_options_parse(argc, argv, &options, &error) ? viewer_start(&options, &error) : NULL;
-    if (!view ||
-        !(options.screenshot ? save_screenshot(view, &options, &error) : window_show(view, &options, &error))) {
+    if (!view_options_parse(argc, argv, &options, &error) || !show(&options, &error)) {
         fprintf(stderr, "aicsim: %s\n", error);
         return EXIT_BAD_INPUT;
     }

@@ -5,6 +5,15 @@
 #include <math.h>
 #include <string.h>
 
+static bool fail_unknown_switch(const char *option, const char *name, char **error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (int i = 0; i < SWITCH_COUNT; i++) {
+        g_string_append_printf(known, "%s%s", i > 0 ? ", " : "", view_switches[i].name);
+    }
+    return fail(error, "%s has no \"%s\"; it takes %s", option, name, known->str);
+}
+
 static bool set_switches(viewer *view, const char *option, const char *list, bool on, char **error)
 {
     g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
@@ -14,13 +23,7 @@ static bool set_switches(viewer *view, const char *option, const char *list, boo
             found++;
         }
         if (found == view_switches + SWITCH_COUNT) {
-            GString *message = g_string_new(NULL);
-            g_string_printf(message, "%s has no \"%s\"; it takes", option, *name);
-            for (int i = 0; i < SWITCH_COUNT; i++) {
-                g_string_append_printf(message, "%s %s", i > 0 ? "," : "", view_switches[i].name);
-            }
-            *error = g_string_free(message, false);
-            return false;
+            return fail_unknown_switch(option, *name, error);
         }
         if (viewer_switch_is_on(view, found->key) != on) {
             viewer_key(view, found->key, 0);
@@ -40,11 +43,14 @@ static bool set_tab(viewer *view, const char *name, char **error)
     return fail(error, "--tab takes source, memory, totals, findings or, with two runs, differences; not \"%s\"", name);
 }
 
+// An empty text leaves `*time_us` as it is.
 static bool read_time(const char *text, double *time_us)
 {
     char *end = NULL;
-    *time_us = *text ? g_ascii_strtod(text, &end) : *time_us;
-    return !(end && *end) && isfinite(*time_us) && *time_us >= 0;
+    if (*text) {
+        *time_us = g_ascii_strtod(text, &end);
+    }
+    return (!end || !*end) && isfinite(*time_us) && *time_us >= 0;
 }
 
 static bool set_range(viewer *view, const char *text, char **error)
@@ -57,10 +63,9 @@ static bool set_range(viewer *view, const char *text, char **error)
         return fail(error, "--range takes two rising times in microseconds, such as 4:6.5, not \"%s\"", text);
     }
     if (span.begin_us >= whole.end_us) {
-        *error = g_strdup_printf(
-            "--range %s starts after the run, which ends at %s", text,
-            duration_label(viewer_run(view)->info->end_cycles / viewer_run(view)->info->clock_mhz).text);
-        return false;
+        const aicsim_timeline_info *info = viewer_run(view)->info;
+        return fail(error, "--range %s starts after the run, which ends at %s", text,
+                    duration_label(info->end_cycles / info->clock_mhz).text);
     }
     viewer_go_to(view, (time_span){span.begin_us, fmin(span.end_us, whole.end_us)});
     view->view = view->goal;
@@ -110,7 +115,9 @@ static bool set_axes(viewer *view, const char *text, char **error)
         const char *name = aicsim_sweep_get_axis(sweep->stored, axis)->name;
         g_string_append_printf(known, "%s%s", axis > 0 ? ", " : "", name);
         for (int i = 0; i < 2 && names[i]; i++) {
-            axes[i] = g_str_equal(g_strstrip(names[i]), name) ? axis : axes[i];
+            if (g_str_equal(g_strstrip(names[i]), name)) {
+                axes[i] = axis;
+            }
         }
     }
     if (axes[0] < 0 || axes[1] < 0 || axes[0] == axes[1]) {

@@ -84,8 +84,10 @@ static bool draw(window *shown, char **error)
 
 static unsigned modifiers_of(unsigned state)
 {
-    return (state & KMOD_SHIFT ? WITH_SHIFT : 0) | (state & (KMOD_CTRL | KMOD_GUI) ? WITH_CONTROL : 0) |
-           (state & KMOD_LALT ? WITH_ALT : 0);
+    unsigned modifiers = state & KMOD_SHIFT ? WITH_SHIFT : 0;
+    modifiers |= state & (KMOD_CTRL | KMOD_GUI) ? WITH_CONTROL : 0;
+    modifiers |= state & KMOD_LALT ? WITH_ALT : 0;
+    return modifiers;
 }
 
 // Punctuation is taken from the text that is typed, since where it lies depends on the keyboard's layout.
@@ -136,7 +138,9 @@ static void take_event(window *shown, const SDL_Event *event)
         take_key(shown, &event->key);
         break;
     case SDL_KEYUP:
-        shown->held_key = event->key.keysym.sym == shown->held_key ? 0 : shown->held_key;
+        if (event->key.keysym.sym == shown->held_key) {
+            shown->held_key = 0;
+        }
         break;
     case SDL_TEXTINPUT:
         if (view->typing) {

@@ -91,6 +91,9 @@ Test(command, bad_options_and_a_missing_display_are_explained)
     assert_refused(run, SHOT(".", "--tab", "differences"), "with two runs");
     assert_refused(run, SHOT(".", "--axes", "a,b"), "is for a sweep");
     assert_refused(run, WORDS("view", ".", "--screenshot", "report.json"), "is no picture");
+    g_autofree char *zeros = g_build_filename(run, "x.bin", NULL);
+    cr_assert(g_file_set_contents(zeros, (char[8]){0}, 8, NULL));
+    assert_refused(run, WORDS("view", ".", "--screenshot", "x.bin"), "is no picture");
     assert_refused(run, WORDS("view", ".", "--screenshot", "nowhere/shot.png"), "cannot write nowhere/shot.png");
 }
 

@@ -10,7 +10,7 @@ enum { KEY_SCROLL_POINTS = 44, HELD_STEPS_PER_SECOND = 10 };
 const view_switch view_switches[SWITCH_COUNT] = {
     {'c', "critical-path", "Critical path", "Light the critical path"},
     {'g', "flags", "Flags", "Flags, with arrows from set to wait"},
-    {'x', "scalar", "Scalar", "The scalar unit's lane"},
+    {'x', "scalar", "Scalar", "The scalar unit's row"},
     {'l', "by-line", "By line", "Colour by source line, not by pipe"},
     {'u', "cycles", "Cycles", "Cycles, not microseconds"},
     {'t', "traffic", "Traffic", "HBM and L2 traffic"},
@@ -47,19 +47,28 @@ static time_span chosen_span(const viewer *view)
     return selected ? pick_span(view, &view->selection) : view->range;
 }
 
+// A mark that is not kept gives way to the next. True if there was one, and it was on that span.
+static bool drop_unkept_mark(viewer *view, time_span span)
+{
+    GArray *marks = view->marks;
+    if (marks->len == 0 || view->last_mark_kept) {
+        return false;
+    }
+    time_span last = g_array_index(marks, time_span, marks->len - 1);
+    g_array_set_size(marks, marks->len - 1);
+    return last.begin_us == span.begin_us && last.end_us == span.end_us;
+}
+
+// Marking the same span again, and not to keep it, takes its mark away.
 static void mark(viewer *view, bool keep)
 {
     time_span span = chosen_span(view);
-    GArray *marks = view->marks;
-    bool unmarks = false;
-    if (marks->len > 0 && !view->last_mark_kept) {
-        time_span last = g_array_index(marks, time_span, marks->len - 1);
-        unmarks = !keep && last.begin_us == span.begin_us && last.end_us == span.end_us;
-        g_array_set_size(marks, marks->len - 1);
+    bool was_marked = drop_unkept_mark(view, span);
+    view->last_mark_kept = true;
+    if (span.end_us > 0 && (keep || !was_marked)) {
+        g_array_append_val(view->marks, span);
+        view->last_mark_kept = keep;
     }
-    bool marks_span = span.end_us > 0 && !unmarks;
-    g_array_append_vals(marks, &span, marks_span);
-    view->last_mark_kept = keep || !marks_span;
 }
 
 // Each press undoes one thing.
@@ -202,8 +211,10 @@ static void timeline_key(viewer *view, int32_t key, unsigned modifiers)
     }
     switch (key) {
     case SDLK_LEFTBRACKET:
+        viewer_follow_arrow_back(view);
+        break;
     case SDLK_RIGHTBRACKET:
-        viewer_follow_arrow(view, key == SDLK_LEFTBRACKET ? -1 : 1);
+        viewer_follow_arrow_forward(view);
         break;
     case SDLK_COMMA:
     case SDLK_PERIOD:
@@ -234,29 +245,29 @@ static void timeline_key(viewer *view, int32_t key, unsigned modifiers)
     }
 }
 
-// With only two parameters, this swaps them.
-static void next_parameter(sweep_state *sweep, int direction)
+// Moves one axis of the heat map on to the next parameter that the other lacks. With only two, this swaps them.
+static void next_parameter(const sweep_state *sweep, int *axis, int *other)
 {
     int count = aicsim_sweep_get_info(sweep->stored)->axis_count;
     if (count < 2) {
         return;
     }
-    int before = sweep->axes[direction];
-    int *axis = &sweep->axes[direction];
-    *axis = (*axis + 1) % count;
-    if (*axis == sweep->axes[!direction] && count > 2) {
-        *axis = (*axis + 1) % count;
-    } else if (*axis == sweep->axes[!direction]) {
-        sweep->axes[!direction] = before;
+    if (count == 2) {
+        *other = *axis;
     }
+    do {
+        *axis = (*axis + 1) % count;
+    } while (*axis == *other);
 }
 
 static void sweep_key(viewer *view, int32_t key)
 {
     sweep_state *sweep = &view->sweep;
     int64_t row_count = (int64_t)aicsim_sweep_get_info(sweep->stored)->row_count;
-    if (key == SDLK_x || key == SDLK_y) {
-        next_parameter(sweep, key == SDLK_y);
+    if (key == SDLK_x) {
+        next_parameter(sweep, &sweep->axes[0], &sweep->axes[1]);
+    } else if (key == SDLK_y) {
+        next_parameter(sweep, &sweep->axes[1], &sweep->axes[0]);
     } else if ((key == SDLK_UP || key == SDLK_DOWN) && row_count > 0) {
         sweep->rank = CLAMP(sweep->rank + (key == SDLK_UP ? -1 : 1), 0, row_count - 1);
         view->reveal_selection = true;
@@ -268,15 +279,27 @@ static void sweep_key(viewer *view, int32_t key)
     }
 }
 
+static void help_key(viewer *view, int32_t key)
+{
+    if (key == SDLK_ESCAPE) {
+        view->shows_help = false;
+    } else if (key == SDLK_UP) {
+        viewer_scroll(view, SCROLL_HELP, -KEY_SCROLL_POINTS);
+    } else if (key == SDLK_DOWN) {
+        viewer_scroll(view, SCROLL_HELP, KEY_SCROLL_POINTS);
+    }
+}
+
 void viewer_key(viewer *view, int32_t key, unsigned modifiers)
 {
     g_clear_pointer(&view->notice, g_free);
     bool asks_for_help = key == SDLK_QUESTION || key == SDLK_F1 || (key == SDLK_SLASH && modifiers & WITH_SHIFT);
     if (view->typing) {
         edit_query(view, key, modifiers & WITH_SHIFT ? -1 : 1);
-    } else if (asks_for_help || view->shows_help) {
-        view->shows_help ^= asks_for_help || key == SDLK_ESCAPE;
-        viewer_scroll(view, SCROLL_HELP, KEY_SCROLL_POINTS * (float)((key == SDLK_DOWN) - (key == SDLK_UP)));
+    } else if (asks_for_help) {
+        view->shows_help = !view->shows_help;
+    } else if (view->shows_help) {
+        help_key(view, key);
     } else if (view->pane_count == 0) {
         sweep_key(view, key);
     } else {

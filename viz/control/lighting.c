@@ -1,6 +1,8 @@
 // The slices that stand out: the critical path, a search's matches, or those of a line of source.
 #include "viz/control/viewer.h"
 
+enum { MOST_TRIES_IN_LANE = 16 };
+
 // The path is seldom on the core that happens to be open.
 static void unfold_critical_cores(pane *shown)
 {
@@ -49,7 +51,9 @@ static uint32_t step_on_critical_path(const viewer *view, int direction)
     const event_set *lit = view->panes[view->selection.pane].lit;
     int64_t at = direction > 0 ? -1 : (int64_t)info->critical_count;
     for (uint32_t i = 0; view->selection.kind == PICK_SLICE && i < info->critical_count; i++) {
-        at = info->critical_path[i] == view->selection.event ? i : at;
+        if (info->critical_path[i] == view->selection.event) {
+            at = i;
+        }
     }
     for (at += direction; at >= 0 && at < info->critical_count; at += direction) {
         if (event_set_has(lit, info->critical_path[at])) {
@@ -72,25 +76,46 @@ static uint32_t first_in_view(const viewer *view, int pane_index)
         }
         uint32_t end = first_start_after(run, row->core, row->lane, view->goal.end_us * run->info->clock_mhz);
         uint32_t at = first_start_after(run, row->core, row->lane, view->goal.begin_us * run->info->clock_mhz);
-        for (int tries = 0; tries < 16 && (at = event_set_first(shown->lit, at, end)) != AICSIM_NO_INDEX;
-             tries++, at++) {
-            if (call_works(run->info->calls[run_event(run, at).call])) {
+        for (int tries = 0; tries < MOST_TRIES_IN_LANE; tries++, at++) {
+            at = event_set_first(shown->lit, at, end);
+            if (at == AICSIM_NO_INDEX) {
+                break;
+            }
+            if (call_works(run_call_at(run, at))) {
                 return at;
             }
-            fallback = fallback == AICSIM_NO_INDEX ? at : fallback;
+            if (fallback == AICSIM_NO_INDEX) {
+                fallback = at;
+            }
         }
     }
     return fallback;
 }
 
-static uint32_t step_from(const pane *shown, uint32_t event, int direction)
+static uint32_t next_lit(const pane *shown, uint32_t event, int direction)
 {
-    uint32_t count = shown->run->info->event_count;
-    if (!shown->lit) {
-        return AICSIM_NO_INDEX;
+    if (direction > 0) {
+        return event_set_first(shown->lit, event + 1, shown->run->info->event_count);
     }
-    return direction > 0 ? event_set_first(shown->lit, event == AICSIM_NO_INDEX ? 0 : event + 1, count)
-                         : event_set_last(shown->lit, 0, MIN(event, count));
+    return event_set_last(shown->lit, 0, event);
+}
+
+// The first or the last that is lit in a pane, or failing that in the other.
+static void wrap_round(viewer *view, int first_pane, int direction)
+{
+    for (int i = 0; i < view->pane_count; i++) {
+        int pane_index = (first_pane + i) % view->pane_count;
+        const pane *shown = &view->panes[pane_index];
+        if (!shown->lit) {
+            continue;
+        }
+        uint32_t count = shown->run->info->event_count;
+        uint32_t to = direction > 0 ? event_set_first(shown->lit, 0, count) : event_set_last(shown->lit, 0, count);
+        if (to != AICSIM_NO_INDEX) {
+            viewer_go_to_event(view, pane_index, to);
+            return;
+        }
+    }
 }
 
 void viewer_step_in_lit(viewer *view, int direction)
@@ -100,18 +125,18 @@ void viewer_step_in_lit(viewer *view, int direction)
     if (!shown->lit) {
         return;
     }
-    uint32_t to = AICSIM_NO_INDEX;
+    bool on_lit = view->selection.kind == PICK_SLICE && event_set_has(shown->lit, view->selection.event);
+    uint32_t to;
     if (view->light == LIGHT_CRITICAL_PATH) {
         to = step_on_critical_path(view, direction);
+    } else if (on_lit) {
+        to = next_lit(shown, view->selection.event, direction);
     } else {
-        bool on_lit = view->selection.kind == PICK_SLICE && event_set_has(shown->lit, view->selection.event);
-        to = on_lit ? step_from(shown, view->selection.event, direction) : first_in_view(view, pane_index);
-        for (int tried = 0; to == AICSIM_NO_INDEX && tried < view->pane_count; tried++) {
-            pane_index = on_lit || tried > 0 ? (pane_index + 1) % view->pane_count : pane_index;
-            to = step_from(&view->panes[pane_index], AICSIM_NO_INDEX, direction);
-        }
+        to = first_in_view(view, pane_index);
     }
     if (to != AICSIM_NO_INDEX) {
         viewer_go_to_event(view, pane_index, to);
+    } else if (view->light != LIGHT_CRITICAL_PATH) {
+        wrap_round(view, on_lit ? pane_index + 1 : pane_index, direction);
     }
 }

@@ -14,7 +14,9 @@ time_span viewer_whole_span(const viewer *view)
         // Waits that are never released begin at the very end, and need room for their labels.
         double margin = 1.01;
         for (uint32_t i = 0; i < info->finding_count; i++) {
-            margin = g_str_equal(info->findings[i]->kind, "deadlock") ? 1.25 : margin;
+            if (g_str_equal(info->findings[i]->kind, "deadlock")) {
+                margin = 1.25;
+            }
         }
         end_us = MAX(end_us, MAX(info->end_cycles, LEAST_SPAN_CYCLES) * margin / info->clock_mhz);
     }

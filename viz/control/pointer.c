@@ -51,7 +51,9 @@ static void drag_time(viewer *view)
     int pane_index = (int)held->spot.value;
     const track_row *row = held->spot.action == ACTION_LANES ? viewer_row_at(view, pane_index, held->from.y) : NULL;
     view->range_row = row ? (pick){.kind = PICK_GAP, .pane = pane_index, .core = row->core} : (pick){0};
-    view->tab = held->modifiers & WITH_ALT ? view->tab : TAB_TOTALS;
+    if (!(held->modifiers & WITH_ALT)) {
+        view->tab = TAB_TOTALS;
+    }
 }
 
 void viewer_move(viewer *view, point to)
@@ -83,15 +85,25 @@ void viewer_press(viewer *view, unsigned modifiers)
     g_clear_pointer(&view->notice, g_free);
     if (spot) {
         float offset = spot->action == ACTION_SCROLLBAR ? view->scrollers[spot->value].offset : view->panel_area.height;
-        view->dragging = (drag){true, false, *spot, modifiers, view->pointer, view->view, offset};
+        view->dragging = (drag){.held = true,
+                                .spot = *spot,
+                                .modifiers = modifiers,
+                                .from = view->pointer,
+                                .view = view->view,
+                                .offset = offset};
     }
+}
+
+static void toggle_fold(pane *shown, uint32_t core)
+{
+    shown->unfolded[core] = !shown->unfolded[core];
 }
 
 static void click_lanes(viewer *view, int pane_index)
 {
     const track_row *row = viewer_row_at(view, pane_index, view->pointer.y);
     if (row && row->is_heading) {
-        view->panes[pane_index].unfolded[row->core] ^= true;
+        toggle_fold(&view->panes[pane_index], row->core);
         return;
     }
     view->range = (time_span){0};
@@ -129,7 +141,7 @@ static void click(viewer *view, const hotspot *spot)
         viewer_pan(view, (overview_time_at(view, view->pointer.x) - view->goal.begin_us) / span_us(view->goal) - 0.5);
         break;
     case ACTION_FOLD:
-        view->panes[high].unfolded[low] ^= true;
+        toggle_fold(&view->panes[high], low);
         break;
     case ACTION_EVENT:
         viewer_go_to_event(view, (int)high, low);

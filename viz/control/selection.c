@@ -42,7 +42,12 @@ static uint32_t slice_near(const viewer *view, const stored_run *run, const pick
         double end_cycles = event.stuck ? INFINITY : event.end_cycles;
         double away_cycles = fmax(fmax(begin_cycles - cycles, cycles - end_cycles), 0);
         bool needs_reach = end_cycles - begin_cycles < 2 * reach_cycles;
-        double score = is_mark ? away_cycles - 2 * reach_cycles : away_cycles + (call_works(call) ? 0 : 1e-6);
+        double score = away_cycles;
+        if (is_mark) {
+            score -= 2 * reach_cycles;
+        } else if (!call_works(call)) {
+            score += 1e-6;
+        }
         if (away_cycles <= (needs_reach ? reach_cycles : 0) && score <= best_score &&
             viewer_shows_event(view, run, &event)) {
             best = index;
@@ -64,7 +69,9 @@ pick viewer_pick_in_lane(const viewer *view, int pane_index, uint32_t core, aics
     }
     uint32_t before = work_before(run, core, lane, next);
     gap.event = work_from(run, core, lane, next);
-    gap.event = gap.event != AICSIM_NO_INDEX ? gap.event : run_stuck_wait(run, core, lane);
+    if (gap.event == AICSIM_NO_INDEX) {
+        gap.event = run_stuck_wait(run, core, lane);
+    }
     gap.begin_cycles = before == AICSIM_NO_INDEX ? 0 : run_event(run, before).end_cycles;
     gap.end_cycles = gap.event == AICSIM_NO_INDEX ? run->info->end_cycles : run_event(run, gap.event).start_cycles;
     if (cycles < gap.begin_cycles && before != AICSIM_NO_INDEX) {
@@ -111,7 +118,9 @@ static void show_site(viewer *view, uint32_t site)
     const aicsim_timeline_frame *shown = place->own_frame;
     // Whoever is reading a library's file stays in it.
     for (uint32_t i = place->frame_count; i-- > 0;) {
-        shown = place->frames[i].source == view->source ? &place->frames[i] : shown;
+        if (place->frames[i].source == view->source) {
+            shown = &place->frames[i];
+        }
     }
     if (shown) {
         viewer_show_line(view, shown->source, shown->line);
@@ -137,7 +146,7 @@ void viewer_select(viewer *view, pick picked)
     view->selection_consumer = picked.kind == PICK_SLICE ? consumer_of(run, picked.event) : AICSIM_NO_INDEX;
     uint32_t wait = picked.kind == PICK_GAP ? view->selection_cause.wait : AICSIM_NO_INDEX;
     if (view->light != LIGHT_LINE) {
-        show_site(view, run->info->calls[run_event(run, wait != AICSIM_NO_INDEX ? wait : picked.event).call]->site);
+        show_site(view, run_call_at(run, wait != AICSIM_NO_INDEX ? wait : picked.event)->site);
     }
 }
 
@@ -152,7 +161,9 @@ static void reveal_selection(viewer *view)
     double width_us = span_us(view->goal);
     double readable_us =
         fmax(span_us(span), 16 / viewer_run(view)->info->clock_mhz) * view->time_area.width / LEAST_REVEALED_POINTS;
-    width_us = width_us > readable_us ? readable_us / 4 : width_us;
+    if (width_us > readable_us) {
+        width_us = readable_us / 4;
+    }
     if (width_us < span_us(view->goal) || span.end_us < view->goal.begin_us + width_us / 20 ||
         span.begin_us > view->goal.end_us - width_us / 20) {
         double middle_us = span.begin_us + fmin(span_us(span), width_us / 2) / 2;
@@ -188,8 +199,11 @@ void viewer_step_in_lane(viewer *view, int direction)
     const stored_run *run = viewer_run(view);
     int64_t end = lane_end(run, from.core, from.lane);
     int64_t at = from.event == AICSIM_NO_INDEX ? end : from.event;
-    for (at += from.kind == PICK_GAP && direction > 0 ? 0 : direction;
-         at >= lane_first(run, from.core, from.lane) && at < end; at += direction) {
+    // The event of a gap is the one that ends it, which is already the next.
+    if (from.kind != PICK_GAP || direction < 0) {
+        at += direction;
+    }
+    for (; at >= lane_first(run, from.core, from.lane) && at < end; at += direction) {
         aicsim_timeline_event event = run_event(run, (uint32_t)at);
         if (viewer_shows_event(view, run, &event)) {
             viewer_go_to_event(view, from.pane, (uint32_t)at);
@@ -198,30 +212,50 @@ void viewer_step_in_lane(viewer *view, int direction)
     }
 }
 
-void viewer_follow_arrow(viewer *view, int direction)
+static bool has_arrows(const pick *picked)
+{
+    return picked->kind != PICK_NONE && picked->event != AICSIM_NO_INDEX;
+}
+
+// Selecting forgets the trail, which here must last.
+void viewer_follow_arrow_back(viewer *view)
 {
     pick from = view->selection;
-    if (from.kind == PICK_NONE || from.event == AICSIM_NO_INDEX) {
+    if (!has_arrows(&from)) {
         return;
     }
-    // Selecting forgets the trail, which here must last.
-    g_autoptr(GArray) trail = g_array_copy(view->trail);
-    if (direction > 0 && trail->len > 0) {
-        viewer_select(view, g_array_index(trail, pick, trail->len - 1));
-        reveal_selection(view);
-        g_array_set_size(trail, trail->len - 1);
-    } else {
-        uint32_t to = direction < 0           ? view->selection_cause.producer
-                      : from.kind == PICK_GAP ? from.event
-                                              : view->selection_consumer;
-        if (to == AICSIM_NO_INDEX) {
-            viewer_notify(view, direction < 0 ? "It waited for no other work" : "No other work waited for it");
-            return;
-        }
-        viewer_go_to_event(view, from.pane, to);
-        g_array_append_vals(trail, &from, direction < 0);
+    if (view->selection_cause.producer == AICSIM_NO_INDEX) {
+        viewer_notify(view, "It waited for no other work");
+        return;
     }
+    g_autoptr(GArray) trail = g_array_copy(view->trail);
+    viewer_go_to_event(view, from.pane, view->selection_cause.producer);
     g_array_append_vals(view->trail, trail->data, trail->len);
+    g_array_append_val(view->trail, from);
+}
+
+static void retrace_trail(viewer *view)
+{
+    g_autoptr(GArray) trail = g_array_copy(view->trail);
+    viewer_select(view, g_array_index(trail, pick, trail->len - 1));
+    reveal_selection(view);
+    g_array_append_vals(view->trail, trail->data, trail->len - 1);
+}
+
+void viewer_follow_arrow_forward(viewer *view)
+{
+    pick from = view->selection;
+    if (!has_arrows(&from)) {
+        return;
+    }
+    uint32_t next = from.kind == PICK_GAP ? from.event : view->selection_consumer;
+    if (view->trail->len > 0) {
+        retrace_trail(view);
+    } else if (next != AICSIM_NO_INDEX) {
+        viewer_go_to_event(view, from.pane, next);
+    } else {
+        viewer_notify(view, "No other work waited for it");
+    }
 }
 
 label pick_label(const viewer *view, const pick *picked)

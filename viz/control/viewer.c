@@ -69,9 +69,15 @@ static void show_first_source(viewer *view)
     const aicsim_timeline_site *costliest = NULL;
     for (uint32_t i = 0; i < run->info->site_count; i++) {
         const aicsim_timeline_site *site = run->info->sites[i];
-        costliest = site->own_frame && (!costliest || site->busy_cycles > costliest->busy_cycles) ? site : costliest;
+        if (site->own_frame && (!costliest || site->busy_cycles > costliest->busy_cycles)) {
+            costliest = site;
+        }
     }
-    viewer_show_line(view, costliest ? costliest->own_frame->source : 0, costliest ? costliest->own_frame->line : 0);
+    if (costliest) {
+        viewer_show_line(view, costliest->own_frame->source, costliest->own_frame->line);
+    } else {
+        viewer_show_line(view, 0, 0);
+    }
 }
 
 // Leaves all as it was if any fails to open.
@@ -97,8 +103,7 @@ static bool open_runs(viewer *view, const char *const *paths, char **error)
     view->panes[1] = fresh[1];
     view->pane_count = count;
     if (count == 2) {
-        g_autofree char *no_reports = NULL;
-        g_autofree char *text = aicsim_diff_json(paths[0], paths[1], &no_reports);
+        g_autofree char *text = aicsim_diff_json(paths[0], paths[1], NULL); // none without both reports
         view->differences = cJSON_Parse(text);
     }
     viewer_light(view, view->light == LIGHT_LINE ? LIGHT_NOTHING : view->light);
@@ -180,8 +185,10 @@ static char *stamp_of(char **paths)
 static bool open_first(viewer *view, char **error)
 {
     char **paths = view->paths;
-    if (paths[1] && (holds_sweep(paths[0]) || holds_sweep(paths[1]))) {
-        return fail(error, "%s holds a sweep, which opens alone", paths[!holds_sweep(paths[0])]);
+    for (int i = 0; paths[1] && i < 2; i++) {
+        if (holds_sweep(paths[i])) {
+            return fail(error, "%s holds a sweep, which opens alone", paths[i]);
+        }
     }
     if (holds_sweep(paths[0])) {
         return open_sweep(view, error);

@@ -1,4 +1,5 @@
 // All that the viewer knows and shows. Input changes it, and viz/views lays it out; neither needs a window.
+// A "lane" here is that of aicsim/timeline.h: the events of one pipe of one core.
 #pragma once
 
 #include "viz/draw/scene.h"
@@ -69,8 +70,8 @@ typedef enum {
     ACTION_NOTHING,
     ACTION_KEY,       // as if that key were pressed
     ACTION_LANES,     // a pane
-    ACTION_AXIS,      //
-    ACTION_OVERVIEW,  //
+    ACTION_AXIS,      // none
+    ACTION_OVERVIEW,  // none
     ACTION_FOLD,      // pane_item(pane, core)
     ACTION_EVENT,     // pane_item(pane, event)
     ACTION_LOCATION,  // location_item(pane, finding, location)
@@ -78,7 +79,7 @@ typedef enum {
     ACTION_PICK_LINE, // the same
     ACTION_TAB,       // a panel_tab
     ACTION_SCROLLBAR, // a scroll_id
-    ACTION_SPLITTER,  //
+    ACTION_SPLITTER,  // none
     ACTION_POINT,     // a sweep's rank
 } action;
 
@@ -162,7 +163,10 @@ typedef struct {
 // "A: ", "B: ", or nothing if there is one run.
 static inline const char *viewer_pane_prefix(const viewer *view, int pane_index)
 {
-    return view->pane_count == 1 ? "" : pane_index == 0 ? "A: " : "B: ";
+    if (view->pane_count == 1) {
+        return "";
+    }
+    return pane_index == 0 ? "A: " : "B: ";
 }
 
 static inline panel_tab viewer_tab_count(const viewer *view)
@@ -220,7 +224,9 @@ void viewer_go_to_location(viewer *view, int pane_index, const aicsim_timeline_l
 void viewer_show_line(viewer *view, uint32_t source, uint32_t line);
 // A direction is -1 or 1.
 void viewer_step_in_lane(viewer *view, int direction);
-void viewer_follow_arrow(viewer *view, int direction);
+// To the work that the selection waited for; and back along that trail, or else to the work that waited for it.
+void viewer_follow_arrow_back(viewer *view);
+void viewer_follow_arrow_forward(viewer *view);
 // "aic(0) M asc_mmad #12", or "".
 label pick_label(const viewer *view, const pick *picked);
 

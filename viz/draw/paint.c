@@ -119,6 +119,7 @@ static void paint_strip(const painter *brush, const shape *item, pixel_box shown
         colour *row = row_at(brush, y);
         const uint8_t *on_stripe = brush->hatch + y % brush->hatch_period;
         for (int x = shown.left; x < shown.right; x++) {
+            // The stripe or the ground, with no branch, so that the loop is vectorised.
             row[x] = ground[x] ^ ((ground[x] ^ stripes[x]) & -(colour)on_stripe[x]);
         }
     }

@@ -174,7 +174,8 @@ float scene_text(scene *out, box area, font_style font, colour ink, alignment al
     }
     float width = fonts_width(out->fonts, font, shown);
     float height = fonts_size(font);
-    box place = {area.x + (area.width - width) * (float)align / 2, box_centre(area).y - height / 2, width, height};
+    static const float share_before[] = {[ALIGN_LEFT] = 0, [ALIGN_CENTRE] = 0.5F, [ALIGN_RIGHT] = 1};
+    box place = {area.x + (area.width - width) * share_before[align], box_centre(area).y - height / 2, width, height};
     if (scene_shows(out, place)) {
         const char *kept = g_string_chunk_insert(out->texts, shown);
         add_shape(out, (shape){.kind = SHAPE_TEXT, .ink = ink, .area = place, .text = kept, .font = font});
@@ -187,11 +188,17 @@ static const char *line_end(scene *out, font_style font, const char *text, float
 {
     const char *end = fitting_end(out, font, text, width);
     const char *newline = memchr(text, '\n', end - text + 1);
-    if (newline || !*end) {
-        return newline ? newline : end;
+    if (newline) {
+        return newline;
+    }
+    if (!*end) {
+        return end;
     }
     const char *space = memrchr(text + 1, ' ', end - text);
-    return space ? space : end > text ? end : g_utf8_next_char(text);
+    if (space) {
+        return space;
+    }
+    return end > text ? end : g_utf8_next_char(text);
 }
 
 float scene_paragraph(scene *out, box area, font_style font, colour ink, alignment align, const char *text)
@@ -203,7 +210,7 @@ float scene_paragraph(scene *out, box area, font_style font, colour ink, alignme
         const char *end = area.height < LINE_HEIGHT ? strchr(rest, '\0') : line_end(out, font, rest, area.width);
         g_autofree char *line = g_strndup(rest, end - rest);
         scene_text(out, row, font, ink, align, line);
-        rest = end + (*end == ' ' || *end == '\n');
+        rest = *end == ' ' || *end == '\n' ? end + 1 : end;
     }
     return area.y - top;
 }

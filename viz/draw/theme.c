@@ -30,9 +30,10 @@ colour heat_colour(double heat)
 
 colour severity_colour(const char *severity)
 {
-    return g_str_equal(severity, "error")     ? COLOUR_ERROR
-           : g_str_equal(severity, "warning") ? COLOUR_WARNING
-                                              : COLOUR_DIM;
+    if (g_str_equal(severity, "error")) {
+        return COLOUR_ERROR;
+    }
+    return g_str_equal(severity, "warning") ? COLOUR_WARNING : COLOUR_DIM;
 }
 
 colour ink_on(colour background)

@@ -45,7 +45,10 @@ static inline colour colour_blend(colour under, colour over, uint32_t weight)
 
 static inline colour colour_mix(colour under, colour over, double share)
 {
-    return colour_blend(under, over, share >= 1 ? 256 : share > 0 ? (uint32_t)(share * 256) : 0);
+    if (share >= 1) {
+        return colour_blend(under, over, 256);
+    }
+    return colour_blend(under, over, share > 0 ? (uint32_t)(share * 256) : 0);
 }
 
 static inline colour colour_fade(colour opaque, double opacity)

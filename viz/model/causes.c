@@ -11,7 +11,7 @@ static const double SCALAR_HELD_CYCLES = 32;
 uint32_t work_from(const stored_run *run, uint32_t core, aicsim_lane lane, uint32_t event)
 {
     for (int steps = 0; steps < MOST_STEPS && event < lane_end(run, core, lane); steps++, event++) {
-        if (call_works(run->info->calls[run_event(run, event).call])) {
+        if (call_works(run_call_at(run, event))) {
             return event;
         }
     }
@@ -21,7 +21,8 @@ uint32_t work_from(const stored_run *run, uint32_t core, aicsim_lane lane, uint3
 uint32_t work_before(const stored_run *run, uint32_t core, aicsim_lane lane, uint32_t event)
 {
     for (int steps = 0; steps < MOST_STEPS && event > lane_first(run, core, lane); steps++) {
-        if (call_works(run->info->calls[run_event(run, --event).call])) {
+        event--;
+        if (call_works(run_call_at(run, event))) {
             return event;
         }
     }

@@ -26,7 +26,8 @@ static label scaled_label(double value, double base, const char *const units[5])
     for (; unit < 4 && value >= base - 0.5; unit++) {
         value /= base;
     }
-    return format_label("%.*g%s", value < 999.5 ? 3 : 4, unit == 0 ? round(value) : value, units[unit]);
+    int digits = value < 999.5 ? 3 : 4;
+    return format_label("%.*g%s", digits, unit == 0 ? round(value) : value, units[unit]);
 }
 
 label brief_label(double count)

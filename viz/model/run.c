@@ -5,18 +5,26 @@
 const aicsim_lane lane_order[AICSIM_LANE_COUNT] = {AICSIM_LANE_S, AICSIM_LANE_MTE2, AICSIM_LANE_MTE1, AICSIM_LANE_M,
                                                    AICSIM_LANE_V, AICSIM_LANE_FIX,  AICSIM_LANE_MTE3};
 
-static int by_ai_core(const void *first, const void *second, void *info)
+static const aicsim_timeline_core *core_at(const void *number, const aicsim_timeline_info *info)
 {
-    const aicsim_timeline_core *const *cores = ((const aicsim_timeline_info *)info)->cores;
-    const aicsim_timeline_core *a = cores[*(const uint32_t *)first];
-    const aicsim_timeline_core *b = cores[*(const uint32_t *)second];
-    return a->ai_core != b->ai_core ? (a->ai_core > b->ai_core) - (a->ai_core < b->ai_core) : b->is_cube - a->is_cube;
+    return info->cores[*(const uint32_t *)number];
 }
 
 static int by_kind(const void *first, const void *second, void *info)
 {
-    const aicsim_timeline_core *const *cores = ((const aicsim_timeline_info *)info)->cores;
-    return cores[*(const uint32_t *)second]->is_cube - cores[*(const uint32_t *)first]->is_cube;
+    bool first_is_cube = core_at(first, info)->is_cube;
+    if (first_is_cube == core_at(second, info)->is_cube) {
+        return 0;
+    }
+    return first_is_cube ? -1 : 1;
+}
+
+static int by_ai_core(const void *first, const void *second, void *info)
+{
+    if (core_at(first, info)->ai_core == core_at(second, info)->ai_core) {
+        return by_kind(first, second, info);
+    }
+    return core_at(first, info)->ai_core < core_at(second, info)->ai_core ? -1 : 1;
 }
 
 static uint32_t *order_cores(const stored_run *run, GCompareDataFunc compare)
@@ -41,7 +49,9 @@ static void add_site_cost(stored_run *run, const aicsim_timeline_site *site)
         line_cost *cost = cost_of(run, &site->frames[i]);
         // A macro or a recursion puts one line into a stack twice.
         for (uint32_t earlier = 0; cost && earlier < i; earlier++) {
-            cost = cost_of(run, &site->frames[earlier]) == cost ? NULL : cost;
+            if (cost_of(run, &site->frames[earlier]) == cost) {
+                cost = NULL;
+            }
         }
         if (cost) {
             cost->count += (double)site->count;
@@ -172,6 +182,23 @@ void run_close(stored_run *run)
     cJSON_Delete(run->report);
     aicsim_timeline_destroy(run->timeline);
     g_free(run);
+}
+
+const char *operand_buffer_name(const stored_run *run, const aicsim_timeline_operand *operand)
+{
+    bool is_named = operand->buffer != AICSIM_NO_INDEX && !run->info->buffers[operand->buffer]->whole_memory;
+    return is_named ? run->info->buffers[operand->buffer]->name : NULL;
+}
+
+const char *event_tensor_name(const stored_run *run, uint32_t event, const aicsim_timeline_call *call)
+{
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        aicsim_timeline_operand operand = aicsim_timeline_get_operand(run->timeline, event, i);
+        if (operand.space == AICSIM_SPACE_GM && operand.buffer != AICSIM_NO_INDEX) {
+            return run->info->buffers[operand.buffer]->name;
+        }
+    }
+    return NULL;
 }
 
 uint32_t run_stuck_wait(const stored_run *run, uint32_t core, aicsim_lane lane)

@@ -45,6 +45,11 @@ static inline aicsim_timeline_event run_event(const stored_run *run, uint32_t ev
     return aicsim_timeline_get_event(run->timeline, event);
 }
 
+static inline const aicsim_timeline_call *run_call_at(const stored_run *run, uint32_t event)
+{
+    return run->info->calls[run_event(run, event).call];
+}
+
 static inline const aicsim_timeline_call *run_call(const stored_run *run, const aicsim_timeline_event *event)
 {
     return run->info->calls[event->call];
@@ -75,6 +80,10 @@ static inline uint32_t lane_end(const stored_run *run, uint32_t core, aicsim_lan
     return run->info->cores[core]->first_event[lane + 1];
 }
 
+// NULL if the kernel addresses that memory by number.
+const char *operand_buffer_name(const stored_run *run, const aicsim_timeline_operand *operand);
+// The first tensor in GM that an event reads or writes, or NULL.
+const char *event_tensor_name(const stored_run *run, uint32_t event, const aicsim_timeline_call *call);
 // The wait that a lane never got past, or AICSIM_NO_INDEX.
 uint32_t run_stuck_wait(const stored_run *run, uint32_t core, aicsim_lane lane);
 label frame_label(const stored_run *run, const aicsim_timeline_frame *frame); // "add.c:21", or "" for NULL

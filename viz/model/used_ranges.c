@@ -6,17 +6,10 @@ enum { SCANNED_EVENTS_PER_LANE = 1 << 15 };
 
 static void note_operands(stored_run *run, uint32_t event, const aicsim_timeline_call *call)
 {
-    const char *tensor = NULL;
+    const char *tensor = event_tensor_name(run, event, call);
     for (uint32_t i = 0; i < call->operand_count; i++) {
         aicsim_timeline_operand operand = aicsim_timeline_get_operand(run->timeline, event, i);
-        if (operand.space == AICSIM_SPACE_GM && operand.buffer != AICSIM_NO_INDEX) {
-            tensor = run->info->buffers[operand.buffer]->name;
-        }
-    }
-    for (uint32_t i = 0; i < call->operand_count; i++) {
-        aicsim_timeline_operand operand = aicsim_timeline_get_operand(run->timeline, event, i);
-        bool named = operand.buffer != AICSIM_NO_INDEX && !run->info->buffers[operand.buffer]->whole_memory;
-        if (operand.space != AICSIM_SPACE_GM && !named && operand.span_bytes > 0) {
+        if (operand.space != AICSIM_SPACE_GM && !operand_buffer_name(run, &operand) && operand.span_bytes > 0) {
             used_range range = {operand.address, operand.address + operand.span_bytes, tensor};
             g_array_append_val(run->used_ranges[operand.space], range);
         }
@@ -62,7 +55,7 @@ void run_find_used_ranges(stored_run *run)
             uint32_t first = lane_first(run, core, lane);
             uint32_t count = MIN(lane_end(run, core, lane) - first, SCANNED_EVENTS_PER_LANE);
             for (uint32_t event = first; event < first + count; event++) {
-                note_operands(run, event, run->info->calls[run_event(run, event).call]);
+                note_operands(run, event, run_call_at(run, event));
             }
         }
     }
@@ -70,8 +63,10 @@ void run_find_used_ranges(stored_run *run)
         merge_overlaps(run->used_ranges[space]);
         for (uint32_t i = 0; i < run->info->buffer_count; i++) {
             const aicsim_timeline_buffer *buffer = run->info->buffers[i];
-            used_range range = {buffer->address, buffer->address + buffer->size_bytes, buffer->name};
-            g_array_append_vals(run->used_ranges[space], &range, buffer->space == space && !buffer->whole_memory);
+            if (buffer->space == space && !buffer->whole_memory) {
+                used_range range = {buffer->address, buffer->address + buffer->size_bytes, buffer->name};
+                g_array_append_val(run->used_ranges[space], range);
+            }
         }
         g_array_sort(run->used_ranges[space], by_address);
     }

@@ -5,26 +5,31 @@
 label wait_cause_label(const stored_run *run, const aicsim_timeline_event *wait)
 {
     const aicsim_timeline_call *call = run_call(run, wait);
-    return call->role == AICSIM_ROLE_WAIT
-               ? format_label("%s flag %u", aicsim_lane_name(call->flag_source), call->flag_id)
-           : call->role == AICSIM_ROLE_CROSS_WAIT ? format_label("cross-core flag %u", call->flag_id)
-                                                  : format_label("a barrier");
+    switch (call->role) {
+    case AICSIM_ROLE_WAIT:
+        return format_label("%s flag %u", aicsim_lane_name(call->flag_source), call->flag_id);
+    case AICSIM_ROLE_CROSS_WAIT:
+        return format_label("cross-core flag %u", call->flag_id);
+    default:
+        return format_label("a barrier");
+    }
 }
 
 static label work_label(const stored_run *run, const aicsim_timeline_event *after, cause found)
 {
     aicsim_timeline_event producer = run_event(run, found.producer);
-    label work = format_label("%s on %s%s%s", run_call(run, &producer)->name,
-                              producer.core == after->core ? "" : run->info->cores[producer.core]->name,
-                              producer.core == after->core ? "" : " ", aicsim_lane_name(producer.lane));
+    label core = {""};
+    if (producer.core != after->core) {
+        core = format_label("%s ", run->info->cores[producer.core]->name);
+    }
+    label work = format_label("%s on %s%s", run_call(run, &producer)->name, core.text, aicsim_lane_name(producer.lane));
     if (found.wait == AICSIM_NO_INDEX) {
         return format_label("It waited for %s.", work.text);
     }
     aicsim_timeline_event wait = run_event(run, found.wait);
-    return format_label(
-        "%s waited for %s, through %s.",
-        wait.lane == AICSIM_LANE_S && after->lane != AICSIM_LANE_S ? "The scalar unit, which issues its work," : "It",
-        work.text, wait_cause_label(run, &wait).text);
+    bool holds_scalar_unit = wait.lane == AICSIM_LANE_S && after->lane != AICSIM_LANE_S;
+    const char *subject = holds_scalar_unit ? "The scalar unit, which issues its work," : "It";
+    return format_label("%s waited for %s, through %s.", subject, work.text, wait_cause_label(run, &wait).text);
 }
 
 label gap_label(const stored_run *run, uint32_t event)
@@ -44,15 +49,16 @@ label gap_label(const stored_run *run, uint32_t event)
     if (found.kind == CAUSE_LAUNCH) {
         return format_label("The launch had not yet started this core.");
     }
-    return format_label("The scalar unit had not yet issued %s.", found.wait == AICSIM_NO_INDEX
-                                                                      ? run_call(run, &after)->name
-                                                                      : "the instruction that releases it");
+    if (found.wait != AICSIM_NO_INDEX) {
+        return format_label("The scalar unit had not yet issued the instruction that releases it.");
+    }
+    return format_label("The scalar unit had not yet issued %s.", run_call(run, &after)->name);
 }
 
 label operand_label(const stored_run *run, const aicsim_timeline_operand *operand)
 {
-    bool named = operand->buffer != AICSIM_NO_INDEX && !run->info->buffers[operand->buffer]->whole_memory;
-    label buffer = named ? format_label("“%s” in ", run->info->buffers[operand->buffer]->name) : (label){""};
+    const char *name = operand_buffer_name(run, operand);
+    label buffer = name ? format_label("“%s” in ", name) : (label){""};
     label spread = operand->touched_bytes < operand->span_bytes
                        ? format_label(" over %s", size_label((double)operand->span_bytes).text)
                        : (label){""};

@@ -46,6 +46,28 @@ static void draw_curve(scene *out, point from, point to, point heading, float th
     }
 }
 
+typedef struct {
+    point from, to;
+    point way; // of its head, with a length of 1
+    float thickness;
+} arrow;
+
+// `edge` widens every part of it by so many points.
+static void stroke_arrow(scene *out, const arrow *drawn, float edge, colour ink)
+{
+    point from = drawn->from, to = drawn->to, way = drawn->way;
+    float head = 3 + 2.5F * drawn->thickness;
+    point neck = {to.x - way.x * head, to.y - way.y * head};
+    float reach = fminf(fabsf(way.x == 0 ? neck.y - from.y : neck.x - from.x) / 2, 80);
+    float half_width = head / 1.8F + 1.5F * edge;
+    point across = {way.y * half_width, way.x * half_width};
+    point base = {neck.x - way.x * edge, neck.y - way.y * edge};
+    draw_curve(out, from, neck, (point){way.x * reach, way.y * reach}, drawn->thickness + 1.5F * edge, ink);
+    scene_line(out, from, from, 2 * (drawn->thickness + 1 + edge), ink);
+    scene_triangle(out, (point){to.x + 2 * way.x * edge, to.y + 2 * way.y * edge},
+                   (point){base.x - across.x, base.y - across.y}, (point){base.x + across.x, base.y + across.y}, ink);
+}
+
 // From the end of one event to the start of another, or to its end if it is a wait.
 static void draw_arrow(const overlay *over, uint32_t from_event, uint32_t to_event, float thickness, colour ink)
 {
@@ -56,7 +78,7 @@ static void draw_arrow(const overlay *over, uint32_t from_event, uint32_t to_eve
     const stored_run *run = over->shown->run;
     box source = box_of_event(over, from_event);
     box target = box_of_event(over, to_event);
-    float x = call_waits(run->info->calls[run_event(run, to_event).call]) ? box_right(target) : target.x;
+    float x = call_waits(run_call_at(run, to_event)) ? box_right(target) : target.x;
     point to = {x, box_centre(target).y};
     point from = {fmaxf(fminf(box_right(source), x), source.x), box_centre(source).y};
     if (source.height == 0 || target.height == 0 || (from.y == to.y && to.x - from.x < 8)) {
@@ -64,23 +86,9 @@ static void draw_arrow(const overlay *over, uint32_t from_event, uint32_t to_eve
     }
     // Most effects follow their cause at once, and then the arrow is upright.
     bool is_upright = from.y != to.y && to.x - from.x < LEAST_LEVEL_POINTS;
-    point way = is_upright ? (point){0, copysignf(1, to.y - from.y)} : (point){1, 0};
-    float head = 3 + 2.5F * thickness;
-    point neck = {to.x - way.x * head, to.y - way.y * head};
-    float reach = fminf(fabsf(is_upright ? neck.y - from.y : neck.x - from.x) / 2, 80);
-    point heading = {way.x * reach, way.y * reach};
-    for (int layer = 1; layer >= 0; layer--) {
-        // A dark edge keeps it visible over the brightest slice.
-        float edge = (float)layer;
-        colour shade = layer ? COLOUR_BACKGROUND : ink;
-        point across = {way.y * (head / 1.8F + 1.5F * edge), way.x * (head / 1.8F + 1.5F * edge)};
-        point base = {neck.x - way.x * edge, neck.y - way.y * edge};
-        draw_curve(out, from, neck, heading, thickness + 1.5F * edge, shade);
-        scene_line(out, from, from, 2 * (thickness + 1 + edge), shade);
-        scene_triangle(out, (point){to.x + 2 * way.x * edge, to.y + 2 * way.y * edge},
-                       (point){base.x - across.x, base.y - across.y}, (point){base.x + across.x, base.y + across.y},
-                       shade);
-    }
+    arrow drawn = {from, to, is_upright ? (point){0, copysignf(1, to.y - from.y)} : (point){1, 0}, thickness};
+    stroke_arrow(out, &drawn, 1, COLOUR_BACKGROUND); // a dark edge keeps it visible over the brightest slice
+    stroke_arrow(out, &drawn, 0, ink);
 }
 
 // The first step of the critical path that ends after that time.
@@ -142,7 +150,7 @@ static void draw_flags(const overlay *over)
         for (uint32_t index = first; index < end && end - first <= MOST_FLAG_EVENTS && count < MOST_ARROWS; index++) {
             aicsim_timeline_event event = run_event(run, index);
             if (call_waits(run_call(run, &event)) && event.cause != AICSIM_NO_INDEX &&
-                call_sets(run->info->calls[run_event(run, event.cause).call])) {
+                call_sets(run_call_at(run, event.cause))) {
                 draw_arrow(over, event.cause, index, 1, COLOUR_DIM);
                 count++;
             }

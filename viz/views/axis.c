@@ -71,12 +71,32 @@ typedef struct {
     int64_t first, last; // multiples of the step
 } ticks;
 
+// The smallest of 1, 2, 5, 10, 20 and so on, at any power of ten, that is not below `least`.
+static double round_step(double least)
+{
+    static const double factors[] = {1, 2, 5};
+    double power = pow(10, floor(log10(least)));
+    for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
+        if (least <= factors[i] * power) {
+            return factors[i] * power;
+        }
+    }
+    return 10 * power;
+}
+
+static const char *unit_name(const viewer *view)
+{
+    if (!view->in_cycles) {
+        return "microseconds";
+    }
+    return view->pane_count == 2 ? "cycles of A" : "cycles";
+}
+
 static ticks ticks_of(const viewer *view)
 {
     double per_us = view->in_cycles ? view->panes[0].run->info->clock_mhz : 1;
-    double least = fmax(span_us(view->view) * per_us * TICK_POINTS / view->time_area.width, view->in_cycles);
-    double power = pow(10, floor(log10(least)));
-    double step = power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+    double least = span_us(view->view) * per_us * TICK_POINTS / view->time_area.width;
+    double step = round_step(view->in_cycles ? fmax(least, 1) : least);
     return (ticks){per_us, step, (int64_t)floor(view->view.begin_us * per_us / step),
                    (int64_t)floor(view->view.end_us * per_us / step)};
 }
@@ -88,10 +108,7 @@ void lay_out_ruler(viewer *view, box area)
     scene_fill(out, cut_bottom(&area, 1), COLOUR_BORDER);
     box unit = {PAD, area.y, GUTTER_WIDTH - 2 * PAD, area.height};
     clickable(view, box_inset(unit, -4, 2), ACTION_KEY, 'u');
-    scene_text(out, unit, FONT_SMALL, COLOUR_DIM, ALIGN_LEFT,
-               !view->in_cycles        ? "microseconds"
-               : view->pane_count == 2 ? "cycles of A"
-                                       : "cycles");
+    scene_text(out, unit, FONT_SMALL, COLOUR_DIM, ALIGN_LEFT, unit_name(view));
     area = time_part(view, area);
     box outer = scene_clip(out, area);
     ticks marks = ticks_of(view);

@@ -20,6 +20,19 @@ static void key_button(viewer *view, box area, const char *caption, bool is_on, 
     tip_on(view, area, tip);
 }
 
+// Returns its width.
+static float put_match_count(viewer *view, box area)
+{
+    double count = 0;
+    for (int i = 0; i < view->pane_count; i++) {
+        count += view->panes[i].lit->count;
+    }
+    if (count == 0) {
+        return scene_text(&view->frame, area, FONT_SMALL, COLOUR_ERROR, ALIGN_RIGHT, "none");
+    }
+    return scene_text(&view->frame, area, FONT_SMALL, COLOUR_DIM, ALIGN_RIGHT, count_label(count).text);
+}
+
 static void lay_out_search(viewer *view, box area)
 {
     scene *out = &view->frame;
@@ -29,14 +42,13 @@ static void lay_out_search(viewer *view, box area)
     tip_on(view, area, "Find a call, a buffer or a line such as add.c:21  (/)");
     area = box_inset(area, 8, 0);
     if (view->light == LIGHT_SEARCH) {
-        double count = view->panes[0].lit->count + (view->pane_count == 2 ? (double)view->panes[1].lit->count : 0);
-        cut_right(&area, scene_text(out, area, FONT_SMALL, count > 0 ? COLOUR_DIM : COLOUR_ERROR, ALIGN_RIGHT,
-                                    count > 0 ? count_label(count).text : "none") +
-                             6);
+        cut_right(&area, put_match_count(view, area) + 6);
     }
-    bool blank = view->query->len == 0 && !view->typing;
-    float width = scene_text(out, area, FONT_BODY, blank ? COLOUR_FAINT : COLOUR_TEXT, ALIGN_LEFT,
-                             blank ? "Search" : view->query->str);
+    if (view->query->len == 0 && !view->typing) {
+        scene_text(out, area, FONT_BODY, COLOUR_FAINT, ALIGN_LEFT, "Search");
+        return;
+    }
+    float width = scene_text(out, area, FONT_BODY, COLOUR_TEXT, ALIGN_LEFT, view->query->str);
     if (view->typing) {
         scene_fill(out, (box){area.x + width + 1, area.y + 6, 1, area.height - 12}, COLOUR_TEXT);
     }
@@ -71,8 +83,9 @@ static label heading_of(const viewer *view)
         return view->pane_count == 2 ? format_label("Two runs") : run_label(view->panes[0].run);
     }
     const aicsim_sweep_info *info = aicsim_sweep_get_info(view->sweep.stored);
-    return format_label("Sweep of %s on %s, %s point%s%s", info->name, info->chip,
-                        count_label((double)info->row_count).text, info->row_count == 1 ? "" : "s",
+    label points =
+        format_label("%s point%s", count_label((double)info->row_count).text, info->row_count == 1 ? "" : "s");
+    return format_label("Sweep of %s on %s, %s%s", info->name, info->chip, points.text,
                         info->finished ? "" : " so far");
 }
 
@@ -108,7 +121,7 @@ static const char *hint_of(const viewer *view)
         return "N and Shift+N step through what is lit  ·  Esc puts it out";
     }
     if (view->selection.kind != PICK_NONE) {
-        return "[ and ] follow the arrows  ·  , and . step along the lane  ·  F zooms to it  ·  M marks it";
+        return "[ and ] follow the arrows  ·  , and . step along the pipe  ·  F zooms to it  ·  M marks it";
     }
     return "W and S zoom  ·  A and D pan  ·  click a slice or a gap  ·  drag for totals  ·  ? for all keys";
 }
@@ -129,6 +142,9 @@ void lay_out_status_bar(viewer *view, box area)
         scene_outline(out, legend_entry(view, &legend, "idle"), 1, COLOUR_BORDER);
         notice = viewer_run(view)->info->truncated ? "The run was too long to keep whole: this is its start" : NULL;
     }
-    scene_text(out, area, FONT_SMALL, notice ? COLOUR_WARNING : COLOUR_DIM, ALIGN_LEFT,
-               notice ? notice : hint_of(view));
+    if (notice) {
+        scene_text(out, area, FONT_SMALL, COLOUR_WARNING, ALIGN_LEFT, notice);
+    } else {
+        scene_text(out, area, FONT_SMALL, COLOUR_DIM, ALIGN_LEFT, hint_of(view));
+    }
 }

@@ -22,16 +22,20 @@ static void link_event(sheet *page, const char *caption, uint32_t index)
     sheet_link(page, caption, text.text, ACTION_EVENT, pane_item(page->view->selection.pane, index));
 }
 
+static const char *access_name(const aicsim_timeline_operand *operand)
+{
+    if (!operand->writes) {
+        return "Reads";
+    }
+    return operand->reads ? "Updates" : "Writes";
+}
+
 static void put_operands(sheet *page, const stored_run *run, uint32_t index, const aicsim_timeline_call *call)
 {
     for (uint32_t i = 0; i < call->operand_count; i++) {
         aicsim_timeline_operand operand = aicsim_timeline_get_operand(run->timeline, index, i);
         if (operand.span_bytes > 0) {
-            sheet_pair(page,
-                       operand.reads && operand.writes ? "Updates"
-                       : operand.writes                ? "Writes"
-                                                       : "Reads",
-                       operand_label(run, &operand).text);
+            sheet_pair(page, access_name(&operand), operand_label(run, &operand).text);
         }
     }
 }
@@ -66,16 +70,14 @@ static void put_costs(sheet *page, const stored_run *run, const aicsim_timeline_
 
 static void put_stack(sheet *page, const stored_run *run, uint32_t site)
 {
+    static const char *const captions[] = {"Line", "Called from"};
     const aicsim_timeline_site *place = run->info->sites[site];
     for (uint32_t i = 0; i < place->frame_count; i++) {
         const aicsim_timeline_frame *frame = &place->frames[i];
         label text =
             format_label("%s%s%s", frame_label(run, frame).text, *frame->function ? " in " : "", frame->function);
-        sheet_link(page,
-                   i == 0   ? "Line"
-                   : i == 1 ? "Called from"
-                            : "",
-                   text.text, ACTION_SHOW_LINE, line_item(frame->source, frame->line));
+        sheet_link(page, i < G_N_ELEMENTS(captions) ? captions[i] : "", text.text, ACTION_SHOW_LINE,
+                   line_item(frame->source, frame->line));
     }
 }
 
@@ -134,14 +136,22 @@ static void put_gap(sheet *page, const pick *picked)
     link_event(page, "Then runs", view->selection_cause.kind == CAUSE_STUCK ? AICSIM_NO_INDEX : picked->event);
 }
 
+static const char *verdict_title(const viewer *view, int pane_index, const char *status)
+{
+    if (g_str_equal(status, "fault")) {
+        return "The kernel has a fault";
+    }
+    if (g_str_equal(status, "mismatch")) {
+        return "An output is wrong";
+    }
+    return view->pane_count == 2 ? view->paths[pane_index] : "Where the time goes";
+}
+
 static void put_verdict(sheet *page, int pane_index)
 {
     const stored_run *run = page->view->panes[pane_index].run;
     const char *status = json_text_in(run->report, "status");
-    const char *title = g_str_equal(status, "fault")      ? "The kernel has a fault"
-                        : g_str_equal(status, "mismatch") ? "An output is wrong"
-                        : page->view->pane_count == 2     ? page->view->paths[pane_index]
-                                                          : "Where the time goes";
+    const char *title = verdict_title(page->view, pane_index, status);
     sheet_title(page, *status && !g_str_equal(status, "ok") ? COLOUR_ERROR : 0,
                 format_label("%s%s", viewer_pane_prefix(page->view, pane_index), title).text);
     const cJSON *explained = json_member(run->report, "explain");
@@ -174,11 +184,10 @@ static void put_outcome(sheet *page)
     double speedup = json_number_in(differences, "speedup");
     if (speedup == 1) {
         sheet_title(page, COLOUR_GOOD, "A and B take the same time");
+    } else if (speedup > 1) {
+        sheet_title(page, COLOUR_GOOD, format_label("B is %.2f times as fast as A", speedup).text);
     } else if (speedup > 0) {
-        sheet_title(page, COLOUR_GOOD,
-                    format_label("%s is %.2f times as fast as %s", speedup > 1 ? "B" : "A", fmax(speedup, 1 / speedup),
-                                 speedup > 1 ? "A" : "B")
-                        .text);
+        sheet_title(page, COLOUR_GOOD, format_label("A is %.2f times as fast as B", 1 / speedup).text);
     }
     if (speedup != 1 && cJSON_IsTrue(json_member(differences, "tie"))) {
         sheet_text(page, COLOUR_DIM, "That is within the model's error, so it is a tie.");

@@ -28,20 +28,37 @@ static const section sections[] = {
     {"counts", "counts", AS_COUNT, 0},
 };
 
+static label number_label(double number, unit shown_as)
+{
+    if (shown_as == AS_TIME) {
+        return duration_label(number);
+    }
+    if (shown_as == AS_BYTES) {
+        return size_label(number);
+    }
+    return number > 0 && number < 1 ? format_label("%.3f", number) : count_label(number);
+}
+
 static label figure_label(const cJSON *value, unit shown_as)
 {
     if (!value) {
         return format_label("–");
     }
     if (cJSON_IsNumber(value) && shown_as != AS_GIVEN) {
-        double number = value->valuedouble;
-        return shown_as == AS_TIME        ? duration_label(number)
-               : shown_as == AS_BYTES     ? size_label(number)
-               : number > 0 && number < 1 ? format_label("%.3f", number)
-                                          : count_label(number);
+        return number_label(value->valuedouble, shown_as);
     }
     g_autofree char *printed = cJSON_PrintUnformatted(value);
     return format_label("%s", cJSON_IsString(value) ? value->valuestring : printed);
+}
+
+static void put_change(scene *out, box cell, double change, unit shown_as)
+{
+    colour ink = COLOUR_DIM;
+    if (shown_as == AS_TIME && fabs(change) >= NOTABLE_CHANGE) {
+        ink = change < 0 ? COLOUR_GOOD : COLOUR_ERROR;
+    }
+    int decimals = fabs(change) < 1 ? 1 : 0;
+    scene_text(out, cell, FONT_BODY, ink, ALIGN_RIGHT, format_label("%+.*f%%", decimals, 100 * change).text);
 }
 
 static void put_section(viewer *view, box *rest, const section *shown)
@@ -71,12 +88,7 @@ static void put_section(viewer *view, box *rest, const section *shown)
         }
         double change = cJSON_GetNumberValue(b) / cJSON_GetNumberValue(a) - 1;
         if (shown->shown_as != AS_GIVEN && isfinite(change) && fabs(change) >= 0.0005) {
-            bool notable = shown->shown_as == AS_TIME && fabs(change) >= NOTABLE_CHANGE;
-            scene_text(out, table_cell(place, columns, 3), FONT_BODY,
-                       !notable     ? COLOUR_DIM
-                       : change < 0 ? COLOUR_GOOD
-                                    : COLOUR_ERROR,
-                       ALIGN_RIGHT, format_label("%+.*f%%", fabs(change) < 1, 100 * change).text);
+            put_change(out, table_cell(place, columns, 3), change, shown->shown_as);
         }
     }
     cut_top(rest, count > 0 ? 6 : 0);

@@ -22,13 +22,17 @@ float widest_value(scene *out, const aicsim_sweep_axis *axis)
 
 static void lay_out_choices(viewer *view, box row)
 {
+    static const struct {
+        const char *name;
+        char key;
+    } directions[] = {{"Across", 'x'}, {"Down", 'y'}};
     const sweep_state *sweep = &view->sweep;
     for (int direction = 0; direction < 2 && sweep->axes[direction] >= 0; direction++) {
-        label caption = format_label("%s: %s", direction == 0 ? "Across" : "Down",
+        label caption = format_label("%s: %s", directions[direction].name,
                                      aicsim_sweep_get_axis(sweep->stored, sweep->axes[direction])->name);
         box place = cut_left(&row, button_width(view, caption.text));
-        button(view, place, caption.text, true, ACTION_KEY, direction == 0 ? 'x' : 'y');
-        tip_on(view, place, direction == 0 ? "The next parameter  (X)" : "The next parameter  (Y)");
+        button(view, place, caption.text, true, ACTION_KEY, directions[direction].key);
+        tip_on(view, place, format_label("The next parameter  (%c)", g_ascii_toupper(directions[direction].key)).text);
         cut_left(&row, 6);
     }
     if (aicsim_sweep_get_info(sweep->stored)->axis_count > 2) {
@@ -98,17 +102,25 @@ static void put_cell(viewer *view, box cell, size_t rank)
         scene_fill(out, cell, ink);
         label caption = duration_label(row->task_us);
         font_style font = rank == 0 ? FONT_BOLD : FONT_BODY;
-        caption = scene_text_width(out, font, caption.text) + 4 <= cell.width
-                      ? caption
-                      : format_label("%.*f", row->task_us < 100, row->task_us);
+        if (scene_text_width(out, font, caption.text) + 4 > cell.width) {
+            caption = format_label("%.*f", row->task_us < 100 ? 1 : 0, row->task_us);
+        }
         if (cell.height >= 14 && scene_text_width(out, font, caption.text) + 2 <= cell.width) {
             scene_text(out, cell, font, ink_on(ink), ALIGN_CENTRE, caption.text);
         }
-        scene_outline(out, rank == 0 ? cell : (box){0}, 2, COLOUR_WHITE);
+        if (rank == 0) {
+            scene_outline(out, cell, 2, COLOUR_WHITE);
+        }
     } else {
         put_reason(out, cell, point_reason(row));
     }
     offer_point(view, cell, rank);
+}
+
+// Tiny cells have no gap between them.
+static float gap_of(float side)
+{
+    return side > 8 ? 1 : 0;
 }
 
 static box cell_of(const sweep_state *sweep, const grid *cells, size_t rank, int64_t *number)
@@ -118,7 +130,7 @@ static box cell_of(const sweep_state *sweep, const grid *cells, size_t rank, int
     *number = (int64_t)y * cells->across->value_count + x;
     box cell = {cells->area.x + (float)x * cells->cell_width, cells->area.y + (float)y * cells->cell_height,
                 cells->cell_width, cells->cell_height};
-    return box_inset(cell, cell.width > 8, cell.height > 8);
+    return box_inset(cell, gap_of(cell.width), gap_of(cell.height));
 }
 
 void lay_out_heat_map(viewer *view, box area)

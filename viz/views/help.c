@@ -66,16 +66,20 @@ void lay_out_help(viewer *view)
     sheet page = sheet_begin_page(view, SCROLL_HELP, box_inset(card, PAD, PAD));
     sheet_title(&page, 0, "Keys and mouse");
     box right = page.rest;
-    page.rest = has_two ? cut_left(&right, LIST_WIDTH + PAD) : right;
+    if (has_two) {
+        page.rest = cut_left(&right, LIST_WIDTH + PAD);
+    }
     put_entries(&page, moving);
     float bottom = page.rest.y;
-    page.rest = has_two ? right : page.rest;
+    if (has_two) {
+        page.rest = right;
+    }
     sheet_heading(&page, "Show");
     for (const view_switch *each = view_switches; each < view_switches + SWITCH_COUNT; each++) {
         put_entries(&page, (help_entry[]){{(char[]){g_ascii_toupper(each->key), '\0'}, each->about}, {0}});
     }
     put_entries(&page, showing);
-    sheet_heading(&page, "Reading a lane");
+    sheet_heading(&page, "Reading a pipe");
     sheet_text(
         &page, COLOUR_TEXT,
         "A coloured slice is work. Hatching is a pipe that a flag or a barrier holds, and bare ground is a pipe with "

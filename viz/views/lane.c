@@ -25,6 +25,14 @@ static bool is_dimmed(const lane_view *shown, uint32_t event)
     return shown->lit && !event_set_has(shown->lit, event);
 }
 
+static double strength_of(const lane_view *shown, bool dimmed)
+{
+    if (dimmed) {
+        return UNLIT;
+    }
+    return shown->is_thin ? 0.85 : 1;
+}
+
 static colour work_colour(const lane_view *shown, const aicsim_timeline_call *call)
 {
     return shown->view->colours_by_line ? shown->run->site_colours[call->site] : lane_colour(shown->lane);
@@ -34,19 +42,10 @@ static colour work_colour(const lane_view *shown, const aicsim_timeline_call *ca
 static box label_place(const lane_view *shown, box slice)
 {
     box place = box_inset(box_overlap(slice, shown->area), 4, 0);
-    place.width = shown->is_thin || place.width < LEAST_LABEL_POINTS ? 0 : place.width;
-    return place;
-}
-
-static const char *tensor_of(const stored_run *run, uint32_t event, const aicsim_timeline_call *call)
-{
-    for (uint32_t i = 0; i < call->operand_count; i++) {
-        aicsim_timeline_operand operand = aicsim_timeline_get_operand(run->timeline, event, i);
-        if (operand.space == AICSIM_SPACE_GM && operand.buffer != AICSIM_NO_INDEX) {
-            return run->info->buffers[operand.buffer]->name;
-        }
+    if (shown->is_thin || place.width < LEAST_LABEL_POINTS) {
+        place.width = 0;
     }
-    return NULL;
+    return place;
 }
 
 static const char *without_prefix(const char *text, const char *prefix)
@@ -60,7 +59,7 @@ static void label_work(const lane_view *shown, uint32_t event, const aicsim_time
     scene *out = &shown->view->frame;
     const char *name = without_prefix(call->name, "asc_");
     const char *word = without_prefix(name, "copy_");
-    const char *tensor = tensor_of(shown->run, event, call);
+    const char *tensor = event_tensor_name(shown->run, event, call);
     label moved = tensor ? format_label(" (%s)", tensor) : (label){""};
     const label labels[] = {
         format_label("%s%s", name, moved.text), format_label("%.*s%s", (int)strcspn(word, "_"), word, moved.text),
@@ -79,7 +78,7 @@ static void draw_work(const lane_view *shown, uint32_t index, const aicsim_timel
 {
     const aicsim_timeline_call *call = run_call(shown->run, event);
     bool dimmed = is_dimmed(shown, index);
-    colour ink = colour_mix(COLOUR_BACKGROUND, work_colour(shown, call), dimmed ? UNLIT : shown->is_thin ? 0.85 : 1);
+    colour ink = colour_mix(COLOUR_BACKGROUND, work_colour(shown, call), strength_of(shown, dimmed));
     slice.width = fminf(slice.width, covered_x - slice.x);
     scene_fill(&shown->view->frame, slice, ink);
     if (slice.width >= 4 && !shown->is_thin) {
@@ -92,26 +91,34 @@ static void draw_work(const lane_view *shown, uint32_t index, const aicsim_timel
     }
 }
 
+static strip_cell look_of_wait(const lane_view *shown, const aicsim_timeline_event *event, bool is_lit)
+{
+    if (event->stuck) {
+        return (strip_cell){colour_mix(COLOUR_BACKGROUND, COLOUR_ERROR, 0.25), COLOUR_ERROR};
+    }
+    if (is_lit) {
+        return (strip_cell){COLOUR_CHOSEN, COLOUR_ACCENT};
+    }
+    return (strip_cell){COLOUR_RAISED, shown->lit ? COLOUR_BORDER : COLOUR_WAITING};
+}
+
 static void draw_wait(const lane_view *shown, uint32_t index, const aicsim_timeline_event *event, box slice)
 {
     scene *out = &shown->view->frame;
     bool is_lit = shown->lit && !is_dimmed(shown, index);
-    colour ground = event->stuck ? colour_mix(COLOUR_BACKGROUND, COLOUR_ERROR, 0.25)
-                    : is_lit     ? COLOUR_CHOSEN
-                                 : COLOUR_RAISED;
-    colour stripe = event->stuck ? COLOUR_ERROR : is_lit ? COLOUR_ACCENT : shown->lit ? COLOUR_BORDER : COLOUR_WAITING;
+    strip_cell look = look_of_wait(shown, event, is_lit);
     if (event->stuck) {
         slice.width = box_right(shown->area) - slice.x;
     } else if (slice.width < 1 && !shown->view->shows_flags && !is_lit) {
         return;
     }
     slice = box_inset(slice, 0, shown->is_thin || event->stuck ? 0 : 2);
-    scene_fill(out, slice, ground);
+    scene_fill(out, slice, look.ground);
     if (!shown->is_thin || event->stuck) {
-        scene_hatch(out, slice, stripe);
+        scene_hatch(out, slice, look.stripe);
     }
     if (slice.width >= 8 && !shown->is_thin) {
-        scene_fill(out, (box){slice.x, slice.y, 1, slice.height}, stripe);
+        scene_fill(out, (box){slice.x, slice.y, 1, slice.height}, look.stripe);
     }
     if (shown->view->shows_flags && !shown->is_thin) {
         scene_fill(out, (box){box_right(slice) - 1, slice.y, 1, slice.height}, COLOUR_DIM);
@@ -122,7 +129,8 @@ static void draw_wait(const lane_view *shown, uint32_t index, const aicsim_timel
                                      wait_cause_label(shown->run, event).text);
         float width = scene_text_width(out, FONT_SMALL, caption.text);
         if (width <= place.width || event->stuck) {
-            scene_fill(out, box_inset((box){place.x, place.y, fminf(width, place.width), place.height}, -3, 1), ground);
+            scene_fill(out, box_inset((box){place.x, place.y, fminf(width, place.width), place.height}, -3, 1),
+                       look.ground);
             scene_text(out, place, FONT_SMALL, event->stuck ? COLOUR_WHITE : COLOUR_DIM, ALIGN_LEFT, caption.text);
         }
     }
@@ -186,10 +194,16 @@ static strip_cell shade(const lane_view *shown, aicsim_timeline_load load, doubl
 {
     double busy = load.busy_cycles / step_cycles;
     double waiting = load.waiting_cycles / step_cycles;
-    double strength = (dimmed ? UNLIT : shown->is_thin ? 0.85 : 1) * (busy > 1e-9 ? 0.15 + 0.85 * busy : 0);
+    double strength = strength_of(shown, dimmed) * (busy > 1e-9 ? 0.15 + 0.85 * busy : 0);
     colour ground = colour_mix(colour_mix(COLOUR_BACKGROUND, COLOUR_RAISED, waiting), ink, strength);
     return (strip_cell){ground,
                         shown->is_thin || dimmed ? ground : colour_mix(ground, COLOUR_WAITING, waiting * waiting)};
+}
+
+static colour colour_of_work_from(const lane_view *shown, uint32_t event)
+{
+    uint32_t work = work_from(shown->run, shown->core, shown->lane, event);
+    return work == AICSIM_NO_INDEX ? lane_colour(shown->lane) : work_colour(shown, run_call_at(shown->run, work));
 }
 
 // Columns are fixed in time, not on the screen, or else they would shimmer as the view moves.
@@ -212,12 +226,12 @@ static void draw_columns(const lane_view *shown, bool any_lit)
             end = aicsim_timeline_seek(run->timeline, shown->core, shown->lane, begin_cycles + (i + 1) * step_cycles);
         }
         uint32_t lit = any_lit ? event_set_first(shown->lit, first, end) : AICSIM_NO_INDEX;
-        uint32_t work =
-            by_line ? work_from(run, shown->core, shown->lane, lit == AICSIM_NO_INDEX ? first : lit) : AICSIM_NO_INDEX;
-        colour ink = work == AICSIM_NO_INDEX ? lane_colour(shown->lane)
-                                             : work_colour(shown, run->info->calls[run_event(run, work).call]);
-        cells[i] =
-            lit != AICSIM_NO_INDEX ? (strip_cell){ink, ink} : shade(shown, loads[i], step_cycles, ink, shown->lit);
+        colour ink = lane_colour(shown->lane);
+        if (by_line) {
+            ink = colour_of_work_from(shown, lit == AICSIM_NO_INDEX ? first : lit);
+        }
+        cells[i] = lit != AICSIM_NO_INDEX ? (strip_cell){ink, ink}
+                                          : shade(shown, loads[i], step_cycles, ink, shown->lit != NULL);
     }
 }
 
@@ -243,9 +257,15 @@ void lay_out_lane(viewer *view, int pane_index, uint32_t core, aicsim_lane lane,
     const stored_run *run = view->panes[pane_index].run;
     double begin_cycles = view->view.begin_us * run->info->clock_mhz;
     double end_cycles = view->view.end_us * run->info->clock_mhz;
-    lane_view shown = {view,    run,          view->panes[pane_index].lit,
-                       core,    lane,         area,
-                       is_thin, begin_cycles, (end_cycles - begin_cycles) / view->time_area.width};
+    lane_view shown = {.view = view,
+                       .run = run,
+                       .lit = view->panes[pane_index].lit,
+                       .core = core,
+                       .lane = lane,
+                       .area = area,
+                       .is_thin = is_thin,
+                       .begin_cycles = begin_cycles,
+                       .cycles_per_point = (end_cycles - begin_cycles) / view->time_area.width};
     box outer = scene_clip(&view->frame, box_inset(area, 0, is_thin ? 0 : -2));
     uint32_t first = aicsim_timeline_seek(run->timeline, core, lane, begin_cycles);
     uint32_t end = MAX(first_start_after(run, core, lane, end_cycles), first);

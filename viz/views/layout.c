@@ -37,8 +37,8 @@ static void lay_out_pane(viewer *view, int pane_index, box area)
 static void lay_out_runs(viewer *view, box area)
 {
     view->time_area = (box){GUTTER_WIDTH, area.y, fmaxf(area.width - GUTTER_WIDTH - SCROLLBAR_WIDTH, 1), area.height};
-    float panel_height =
-        view->panel_height > 0 ? view->panel_height : area.height * (view->pane_count == 2 ? 0.3F : 0.38F);
+    float usual_share = view->pane_count == 2 ? 0.3F : 0.38F;
+    float panel_height = view->panel_height > 0 ? view->panel_height : area.height * usual_share;
     float most_height = area.height - OVERVIEW_HEIGHT - RULER_HEIGHT - LEAST_TRACKS_HEIGHT;
     panel_height = roundf(fminf(fmaxf(panel_height, LEAST_PANEL_HEIGHT), most_height));
     box panel = cut_bottom(&area, view->shows_panel ? panel_height : 0);
@@ -68,7 +68,9 @@ static void lay_out_tip(viewer *view)
     box card = {view->pointer.x + 14, view->pointer.y + 18, width + 2 * PAD,
                 scene_paragraph_height(out, width, FONT_BODY, view->tip->str) + PAD};
     card.x = fmaxf(fminf(card.x, out->bounds.width - card.width - 2), 0);
-    card.y = box_bottom(card) > out->bounds.height ? view->pointer.y - card.height - 8 : card.y;
+    if (box_bottom(card) > out->bounds.height) {
+        card.y = view->pointer.y - card.height - 8;
+    }
     scene_rounded(out, box_inset(card, -1, -1), 5, COLOUR_WAITING);
     scene_rounded(out, card, 4, COLOUR_BACKGROUND);
     scene_paragraph(out, box_inset(card, PAD, PAD / 2.0F), FONT_BODY, COLOUR_TEXT, ALIGN_LEFT, view->tip->str);

@@ -27,7 +27,7 @@ static box place_of(const memory_map *map, uint64_t address, uint64_t size_bytes
     return box_overlap(place, map->area);
 }
 
-static void put_block(viewer *view, const memory_map *map, const char *name, uint64_t address, uint64_t size_bytes)
+static void put_buffer(viewer *view, const memory_map *map, const char *name, uint64_t address, uint64_t size_bytes)
 {
     scene *out = &view->frame;
     box place = place_of(map, address, size_bytes);
@@ -48,9 +48,7 @@ static void put_block(viewer *view, const memory_map *map, const char *name, uin
 static uint32_t selected_operand_count(const viewer *view)
 {
     const stored_run *run = viewer_run(view);
-    return view->selection.kind == PICK_SLICE
-               ? run->info->calls[run_event(run, view->selection.event).call]->operand_count
-               : 0;
+    return view->selection.kind == PICK_SLICE ? run_call_at(run, view->selection.event)->operand_count : 0;
 }
 
 static aicsim_timeline_operand selected_operand(const viewer *view, uint32_t position)
@@ -73,8 +71,9 @@ static void put_access(viewer *view, const memory_map *map, const aicsim_timelin
         if (sides[i].applies && operand->span_bytes > 0) {
             scene_fill(&view->frame, place, colour_fade(sides[i].ink, 0.22));
             scene_fill(&view->frame, sides[i].edge, sides[i].ink);
-            scene_hatch(&view->frame, operand->touched_bytes < operand->span_bytes ? sides[i].edge : (box){0},
-                        COLOUR_BACKGROUND);
+            if (operand->touched_bytes < operand->span_bytes) {
+                scene_hatch(&view->frame, sides[i].edge, COLOUR_BACKGROUND);
+            }
         }
     }
     tip_on(view, place, operand_label(viewer_run(view), operand).text);
@@ -101,8 +100,8 @@ static void put_space(sheet *page, aicsim_space space)
     }
     uint64_t used_bytes = 0;
     uint64_t covered_until = 0;
-    for (const used_range *range = (used_range *)ranges->data; range < (used_range *)ranges->data + ranges->len;
-         range++) {
+    for (guint i = 0; i < ranges->len; i++) {
+        const used_range *range = &g_array_index(ranges, used_range, i);
         used_bytes += MAX(range->end, covered_until) - MAX(range->begin, covered_until);
         covered_until = MAX(range->end, covered_until);
     }
@@ -119,9 +118,9 @@ static void put_space(sheet *page, aicsim_space space)
                    format_label("%s free", size_label((double)(capacity_bytes - covered_until)).text).text);
     }
     memory_map map = {bar, 0, covered_until};
-    for (const used_range *range = (used_range *)ranges->data; range < (used_range *)ranges->data + ranges->len;
-         range++) {
-        put_block(view, &map, range->name ? range->name : "", range->begin, range->end - range->begin);
+    for (guint i = 0; i < ranges->len; i++) {
+        const used_range *range = &g_array_index(ranges, used_range, i);
+        put_buffer(view, &map, range->name ? range->name : "", range->begin, range->end - range->begin);
     }
     for (uint32_t i = 0; i < selected_operand_count(view); i++) {
         aicsim_timeline_operand operand = selected_operand(view, i);
@@ -138,7 +137,7 @@ static void put_tensors(sheet *page)
         if (operand.space == AICSIM_SPACE_GM && operand.buffer != AICSIM_NO_INDEX) {
             const aicsim_timeline_buffer *tensor = viewer_run(page->view)->info->buffers[operand.buffer];
             memory_map map = {put_frame(page, "GM", ""), tensor->address, tensor->size_bytes};
-            put_block(page->view, &map, tensor->name, tensor->address, tensor->size_bytes);
+            put_buffer(page->view, &map, tensor->name, tensor->address, tensor->size_bytes);
             put_access(page->view, &map, &operand);
         }
     }
@@ -150,9 +149,8 @@ void lay_out_memory(viewer *view, box area)
     box legend = cut_top(&page.rest, ROW_HEIGHT);
     cut_top(&page.rest, MAP_GAP);
     if (selected_operand_count(view) > 0) {
-        cut_left(&legend, scene_text(page.out, legend, FONT_BODY, COLOUR_TEXT, ALIGN_LEFT,
-                                     pick_label(view, &view->selection).text) +
-                              2 * PAD);
+        label selected = pick_label(view, &view->selection);
+        cut_left(&legend, scene_text(page.out, legend, FONT_BODY, COLOUR_TEXT, ALIGN_LEFT, selected.text) + 2 * PAD);
         box sample = legend_entry(view, &legend, "reads");
         scene_fill(page.out, cut_top(&sample, ACCESS_HEIGHT), COLOUR_READ);
         sample = legend_entry(view, &legend, "writes");

@@ -6,7 +6,7 @@
 
 enum { FILES_HEIGHT = 30, FILE_GAP = 4, FIT_STEPS = 32, TAB_STOP = 4 };
 
-enum { COLUMN_COUNT, COLUMN_BUSY, COLUMN_WAITING, COLUMN_PATH, COLUMN_NUMBER, COLUMN_CODE };
+enum { COLUMN_CALLS, COLUMN_BUSY, COLUMN_WAITING, COLUMN_PATH, COLUMN_NUMBER, COLUMN_CODE };
 static const column columns[] = {
     {"count", 52, ALIGN_RIGHT},
     {"busy cycles", 82, ALIGN_RIGHT},
@@ -21,7 +21,9 @@ static uint32_t busiest_line(const stored_run *run, uint32_t source)
 {
     uint32_t best = 0;
     for (uint32_t i = 1; i < run->info->sources[source]->line_count; i++) {
-        best = run->lines[source][i].busy_cycles > run->lines[source][best].busy_cycles ? i : best;
+        if (run->lines[source][i].busy_cycles > run->lines[source][best].busy_cycles) {
+            best = i;
+        }
     }
     return best + 1;
 }
@@ -36,6 +38,16 @@ static float file_width(viewer *view, uint32_t source, float most_width)
 {
     float width = button_width(view, file_name(viewer_run(view), source).text) - PAD;
     return source == view->source ? width : fminf(width, most_width);
+}
+
+static void put_file_button(viewer *view, box *rest, uint32_t source, float most_width)
+{
+    const stored_run *run = viewer_run(view);
+    box place = cut_left(rest, file_width(view, source, most_width));
+    button(view, place, file_name(run, source).text, source == view->source, ACTION_SHOW_LINE,
+           line_item(source, busiest_line(run, source)));
+    tip_on(view, place, run->info->sources[source]->name);
+    cut_left(rest, FILE_GAP);
 }
 
 // The author's files come ahead of the library's. Short of room, the longest names are cut first.
@@ -54,15 +66,14 @@ static void lay_out_files(viewer *view, box row)
         }
         most_width *= 0.85F;
     }
-    for (uint32_t turn = 0; turn < 2 * count; turn++) {
-        uint32_t source = turn % count;
-        if (run->info->sources[source]->in_library == (turn >= count)) {
-            label name = file_name(run, source);
-            box place = cut_left(&row, file_width(view, source, most_width));
-            button(view, place, name.text, source == view->source, ACTION_SHOW_LINE,
-                   line_item(source, busiest_line(run, source)));
-            tip_on(view, place, run->info->sources[source]->name);
-            cut_left(&row, FILE_GAP);
+    for (uint32_t source = 0; source < count; source++) {
+        if (!run->info->sources[source]->in_library) {
+            put_file_button(view, &row, source, most_width);
+        }
+    }
+    for (uint32_t source = 0; source < count; source++) {
+        if (run->info->sources[source]->in_library) {
+            put_file_button(view, &row, source, most_width);
         }
     }
 }
@@ -91,6 +102,11 @@ static void put_bar(scene *out, box cell, double share, colour ink)
     scene_fill(out, cut_right(&cell, share > 0.005 ? cell.width * (float)share : 0), colour_fade(ink, 0.35));
 }
 
+static label cycles_or_blank(double cycles)
+{
+    return cycles >= 0.5 ? brief_label(cycles) : (label){""};
+}
+
 static void put_line(viewer *view, box row, uint32_t line, double most_cycles)
 {
     scene *out = &view->frame;
@@ -105,14 +121,13 @@ static void put_line(viewer *view, box row, uint32_t line, double most_cycles)
         put_bar(out, table_cell(row, columns, COLUMN_WAITING), cost->waiting_cycles / most_cycles, COLOUR_DIM);
         put_bar(out, table_cell(row, columns, COLUMN_PATH), cost->critical_cycles / run->critical_cycles,
                 COLOUR_ACCENT);
+        label on_path = {""};
+        if (cost->critical_cycles >= run->critical_cycles / 200) {
+            on_path = percent_label(cost->critical_cycles, run->critical_cycles);
+        }
         table_row(out, row, columns, COLOUR_TEXT,
-                  TEXTS(brief_label(cost->count).text,
-                        cost->busy_cycles >= 0.5 ? brief_label(cost->busy_cycles).text : "",
-                        cost->waiting_cycles >= 0.5 ? brief_label(cost->waiting_cycles).text : "",
-                        cost->critical_cycles >= run->critical_cycles / 200
-                            ? percent_label(cost->critical_cycles, run->critical_cycles).text
-                            : "",
-                        "", ""));
+                  TEXTS(brief_label(cost->count).text, cycles_or_blank(cost->busy_cycles).text,
+                        cycles_or_blank(cost->waiting_cycles).text, on_path.text, "", ""));
     }
     scene_text(out, table_cell(row, columns, COLUMN_NUMBER), FONT_CODE,
                line == view->source_line ? COLOUR_TEXT : COLOUR_FAINT, ALIGN_RIGHT, format_label("%u", line).text);

@@ -16,7 +16,11 @@ double slowest_shaded_ratio(const aicsim_sweep *sweep)
     size_t low = 0;
     for (size_t high = aicsim_sweep_get_info(sweep)->row_count; low + 1 < high;) {
         size_t middle = low + (high - low) / 2;
-        *(aicsim_sweep_get_row(sweep, middle)->status == AICSIM_OK ? &low : &high) = middle;
+        if (aicsim_sweep_get_row(sweep, middle)->status == AICSIM_OK) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     // Near ties must not look far apart, nor one very slow point make all the others look alike.
     return fmin(fmax(aicsim_sweep_get_row(sweep, low)->task_us / aicsim_sweep_get_row(sweep, 0)->task_us, 1.25), 4);
@@ -26,9 +30,11 @@ double slowest_shaded_ratio(const aicsim_sweep *sweep)
 static label standing_label(const aicsim_sweep *sweep, size_t rank)
 {
     double excess = aicsim_sweep_get_row(sweep, rank)->task_us / aicsim_sweep_get_row(sweep, 0)->task_us - 1;
-    return rank == 0                                           ? format_label("best")
-           : excess <= aicsim_sweep_get_info(sweep)->tie_share ? format_label("tie")
-                                                               : format_label("+%.0f%%", 100 * excess);
+    if (rank == 0) {
+        return format_label("best");
+    }
+    return excess <= aicsim_sweep_get_info(sweep)->tie_share ? format_label("tie")
+                                                             : format_label("+%.0f%%", 100 * excess);
 }
 
 void offer_point(viewer *view, box area, size_t rank)
@@ -44,9 +50,12 @@ void offer_point(viewer *view, box area, size_t rank)
         g_string_printf(view->tip, "%s\n%s", settings, point_reason(row));
         return;
     }
-    g_string_printf(view->tip, "%s\n%s, rank %zu (%s)%s%s\n%s", settings, duration_label(row->task_us).text, rank + 1,
-                    standing_label(sweep, rank).text, row->limiting_pipe ? ", limited by " : "",
-                    row->limiting_pipe ? row->limiting_pipe : "", row->buffers);
+    g_string_printf(view->tip, "%s\n%s, rank %zu (%s)", settings, duration_label(row->task_us).text, rank + 1,
+                    standing_label(sweep, rank).text);
+    if (row->limiting_pipe) {
+        g_string_append_printf(view->tip, ", limited by %s", row->limiting_pipe);
+    }
+    g_string_append_printf(view->tip, "\n%s", row->buffers);
 }
 
 // Rank, each parameter, time, standing, limiting pipe and buffers.

@@ -40,32 +40,47 @@ static void put_load(sheet *page, const stretch *part, const char *cores, aicsim
     waiting_fill(page->out, cut_left(&bar, (float)load.waiting_cycles * points_per_cycle));
 }
 
-// The mean over the cores of one kind, or the figures of `only_core`.
-static void put_pipes(sheet *page, const stretch *part, bool of_cubes, uint32_t only_core)
+// A row for each pipe that any of these cores uses, with their mean.
+static void put_pipes(sheet *page, const stretch *part, const char *name, const uint32_t *cores, uint32_t count)
+{
+    for (int i = 0; i < AICSIM_LANE_COUNT; i++) {
+        aicsim_lane lane = lane_order[i];
+        aicsim_timeline_load sum = {0};
+        bool is_used = false;
+        for (uint32_t j = 0; j < count; j++) {
+            aicsim_timeline_load load;
+            aicsim_timeline_get_load(part->run->timeline, cores[j], lane, part->begin_cycles, part->length_cycles,
+                                     &load, 1);
+            sum.busy_cycles += load.busy_cycles;
+            sum.waiting_cycles += load.waiting_cycles;
+            is_used |= lane_end(part->run, cores[j], lane) > lane_first(part->run, cores[j], lane);
+        }
+        if (is_used) {
+            put_load(page, part, name, lane,
+                     (aicsim_timeline_load){sum.busy_cycles / count, sum.waiting_cycles / count});
+        }
+    }
+}
+
+static void put_core(sheet *page, const stretch *part, uint32_t core)
+{
+    put_pipes(page, part, part->run->info->cores[core]->name, &core, 1);
+}
+
+static void put_cores_of_kind(sheet *page, const stretch *part, bool is_cube)
 {
     const aicsim_timeline_info *info = part->run->info;
-    for (int i = 0; i < AICSIM_LANE_COUNT; i++) {
-        aicsim_timeline_load sum = {0};
-        uint32_t count = 0;
-        bool used = false;
-        const char *name = "";
-        for (uint32_t core = 0; core < info->core_count; core++) {
-            if (only_core == AICSIM_NO_INDEX ? info->cores[core]->is_cube == of_cubes : core == only_core) {
-                aicsim_timeline_load load;
-                aicsim_timeline_get_load(part->run->timeline, core, lane_order[i], part->begin_cycles,
-                                         part->length_cycles, &load, 1);
-                sum.busy_cycles += load.busy_cycles;
-                sum.waiting_cycles += load.waiting_cycles;
-                used |= lane_end(part->run, core, lane_order[i]) > lane_first(part->run, core, lane_order[i]);
-                name = info->cores[core]->name;
-                count++;
-            }
+    g_autofree uint32_t *cores = g_new(uint32_t, info->core_count);
+    uint32_t count = 0;
+    for (uint32_t core = 0; core < info->core_count; core++) {
+        if (info->cores[core]->is_cube == is_cube) {
+            cores[count++] = core;
         }
-        if (used) {
-            put_load(page, part,
-                     count == 1 ? name : format_label("mean of %u %s", count, of_cubes ? "aic" : "aiv").text,
-                     lane_order[i], (aicsim_timeline_load){sum.busy_cycles / count, sum.waiting_cycles / count});
-        }
+    }
+    if (count == 1) {
+        put_core(page, part, cores[0]);
+    } else {
+        put_pipes(page, part, format_label("mean of %u %s", count, is_cube ? "aic" : "aiv").text, cores, count);
     }
 }
 
@@ -174,11 +189,12 @@ void lay_out_totals(viewer *view, box area)
     table_titles(page.out, cut_top(&page.rest, ROW_HEIGHT), pipe_columns);
     const pick *focus = dragged ? &view->range_row : &view->selection;
     if (focus->kind != PICK_NONE && parts[focus->pane].run->info->core_count > 1) {
-        put_pipes(&page, &parts[focus->pane], false, focus->core);
+        put_core(&page, &parts[focus->pane], focus->core);
         cut_top(&page.rest, 6);
     }
-    for (int i = 0; i < 2 * view->pane_count; i++) {
-        put_pipes(&page, &parts[i / 2], i % 2 == 0, AICSIM_NO_INDEX);
+    for (int i = 0; i < view->pane_count; i++) {
+        put_cores_of_kind(&page, &parts[i], true);
+        put_cores_of_kind(&page, &parts[i], false);
     }
     if (focus->kind != PICK_NONE) {
         put_names(&page, &parts[focus->pane], focus->core);

@@ -22,15 +22,33 @@ static float list_rows(const viewer *view, pane *shown)
     float top = 0;
     for (uint32_t i = 0; i < shown->run->info->core_count; i++) {
         uint32_t core = shown->run->core_order[i];
+        if (!shown->listed[core]) {
+            continue;
+        }
+        track_row heading = {.core = core, .is_heading = true, .top = top, .height = HEADING_HEIGHT};
+        g_array_append_val(shown->rows, heading);
+        top += HEADING_HEIGHT;
         aicsim_lane lanes[AICSIM_LANE_COUNT];
         int count = shown->unfolded[core] ? list_lanes(view, shown->run, core, lanes) : 0;
-        for (int lane = -1; lane < count && shown->listed[core]; lane++) {
-            track_row row = {core, lane < 0, lane < 0 ? 0 : lanes[lane], top, lane < 0 ? HEADING_HEIGHT : LANE_HEIGHT};
+        for (int j = 0; j < count; j++) {
+            track_row row = {.core = core, .lane = lanes[j], .top = top, .height = LANE_HEIGHT};
             g_array_append_val(shown->rows, row);
-            top += row.height;
+            top += LANE_HEIGHT;
         }
     }
     return top;
+}
+
+// It points down if the core is unfolded, and otherwise to the right.
+static void draw_fold_sign(scene *out, point at, bool unfolded)
+{
+    if (unfolded) {
+        scene_triangle(out, (point){at.x, at.y + 3}, (point){at.x - 4, at.y - 3}, (point){at.x + 4, at.y - 3},
+                       COLOUR_DIM);
+    } else {
+        scene_triangle(out, (point){at.x + 3, at.y}, (point){at.x - 3, at.y - 4}, (point){at.x - 3, at.y + 4},
+                       COLOUR_DIM);
+    }
 }
 
 static void lay_out_heading(viewer *view, int pane_index, uint32_t core, box row)
@@ -45,10 +63,7 @@ static void lay_out_heading(viewer *view, int pane_index, uint32_t core, box row
     }
     box name = cut_left(&row, GUTTER_WIDTH);
     clickable(view, name, ACTION_FOLD, pane_item(pane_index, core));
-    point at = box_centre(cut_left(&name, 24));
-    point tip = unfolded ? (point){at.x, at.y + 3} : (point){at.x + 3, at.y};
-    scene_triangle(out, tip, unfolded ? (point){at.x - 4, at.y - 3} : (point){at.x - 3, at.y - 4},
-                   unfolded ? (point){at.x + 4, at.y - 3} : (point){at.x - 3, at.y + 4}, COLOUR_DIM);
+    draw_fold_sign(out, box_centre(cut_left(&name, 24)), unfolded);
     scene_text(out, name, unfolded ? FONT_BOLD : FONT_BODY, COLOUR_TEXT, ALIGN_LEFT, about->name);
     if (unfolded) {
         label note =
@@ -113,8 +128,9 @@ static void lay_out_launch(viewer *view, const stored_run *run, box area)
         start_cycles = fmin(start_cycles, run->info->cores[core]->start_cycles);
         for (aicsim_lane lane = AICSIM_LANE_V; lane < AICSIM_LANE_COUNT; lane++) {
             uint32_t first = work_from(run, core, lane, lane_first(run, core, lane));
-            work_cycles =
-                first == AICSIM_NO_INDEX ? work_cycles : fmin(work_cycles, run_event(run, first).start_cycles);
+            if (first != AICSIM_NO_INDEX) {
+                work_cycles = fmin(work_cycles, run_event(run, first).start_cycles);
+            }
         }
     }
     name_phase(view, box_of_cycles(view, run, area, 0, start_cycles), "launch");
@@ -138,8 +154,9 @@ static void offer_tip(viewer *view, int pane_index)
     aicsim_timeline_event event = run_event(run, under.event);
     const aicsim_timeline_call *call = run_call(run, &event);
     g_autofree char *operands = aicsim_timeline_describe(run->timeline, under.event);
-    g_string_printf(view->tip, "%s, %s\n%s%s%s", call->name, event.stuck ? "never released" : duration.text, operands,
-                    *operands ? "\n" : "", site_label(run, call->site).text);
+    const char *length = event.stuck ? "never released" : duration.text;
+    g_string_printf(view->tip, "%s, %s\n%s%s%s", call->name, length, operands, *operands ? "\n" : "",
+                    site_label(run, call->site).text);
 }
 
 void lay_out_tracks(viewer *view, int pane_index, box area)

@@ -1,4 +1,4 @@
-// Moves a piece between GM and UB, tile by tile. In UB every burst starts on a block of 32 bytes.
+// Moves a piece between GM and UB, tile by tile. In UB every burst starts on a 32-byte block.
 #ifndef CONCAT_COPIES_H
 #define CONCAT_COPIES_H
 

@@ -50,9 +50,15 @@ static int64_t slot_bytes(const ConcatTiling *t)
 static Budget ub_budget(aicsim_context *context, const Problem *problem, const ConcatTiling *t)
 {
     Budget ub = budget_of(context, AICSIM_MEM_UB);
-    budget_add(&ub, is_fused(problem) ? "in" : "pieces", BUFFERS, slot_bytes(t));
-    budget_add(&ub, "out", is_fused(problem) ? BUFFERS : 0, slot_bytes(t));
-    budget_add(&ub, "wide", widens(problem), 2 * slot_bytes(t));
+    if (!is_fused(problem)) {
+        budget_add(&ub, "pieces", BUFFERS, slot_bytes(t));
+        return ub;
+    }
+    budget_add(&ub, "in", BUFFERS, slot_bytes(t));
+    budget_add(&ub, "out", BUFFERS, slot_bytes(t));
+    if (widens(problem)) {
+        budget_add(&ub, "wide", 1, 2 * slot_bytes(t));
+    }
     return ub;
 }
 
@@ -169,12 +175,10 @@ uint32_t aicsim_host_step(aicsim_context *context)
 {
     const Problem *problem = read_problem(context);
     int64_t chip_cores = aicsim_get_core_num_aiv(aicsim_context_platform(context));
-    int64_t cores =
-        aicsim_param_given(context, "cores") ? aicsim_param_int(context, "cores", 1, chip_cores) : chip_cores;
+    int64_t cores = cores_allowed(context, chip_cores);
     ConcatData data = plan(context, problem, cores);
 
-    // Each core adds to the launch, so take no more than finish in as many turns, and give each both its buffers to
-    // use.
+    // Each core makes the launch longer. So take the fewest that finish as soon, and let each use both its buffers.
     int64_t pieces = piece_count(&data.tiling), turns = max_of(ceil_div(pieces, cores), BUFFERS);
     aicsim_set_block_count(context, aicsim_param_int_or(context, "cores", 1, chip_cores, ceil_div(pieces, turns)));
 

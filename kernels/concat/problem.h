@@ -31,8 +31,11 @@ static void read_shapes(aicsim_context *context, Problem *problem)
     aicsim_require(context, first->count >= 2 && first->count <= RANK, "shapes: x0 has rank %zu, expected 2 to %d",
                    first->count, RANK);
     int rank = (int)first->count, axis = (int)aicsim_param_int(context, "axis", -rank, rank - 1);
+    if (axis < 0) {
+        axis += rank;
+    }
     problem->rank = rank;
-    problem->axis = axis = axis < 0 ? axis + rank : axis;
+    problem->axis = axis;
     problem->input_count = (int)shapes.count;
     problem->output.rank = rank;
 
@@ -78,7 +81,14 @@ static const Problem *read_problem(aicsim_context *context)
 
 static double exact_result(int function, double x)
 {
-    return function == FUNCTION_EXP ? exp(x) : function == FUNCTION_SQRT ? sqrt(x) : x;
+    switch (function) {
+    case FUNCTION_EXP:
+        return exp(x);
+    case FUNCTION_SQRT:
+        return sqrt(x);
+    default:
+        return x;
+    }
 }
 
 // Seen as matrices whose rows begin at the axis, the inputs stand side by side.

@@ -1,7 +1,7 @@
 // The host step of `elementwise`: tensors, tile size, cores and the reference.
 #include "aicsim/tiling.h"
 
-#include "lib/host.h"
+#include "lib/budget.h"
 #include "operation.h"
 
 #include <inttypes.h>
@@ -88,14 +88,13 @@ static int64_t choose_tile_and_cores(aicsim_context *context, const Problem *pro
 {
     const aicsim_platform *platform = aicsim_context_platform(context);
     int64_t ub_bytes = physical_memory_bytes(platform, AICSIM_MEM_UB), chip_cores = aicsim_get_core_num_aiv(platform);
-    int64_t cores =
-        aicsim_param_given(context, "cores") ? aicsim_param_int(context, "cores", 1, chip_cores) : chip_cores;
+    int64_t cores = cores_allowed(context, chip_cores);
     int64_t tile = aicsim_param_int_or(context, "tile", 1, INT32_MAX, default_tile(problem, ub_bytes, cores));
     aicsim_require(context, ub_bytes_needed(problem, tile) <= ub_bytes,
                    "UB: tile = %" PRId64 " with buffers = %" PRId64 " takes %" PRId64 " bytes, %" PRId64 " available",
                    tile, problem->buffers, ub_bytes_needed(problem, tile), ub_bytes);
 
-    // Each core adds to the launch, so leave out those that would get no tile.
+    // Each core makes the launch longer, so leave out those that would get no tile.
     int64_t tiles = ceil_div(problem->elements, tile), busy_cores = ceil_div(tiles, ceil_div(tiles, cores));
     aicsim_set_block_count(context, aicsim_param_int_or(context, "cores", 1, chip_cores, busy_cores));
     return tile;

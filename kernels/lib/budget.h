@@ -26,7 +26,7 @@ static inline Budget budget_of(aicsim_context *context, aicsim_core_mem_type mem
                     .available_bytes = physical_memory_bytes(aicsim_context_platform(context), memory)};
 }
 
-// A slot takes whole blocks of 32 bytes.
+// A slot takes whole 32-byte blocks.
 static inline void budget_add(Budget *budget, const char *name, int64_t slots, int64_t slot_bytes)
 {
     slot_bytes = round_up(slot_bytes, 32);
@@ -51,9 +51,19 @@ static inline bool budget_fits(Budget budget)
 // `parameters` names those that the user can lower.
 static inline void budget_require(aicsim_context *context, Budget budget, const char *parameters)
 {
-    static const char *const names[] = {"L0A", "L0B", "L0C", "L1", "L2", "UB", "HBM", "FB", "BT"};
+    static const char *const names[] = {
+        [AICSIM_MEM_L0_A] = "L0A", [AICSIM_MEM_L0_B] = "L0B", [AICSIM_MEM_L0_C] = "L0C",
+        [AICSIM_MEM_L1] = "L1",    [AICSIM_MEM_L2] = "L2",    [AICSIM_MEM_UB] = "UB",
+        [AICSIM_MEM_HBM] = "HBM",  [AICSIM_MEM_FB] = "FB",    [AICSIM_MEM_BT] = "BT",
+    };
     aicsim_require(context, budget_fits(budget), "%s: %s = %" PRId64 " bytes, %" PRId64 " available; lower %s",
                    names[budget.memory], budget.terms, budget.used_bytes, budget.available_bytes, parameters);
+}
+
+// The cores to plan for: the parameter `cores` if it is given, or else all that the chip has.
+static inline int64_t cores_allowed(aicsim_context *context, int64_t chip_cores)
+{
+    return aicsim_param_given(context, "cores") ? aicsim_param_int(context, "cores", 1, chip_cores) : chip_cores;
 }
 
 #endif

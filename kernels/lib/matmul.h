@@ -8,6 +8,7 @@
 //     matmul_end(&mm);
 //     tpipe_destroy(&pipe);
 //
+// Here and in the other matmul_*.h, a "block" is a base block of baseM, baseN or baseK.
 // It trusts its tiling: lib/matmul_check.h is for the host step to make sure of it.
 #ifndef AICSIM_LIB_MATMUL_H
 #define AICSIM_LIB_MATMUL_H
@@ -221,8 +222,8 @@ static __aicore__ inline bool matmul_iterate(Matmul *mm)
 {
     const TCubeTiling *tiling = mm->tiling;
     MatmulBlock *block = &mm->block;
-    int32_t rows = (int32_t)ceil_div(mm->a.extent, tiling->baseM),
-            columns = (int32_t)ceil_div(mm->b.extent, tiling->baseN);
+    int32_t rows = (int32_t)ceil_div(mm->a.extent, tiling->baseM);
+    int32_t columns = (int32_t)ceil_div(mm->b.extent, tiling->baseN);
     bool has_next_step = mm->config->partial_output && (block->k_step + 1) * tiling->baseK < mm->a.k;
     block->k_step = mm->iterating && has_next_step ? block->k_step + 1 : 0;
     if (!mm->iterating) {

@@ -126,8 +126,8 @@ static __aicore__ inline int32_t matmul_padded_n(const Matmul *mm)
 static __aicore__ inline void matmul_load_bias(const Matmul *mm)
 {
     MatmulBuffers *buffers = mm->buffers;
-    int32_t element_bytes = matmul_dtype_bytes(mm->config->bias_dtype),
-            padded_bytes = matmul_padded_n(mm) * element_bytes;
+    int32_t element_bytes = matmul_dtype_bytes(mm->config->bias_dtype);
+    int32_t padded_bytes = matmul_padded_n(mm) * element_bytes;
     LocalTensor row = tque_alloc(&buffers->bias1);
     matmul_copy_row_to_l1(row, mm->bias + (int64_t)mm->block.column * mm->b.base * element_bytes,
                           mm->block.n * element_bytes, padded_bytes);
@@ -238,11 +238,13 @@ static __aicore__ inline void matmul_sum_steps(const Matmul *mm, MatmulSum sum, 
         matmul_l1_preload(b, &buffers->b1);
         if (a_run.window.strip_rows != described_a_rows && mm->config->a.format != MATMUL_VECTOR &&
             matmul_loads_in_3d(false, a->k_in_rows, a->layout.element_bytes)) {
-            matmul_describe_panel(false, described_a_rows = a_run.window.strip_rows);
+            described_a_rows = a_run.window.strip_rows;
+            matmul_describe_panel(false, described_a_rows);
         }
         if (b_run.window.strip_rows != described_b_rows &&
             matmul_loads_in_3d(true, b->k_in_rows, b->layout.element_bytes)) {
-            matmul_describe_panel(true, described_b_rows = b_run.window.strip_rows);
+            described_b_rows = b_run.window.strip_rows;
+            matmul_describe_panel(true, described_b_rows);
         }
         int32_t run_end = step + (int32_t)min_of(end - step, min_of(a_run.steps, b_run.steps));
         matmul_multiply_run(mm, sum, a_run, b_run, step, run_end);
@@ -276,8 +278,8 @@ static __aicore__ inline void matmul_compute_block(Matmul *mm)
         matmul_take_turn(mm);
     }
     if (mm->block.k_step == 0) {
-        bool replaces_a = matmul_l1_begin_block(&mm->a, &buffers->a1, mm->block.row),
-             replaces_b = matmul_l1_begin_block(&mm->b, &buffers->b1, mm->block.column);
+        bool replaces_a = matmul_l1_begin_block(&mm->a, &buffers->a1, mm->block.row);
+        bool replaces_b = matmul_l1_begin_block(&mm->b, &buffers->b1, mm->block.column);
         if (replaces_a || replaces_b) {
             tpipe_order(HARD_EVENT_MTE1_MTE2, buffers->resident_event_id);
         }

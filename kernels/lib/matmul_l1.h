@@ -64,13 +64,13 @@ static __aicore__ inline void matmul_l1_forget(MatmulL1 *l1)
 static __aicore__ inline int32_t matmul_panel_strip_rows(const MatmulOperand *operand, int32_t rows)
 {
     // Each block is read in whole units of rows, the last one too.
-    int32_t base_rows = operand->k_in_rows ? operand->base_k : operand->base,
-            before_last = (rows - 1) / base_rows * base_rows;
+    int32_t base_rows = operand->k_in_rows ? operand->base_k : operand->base;
+    int32_t before_last = (rows - 1) / base_rows * base_rows;
     int32_t spare = operand->row_unit - 1, last_rows = (rows - before_last + spare) & ~spare;
     return (before_last + last_rows + spare) & ~spare;
 }
 
-// A sparse panel's index follows the room for its elements.
+// A sparse panel's index follows its elements, as if the panel were full.
 static __aicore__ inline LocalTensor matmul_index_of(const MatmulOperand *operand, LocalTensor panel)
 {
     int64_t panel_bytes = operand->use.block_bytes * operand->use.panel_outer * operand->use.panel_k;
@@ -101,8 +101,10 @@ static __aicore__ inline int32_t matmul_load_panel(const MatmulOperand *operand,
     int32_t outer0 = block * operand->base, k0 = step * operand->base_k;
     int32_t outer = (int32_t)min_of(blocks * operand->base, operand->extent - outer0);
     int32_t k = (int32_t)min_of(steps * operand->base_k, operand->k - k0);
-    int32_t row0 = k_in_rows ? k0 : outer0, rows = k_in_rows ? k : outer;
-    int32_t column0 = k_in_rows ? outer0 : k0, columns = k_in_rows ? outer : k;
+    int32_t row0 = k_in_rows ? k0 : outer0;
+    int32_t rows = k_in_rows ? k : outer;
+    int32_t column0 = k_in_rows ? outer0 : k0;
+    int32_t columns = k_in_rows ? outer : k;
     int32_t strip_rows = matmul_panel_strip_rows(operand, rows);
     if (MATMUL_LOAD_BY_CALLER(operand, target, block, step, outer, k)) {
         return strip_rows;

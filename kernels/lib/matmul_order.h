@@ -34,7 +34,13 @@ typedef struct {
 
 LIB_SHARED int32_t matmul_piece_size(int32_t extent, int32_t view, int32_t l2_tile, int32_t tile)
 {
-    return (int32_t)min_of(extent, view > 0 ? view : l2_tile > 0 ? (int64_t)l2_tile * tile : extent);
+    int64_t size = extent;
+    if (view > 0) {
+        size = view;
+    } else if (l2_tile > 0) {
+        size = (int64_t)l2_tile * tile;
+    }
+    return (int32_t)min_of(extent, size);
 }
 
 LIB_SHARED int32_t matmul_piece_m(const MatmulPlan *plan)

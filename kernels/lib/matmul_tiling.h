@@ -105,12 +105,18 @@ LIB_SHARED int32_t matmul_c0(int32_t dtype)
 
 LIB_SHARED int32_t matmul_output_c0(const MatmulConfig *config)
 {
-    return config->c.dtype == MATMUL_INT8 ? 32 : config->channel_split ? 8 : 16;
+    if (config->c.dtype == MATMUL_INT8) {
+        return 32;
+    }
+    return config->channel_split ? 8 : 16;
 }
 
 LIB_SHARED bool matmul_skips_block(int32_t triangle, int32_t block_row, int32_t block_column)
 {
-    return triangle == MATMUL_UPPER ? block_row > block_column : triangle == MATMUL_LOWER && block_row < block_column;
+    if (triangle == MATMUL_UPPER) {
+        return block_row > block_column;
+    }
+    return triangle == MATMUL_LOWER && block_row < block_column;
 }
 
 // --- Where elements are ---
@@ -204,8 +210,8 @@ LIB_SHARED MatmulOffsets matmul_tile_offsets(const TCubeTiling *tiling, const Ma
     return offsets;
 }
 
-// The usual mapping of a block index to one tile: down the rows first, then across, then along K. False if that block
-// has no work.
+// The usual mapping of a launch's block index to one tile: down the rows first, then across, then along K. False if
+// that block has no work.
 LIB_SHARED bool matmul_core_tile(const TCubeTiling *tiling, int32_t block, MatmulTile *tile)
 {
     int32_t k = (int32_t)min_of(tiling->Ka, tiling->Kb);
@@ -263,7 +269,8 @@ LIB_SHARED int64_t matmul_l1_block_bytes(const TCubeTiling *tiling, const Matmul
 LIB_SHARED MatmulL1Use matmul_l1_use(const TCubeTiling *tiling, const MatmulConfig *config, bool of_b)
 {
     const MatmulType *type = of_b ? &config->b : &config->a;
-    int32_t depth = of_b ? tiling->depthB1 : tiling->depthA1, step = of_b ? tiling->stepN : tiling->stepM;
+    int32_t depth = of_b ? tiling->depthB1 : tiling->depthA1;
+    int32_t step = of_b ? tiling->stepN : tiling->stepM;
     bool is_grouped = of_b == (tiling->iterateOrder == 0);
     MatmulL1Use use = {matmul_l1_block_bytes(tiling, config, of_b), 1, 1, 0, 0, is_grouped ? step : 1};
     int64_t k_steps = ceil_div(tiling->singleCoreK, tiling->baseK);

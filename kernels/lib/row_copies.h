@@ -32,7 +32,7 @@ static __aicore__ inline void rows_copy(bool loads, __ubuf__ uint8_t *ub, __gm__
     }
 }
 
-// The rest of a row's last block gets filler.
+// The rest of a row's last 32-byte block gets filler.
 static __aicore__ inline void rows_load(__ubuf__ void *ub, __gm__ void *gm, RowCopy copy)
 {
     rows_copy(true, (__ubuf__ uint8_t *)ub, (__gm__ uint8_t *)gm, copy);

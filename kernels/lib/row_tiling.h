@@ -12,8 +12,7 @@ static inline int64_t plan_row_tiles(aicsim_context *context, int64_t rows, int6
 {
     enum { FEWEST_GOOD_ELEMENTS = 4096, MOST_TILE_ROWS = 1024 };
     int64_t chip_cores = aicsim_get_core_num_aiv(aicsim_context_platform(context));
-    int64_t cores =
-        aicsim_param_given(context, "cores") ? aicsim_param_int(context, "cores", 1, chip_cores) : chip_cores;
+    int64_t cores = cores_allowed(context, chip_cores);
     int64_t tile_rows = max_of(ceil_div(rows, 2 * cores), FEWEST_GOOD_ELEMENTS / columns);
     tile_rows = min_of(tile_rows, min_of(rows, MOST_TILE_ROWS));
     while (tile_rows > 1 && !budget_fits(ub_budget(context, tile_rows, columns))) {
@@ -22,7 +21,7 @@ static inline int64_t plan_row_tiles(aicsim_context *context, int64_t rows, int6
     tile_rows = aicsim_param_int_or(context, "tile_rows", 1, INT32_MAX, tile_rows);
     budget_require(context, ub_budget(context, tile_rows, columns), tile_rows > 1 ? "tile_rows" : "columns");
 
-    // Each core adds to the launch, so take no more than finish in as many turns.
+    // Each core makes the launch longer, so take the fewest that finish as soon.
     int64_t tiles = ceil_div(rows, tile_rows), busy_cores = ceil_div(tiles, ceil_div(tiles, cores));
     aicsim_set_block_count(context, aicsim_param_int_or(context, "cores", 1, chip_cores, busy_cores));
     return tile_rows;

@@ -17,7 +17,7 @@
 #include "lib/integers.h"
 
 enum {
-    ROWS_BLOCK = 8,  // floats in a block of 32 bytes
+    ROWS_BLOCK = 8,  // floats in a 32-byte block
     ROWS_LANES = 64, // floats in a repeat
     ROWS_MAX_REPEATS = 255,
     ROWS_MAX_STRIDE = 255,
@@ -25,7 +25,7 @@ enum {
 
 typedef enum { ROWS_ADD, ROWS_SUB, ROWS_MUL, ROWS_DIV, ROWS_MAX, ROWS_MIN } RowOperation;
 
-// Where an operand's elements are. The strides count blocks, and one of 0 repeats the same elements.
+// Where an operand's elements are. The strides count 32-byte blocks, and one of 0 repeats the same elements.
 typedef struct {
     __ubuf__ float *first;
     uint32_t row_stride;
@@ -58,7 +58,12 @@ static __aicore__ inline RowOperand rows_from(RowOperand operand, uint32_t row, 
 
 static __aicore__ inline void rows_set_lanes(uint32_t lanes)
 {
-    asc_set_vector_mask(lanes < ROWS_LANES ? 0 : ~0ULL, lanes < ROWS_LANES ? (1ULL << lanes) - 1 : ~0ULL);
+    uint64_t high = ~0ULL, low = ~0ULL;
+    if (lanes < ROWS_LANES) {
+        high = 0;
+        low = (1ULL << lanes) - 1;
+    }
+    asc_set_vector_mask(high, low);
 }
 
 // Makes an operand in which every column of row r is values[first_row + r]. Values are read, and blocks written, in
@@ -171,11 +176,18 @@ static __aicore__ inline void rows_apply(RowOperation operation, RowOperand y, R
 // --- Reductions: ROWS_ADD, ROWS_MAX or ROWS_MIN. `lanes` is scratch, of 64 floats for each row. ---
 // A repeat that reduces is slow, so each row is first folded into one repeat's worth by plain arithmetic.
 
+static __aicore__ inline float rows_neutral_value(RowOperation operation)
+{
+    if (operation == ROWS_ADD) {
+        return 0;
+    }
+    return operation == ROWS_MAX ? -__builtin_inff() : __builtin_inff();
+}
+
 // For rows that come in several tiles: begin, fold each tile, end.
 static __aicore__ inline void rows_reduce_begin(RowOperation operation, __ubuf__ float *lanes, uint32_t rows)
 {
-    float neutral = operation == ROWS_ADD ? 0 : operation == ROWS_MAX ? -__builtin_inff() : __builtin_inff();
-    asc_duplicate(lanes, neutral, rows * ROWS_LANES);
+    asc_duplicate(lanes, rows_neutral_value(operation), rows * ROWS_LANES);
     rows_set_lanes(ROWS_LANES);
 }
 

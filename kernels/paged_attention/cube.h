@@ -134,9 +134,10 @@ static __aicore__ inline void multiply_tile(Cube *cube, const AttentionTiling *t
             matmul_describe_panel(true, b.strip_rows);
         }
         for (int32_t k = 0; k < depth; k += tile->k) {
-            multiply_in_l0(cube, t, sums, window_from(a, 0, k),
-                           transposed ? window_from(b, 0, k) : window_from(b, k, 0), transposed, m,
-                           (int32_t)min_of(tile->k, depth - k), n, first + k == 0 ? MATMUL_FROM_ZERO : MATMUL_FROM_L0C);
+            MatmulWindow a_part = window_from(a, 0, k);
+            MatmulWindow b_part = transposed ? window_from(b, 0, k) : window_from(b, k, 0);
+            multiply_in_l0(cube, t, sums, a_part, b_part, transposed, m, (int32_t)min_of(tile->k, depth - k), n,
+                           first + k == 0 ? MATMUL_FROM_ZERO : MATMUL_FROM_L0C);
         }
         if (!product->held_a) {
             tque_free(&cube->p, a.strip);

@@ -1,4 +1,4 @@
-// For manual_unroll: the vector cores join the two halves of Q and K, and the blocks of a step, in the workspace.
+// For manual_unroll: the vector cores join the two halves of Q and K, and the pages of a step, in the workspace.
 #ifndef PAGED_ATTENTION_GATHER_H
 #define PAGED_ATTENTION_GATHER_H
 
@@ -41,13 +41,13 @@ static __aicore__ inline void copy_matrix(Gatherer *gatherer, VectorTile v0, Mat
     }
 }
 
-static __aicore__ inline void gather_blocks(Gatherer *gatherer, const Attention *attention, const Step *step,
-                                            Matrix target, __gm__ uint8_t *cache, int32_t columns)
+static __aicore__ inline void gather_pages(Gatherer *gatherer, const Attention *attention, const Step *step,
+                                           Matrix target, __gm__ uint8_t *cache, int32_t columns)
 {
     const AttentionTiling *t = &attention->tiling;
     for (int32_t key = 0; key < step->keys; key += t->block_size) {
-        Matrix block = cached(t, cache, columns, look_up(attention, step->task.entry, step->first_key + key));
-        copy_matrix(gatherer, t->v0, part_from(target, key, 0), block, t->block_size, columns);
+        Matrix page = cached(t, cache, columns, look_up(attention, step->task.entry, step->first_key + key));
+        copy_matrix(gatherer, t->v0, part_from(target, key, 0), page, t->block_size, columns);
     }
 }
 
@@ -61,15 +61,15 @@ static __aicore__ inline void gather_keys(Gatherer *gatherer, Attention *attenti
         copy_matrix(gatherer, t->v0, part_from(q, 0, LATENT), queries_of(attention, step, attention->q_rope, ROPE),
                     t->head_tile, ROPE);
     }
-    gather_blocks(gatherer, attention, step, k, attention->k_nope, LATENT);
-    gather_blocks(gatherer, attention, step, part_from(k, 0, LATENT), attention->k_rope, ROPE);
+    gather_pages(gatherer, attention, step, k, attention->k_nope, LATENT);
+    gather_pages(gatherer, attention, step, part_from(k, 0, LATENT), attention->k_rope, ROPE);
     ring_publish(&attention->gathered_keys);
 }
 
 static __aicore__ inline void gather_values(Gatherer *gatherer, Attention *attention, const Step *step)
 {
     Matrix v = gathered_v(&attention->tiling, ring_acquire(&attention->gathered_values));
-    gather_blocks(gatherer, attention, step, v, attention->v, LATENT);
+    gather_pages(gatherer, attention, step, v, attention->v, LATENT);
     ring_publish(&attention->gathered_values);
 }
 

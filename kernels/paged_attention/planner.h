@@ -193,7 +193,7 @@ static void read_tasks(aicsim_context *context, const Problem *problem, int64_t 
 
 // --- Steps ---
 
-// `unroll` is the blocks of a step for manual_unroll. For the others it is the steps whose scores are computed before
+// `unroll` is the pages of a step for manual_unroll. For the others it is the steps whose scores are computed before
 // the first of them is weighed, which is the freedom that unrolling their loop gives a compiler.
 static void read_steps(aicsim_context *context, const Problem *problem, int64_t cores, AttentionTiling *t)
 {
@@ -203,7 +203,7 @@ static void read_steps(aicsim_context *context, const Problem *problem, int64_t 
     aicsim_require(context, unroll != 3, "unroll = 3, expected 1, 2 or 4");
     bool has_fixed_step = problem->variant == MANUAL_UNROLL || problem->variant == BATCH_LOOP;
     aicsim_require(context, !has_fixed_step || !aicsim_param_given(context, "step_keys"),
-                   "step_keys cannot be set for variant = %s, whose steps are whole blocks",
+                   "step_keys cannot be set for variant = %s, whose steps are whole pages",
                    aicsim_param_string(context, "variant"));
     t->lead = t->gathers ? 1 : (int32_t)unroll;
     t->slots = t->lead + 1;
@@ -225,8 +225,7 @@ static void read_steps(aicsim_context *context, const Problem *problem, int64_t 
 static AttentionTiling plan(aicsim_context *context, const Problem *problem)
 {
     int64_t chip_cores = aicsim_get_core_num_aic(aicsim_context_platform(context));
-    int64_t cores =
-        aicsim_param_given(context, "cores") ? aicsim_param_int(context, "cores", 1, chip_cores) : chip_cores;
+    int64_t cores = cores_allowed(context, chip_cores);
     AttentionTiling t = {
         .batch = (int32_t)problem->batch,
         .heads = (int32_t)problem->heads,

@@ -81,7 +81,7 @@ static __aicore__ inline void move_to(const AttentionTiling *t, Step *step, int3
     if (!t->gathers) {
         step->keys = (int32_t)min_of(min_of(step->keys, left), t->block_size - key % t->block_size);
     }
-    while (step->keys > left) { // 4 blocks, 2 or 1
+    while (step->keys > left) { // 4 pages, 2 or 1
         step->keys /= 2;
     }
 }

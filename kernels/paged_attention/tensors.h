@@ -58,6 +58,14 @@ static const int32_t *count_live_rows(aicsim_context *context, const Problem *pr
     return live_rows;
 }
 
+static uint16_t padding_bits(const Problem *problem, uint64_t *state)
+{
+    if (problem->padding == PADDING_NOISE) {
+        return (uint16_t)next_random(state);
+    }
+    return problem->padding == PADDING_NAN ? BF16_NAN : 0;
+}
+
 static void pad_cache(aicsim_context *context, const Problem *problem, uint16_t *cache, int64_t columns,
                       uint64_t *state)
 {
@@ -66,12 +74,19 @@ static void pad_cache(aicsim_context *context, const Problem *problem, uint16_t 
     for (int64_t page = 0; page < problem->pages; page++) {
         for (int64_t column = 0; column < columns; column += strip, cache += block_size * strip) {
             for (int64_t i = live_rows[page] * strip; i < block_size * strip; i++) {
-                cache[i] = problem->padding == PADDING_NOISE ? (uint16_t)next_random(state)
-                           : problem->padding == PADDING_NAN ? BF16_NAN
-                                                             : 0;
+                cache[i] = padding_bits(problem, state);
             }
         }
     }
+}
+
+// Each cache has random numbers of its own, unless V is to equal K.
+static uint64_t stream_of(const Problem *problem, const char *name)
+{
+    if (strcmp(name, "k_rope") == 0) {
+        return 1;
+    }
+    return strcmp(name, "v") == 0 && !problem->v_is_k ? 2 : 3;
 }
 
 // Uniform from -1 to 1, and then the padding.
@@ -90,10 +105,7 @@ static void generate_cache(aicsim_context *context, const aicsim_tensor *tensor,
     }
     aicsim_from_doubles(AICSIM_BF16, values, LEVELS, levels);
 
-    uint64_t stream = strcmp(tensor->name, "k_rope") == 0                  ? 1
-                      : strcmp(tensor->name, "v") == 0 && !problem->v_is_k ? 2
-                                                                           : 3;
-    uint64_t random = aicsim_seed(context) ^ stream << 56;
+    uint64_t random = aicsim_seed(context) ^ stream_of(problem, tensor->name) << 56;
     for (int64_t i = 0; i < tensor->element_count; i += 4) {
         uint64_t word = next_random(&random);
         cache[i] = levels[(uint16_t)word];

@@ -32,7 +32,7 @@ typedef struct {
     int32_t batch, heads, head_tile, block_size, table_width, cache_is_nz;
     int32_t kv_splits; // the most tasks among which an entry's keys are shared out
     int32_t step_keys; // the most that one softmax step takes
-    int32_t gathers;   // a step is several blocks, which the vector cores put together
+    int32_t gathers;   // a step is several pages, which the vector cores put together
     int32_t lead;      // steps by which the first product runs ahead of the second
     int32_t slots;     // of each ring
     CubeTile c1, c2;
@@ -43,7 +43,7 @@ typedef struct {
     int32_t strip_keys; // columns of scores that UB holds at a time, in whole v1 tiles
 } AttentionTiling;
 
-// The keys that each task of an entry takes, but for the last: whole blocks to gather, or whole tiles of the cube.
+// The keys that each task of an entry takes, but for the last: whole pages to gather, or whole tiles of the cube.
 // A short entry may need fewer tasks than kv_splits.
 LIB_SHARED int32_t share_of(const AttentionTiling *t, int64_t length)
 {

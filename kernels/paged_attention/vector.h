@@ -40,8 +40,8 @@ static __aicore__ inline Statistics statistics_at(const AttentionTiling *t, __ub
 // Rows of the first or the second half of a head tile, as far as there are any.
 static __aicore__ inline void take_heads(Vector *core, int64_t side, int64_t row, int64_t rows)
 {
-    int64_t first = side * half_tile(core->tiling),
-            end = min_of(first + half_tile(core->tiling), core->tiling->head_tile);
+    int64_t first = side * half_tile(core->tiling);
+    int64_t end = min_of(first + half_tile(core->tiling), core->tiling->head_tile);
     core->first_head = (uint32_t)(first + row);
     core->heads = (uint32_t)max_of(0, min_of(rows, end - core->first_head));
 }

@@ -60,7 +60,7 @@ __global__ __vector__ void rms_norm(__gm__ half *x, __gm__ half *gamma, __gm__ h
                                     uint32_t tile_rows, float epsilon)
 {
     asc_init();
-    uint32_t pitch = round_up(columns, 16); // in UB, every row of halves starts on a block
+    uint32_t pitch = round_up(columns, 16); // in UB, every row of halves starts on a 32-byte block
     TPipe pipe;
     TQue in, out;
     tpipe_init(&pipe);

@@ -18,7 +18,8 @@ static void reference(aicsim_context *context, const void *state)
             peak = row[i] > peak ? row[i] : peak;
         }
         for (int64_t i = 0; i < columns; i++) {
-            sum += row[i] = exp(row[i] - peak);
+            row[i] = exp(row[i] - peak);
+            sum += row[i];
         }
         for (int64_t i = 0; i < columns; i++) {
             row[i] /= sum;

@@ -33,7 +33,7 @@ static __aicore__ inline void compute(RowOperand y, RowOperand x, uint32_t rows,
 __global__ __vector__ void softmax(__gm__ float *x, __gm__ float *y, int64_t rows, uint32_t columns, uint32_t tile_rows)
 {
     asc_init();
-    uint32_t pitch = round_up(columns, ROWS_BLOCK); // in UB, every row starts on a block
+    uint32_t pitch = round_up(columns, ROWS_BLOCK); // in UB, every row starts on a 32-byte block
     uint32_t values_bytes = round_up(tile_rows, ROWS_BLOCK) * sizeof(float);
     TPipe pipe;
     TQue in, out;

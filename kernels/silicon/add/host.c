@@ -23,9 +23,9 @@ uint32_t aicsim_host_step(aicsim_context *context)
     int64_t bands = aicsim_param_int(context, "column_bands", 1, cores);
     bool staggered = aicsim_param_choice(context, "layout", "packed|staggered");
     int64_t tile = aicsim_param_int(context, "tile", 1, staggered ? 16256 : 16384);
-    aicsim_require(context,
-                   bands == 1 || (cores % bands == 0 && cols % (16 * bands) == 0 && tile % (cols / bands) == 0),
-                   "column_bands must divide the cores, and cut a row into whole blocks of which a tile is a multiple");
+    aicsim_require(
+        context, bands == 1 || (cores % bands == 0 && cols % (16 * bands) == 0 && tile % (cols / bands) == 0),
+        "column_bands must divide the cores, and cut a row into 32-byte blocks of which a tile is a multiple");
 
     aicsim_tensor_spec input = {"x", AICSIM_FP16, AICSIM_SHAPE(rows, cols), .random = {-1, 1},
                                 .bypass_l2 = aicsim_param_bool(context, "bypass_l2")};

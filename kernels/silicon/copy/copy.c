@@ -29,16 +29,32 @@ static __aicore__ inline void load_band(const Walk *walk, int64_t band, int64_t 
     }
 }
 
+// A core loads its own band once or four times, or else every band.
+static __aicore__ inline int64_t step_count(uint32_t pattern, int64_t cores)
+{
+    if (pattern == ONCE) {
+        return 1;
+    }
+    return pattern >= SAME_ORDER ? cores : 4;
+}
+
+static __aicore__ inline int64_t band_at(uint32_t pattern, int64_t step, int64_t core, int64_t cores)
+{
+    if (pattern == SAME_ORDER) {
+        return step;
+    }
+    return pattern == ROTATED ? (step + core) % cores : core;
+}
+
 static __aicore__ inline void load_matrix(Walk walk, uint32_t pattern, aicsim_memory memory)
 {
     walk.buffer = (uint64_t)aicsim_buffer(memory, "tile", 0, walk.tile_rows * walk.tile_cols * sizeof(half));
     int64_t core = asc_get_block_idx(), cores = asc_get_block_num();
     int64_t slices = pattern == REPEAT_QUARTERS ? 4 : 1, slice_cols = walk.cols / slices;
-    int64_t steps = pattern == ONCE ? 1 : pattern >= SAME_ORDER ? cores : 4;
+    int64_t steps = step_count(pattern, cores);
     for (int64_t slice = 0; slice < slices; slice++) {
         for (int64_t step = 0; step < steps; step++) {
-            int64_t band = pattern == SAME_ORDER ? step : pattern == ROTATED ? (step + core) % cores : core;
-            load_band(&walk, band, slice * slice_cols, (slice + 1) * slice_cols);
+            load_band(&walk, band_at(pattern, step, core, cores), slice * slice_cols, (slice + 1) * slice_cols);
         }
         if (memory == AICSIM_L1) {
             asc_sync();

@@ -18,10 +18,12 @@ uint32_t aicsim_host_step(aicsim_context *context)
     int64_t cores = aicsim_param_int(context, "cores", 1, 1024), count = aicsim_param_int(context, "count", 0, 4096);
     int64_t bytes = aicsim_param_int(context, "bytes", 256, op == PROBE_FIXPIPE ? 32768 : 262144);
     aicsim_require(context, bytes % 256 == 0, "bytes must be a multiple of 256");
-    int64_t moved = count * bytes / 2;
-    int64_t core_elements = op == PROBE_MMAD                    ? 3 * SQUARE
-                            : op == PROBE_FIXPIPE || count == 0 ? 2 * SQUARE + moved
-                                                                : moved;
+    int64_t core_elements = count * bytes / 2;
+    if (op == PROBE_MMAD) {
+        core_elements = 3 * SQUARE;
+    } else if (op == PROBE_FIXPIPE || count == 0) {
+        core_elements += 2 * SQUARE;
+    }
 
     aicsim_add_tensor(context,
                       &(aicsim_tensor_spec){"x", AICSIM_FP16, AICSIM_SHAPE(cores, core_elements), .fill = true});

@@ -51,10 +51,10 @@ uint32_t aicsim_host_step(aicsim_context *context)
     MatmulConfig config = {{input}, {input, .transposed = trans_b}, {MATMUL_FP32}, .schedule = MATMUL_MDL};
     Launch launch = {plan_tiling(context, input), config, casts};
     int64_t m = launch.tiling.M, n = launch.tiling.N, k = launch.tiling.Ka;
+    aicsim_shape plain = AICSIM_SHAPE(k, n), transposed = AICSIM_SHAPE(n, k);
 
     aicsim_add_tensor(context, &(aicsim_tensor_spec){"a", dtype, AICSIM_SHAPE(m, k), .random = {0, 1}});
-    aicsim_add_tensor(
-        context, &(aicsim_tensor_spec){"b", dtype, AICSIM_SHAPE(trans_b ? n : k, trans_b ? k : n), .random = {0, 1}});
+    aicsim_add_tensor(context, &(aicsim_tensor_spec){"b", dtype, trans_b ? transposed : plain, .random = {0, 1}});
     aicsim_add_tensor(context, &(aicsim_tensor_spec){"c", dtype, AICSIM_SHAPE(m, n), .output = true});
     aicsim_add_workspace(context, casts ? m * n * sizeof(float) : 0);
     aicsim_set_tiling_data(context, &launch, sizeof launch);

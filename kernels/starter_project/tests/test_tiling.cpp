@@ -1,7 +1,7 @@
 // The tiling function on several chips, with no card and no kernel. From the project's folder:
 //
-//     c++ -std=c++17 op_host/axpy.cpp tests/test_tiling.cpp $(pkg-config --cflags --libs aicsim gtest_main) -o
-//     test_tiling
+//     c++ -std=c++17 op_host/axpy.cpp tests/test_tiling.cpp $(pkg-config --cflags --libs aicsim gtest_main)
+//     ./a.out
 #include "../op_host/axpy_tiling.h"
 #include "tiling/context/context_builder.h"
 

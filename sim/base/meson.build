@@ -12,6 +12,7 @@ base_library = static_library(
     'names.c',
     'page.c',
     'path.c',
+    'table.c',
     'text.c',
     'wire.c',
   ),

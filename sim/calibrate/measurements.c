@@ -3,8 +3,8 @@
 #include "sim/base/error.h"
 #include "sim/base/json.h"
 #include "sim/base/names.h"
+#include "sim/base/table.h"
 #include "sim/calibrate/profiler.h"
-#include "sim/calibrate/table.h"
 #include "sim/chip/platform.h"
 
 typedef enum {

@@ -8,6 +8,5 @@ library_sources += files(
   'score.c',
   'study.c',
   'summary.c',
-  'table.c',
   'tape.c',
 )

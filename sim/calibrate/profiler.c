@@ -2,7 +2,7 @@
 
 #include "sim/base/error.h"
 #include "sim/base/folder.h"
-#include "sim/calibrate/table.h"
+#include "sim/base/table.h"
 
 #include <string.h>
 

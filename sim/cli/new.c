@@ -153,8 +153,7 @@ static void print_json(const char *case_path)
     cJSON_AddNumberToObject(root, "format", 1);
     cJSON_AddStringToObject(root, "status", "ok");
     cJSON_AddStringToObject(root, "case", case_path);
-    g_autofree char *text = json_valid_text(root);
-    puts(text);
+    cli_print_json(root);
 }
 
 int command_new(int argc, char **argv)

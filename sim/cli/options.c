@@ -156,13 +156,14 @@ static bool take_operands(const cli_usage *usage, cli_options *options, char **e
     return true;
 }
 
-// Compilers take -DNAME and -IDIR as one word, and GLib does not.
-static GStrv split_compiler_options(int argc, char **argv)
+// Compilers take -DNAME and -IDIR as one word, and make takes -j4. GLib does not.
+static GStrv split_joined_options(int argc, char **argv)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     for (int i = 0; i < argc; i++) {
-        if ((g_str_has_prefix(argv[i], "-D") || g_str_has_prefix(argv[i], "-I")) && argv[i][2]) {
-            g_strv_builder_add_many(words, argv[i][1] == 'D' ? "-D" : "-I", argv[i] + 2, NULL);
+        if (g_regex_match_simple("^-[DIj].", argv[i], G_REGEX_RAW, 0)) {
+            g_autofree char *option = g_strndup(argv[i], 2);
+            g_strv_builder_add_many(words, option, argv[i] + 2, NULL);
         } else {
             g_strv_builder_add(words, argv[i]);
         }
@@ -186,7 +187,7 @@ bool cli_parse(const cli_usage *usage, int argc, char **argv, cli_options *optio
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->operands, NULL, usage->operands}, {0}};
     g_option_context_add_main_entries(context, rest, NULL);
 
-    g_auto(GStrv) words = split_compiler_options(argc, argv);
+    g_auto(GStrv) words = split_joined_options(argc, argv);
     bool wants_json = g_strv_contains((const char *const *)words, "--json");
     g_autoptr(GError) problem = NULL;
     if (!g_option_context_parse_strv(context, &words, &problem)) {

@@ -22,7 +22,8 @@ static bool parse_index(const plan_tensor *tensor, const char *text, uint64_t *i
     g_auto(GStrv) parts = g_strsplit(text, ",", -1);
     int count = (int)g_strv_length(parts);
     if (count != tensor->rank && count != 1) {
-        return fail(error, "--explain: %s has %d axes, not %d", tensor->name, tensor->rank, count);
+        return fail(error, "--explain: %s has %d %s, not %d", tensor->name, tensor->rank,
+                    tensor->rank == 1 ? "axis" : "axes", count);
     }
     *index = 0;
     for (int axis = 0; axis < count; axis++) {
@@ -167,17 +168,30 @@ static value_chain *trace_element(const inspection *again, const aicsim_result *
     return chain;
 }
 
-static void add_chain(const inspection *again, aicsim_result *result, bool is_asked)
+static void add_chain(const inspection *again, aicsim_result *result, tensor_element chosen)
+{
+    result->chain = trace_element(again, result, chosen);
+    if (!result->chain) {
+        result->untraced_reason = "there is no trace, since a second launch did not end as the first";
+    }
+}
+
+static void explain_asked_element(const inspection *again, aicsim_result *result)
+{
+    tensor_element chosen = {0};
+    if (!result->finished) {
+        result->untraced_reason = "the launch did not finish, so there is no element to explain";
+    } else if (parse_element(again->plan, again->options->explain, &chosen, NULL)) {
+        add_chain(again, result, chosen);
+    }
+}
+
+static void explain_worst_element(const inspection *again, aicsim_result *result)
 {
     tensor_element chosen = {0};
     const wrong_element *wrong = NULL;
-    if (is_asked && !result->finished) {
-        result->untraced_reason = "the launch did not finish, so there is no element to explain";
-    } else if (is_asked ? parse_element(again->plan, again->options->explain, &chosen, NULL)
-                        : choose_element(again, result, &chosen, &wrong)) {
-        result->chain = trace_element(again, result, chosen);
-        result->untraced_reason =
-            result->chain ? NULL : "there is no trace, since a second launch did not end as the first";
+    if (choose_element(again, result, &chosen, &wrong)) {
+        add_chain(again, result, chosen);
     }
     if (result->chain && wrong) {
         result->chain->is_wrong = true;
@@ -261,8 +275,10 @@ bool inspect_result(const inspection *again, aicsim_result *result, char **error
     // What nobody asked for must not cost a run its verdict, and cannot repeat a launch that a test has altered.
     bool has_time = options->timeout_s == 0 || seconds_since(again->start_us) < options->timeout_s / 4;
     bool may_volunteer = has_time && !options->mutator && !has_finding(result, FINDING_TIMEOUT);
-    if (*options->explain || (may_volunteer && !(options->flags & (AICSIM_NO_VERIFY | AICSIM_TIMING_ONLY)))) {
-        add_chain(again, result, *options->explain);
+    if (*options->explain) {
+        explain_asked_element(again, result);
+    } else if (may_volunteer && !(options->flags & (AICSIM_NO_VERIFY | AICSIM_TIMING_ONLY))) {
+        explain_worst_element(again, result);
     }
     if (options->watches_integers && may_volunteer && may_come_from_an_integer(result)) {
         add_cut_integers(again, result);

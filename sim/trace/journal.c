@@ -100,8 +100,6 @@ typedef struct {
     uint64_t address, size_bytes;
 } byte_set;
 
-typedef enum { SET_BYTES, TAKE_BYTES } set_change;
-
 // The tensors' sets come first, and then those of each core's memories.
 static byte_set *set_of(const aicsim_result *result, byte_set *sets, int core, isa_memory memory, int position)
 {
@@ -115,23 +113,35 @@ static byte_set *set_of(const aicsim_result *result, byte_set *sets, int core, i
     return on_chip;
 }
 
-// Returns whether it took any byte out.
-static bool change_set(byte_set *set, uint64_t address, const isa_box *box, set_change change)
+// The flags of one row of a box at `address`, as far as the set reaches.
+static extent row_in_set(const byte_set *set, uint64_t address, const isa_box *box, uint64_t row)
 {
-    if (!set->flags && change == SET_BYTES) {
+    uint64_t begin = address - set->address + box_row_offset(box, row);
+    if (begin >= set->size_bytes) {
+        return (extent){0, 0};
+    }
+    return (extent){(int64_t)begin, (int64_t)(begin + MIN(box->run_bytes, set->size_bytes - begin))};
+}
+
+static void add_to_set(byte_set *set, uint64_t address, const isa_box *box)
+{
+    if (!set->flags) {
         set->flags = g_try_malloc0(set->size_bytes);
     }
+    for (uint64_t row = 0; set->flags && row < box_row_count(box); row++) {
+        extent run = row_in_set(set, address, box, row);
+        memset(set->flags + run.begin, 1, run.end - run.begin);
+    }
+}
+
+// Returns whether any of the bytes was in it.
+static bool take_from_set(byte_set *set, uint64_t address, const isa_box *box)
+{
     bool took = false;
     for (uint64_t row = 0; set->flags && row < box_row_count(box); row++) {
-        uint64_t begin = address - set->address + box_row_offset(box, row);
-        if (begin >= set->size_bytes) {
-            continue;
-        }
-        uint64_t length = MIN(box->run_bytes, set->size_bytes - begin);
-        if (change == SET_BYTES) {
-            memset(set->flags + begin, 1, length);
-        } else if (memchr(set->flags + begin, 1, length)) {
-            memset(set->flags + begin, 0, length);
+        extent run = row_in_set(set, address, box, row);
+        if (memchr(set->flags + run.begin, 1, run.end - run.begin)) {
+            memset(set->flags + run.begin, 0, run.end - run.begin);
             took = true;
         }
     }
@@ -145,7 +155,7 @@ static bool take_written(const journal *log, byte_set *sets, const journal_entry
         const isa_operand *operand = &entry->instruction.operands[box->operand];
         if (box->write) {
             byte_set *set = set_of(log->result, sets, entry->core, operand->memory, operand->region);
-            took |= change_set(set, operand->address, box, TAKE_BYTES);
+            took |= take_from_set(set, operand->address, box);
         }
     }
     return took;
@@ -163,7 +173,7 @@ static uint64_t set_read(const journal *log, byte_set *sets, const journal_entry
         size_bytes += box_row_count(box) * box->run_bytes;
         if (operand->memory != ISA_GM || log->tensors_written[operand->region]) {
             byte_set *set = set_of(log->result, sets, entry->core, operand->memory, operand->region);
-            change_set(set, operand->address, box, SET_BYTES);
+            add_to_set(set, operand->address, box);
         }
     }
     return size_bytes;
@@ -173,8 +183,8 @@ bool journal_choose(journal *log, const element *target)
 {
     int set_count = log->result->regions.tensor_count + log->result->topology.core_count * ISA_MEMORY_COUNT;
     g_autofree byte_set *sets = g_new0(byte_set, set_count);
-    change_set(set_of(log->result, sets, 0, ISA_GM, target->region), target->address,
-               &(isa_box){.run_bytes = 1, .count = {1, 1, 1}}, SET_BYTES);
+    add_to_set(set_of(log->result, sets, 0, ISA_GM, target->region), target->address,
+               &(isa_box){.run_bytes = 1, .count = {1, 1, 1}});
     uint64_t kept_bytes = 0;
     bool wants_any = false;
     for (guint i = log->entries->len; i-- > 0 && kept_bytes <= MOST_KEPT_BYTES;) {

@@ -154,6 +154,9 @@ Test(measurements, no_input_and_no_file_of_the_users_is_replaced)
     g_free(write_file(folder, "chip.json", "{\"extends\": \"Ascend910B1\", \"timing\": {}}"));
     g_free(write_file(folder, "out/accuracy.json", "mine"));
     assert_refusal(folder, WORDS("accuracy", "rows.csv", "--plot", "rows.csv"), "is no plot");
+    g_autofree char *zeros = g_build_filename(folder, "x.bin", NULL);
+    cr_assert(g_file_set_contents(zeros, (char[8]){0}, 8, NULL));
+    assert_refusal(folder, WORDS("accuracy", "rows.csv", "--plot", "x.bin"), "is no plot");
     assert_refusal(folder, WORDS("accuracy", "rows.csv", "--out", "out"), "aicsim did not write it");
     assert_refusal(folder, WORDS("calibrate", "rows.csv", "--out", "rows.csv"), "is no fitted profile");
     assert_refusal(folder, WORDS("calibrate", "rows.csv", "--chip", "chip.json", "--out", "./chip.json"),

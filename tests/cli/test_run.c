@@ -75,6 +75,7 @@ Test(run, bad_usage_is_named)
     } rows[] = {
         {WORDS("run", "--json"), "usage"},
         {WORDS("run", "matmul", "--jobs", "0", "--json"), "--jobs"},
+        {WORDS("run", "matmul", "-j0", "--json"), "--jobs"},
         {WORDS("run", "matmul", "--l2", "hot", "--json"), "cold or warm"},
         {WORDS("run", "matmul", "--timeout", "soon", "--json"), "--timeout"},
         {WORDS("run", "matmul", "--set", "m", "--json"), "KEY=VALUE"},

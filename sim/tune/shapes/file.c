@@ -1,7 +1,7 @@
 // Reads a file of shapes.
 #include "sim/base/error.h"
 #include "sim/base/names.h"
-#include "sim/calibrate/table.h"
+#include "sim/base/table.h"
 #include "sim/case/case.h"
 #include "sim/tune/shapes/shapes.h"
 

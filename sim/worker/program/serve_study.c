@@ -99,7 +99,8 @@ static bool may_write(const study_request *study, const char *path, const char *
         return fail(error, "%s is read as the chip, and would be replaced; choose another file", path);
     }
     g_autofree char *text = NULL;
-    if (g_file_get_contents(path, &text, NULL, NULL) && *text && !is_of_kind(text)) {
+    gsize size_bytes = 0;
+    if (g_file_get_contents(path, &text, &size_bytes, NULL) && size_bytes > 0 && !is_of_kind(text)) {
         return fail(error, "%s is there already, and is no %s; move it, or choose another file", path, kind);
     }
     return true;

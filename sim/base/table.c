@@ -1,4 +1,4 @@
-#include "sim/calibrate/table.h"
+#include "sim/base/table.h"
 
 #include "sim/base/error.h"
 #include "sim/base/text.h"

@@ -90,6 +90,10 @@ typedef struct {
     // 2 or 3 on an mmad or a fixpipe that takes part. It covers the instruction's L0C footprint.
     uint8_t unit_flag;
     bool clears_unit_flags;
+    uint8_t memories; // a bit for the isa_memory of each operand; set by the engine
+    // Set by the engine, or 0. Instructions of one launch that have the same number are on the same kind of core, and
+    // differ only in `lead`, `unit`, `signal`, their operands' `data`, and the `region` and `address` of one in GM.
+    uint32_t decoding;
     uint16_t reads_state, writes_state; // isa_state bits
     isa_sync sync;
     // Who waits for whom. The engine works it out, and the checker and the clock follow.
@@ -114,6 +118,11 @@ typedef struct {
     // The behaviour's own parameters, as a struct of its family. Not cleared before decoding.
     _Alignas(8) unsigned char detail[ISA_DETAIL_BYTES];
 } isa_instruction;
+
+static inline bool isa_uses_memory(const isa_instruction *instruction, isa_memory memory)
+{
+    return instruction->memories >> memory & 1;
+}
 
 // The pipe whose time it takes, which the clock and the timeline must agree on.
 static inline isa_pipe isa_occupied_pipe(const isa_instruction *instruction)

@@ -15,12 +15,18 @@ typedef struct {
     bool in_tensor_api, in_high_level_call;
 } site_entry;
 
+typedef struct {
+    const void *pc;
+    uint32_t caller;
+    uint32_t site; // SITE_NONE if the slot is free
+} site_slot;
+
 struct site_table {
     site_resolver resolver;
     void *resolver_context;
     GArray *entries; // site_entry, by number
     // Open addressing by (caller, pc), since every instruction looks its site up.
-    uint32_t *slots;
+    site_slot *slots;
     uint32_t slot_mask;
     GStringChunk *strings;
     GHashTable *site_by_frames; // their text -> the canonical site
@@ -42,7 +48,7 @@ site_table *sites_create(site_resolver resolver, void *resolver_context)
         .resolver = resolver,
         .resolver_context = resolver_context,
         .entries = g_array_new(false, true, sizeof(site_entry)),
-        .slots = g_new0(uint32_t, FIRST_SLOT_COUNT),
+        .slots = g_new0(site_slot, FIRST_SLOT_COUNT),
         .slot_mask = FIRST_SLOT_COUNT - 1,
         .strings = g_string_chunk_new(1024),
         .site_by_frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -69,13 +75,12 @@ void sites_destroy(site_table *sites)
     g_free(sites);
 }
 
-static inline uint32_t *slot_of(const site_table *sites, uint32_t caller, const void *pc)
+static inline site_slot *slot_of(const site_table *sites, uint32_t caller, const void *pc)
 {
     uint64_t hash = ((uintptr_t)pc + ((uint64_t)caller << 24)) * UINT64_C(0x9e3779b97f4a7c15);
-    for (uint32_t position = (uint32_t)((hash >> 32) * (sites->slot_mask + 1) >> 32);; position++) {
-        uint32_t *slot = &sites->slots[position & sites->slot_mask];
-        const site_entry *entry = entry_of(sites, *slot);
-        if (*slot == SITE_NONE || (entry->pc == pc && entry->caller == caller)) {
+    for (uint32_t position = (uint32_t)(hash >> 40);; position++) {
+        site_slot *slot = &sites->slots[position & sites->slot_mask];
+        if ((slot->pc == pc && slot->caller == caller) || slot->site == SITE_NONE) {
             return slot;
         }
     }
@@ -85,25 +90,29 @@ static void grow_slots(site_table *sites)
 {
     g_free(sites->slots);
     sites->slot_mask = sites->slot_mask * 2 + 1;
-    sites->slots = g_new0(uint32_t, sites->slot_mask + 1);
+    sites->slots = g_new0(site_slot, sites->slot_mask + 1);
     for (uint32_t site = 1; site < sites->entries->len; site++) {
-        *slot_of(sites, entry_of(sites, site)->caller, entry_of(sites, site)->pc) = site;
+        const site_entry *entry = entry_of(sites, site);
+        *slot_of(sites, entry->caller, entry->pc) = (site_slot){entry->pc, entry->caller, site};
     }
 }
 
-uint32_t sites_intern(site_table *sites, uint32_t caller_site, const void *pc)
+G_GNUC_NO_INLINE static uint32_t add_site(site_table *sites, uint32_t caller_site, const void *pc, site_slot *slot)
 {
-    uint32_t *slot = slot_of(sites, caller_site, pc);
-    if (*slot != SITE_NONE) {
-        return *slot;
-    }
-    uint32_t site = *slot = sites->entries->len;
+    uint32_t site = sites->entries->len;
+    *slot = (site_slot){pc, caller_site, site};
     site_entry entry = {.pc = pc, .caller = caller_site};
     g_array_append_val(sites->entries, entry);
     if (site > sites->slot_mask / 4) {
         grow_slots(sites);
     }
     return site;
+}
+
+uint32_t sites_intern(site_table *sites, uint32_t caller_site, const void *pc)
+{
+    site_slot *slot = slot_of(sites, caller_site, pc);
+    return slot->site != SITE_NONE ? slot->site : add_site(sites, caller_site, pc, slot);
 }
 
 uint32_t sites_caller(const site_table *sites, uint32_t site)
@@ -198,7 +207,8 @@ const char *sites_call(site_table *sites, uint32_t site)
 
 bool sites_in_tensor_api(site_table *sites, uint32_t site)
 {
-    return resolve(sites, site)->in_tensor_api;
+    const site_entry *entry = entry_of(sites, site);
+    return entry->resolved ? entry->in_tensor_api : resolve(sites, site)->in_tensor_api;
 }
 
 bool sites_in_high_level_call(site_table *sites, uint32_t site)

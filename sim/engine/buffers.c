@@ -75,6 +75,7 @@ static uint64_t place(core *self, const void *declaration, region buffer)
     }
     if (!is_listed) {
         g_array_append_val(self->buffers, placed);
+        self->context = context_with_buffer(self->context, self->buffers->len, placed.region, declaration != NULL);
     }
     uint64_t end_byte = buffer.address + buffer.size_bytes;
     if (rules->cores & self->id.kind) {
@@ -138,7 +139,7 @@ static finding_location locate_buffer(const core *self, const region *buffer, co
     return where;
 }
 
-void buffers_warn_of_arrays(core *self, const isa_instruction *instruction, const isa_operand *operand)
+bool buffers_warn_of_arrays(core *self, const isa_instruction *instruction, const isa_operand *operand)
 {
     engine *launch = self->launch;
     const region *overlapped = NULL;
@@ -146,16 +147,18 @@ void buffers_warn_of_arrays(core *self, const isa_instruction *instruction, cons
         const placed_buffer *placed = &g_array_index(self->buffers, placed_buffer, i);
         const region *buffer = region_at(launch, placed->region);
         if (placed->declaration && placed->region == operand->region) {
-            return;
+            return false;
         }
         if (placed->declaration && buffer->memory == operand->memory &&
             operand->address - buffer->address < buffer->size_bytes) {
             overlapped = buffer;
         }
     }
-    if (!overlapped ||
-        findings_repeat(launch->setup.findings, FINDING_CAPACITY, "mixed", instruction->site, overlapped->site)) {
-        return;
+    if (!overlapped) {
+        return false;
+    }
+    if (findings_repeat(launch->setup.findings, FINDING_CAPACITY, "mixed", instruction->site, overlapped->site)) {
+        return true;
     }
     finding_location both[] = {locate(self, mark_of(instruction, self->issued), "uses an address chosen by hand"),
                                locate_buffer(self, overlapped, "the array takes")};
@@ -164,6 +167,7 @@ void buffers_warn_of_arrays(core *self, const isa_instruction *instruction, cons
                      .fix = "take all of a memory's buffers from arrays, or all from offsets"},
            "%s byte %" PRIu64 " is also part of the array %s: arrays and offsets both start at byte 0",
            isa_memory_name(operand->memory), operand->address, overlapped->name);
+    return true;
 }
 
 // The buffers of a memory, in the order declared, with the slots of a queue as one.

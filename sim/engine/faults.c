@@ -98,5 +98,6 @@ void complain(isa_call *call, isa_problem problem, bool is_error, const char *me
                      .fix = is_error ? problems[problem].fix : problems[problem].warning_fix, .locations = &where,
                      .location_count = 1, .ends_run = is_error},
            "%s: %s", name, message);
+    self->has_complained = true;
     launch->stopped |= is_error;
 }

@@ -1,8 +1,13 @@
+// The fortified longjmp refuses to change stacks.
+#undef _FORTIFY_SOURCE
+
 #include "sim/engine/fiber.h"
 
 #include "aicsim/runtime.h"
 
 #include <glib.h>
+#include <setjmp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -17,7 +22,11 @@ void __asan_unpoison_memory_region(const volatile void *address, size_t size) __
 enum { GUARD_BYTES = AICSIM_STACK_BYTES };
 
 struct fiber {
-    ucontext_t own, resumer;
+    // A context starts it. After that it goes by jumps, which need no system call since they leave the signal mask
+    // alone.
+    ucontext_t start;
+    gboolean has_started;
+    sigjmp_buf own, resumer;
     char *stack;
     size_t stack_bytes;
     void (*body)(void);
@@ -39,17 +48,6 @@ static void finish_switch(void *fake_stack, const void **old_bottom, size_t *old
     }
 }
 
-// Unlike swapcontext, which AddressSanitizer intercepts with a warning.
-static void switch_context(ucontext_t *from, const ucontext_t *to)
-{
-    volatile gboolean is_back = FALSE;
-    getcontext(from);
-    if (!is_back) {
-        is_back = TRUE;
-        setcontext(to);
-    }
-}
-
 // makecontext passes only ints.
 static void enter(unsigned high, unsigned low)
 {
@@ -60,9 +58,10 @@ static void enter(unsigned high, unsigned low)
 
 static void prepare(fiber *thread)
 {
-    getcontext(&thread->own);
-    thread->own.uc_stack = (stack_t){.ss_sp = thread->stack, .ss_size = thread->stack_bytes};
-    makecontext(&thread->own, (void (*)(void))enter, 2, (unsigned)((guintptr)thread >> 32), (unsigned)(guintptr)thread);
+    getcontext(&thread->start);
+    thread->start.uc_stack = (stack_t){.ss_sp = thread->stack, .ss_size = thread->stack_bytes};
+    makecontext(&thread->start, (void (*)(void))enter, 2, (unsigned)((guintptr)thread >> 32),
+                (unsigned)(guintptr)thread);
 }
 
 fiber *fiber_create(size_t stack_bytes, void (*body)(void))
@@ -96,11 +95,23 @@ void fiber_destroy(fiber *thread)
     g_free(thread);
 }
 
+_Noreturn static void switch_to(fiber *thread)
+{
+    if (thread->has_started) {
+        siglongjmp(thread->own, 1);
+    }
+    thread->has_started = TRUE;
+    setcontext(&thread->start);
+    abort();
+}
+
 void fiber_resume(fiber *thread)
 {
     void *fake_stack = NULL;
     start_switch(&fake_stack, thread->stack, thread->stack_bytes);
-    switch_context(&thread->resumer, &thread->own);
+    if (sigsetjmp(thread->resumer, 0) == 0) {
+        switch_to(thread);
+    }
     finish_switch(fake_stack, NULL, NULL);
 }
 
@@ -108,15 +119,18 @@ void fiber_yield(fiber *thread)
 {
     void *fake_stack = NULL;
     start_switch(&fake_stack, thread->resumer_stack, thread->resumer_stack_bytes);
-    switch_context(&thread->own, &thread->resumer);
+    if (sigsetjmp(thread->own, 0) == 0) {
+        siglongjmp(thread->resumer, 1);
+    }
     finish_switch(fake_stack, &thread->resumer_stack, &thread->resumer_stack_bytes);
 }
 
 void fiber_abandon(fiber *thread)
 {
+    // It may be leaving a signal handler, which has blocked its signal.
+    pthread_sigmask(SIG_SETMASK, &thread->start.uc_sigmask, NULL);
     start_switch(NULL, thread->resumer_stack, thread->resumer_stack_bytes);
-    setcontext(&thread->resumer);
-    abort();
+    siglongjmp(thread->resumer, 1);
 }
 
 const char *fiber_stack_top(const fiber *thread)

@@ -57,6 +57,7 @@ static void begin_block(core *self)
         .sub_block_count = is_vector ? setup->topology->vector_ratio : 1,
         .buffer_base = is_vector ? local_pointer(self->launch, -1, 0) : 0,
     };
+    self->context = self->id.kind;
     memset(self->array_end_bytes, 0, sizeof self->array_end_bytes);
     g_array_set_size(self->buffers, 0);
     self->frame_site = SITE_NONE;
@@ -136,7 +137,11 @@ static bool create_core(engine *launch, int position)
     self->windows = g_array_new(false, false, sizeof(int));
     self->unit_flags = g_new0(unit_flag, launch->setup.memory_bytes[ISA_L0C] / ISA_FRACTAL_BYTES + 1);
     self->thread = fiber_create(AICSIM_STACK_BYTES + ENGINE_STACK_BYTES, run_blocks);
-    return self->thread != NULL;
+    if (!self->thread) {
+        return false;
+    }
+    self->stack_top = fiber_stack_top(self->thread);
+    return true;
 }
 
 static void list_tensors(engine *launch)
@@ -232,6 +237,7 @@ void engine_destroy(engine *launch)
     g_free(launch->footprint);
     g_free(launch->held_footprint);
     g_free(launch->rows);
+    decodings_clear(&launch->decodings);
     g_hash_table_unref(launch->shared_variables);
     g_free(launch);
 }

@@ -31,7 +31,7 @@ static bool resolve_global(core *self, const gm_allocation *allocation, uint64_t
         return false;
     }
     operand->region = allocation->position;
-    operand->address = allocation->region.address + (pointer - (uintptr_t)allocation->data);
+    operand->address = device_address(allocation, pointer);
     return true;
 }
 
@@ -185,49 +185,74 @@ static void note_use(gm_allocation *allocation, const isa_instruction *instructi
     }
 }
 
-void operands_check(core *self, isa_instruction *instruction, uint64_t sequence, const isa_footprint *footprint)
+// False after a finding.
+static inline bool check_box(core *self, const isa_instruction *instruction, uint64_t sequence,
+                             const isa_footprint *footprint, const isa_box *box)
 {
     engine *launch = self->launch;
+    const isa_operand *operand = &instruction->operands[box->operand];
+    const region *buffer = region_at(launch, operand->region);
+    uint64_t begin = operand->address - buffer->address + box->offset_bytes;
+    uint64_t length_bytes = isa_box_end(box) - box->offset_bytes;
+    uint64_t limit_bytes = reach_bytes(instruction, box, buffer);
+    bool fits = (begin <= limit_bytes && length_bytes <= limit_bytes - begin) ||
+                loads_float_mask(instruction, begin, buffer->size_bytes);
+    if (!fits) {
+        report_bounds(self, instruction, sequence, box->operand, footprint);
+    }
+    if (operand->memory == ISA_GM) {
+        watchdog_note_transfer(launch, operand->region, begin, box->write ? instruction->work.bytes : 0);
+        gm_allocation *allocation = launch->tensors[operand->region].allocation;
+        note_use(allocation, instruction, begin, box);
+        if (allocation->unfilled && (instruction->kind != ISA_DATA || computes_values(self, sequence))) {
+            gm_fill_box(allocation, begin, box);
+        }
+    } else if (buffer->unnamed) {
+        launch->used_bytes[operand->memory] = MAX(launch->used_bytes[operand->memory], begin + length_bytes);
+    }
+    return fits;
+}
+
+// False after a finding.
+static bool check_on_chip_address(core *self, const isa_instruction *instruction, uint64_t sequence,
+                                  const isa_operand *operand)
+{
+    if (operand->address >= self->launch->setup.memory_bytes[operand->memory]) {
+        report_idle_address(self, instruction, sequence, operand);
+    }
+    return operand->address >= self->array_end_bytes[operand->memory] ||
+           !buffers_warn_of_arrays(self, instruction, operand);
+}
+
+bool operands_check(core *self, isa_instruction *instruction, uint64_t sequence, const isa_footprint *footprint)
+{
     if (self->overfilled != ISA_GM) {
         buffers_report_capacity(self);
     }
-    for (isa_operand *operand = instruction->operands; operand < instruction->operands + instruction->operand_count;
-         operand++) {
+    isa_operand *operands_end = instruction->operands + instruction->operand_count;
+    for (isa_operand *operand = instruction->operands; operand < operands_end; operand++) {
+        instruction->memories |= 1U << operand->memory;
         if (operand->region < 0) {
             operand->region = region_of_offset(self, operand);
         }
     }
+    bool is_sound = true;
     for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
-        const isa_operand *operand = &instruction->operands[box->operand];
-        const region *buffer = region_at(launch, operand->region);
-        uint64_t begin = operand->address - buffer->address + box->offset_bytes;
-        uint64_t length_bytes = isa_box_end(box) - box->offset_bytes;
-        uint64_t limit_bytes = reach_bytes(instruction, box, buffer);
-        if ((begin > limit_bytes || length_bytes > limit_bytes - begin) &&
-            !loads_float_mask(instruction, begin, buffer->size_bytes)) {
-            report_bounds(self, instruction, sequence, box->operand, footprint);
-        }
-        if (operand->memory == ISA_GM) {
-            watchdog_note_transfer(launch, operand->region, begin, box->write ? instruction->work.bytes : 0);
-            gm_allocation *allocation = launch->tensors[operand->region].allocation;
-            note_use(allocation, instruction, begin, box);
-            if (allocation->unfilled && (instruction->kind != ISA_DATA || computes_values(self, sequence))) {
-                gm_fill_box(allocation, begin, box);
-            }
-        } else if (buffer->unnamed) {
-            launch->used_bytes[operand->memory] = MAX(launch->used_bytes[operand->memory], begin + length_bytes);
+        is_sound &= check_box(self, instruction, sequence, footprint, box);
+    }
+    for (const isa_operand *operand = instruction->operands; operand < operands_end; operand++) {
+        if (operand->memory != ISA_GM) {
+            is_sound &= check_on_chip_address(self, instruction, sequence, operand);
         }
     }
-    for (const isa_operand *operand = instruction->operands;
-         operand < instruction->operands + instruction->operand_count; operand++) {
-        if (operand->memory == ISA_GM) {
-            continue;
-        }
-        if (operand->address >= launch->setup.memory_bytes[operand->memory]) {
-            report_idle_address(self, instruction, sequence, operand);
-        }
-        if (operand->address < self->array_end_bytes[operand->memory]) {
-            buffers_warn_of_arrays(self, instruction, operand);
+    return is_sound;
+}
+
+void operands_check_gm(core *self, const isa_instruction *instruction, const isa_footprint *footprint)
+{
+    for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
+        if (instruction->operands[box->operand].memory == ISA_GM) {
+            check_box(self, instruction, self->issued, footprint, box);
         }
     }
 }

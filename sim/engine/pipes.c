@@ -3,12 +3,14 @@
 #include "isa/status.h"
 #include "sim/engine/state.h"
 
+#include <string.h>
+
 static event_flag *flag_of(core *self, const isa_instruction *instruction)
 {
     return &self->flags[instruction->sync.source][instruction->sync.target][instruction->sync.id];
 }
 
-static bool may_run(core *self, const isa_instruction *instruction, const isa_footprint *footprint)
+static inline bool may_run(core *self, const isa_instruction *instruction, const isa_footprint *footprint)
 {
     switch (instruction->kind) {
     case ISA_WAIT_FLAG:
@@ -23,19 +25,24 @@ static bool may_run(core *self, const isa_instruction *instruction, const isa_fo
     }
 }
 
-static void set_flag(core *self, const isa_instruction *instruction, uint64_t sequence)
+G_GNUC_NO_INLINE _Noreturn static void report_set_twice(core *self, const isa_instruction *instruction,
+                                                        uint64_t sequence)
+{
+    const isa_sync *sync = &instruction->sync;
+    finding_location both[] = {locate(self, mark_of(instruction, sequence), "sets it again"),
+                               locate(self, flag_of(self, instruction)->last_set, "set it first")};
+    report_and_stop(self,
+                    (finding){FINDING_FLAG, .rule = "set-twice", .locations = both, .location_count = 2,
+                              .fix = "wait for the flag before it is set again, or give each buffer its own event id"},
+                    "flag %s to %s, id %d, is set twice with no wait between: it is one bit, so a set is lost",
+                    isa_pipe_name(sync->source), isa_pipe_name(sync->target), sync->id);
+}
+
+static inline void set_flag(core *self, const isa_instruction *instruction, uint64_t sequence)
 {
     event_flag *flag = flag_of(self, instruction);
     if (flag->sets > flag->waits) {
-        const isa_sync *sync = &instruction->sync;
-        finding_location both[] = {locate(self, mark_of(instruction, sequence), "sets it again"),
-                                   locate(self, flag->last_set, "set it first")};
-        report_and_stop(
-            self,
-            (finding){FINDING_FLAG, .rule = "set-twice", .locations = both, .location_count = 2,
-                      .fix = "wait for the flag before it is set again, or give each buffer its own event id"},
-            "flag %s to %s, id %d, is set twice with no wait between: it is one bit, so a set is lost",
-            isa_pipe_name(sync->source), isa_pipe_name(sync->target), sync->id);
+        report_set_twice(self, instruction, sequence);
     }
     flag->sets++;
     flag->last_set = mark_of(instruction, sequence);
@@ -65,7 +72,7 @@ static void judge_values(core *self, const isa_instruction *instruction, const i
     }
 }
 
-static void move_data(core *self, isa_instruction *instruction, uint64_t sequence, isa_footprint *footprint)
+static inline void move_data(core *self, isa_instruction *instruction, uint64_t sequence, isa_footprint *footprint)
 {
     engine *launch = self->launch;
     if (instruction->needs_values) {
@@ -76,7 +83,9 @@ static void move_data(core *self, isa_instruction *instruction, uint64_t sequenc
         self->last_unit_flag = mark_of(instruction, sequence);
     }
     if (!launch->executor) {
-        scalar_note_skipped(self, instruction, footprint);
+        if (isa_uses_memory(instruction, ISA_GM) || isa_uses_memory(instruction, ISA_UB)) {
+            scalar_note_skipped(self, instruction, footprint);
+        }
     } else if (instruction->behaviour && computes_values(self, sequence)) {
         operands_bind(self, instruction);
         if (instruction->behaviour->judge_values) {
@@ -109,7 +118,8 @@ static void compute(core *self, const isa_instruction *instruction, const isa_fo
     }
 }
 
-static void take_effect(core *self, isa_instruction *instruction, uint64_t sequence, isa_footprint *footprint)
+G_ALWAYS_INLINE static inline void take_effect(core *self, isa_instruction *instruction, uint64_t sequence,
+                                               isa_footprint *footprint)
 {
     engine *launch = self->launch;
     switch (instruction->kind) {
@@ -149,8 +159,7 @@ static void take_effect(core *self, isa_instruction *instruction, uint64_t seque
     }
 }
 
-// NULL for an instruction that touches no memory.
-static isa_footprint *trace(const isa_instruction *instruction, isa_footprint *footprint)
+isa_footprint *pipes_footprint(const isa_instruction *instruction, isa_footprint *footprint)
 {
     if (instruction->kind == ISA_DATA) {
         const isa_behaviour *behaviour = instruction->behaviour;
@@ -173,7 +182,7 @@ static isa_footprint *trace(const isa_instruction *instruction, isa_footprint *f
 static bool release_head(core *self, pipe_queue *queue)
 {
     held_instruction *head = &queue->items[queue->first];
-    isa_footprint *footprint = trace(&head->instruction, self->launch->held_footprint);
+    isa_footprint *footprint = pipes_footprint(&head->instruction, self->launch->held_footprint);
     if (!may_run(self, &head->instruction, footprint)) {
         return false;
     }
@@ -184,7 +193,7 @@ static bool release_head(core *self, pipe_queue *queue)
     return true;
 }
 
-static void release_held(core *self)
+G_GNUC_NO_INLINE static void release_held(core *self)
 {
     for (bool released = true; released && self->held_count > 0;) {
         released = false;
@@ -197,7 +206,7 @@ static void release_held(core *self)
 }
 
 // Only a later instruction of the same core can release a pipe. So if the scalar unit has to wait too, it is for ever.
-static void hold(core *self, const isa_instruction *instruction, uint64_t sequence)
+G_GNUC_NO_INLINE static void hold(core *self, const isa_instruction *instruction, uint64_t sequence)
 {
     const engine_setup *setup = &self->launch->setup;
     pipe_queue *queue = &self->queues[instruction->pipe];
@@ -215,33 +224,48 @@ static void hold(core *self, const isa_instruction *instruction, uint64_t sequen
     }
 }
 
-void pipes_issue(core *self, isa_instruction *instruction)
+// The operations that the kernel's own code has made since the core's instruction before.
+static inline void take_scalar_work(core *self, isa_instruction *instruction)
+{
+    bool is_in_vendor_code = self->scalar.vendor_depth > 0;
+    uint64_t *owed = is_in_vendor_code ? self->scalar.set_aside : self->kernel.operations;
+    uint64_t any_bits = 0;
+#pragma GCC unroll 8
+    for (int kind = 0; kind < AICSIM_OPERATION_COUNT; kind++) {
+        any_bits |= owed[kind];
+        instruction->lead.operations[kind] = (uint32_t)owed[kind];
+    }
+    if (G_LIKELY(any_bits <= UINT32_MAX)) {
+        memset(owed, 0, sizeof self->kernel.operations);
+    } else {
+        scalar_work_take_most(owed, &instruction->lead);
+    }
+    self->kernel.noted_branches = 0;
+    if (instruction->kind == ISA_DATA) {
+        bool is_tensor_call = !is_in_vendor_code && sites_in_tensor_api(self->launch->setup.sites, instruction->site);
+        instruction->lead.step = is_tensor_call ? AICSIM_TENSOR_CALL : AICSIM_NO_STEP;
+    }
+}
+
+void pipes_issue_checked(core *self, isa_instruction *instruction, isa_footprint *footprint)
 {
     engine *launch = self->launch;
     const engine_hooks *hooks = &launch->setup.hooks;
-    if (G_UNLIKELY(hooks->drops_sync) && hooks->drops_sync(hooks->context, self->position, instruction)) {
-        return;
-    }
-    if (self->kernel.poll_depth > 0 && instruction->kind == ISA_SCALAR_LOAD) {
-        polls_look(self, instruction);
-    }
-    isa_footprint *footprint = trace(instruction, launch->footprint);
     if (footprint) {
-        operands_check(self, instruction, self->issued, footprint);
-        slots_check_use(self, instruction);
-    } else if (instruction->kind == ISA_CROSS_ARRIVE && instruction->sync.id < ISA_CROSS_CORE_IDS) {
-        cross_route(self, instruction);
+        if (self->slots) {
+            slots_check_use(self, instruction);
+        }
+        if (launch->setup.may_poll && (isa_uses_memory(instruction, ISA_GM) || instruction->pipe == ISA_PIPE_MTE2)) {
+            polls_watch(self, instruction, footprint);
+        }
+        if (instruction->unit_flag) {
+            unit_flags_pair(self, instruction, footprint);
+        }
     }
-    if (launch->setup.may_poll && footprint) {
-        polls_watch(self, instruction, footprint);
-    }
-    if (instruction->unit_flag) {
-        unit_flags_pair(self, instruction, footprint);
-    }
-    if (launch->setup.inserts_syncs && self->id.kind == ISA_AIV) {
+    if (self->id.kind == ISA_AIV && launch->setup.inserts_syncs) {
         auto_sync_before(self, instruction, footprint);
     }
-    scalar_work_attach(self, instruction);
+    take_scalar_work(self, instruction);
     uint64_t sequence = self->issued++;
     launch->instructions++;
     hooks->issue(hooks->context, self->position, instruction, footprint);
@@ -254,6 +278,24 @@ void pipes_issue(core *self, isa_instruction *instruction)
     if (self->held_count > 0) {
         release_held(self);
     }
+}
+
+void pipes_issue(core *self, isa_instruction *instruction)
+{
+    const engine_hooks *hooks = &self->launch->setup.hooks;
+    if (G_UNLIKELY(hooks->drops_sync) && hooks->drops_sync(hooks->context, self->position, instruction)) {
+        return;
+    }
+    if (self->kernel.poll_depth > 0 && instruction->kind == ISA_SCALAR_LOAD) {
+        polls_look(self, instruction);
+    }
+    isa_footprint *footprint = pipes_footprint(instruction, self->launch->footprint);
+    if (footprint) {
+        operands_check(self, instruction, self->issued, footprint);
+    } else if (instruction->kind == ISA_CROSS_ARRIVE && instruction->sync.id < ISA_CROSS_CORE_IDS) {
+        cross_route(self, instruction);
+    }
+    pipes_issue_checked(self, instruction, footprint);
 }
 
 static void report_flag_left_set(core *self, isa_pipe source, isa_pipe target, int id)

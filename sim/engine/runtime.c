@@ -1,117 +1,7 @@
 // What a running kernel calls.
 #include "sim/engine/address_space.h"
+#include "sim/engine/calls.h"
 #include "sim/engine/scalar_code.h"
-
-enum { SYSTEM_TICKS_PER_US = 50, NOMINAL_INSTRUCTION_BYTES = 4 };
-
-static uint32_t site_of(core *self, const void *pc)
-{
-    return sites_intern(self->launch->setup.sites, self->frame_site, pc);
-}
-
-static core *leave_kernel(void)
-{
-    core *self = running_core;
-    self->in_kernel = false;
-    if (self->scalar.loop_site != SITE_NONE) {
-        scalar_work_end_loop(self);
-    }
-    if (self->issued >= self->batch_end) {
-        core_pause(self);
-    }
-    if (self->launch->watch.passed) {
-        launch_stop(self);
-    }
-    return self;
-}
-
-// The clock asks for more only when it has timed all that was issued, so after a pause its time is this call's.
-static void read_clock(core *self, uint32_t site)
-{
-    const engine_setup *setup = &self->launch->setup;
-    self->current = (isa_instruction){.site = site, .kind = ISA_SCALAR, .pipe = ISA_PIPE_S};
-    pipes_issue(self, &self->current);
-    core_pause(self);
-    double time_us = setup->hooks.core_time_us(setup->hooks.context, self->position);
-    const source_frame *frame = sites_user_frame(setup->sites, site);
-    self->registers.system_ticks = (uint64_t)(time_us * SYSTEM_TICKS_PER_US);
-    self->registers.program_counter = frame ? (uint64_t)frame->line * NOMINAL_INSTRUCTION_BYTES : 0;
-}
-
-static void report_wrong_core(core *self, const isa_form *form)
-{
-    engine *launch = self->launch;
-    if (form->idle_on_other_core ||
-        findings_repeat(launch->setup.findings, FINDING_UNSUPPORTED, "wrong-core", self->current.site, SITE_NONE)) {
-        return;
-    }
-    bool is_cube = self->id.kind == ISA_AIC;
-    self->current.pipe = ISA_PIPE_S;
-    finding_location where = locate_current(self, form->name);
-    const char *guard = is_cube ? "put it under `if ASCEND_IS_AIV`" : "put it under `if ASCEND_IS_AIC`";
-    const char *kind = is_cube ? "declare the kernel __vector__ or __mix__" : "declare the kernel __cube__ or __mix__";
-    const isa_topology *topology = launch->setup.topology;
-    report(launch,
-           (finding){FINDING_UNSUPPORTED, SEVERITY_ERROR, "wrong-core", .locations = &where, .location_count = 1,
-                     .fix = topology->cube_ratio && topology->vector_ratio ? guard : kind},
-           "%s needs a %s core; on this %s core the card would silently do nothing", form->name,
-           is_cube ? "vector" : "cube", is_cube ? "cube" : "vector");
-}
-
-static void decode_and_issue(core *self, const isa_form *form, uint64_t *arguments)
-{
-    engine *launch = self->launch;
-    self->current.form = form;
-    if (!(form->cores & self->id.kind)) {
-        self->call.returned = 0;
-        report_wrong_core(self, form);
-        self->current = (isa_instruction){.form = form, .site = self->current.site, .kind = ISA_SCALAR};
-    } else {
-        if (form->reads_results && !launch->executor) {
-            launch_stop_for_values(self);
-        } else if (form->reads_results) {
-            executor_wait_core(launch->executor, self->position);
-        }
-        if (!isa_decode(form, arguments, &self->call, &self->current) || launch->stopped) {
-            launch_stop(self);
-        }
-    }
-    pipes_issue(self, &self->current);
-    if (self->current.behaviour && self->current.behaviour->access) {
-        scalar_run_access(self);
-    }
-}
-
-static uint64_t call(const void *pc, uint32_t code, va_list list)
-{
-    core *self = leave_kernel();
-    isa_call_code chosen = isa_call_code_split(code);
-    table_row *row = &self->launch->rows[chosen.form_number];
-    if (!row->form) {
-        row->form = isa_form_at(chosen.form_number);
-        row->parameter_count = isa_parameter_count(row->form);
-    }
-    uint64_t arguments[ISA_MAX_ARGUMENTS];
-    for (int i = 0; i < row->parameter_count; i++) {
-        arguments[i] = va_arg(list, uint64_t);
-    }
-    uint32_t site = site_of(self, pc);
-    if (row->form->reads_clock) {
-        read_clock(self, site);
-    }
-    self->current.site = site;
-    self->call.source_type = chosen.types.source;
-    self->call.target_type = chosen.types.target;
-    self->call.ends_with_barrier = chosen.is_sync_twin;
-    decode_and_issue(self, row->form, arguments);
-    if (self->call.ends_with_barrier) {
-        self->current =
-            (isa_instruction){.form = row->form, .site = site, .kind = ISA_BARRIER_ALL, .sync.implied = true};
-        pipes_issue(self, &self->current);
-    }
-    self->in_kernel = true;
-    return self->call.returned;
-}
 
 static uint64_t builtin(aicsim_builtin which)
 {
@@ -269,7 +159,7 @@ static void enter_function(const void *caller_pc)
     }
     self->in_kernel = false;
     self->frame_site = site_of(self, caller_pc);
-    if (fiber_stack_top(self->thread) - (const char *)__builtin_frame_address(0) > AICSIM_STACK_BYTES) {
+    if (self->stack_top - (const char *)__builtin_frame_address(0) > AICSIM_STACK_BYTES) {
         crash(self, self->frame_site, "stack",
               "the kernel overflows its 1 MiB stack: endless recursion, or a large local array");
     }
@@ -381,7 +271,7 @@ static const char *judge_tiling(const void *given, const void *used, const void 
 }
 
 const aicsim_runtime engine_runtime = {
-    .call = call,
+    .call = calls_make,
     .builtin = builtin,
     .array = array,
     .buffer = buffer,

@@ -9,7 +9,7 @@ enum { PAGE_BYTES = 4096 };
 
 static bool is_own_page(core *self, const char *address)
 {
-    const char *stack_top = fiber_stack_top(self->thread);
+    const char *stack_top = self->stack_top;
     uintptr_t page = (uintptr_t)address / PAGE_BYTES + 1;
     uintptr_t *known = &self->launch->known_pages[page % KNOWN_PAGE_COUNT];
     Dl_info library;

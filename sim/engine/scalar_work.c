@@ -6,12 +6,13 @@
 
 static void issue_work(core *self, uint32_t site, uint32_t cycles, aicsim_step step)
 {
-    memset(&self->current, 0, offsetof(isa_instruction, operands));
-    self->current.site = site;
-    self->current.kind = ISA_SCALAR;
-    self->current.work.scalar_cycles = cycles;
-    self->current.lead.step = step;
-    pipes_issue(self, &self->current);
+    isa_instruction *record = &self->scalar.record;
+    self->current.site = record->site = site;
+    record->kind = ISA_SCALAR;
+    record->decoding = cycles == 0 ? decoding_of_scalar_work(site, self->id.kind) : 0;
+    record->work.scalar_cycles = cycles;
+    record->lead.step = step;
+    pipes_issue_checked(self, record, NULL);
 }
 
 void scalar_work_declare(core *self, uint32_t site, uint32_t cycles)
@@ -64,18 +65,10 @@ void scalar_work_end_vendor_code(core *self)
     }
 }
 
-void scalar_work_attach(core *self, isa_instruction *instruction)
+void scalar_work_take_most(uint64_t *owed, isa_lead *lead)
 {
-    bool is_in_vendor_code = self->scalar.vendor_depth > 0;
-    uint64_t *owed = is_in_vendor_code ? self->scalar.set_aside : self->kernel.operations;
     for (int kind = 0; kind < AICSIM_OPERATION_COUNT; kind++) {
-        uint32_t count = (uint32_t)MIN(owed[kind], UINT32_MAX);
-        instruction->lead.operations[kind] = count;
-        owed[kind] -= count;
-    }
-    self->kernel.noted_branches = 0;
-    if (instruction->kind == ISA_DATA && !is_in_vendor_code &&
-        sites_in_tensor_api(self->launch->setup.sites, instruction->site)) {
-        instruction->lead.step = AICSIM_TENSOR_CALL;
+        lead->operations[kind] = (uint32_t)MIN(owed[kind], UINT32_MAX);
+        owed[kind] -= lead->operations[kind];
     }
 }

@@ -161,9 +161,6 @@ static bool may_use_while_queued(const slot_history *history, const isa_instruct
 
 void slots_check_use(core *self, const isa_instruction *instruction)
 {
-    if (!self->slots) {
-        return;
-    }
     for (const isa_operand *operand = instruction->operands;
          operand < instruction->operands + instruction->operand_count; operand++) {
         if (operand->memory == ISA_GM) {

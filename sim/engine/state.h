@@ -1,6 +1,7 @@
 // The engine's insides, shared by its files.
 #pragma once
 
+#include "sim/engine/decodings.h"
 #include "sim/engine/engine.h"
 #include "sim/engine/fiber.h"
 #include "sim/values/executor.h"
@@ -60,6 +61,19 @@ typedef struct {
     uint32_t awaited;      // the latest of the other pipe's that it has waited for
 } unit_pipe;
 
+// What some unit flags say to an instruction that needs them.
+typedef struct {
+    bool is_ready;
+    uint32_t awaited; // the latest hand-over among those that made them so
+} flag_survey;
+
+// Every step along K asks about the same flags. The answer holds until any flag changes.
+typedef struct {
+    uint64_t first_byte, run_bytes; // 0 bytes: there is none
+    bool needs_up;
+    flag_survey answer;
+} latest_survey;
+
 typedef struct auto_sync auto_sync;
 
 typedef struct {
@@ -94,6 +108,7 @@ typedef struct {
     uint32_t loop_site; // of the long loop that has run since the latest instruction, or SITE_NONE
     int vendor_depth;
     uint64_t set_aside[AICSIM_OPERATION_COUNT]; // in the vendor's code: the kernel's own operations from before it
+    isa_instruction record;                     // of work that is an instruction of its own
 } scalar_work;
 
 typedef enum { CORE_RUNNING, CORE_CROSS_WAITING, CORE_STUCK, CORE_DONE } core_state;
@@ -104,15 +119,18 @@ typedef struct {
     int position;
     isa_core_id id;
     fiber *thread;
+    const char *stack_top;
     core_state state;
     volatile sig_atomic_t in_kernel; // the kernel's own code is running, not ours
     uint32_t frame_site;             // the calls that led to the running function
     uint32_t block;
     uint64_t issued, batch_start, batch_end;
     isa_registers registers;
+    uint64_t context;    // a digest of its kind, its registers and its buffers: see decodings.h
+    bool has_complained; // the decoder of the current call has
     aicsim_core_state kernel;
     scalar_work scalar;
-    isa_instruction current; // being decoded, or holding the scalar unit
+    isa_instruction current; // being decoded, or holding the scalar unit. Its `site` is always the latest call's
 
     uint8_t *memory[ISA_MEMORY_COUNT]; // made on first use
     uint64_t array_end_bytes[ISA_MEMORY_COUNT];
@@ -129,6 +147,7 @@ typedef struct {
     unit_flag *unit_flags;   // one for each 512 bytes of L0C
     unit_pipe unit_pipes[2]; // M, then FIX
     instruction_mark last_unit_flag;
+    latest_survey surveyed;
     auto_sync *inserter; // NULL until a tensor call needs it
     core_poll poll;
     GQueue messages; // that a cube core has not received yet
@@ -167,11 +186,14 @@ typedef struct {
 typedef struct {
     const isa_form *form;
     int parameter_count;
+    int gm_argument;  // the position of its pointer into GM, or -1
+    bool may_be_kept; // among the decodings
 } table_row;
 
 struct engine {
     engine_setup setup;
-    table_row *rows;
+    table_row *rows; // each is filled in at its first call
+    decoding_cache decodings;
     core *cores;
     tensor_state *tensors;
     local_space local;
@@ -203,6 +225,11 @@ static inline int whole_memory_region(const engine *launch, isa_memory memory)
     return launch->setup.regions->tensor_count + (int)memory - ISA_UB;
 }
 
+static inline uint64_t device_address(const gm_allocation *allocation, uint64_t pointer)
+{
+    return allocation->region.address + (pointer - (uintptr_t)allocation->data);
+}
+
 static inline instruction_mark mark_of(const isa_instruction *instruction, uint64_t sequence)
 {
     return (instruction_mark){instruction->form, instruction->site, instruction->pipe, sequence};
@@ -227,6 +254,10 @@ _Noreturn void launch_stop_for_values(core *self);
 // pipes.c
 // Checks the bounds of an instruction, hands it to the clock, and makes it take effect as soon as its pipe may.
 void pipes_issue(core *self, isa_instruction *instruction);
+// What an instruction touches, in the room given. NULL if it is of a kind that touches no memory.
+isa_footprint *pipes_footprint(const isa_instruction *instruction, isa_footprint *room);
+// As `pipes_issue`, for an instruction whose bounds have been checked.
+void pipes_issue_checked(core *self, isa_instruction *instruction, isa_footprint *footprint);
 void pipes_end_block(core *self);
 
 // auto_sync.c
@@ -237,7 +268,7 @@ void auto_sync_destroy(auto_sync *inserter);
 // unit_flags.c
 // Numbers the instruction, and finds the hand-over that it waits for as far as that is known when it is issued.
 void unit_flags_pair(core *self, isa_instruction *instruction, const isa_footprint *footprint);
-bool unit_flags_allow(const core *self, const isa_instruction *instruction, const isa_footprint *footprint);
+bool unit_flags_allow(core *self, const isa_instruction *instruction, const isa_footprint *footprint);
 void unit_flags_update(core *self, isa_instruction *instruction, const isa_footprint *footprint);
 void unit_flags_clear(core *self);
 void unit_flags_end_block(core *self);
@@ -286,21 +317,23 @@ uint64_t buffers_place_array(core *self, uint32_t site, const void *declaration,
                              uint64_t size_bytes);
 uint64_t buffers_name(core *self, uint32_t site, isa_memory memory, const char *name, uint64_t offset_bytes,
                       uint64_t size_bytes);
-// Warns if an operand that is no array lies where one was placed.
-void buffers_warn_of_arrays(core *self, const isa_instruction *instruction, const isa_operand *operand);
+// Warns, and returns true, if an operand that is no array lies where one was placed.
+bool buffers_warn_of_arrays(core *self, const isa_instruction *instruction, const isa_operand *operand);
 _Noreturn void buffers_report_capacity(core *self);
 
 // slots.c
 void slots_note_step(core *self, uint32_t site, aicsim_slot_step step, uint64_t pointer, bool is_vendor_call);
 void slots_report_misuse(core *self, uint32_t site, aicsim_queue_misuse misuse, uint64_t pointer);
-// Warns of an operand in a slot that is free or in its queue.
+// On a core that has used a queue: warns of an operand in a slot that is free or in its queue.
 void slots_check_use(core *self, const isa_instruction *instruction);
 void slots_forget(core *self, int position);
 
 // operands.c
 bool operands_resolve(isa_call *call, uint64_t pointer, isa_memory memory, isa_operand *operand);
-// Ends the launch unless the footprint is within bounds.
-void operands_check(core *self, isa_instruction *instruction, uint64_t sequence, const isa_footprint *footprint);
+// False after a finding. Most findings end the launch, and then it does not return.
+bool operands_check(core *self, isa_instruction *instruction, uint64_t sequence, const isa_footprint *footprint);
+// For an instruction that has passed `operands_check` with another address in GM.
+void operands_check_gm(core *self, const isa_instruction *instruction, const isa_footprint *footprint);
 // Sets their `data`.
 void operands_bind(core *self, isa_instruction *instruction);
 
@@ -322,8 +355,8 @@ void scalar_work_note_loop(core *self, uint32_t site);
 void scalar_work_end_loop(core *self);
 void scalar_work_begin_vendor_code(core *self);
 void scalar_work_end_vendor_code(core *self);
-// Sets the instruction's `lead`.
-void scalar_work_attach(core *self, isa_instruction *instruction);
+// Moves as many of the operations as fit into the instruction's counts.
+void scalar_work_take_most(uint64_t *owed, isa_lead *lead);
 
 // faults.c
 finding_location locate(const core *self, instruction_mark mark, const char *what);

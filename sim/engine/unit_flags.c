@@ -6,44 +6,66 @@
 
 enum { TURNS_OVER = 3 };
 
+// Goes through the runs of a box, by where each starts in L0C.
 typedef struct {
-    uint64_t first, end;
-} flag_range;
+    const isa_box *box;
+    uint64_t first_byte;
+    uint32_t run_count;
+} l0c_runs;
 
-// The runs of a box that lie in L0C.
-static uint32_t run_count(const isa_instruction *instruction, const isa_box *box)
+static l0c_runs runs_of(const isa_instruction *instruction, const isa_box *box)
 {
-    return instruction->operands[box->operand].memory == ISA_L0C ? box->count[0] * box->count[1] * box->count[2] : 0;
+    const isa_operand *operand = &instruction->operands[box->operand];
+    uint32_t count = operand->memory == ISA_L0C ? box->count[0] * box->count[1] * box->count[2] : 0;
+    return (l0c_runs){box, operand->address + box->offset_bytes, count};
 }
 
-static flag_range flags_of_run(const isa_instruction *instruction, const isa_box *box, uint32_t run)
+static uint64_t start_of_run(l0c_runs runs, uint32_t run)
 {
-    uint64_t start = instruction->operands[box->operand].address + box->offset_bytes;
-    for (int d = 0; d < 3; d++) {
-        start += run % box->count[d] * box->stride_bytes[d];
-        run /= box->count[d];
+    uint64_t start = runs.first_byte;
+    for (int d = 0; run > 0; d++) {
+        start += run % runs.box->count[d] * runs.box->stride_bytes[d];
+        run /= runs.box->count[d];
     }
-    return (flag_range){start / ISA_FRACTAL_BYTES, (start + box->run_bytes - 1) / ISA_FRACTAL_BYTES + 1};
+    return start;
 }
 
-typedef struct {
-    bool is_ready;
-    uint32_t awaited; // the latest hand-over among those that made them so
-} flag_survey;
+static unit_flag *flag_at(const core *self, uint64_t l0c_byte)
+{
+    return &self->unit_flags[l0c_byte / ISA_FRACTAL_BYTES];
+}
 
-static flag_survey survey_flags(const core *self, const isa_instruction *instruction, const isa_footprint *footprint)
+static flag_survey survey_run(const core *self, uint64_t first_byte, uint64_t run_bytes, bool needs_up)
+{
+    uint32_t awaited = 0;
+    const unit_flag *last = flag_at(self, first_byte + run_bytes - 1);
+    for (const unit_flag *flag = flag_at(self, first_byte); flag <= last; flag++) {
+        if (flag->is_up != needs_up) {
+            return (flag_survey){0};
+        }
+        awaited = MAX(awaited, flag->turned_by);
+    }
+    return (flag_survey){true, awaited};
+}
+
+static flag_survey survey_flags(core *self, const isa_instruction *instruction, const isa_footprint *footprint)
 {
     bool needs_up = instruction->pipe == ISA_PIPE_FIX;
+    latest_survey *latest = &self->surveyed;
     uint32_t awaited = 0;
     for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
-        for (uint32_t run = 0; run < run_count(instruction, box); run++) {
-            flag_range range = flags_of_run(instruction, box, run);
-            for (const unit_flag *flag = self->unit_flags + range.first; flag < self->unit_flags + range.end; flag++) {
-                if (flag->is_up != needs_up) {
-                    return (flag_survey){0};
-                }
-                awaited = MAX(awaited, flag->turned_by);
+        l0c_runs runs = runs_of(instruction, box);
+        for (uint32_t run = 0; run < runs.run_count; run++) {
+            uint64_t first_byte = start_of_run(runs, run);
+            if (first_byte != latest->first_byte || box->run_bytes != latest->run_bytes ||
+                needs_up != latest->needs_up) {
+                flag_survey answer = survey_run(self, first_byte, box->run_bytes, needs_up);
+                *latest = (latest_survey){first_byte, box->run_bytes, needs_up, answer};
             }
+            if (!latest->answer.is_ready) {
+                return latest->answer;
+            }
+            awaited = MAX(awaited, latest->answer.awaited);
         }
     }
     return (flag_survey){true, awaited};
@@ -53,13 +75,16 @@ static void turn_flags(core *self, const isa_instruction *instruction, const isa
 {
     unit_flag turned = {instruction->unit.number, .is_up = instruction->pipe == ISA_PIPE_M};
     for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
-        for (uint32_t run = 0; run < run_count(instruction, box); run++) {
-            flag_range range = flags_of_run(instruction, box, run);
-            for (uint64_t flag = range.first; flag < range.end; flag++) {
-                self->unit_flags[flag] = turned;
+        l0c_runs runs = runs_of(instruction, box);
+        for (uint32_t run = 0; run < runs.run_count; run++) {
+            uint64_t first_byte = start_of_run(runs, run);
+            unit_flag *last = flag_at(self, first_byte + box->run_bytes - 1);
+            for (unit_flag *flag = flag_at(self, first_byte); flag <= last; flag++) {
+                *flag = turned;
             }
         }
     }
+    self->surveyed.run_bytes = 0;
 }
 
 void unit_flags_pair(core *self, isa_instruction *instruction, const isa_footprint *footprint)
@@ -67,7 +92,7 @@ void unit_flags_pair(core *self, isa_instruction *instruction, const isa_footpri
     bool is_fixpipe = instruction->pipe == ISA_PIPE_FIX;
     unit_pipe *own = &self->unit_pipes[is_fixpipe];
     const unit_pipe *other = &self->unit_pipes[!is_fixpipe];
-    instruction->unit.number = instruction->unit_flag == TURNS_OVER ? ++own->issued : 0;
+    instruction->unit = (isa_unit_handover){.number = instruction->unit_flag == TURNS_OVER ? ++own->issued : 0};
     if (own->awaited == other->issued) {
         return;
     }
@@ -79,7 +104,7 @@ void unit_flags_pair(core *self, isa_instruction *instruction, const isa_footpri
     }
 }
 
-bool unit_flags_allow(const core *self, const isa_instruction *instruction, const isa_footprint *footprint)
+bool unit_flags_allow(core *self, const isa_instruction *instruction, const isa_footprint *footprint)
 {
     return survey_flags(self, instruction, footprint).is_ready;
 }
@@ -104,6 +129,7 @@ static size_t flag_count(const core *self)
 void unit_flags_clear(core *self)
 {
     memset(self->unit_flags, 0, flag_count(self) * sizeof(unit_flag));
+    self->surveyed.run_bytes = 0;
 }
 
 void unit_flags_end_block(core *self)

@@ -123,7 +123,7 @@ bool engine_handle_signal(int signal_number, const void *signal_info, const void
 static const char *crash_text(const core *self)
 {
     const watchdog *watch = &self->launch->watch;
-    uintptr_t depth_bytes = (uintptr_t)fiber_stack_top(self->thread) - (uintptr_t)watch->signal_address;
+    uintptr_t depth_bytes = (uintptr_t)self->stack_top - (uintptr_t)watch->signal_address;
     switch (watch->signal_number) {
     case SIGFPE:
         return "an integer division by zero, or one that overflows";

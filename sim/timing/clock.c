@@ -70,6 +70,7 @@ launch_clock *clock_create(const clock_setup *setup)
     clock->moment_queues = g_ptr_array_new();
     clock->sites = g_array_new(false, false, sizeof(clock_site));
     clock->first_of_site = g_array_new(false, true, sizeof(uint32_t));
+    clock->prices = g_new0(clock_price, KEPT_PRICES);
     path_pool_init(&clock->paths);
     memory_init(&clock->memory, clock->constants, setup->model->l2, clock->core_count);
     bank_memo_init(&clock->banks, clock->constants);
@@ -119,6 +120,7 @@ void clock_destroy(launch_clock *clock)
     path_pool_finish(&clock->paths);
     timing_totals_destroy(clock->totals);
     channels_finish(&clock->memory.channels);
+    g_free(clock->prices);
     g_free(clock->flag_turns);
     g_free(clock->tensors);
     g_free(clock->pair_ports);

@@ -13,6 +13,7 @@ library_sources += files(
   'model.c',
   'path.c',
   'pipes.c',
+  'prices.c',
   'scalar.c',
   'tally.c',
 )

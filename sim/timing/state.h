@@ -1,5 +1,6 @@
-// The clock's own state, shared by its parts: intake.c prices what is pushed, pipes.c runs one core as far as it can go
-// alone, cross_core.c carries flags and signals between cores, clock.c orders the cores, and tally.c adds up.
+// The clock's own state, shared by its parts: intake.c queues what is pushed, prices.c prices it, pipes.c runs one core
+// as far as it can go alone, cross_core.c carries flags and signals between cores, clock.c orders the cores, and
+// tally.c adds up.
 #pragma once
 
 #include "sim/timing/banks.h"
@@ -22,6 +23,7 @@ enum {
     CROSS_MODES = 3,
     UNIT_HISTORY = 64,
     SCALAR_CACHE_LINES = 512,
+    KEPT_PRICES = 4096,
 };
 
 typedef struct {
@@ -49,6 +51,18 @@ typedef struct {
     bool hands_over_unit, sets_mask;
     bool assumed;
 } clock_op;
+
+// What all instructions of one decoding cost.
+typedef struct {
+    uint32_t decoding;
+    isa_lead lead;    // the scalar code before the latest of them, which `op` includes
+    uint8_t pipe;     // isa_pipe
+    uint8_t from, to; // isa_memory, or ISA_MEMORY_COUNT if it has none
+    clock_op op;
+    double own_cycles; // without the scalar code
+    double ideal_compute_cycles;
+    double repeat_cycles; // on the vector pipe, without bank conflicts
+} clock_price;
 
 // One side of the unit flag: the mmads that fill L0C for fixpipe, or the fixpipes that free it again.
 typedef struct {
@@ -117,6 +131,7 @@ struct launch_clock {
     GPtrArray *moment_queues; // those that were ever used
     GArray *sites;            // of clock_site
     GArray *first_of_site;    // by the engine's site: a position in `sites`, counted from 1
+    clock_price *prices;      // KEPT_PRICES of them, by decoding
     path_pool paths;
     bank_memo banks;
     timing_totals *totals;
@@ -182,6 +197,13 @@ void signal_expect(launch_clock *clock, const clock_core *sender, uint32_t signa
 void signal_land(launch_clock *clock, uint32_t signal, moment when);
 // When a poll that sees the signal can be over at the earliest. False if that is not known yet.
 bool signal_release(launch_clock *clock, clock_core *poller, const clock_op *poll, moment *release);
+
+// prices.c
+// Prices an instruction as if no scalar code came before it.
+void price_instruction(launch_clock *clock, const clock_core *core, const isa_instruction *instruction,
+                       clock_price *price);
+// Makes the instruction's own scalar code the one that the price includes.
+void price_lead(launch_clock *clock, const clock_core *core, const isa_instruction *instruction, clock_price *price);
 
 // scalar.c
 lead_price scalar_price_lead(const timing_constants *constants, const isa_lead *lead);

@@ -40,7 +40,7 @@ const isa_form *isa_form_at(size_t number)
 isa_form_range isa_forms_of(const isa_architecture *architecture)
 {
     size_t first = 0;
-    for (const isa_architecture *const *next = isa_architectures; *next != architecture; next++) {
+    for (const isa_architecture *const *next = isa_architectures; (*next)->number != architecture->number; next++) {
         first += count_forms(*next);
     }
     return (isa_form_range){first, first + count_forms(architecture)};

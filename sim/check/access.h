@@ -26,8 +26,8 @@ typedef struct {
     uint8_t lane;
     uint8_t memory; // isa_memory
     bool write;
-    bool is_long; // a vector instruction of so many repeats that some hold it to need no barrier after it
-    bool auto_synced;
+    bool is_long : 1; // a vector instruction of so many repeats that some hold it to need no barrier after it
+    bool auto_synced : 1;
     isa_atomic_mode atomic;
 } memory_access;
 

@@ -1,55 +1,86 @@
 #include "sim/check/bitset.h"
 
 #include <glib.h>
+#include <string.h>
 
 void bitset_init(bitset *set, uint64_t size)
 {
-    set->words = g_new0(uint64_t, size / 64 + 1);
-    set->summary = g_new0(uint64_t, size / 4096 + 1);
+    for (int level = 0; level < BITSET_LEVELS; level++) {
+        size = size / 64 + 1;
+        set->levels[level] = g_new0(uint64_t, size);
+    }
 }
 
 void bitset_finish(bitset *set)
 {
-    g_free(set->words);
-    g_free(set->summary);
+    for (int level = 0; level < BITSET_LEVELS; level++) {
+        g_free(set->levels[level]);
+    }
 }
 
-void bitset_fill(bitset *set, uint64_t begin, uint64_t end, bool value)
+void bitset_add_range(bitset *set, uint64_t begin, uint64_t end)
 {
-    while (begin < end) {
-        uint64_t word = begin / 64;
-        uint64_t stop = MIN(end, word * 64 + 64);
-        uint64_t mask = (UINT64_MAX >> (64 - (stop - begin))) << (begin % 64);
-        set->words[word] = value ? set->words[word] | mask : set->words[word] & ~mask;
-        set->summary[word / 64] &= ~(UINT64_C(1) << (word % 64));
-        set->summary[word / 64] |= (uint64_t)(set->words[word] != 0) << (word % 64);
-        begin = stop;
+    for (int level = 0; level < BITSET_LEVELS && begin < end; level++) {
+        uint64_t *words = set->levels[level];
+        uint64_t first = begin / 64;
+        uint64_t last = (end - 1) / 64;
+        if (first == last) {
+            words[first] |= bitset_word_mask(begin, end - 1);
+        } else {
+            words[first] |= bitset_word_mask(begin, 63);
+            memset(words + first + 1, UINT8_MAX, (last - first - 1) * sizeof *words);
+            words[last] |= bitset_word_mask(0, end - 1);
+        }
+        begin = first;
+        end = last + 1;
     }
+}
+
+void bitset_remove_range(bitset *set, uint64_t begin, uint64_t end)
+{
+    for (int level = 0; level < BITSET_LEVELS && begin < end; level++) {
+        uint64_t *words = set->levels[level];
+        uint64_t first = begin / 64;
+        uint64_t last = (end - 1) / 64;
+        if (first == last) {
+            words[first] &= ~bitset_word_mask(begin, end - 1);
+        } else {
+            words[first] &= ~bitset_word_mask(begin, 63);
+            memset(words + first + 1, 0, (last - first - 1) * sizeof *words);
+            words[last] &= ~bitset_word_mask(0, end - 1);
+        }
+        // The words at the two ends may have other members.
+        begin = words[first] == 0 ? first : first + 1;
+        end = words[last] == 0 ? last + 1 : last;
+    }
+}
+
+static uint64_t next_in_level(const bitset *set, int level, uint64_t begin, uint64_t end)
+{
+    const uint64_t *words = set->levels[level];
+    while (begin < end) {
+        uint64_t members = words[begin / 64] >> (begin % 64);
+        if (members != 0) {
+            return MIN(end, begin + __builtin_ctzll(members));
+        }
+        uint64_t word = begin / 64 + 1;
+        if (level + 1 < BITSET_LEVELS && word * 64 < end) {
+            word = next_in_level(set, level + 1, word, (end + 63) / 64);
+        }
+        begin = word * 64;
+    }
+    return end;
 }
 
 uint64_t bitset_next(const bitset *set, uint64_t begin, uint64_t end)
 {
-    if (begin >= end) {
-        return end;
-    }
-    uint64_t here = set->words[begin / 64] >> (begin % 64);
-    if (here != 0) {
-        return MIN(end, begin + __builtin_ctzll(here));
-    }
-    for (uint64_t word = begin / 64 + 1; word * 64 < end; word = (word | 63) + 1) {
-        uint64_t filled = set->summary[word / 64] >> (word % 64);
-        if (filled != 0) {
-            word += __builtin_ctzll(filled);
-            return MIN(end, word * 64 + __builtin_ctzll(set->words[word]));
-        }
-    }
-    return end;
+    return next_in_level(set, 0, begin, end);
 }
 
 uint64_t bitset_next_absent(const bitset *set, uint64_t begin, uint64_t end)
 {
     for (; begin < end; begin = (begin | 63) + 1) {
-        uint64_t absent = ~set->words[begin / 64] >> (begin % 64);
+        uint64_t absent = ~set->levels[0][begin / 64] >> (begin % 64);
         if (absent != 0) {
             return MIN(end, begin + __builtin_ctzll(absent));
         }

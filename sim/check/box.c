@@ -53,6 +53,13 @@ static slice slice_at(slice part, uint64_t index)
     return (slice){part.box, part.begin + index * stride_bytes, part.end - later * stride_bytes, part.dimensions - 1};
 }
 
+// The index of the first inner slice that ends after `address`.
+static uint64_t first_slice_after(slice part, uint64_t address)
+{
+    uint64_t first_end = slice_at(part, 0).end;
+    return address < first_end ? 0 : (address - first_end) / outer_stride(part) + 1;
+}
+
 // Addresses that differ only in the bits of `ignored` count as one.
 static bool slices_meet(slice left, slice right, uint64_t ignored, byte_range *shared)
 {
@@ -74,10 +81,8 @@ static bool slices_meet(slice left, slice right, uint64_t ignored, byte_range *s
         return slices_meet(left, slice_at(right, 0), ignored, shared) ||
                slices_meet(slice_at(left, 0), right, ignored, shared);
     }
-    uint64_t first_end = slice_at(left, 0).end;
     uint64_t count = left.box->count[left.dimensions - 1];
-    for (uint64_t i = low < first_end ? 0 : (low - first_end) / stride_bytes + 1;
-         i < count && left.begin + i * stride_bytes < high; i++) {
+    for (uint64_t i = first_slice_after(left, low); i < count && left.begin + i * stride_bytes < high; i++) {
         if (slices_meet(slice_at(left, i), right, ignored, shared)) {
             return true;
         }
@@ -89,12 +94,6 @@ bool box_overlaps(const byte_box *left, const byte_box *right, byte_range *share
 {
     byte_range unused;
     return slices_meet(whole(left), whole(right), 0, shared != NULL ? shared : &unused);
-}
-
-static bool is_whole_blocks(const byte_box *box)
-{
-    uint64_t bits = box->begin | box->run_bytes | box->stride_bytes[0] | box->stride_bytes[1] | box->stride_bytes[2];
-    return bits % ISA_BLOCK_BYTES == 0;
 }
 
 // Rules out most pairs without walking rows whose pitch is not a multiple of the block.
@@ -111,7 +110,7 @@ static bool is_within_a_block(const byte_box *left, const byte_box *right)
 
 bool box_shares_block(const byte_box *left, const byte_box *right, uint64_t *block_address)
 {
-    uint64_t ignored = is_whole_blocks(left) && is_whole_blocks(right) ? 0 : ISA_BLOCK_BYTES - 1;
+    uint64_t ignored = box_is_whole_blocks(left) && box_is_whole_blocks(right) ? 0 : ISA_BLOCK_BYTES - 1;
     byte_range shared;
     if ((ignored != 0 && !is_within_a_block(left, right)) ||
         !slices_meet(whole(left), whole(right), ignored, &shared)) {
@@ -127,6 +126,28 @@ bool box_covers(const byte_box *outer, const byte_box *inner)
         return outer->begin <= inner->begin && inner->end <= outer->end;
     }
     return box_equal(outer, inner);
+}
+
+// The lesser of `best` and the slice's first byte from `address` on.
+static uint64_t next_byte_before(slice part, uint64_t address, uint64_t best)
+{
+    if (part.end <= address) {
+        return best;
+    }
+    if (part.dimensions == 0) {
+        return MIN(best, MAX(part.begin, address));
+    }
+    // Inner slices may interleave, so a later one can have an earlier byte.
+    uint64_t count = part.box->count[part.dimensions - 1];
+    for (uint64_t i = first_slice_after(part, address); i < count && slice_at(part, i).begin < best; i++) {
+        best = next_byte_before(slice_at(part, i), address, best);
+    }
+    return best;
+}
+
+uint64_t box_next_byte(const byte_box *box, uint64_t address)
+{
+    return next_byte_before(whole(box), address, box->end);
 }
 
 static uint64_t mask_within(const byte_box *box, uint64_t address, uint64_t begin, uint64_t end)

@@ -36,7 +36,10 @@ static inline void box_from_footprint(byte_box *box, const isa_box *source, uint
 
 static inline bool box_equal(const byte_box *left, const byte_box *right)
 {
-    return left->begin == right->begin && memcmp(left, right, sizeof *left) == 0;
+    if (left->begin != right->begin || left->end != right->end || left->run_bytes != right->run_bytes) {
+        return false;
+    }
+    return left->dimensions == 0 || memcmp(left, right, sizeof *left) == 0;
 }
 
 static inline uint32_t box_hash(const byte_box *box)
@@ -44,23 +47,18 @@ static inline uint32_t box_hash(const byte_box *box)
     return (uint32_t)((box->begin * 0x9E3779B97F4A7C15 + (box->end + 7 * box->run_bytes) * 0xC2B2AE3D27D4EB4F) >> 32);
 }
 
-// The quick test for tiles of one matrix: whether their columns are at least a block apart. False says nothing.
-static inline bool box_is_in_other_columns(const byte_box *left, const byte_box *right)
+static inline bool box_is_whole_blocks(const byte_box *box)
 {
-    uint64_t pitch_bytes = left->stride_bytes[0];
-    if (left->dimensions != 1 || right->dimensions != 1 || pitch_bytes != right->stride_bytes[0]) {
-        return false;
-    }
-    const byte_box *first = left->begin < right->begin ? left : right;
-    const byte_box *second = first == left ? right : left;
-    uint64_t column = (second->begin - first->begin) % pitch_bytes;
-    return column >= first->run_bytes + ISA_BLOCK_BYTES && column + second->run_bytes + ISA_BLOCK_BYTES <= pitch_bytes;
+    uint64_t bits = box->begin | box->run_bytes | box->stride_bytes[0] | box->stride_bytes[1] | box->stride_bytes[2];
+    return bits % ISA_BLOCK_BYTES == 0;
 }
 
 // Stores one run of bytes that both hold, if `shared` is not NULL.
 bool box_overlaps(const byte_box *left, const byte_box *right, byte_range *shared);
 // Whether some 32-byte block holds a byte of each. Stores its address.
 bool box_shares_block(const byte_box *left, const byte_box *right, uint64_t *block_address);
+// The first byte that the box has from `address` on, or its end.
+uint64_t box_next_byte(const byte_box *box, uint64_t address);
 // A bit for each byte that the box has of the 64 from `address` on.
 uint64_t box_mask(const byte_box *box, uint64_t address);
 // Never true wrongly, but it may miss a strided box that covers a different one.

@@ -13,8 +13,8 @@ enum { LONG_VECTOR_REPEATS = 16 };
 
 typedef struct {
     uint32_t block;
+    chip_history *histories[ISA_MEMORY_COUNT]; // of each on-chip memory, once it is used
     core_order order;
-    chip_history history;
     core_modes modes;
     core_lists lists;
     memory_access first_estimate; // with no form if the core has run none
@@ -35,7 +35,10 @@ struct checker {
     scalar_cache *cache;
     definedness *defined;
     uint64_t stamp;
-    touch touches[ISA_MAX_BOXES]; // of the current instruction
+    repeat_table *repeats[ISA_MEMORY_COUNT]; // of each on-chip memory, once it is used
+    // Of the current instruction.
+    uint8_t numbers[ISA_MAX_BOXES]; // of the touches, as repeats
+    touch touches[ISA_MAX_BOXES];
 };
 
 checker *checker_create(const checker_setup *setup)
@@ -64,7 +67,12 @@ void checker_destroy(checker *check)
     }
     for (int core = 0; core < check->core_count; core++) {
         order_finish(&check->cores[core].order);
-        chip_history_finish(&check->cores[core].history);
+        for (int memory = 0; memory < ISA_MEMORY_COUNT; memory++) {
+            chip_history_destroy(check->cores[core].histories[memory]);
+        }
+    }
+    for (int memory = 0; memory < ISA_MEMORY_COUNT; memory++) {
+        g_free(check->repeats[memory]);
     }
     definedness_destroy(check->defined);
     scalar_cache_destroy(check->cache);
@@ -85,7 +93,11 @@ void checker_begin_block(checker *check, int core, uint32_t block)
     self->lists = (core_lists){0};
     memset(self->last_stores, 0, sizeof self->last_stores);
     order_begin_block(&self->order);
-    chip_history_clear(&self->history);
+    for (int memory = 0; memory < ISA_MEMORY_COUNT; memory++) {
+        if (self->histories[memory] != NULL) {
+            chip_history_clear(self->histories[memory]);
+        }
+    }
     definedness_begin_block(check->defined, core);
 }
 
@@ -121,7 +133,7 @@ static void list_touches(checker *check, const viewpoint *view, const isa_instru
         const isa_operand *operand = &instruction->operands[box->operand];
         touch *access = &check->touches[i];
         box_from_footprint(&access->box, box, operand->address);
-        describe(&access->by, check, view->self.core, view->self.sequence, instruction);
+        access->by = view->self;
         access->by.region = operand->region;
         access->by.memory = operand->memory;
         access->by.write = box->write;
@@ -141,25 +153,42 @@ static void list_touches(checker *check, const viewpoint *view, const isa_instru
     }
 }
 
+static void start_history(checker *check, checked_core *self, isa_memory memory)
+{
+    if (check->repeats[memory] == NULL) {
+        check->repeats[memory] = g_new0(repeat_table, 1);
+    }
+    self->histories[memory] = chip_history_create(check->repeats[memory]);
+}
+
 static void judge_touches(checker *check, checked_core *self, const viewpoint *view, const isa_instruction *instruction,
                           int count)
 {
-    unsigned ignored_lanes =
-        instruction->chains_safely || instruction->pipe == ISA_PIPE_S ? 1U << instruction->pipe : 0;
+    unsigned rival_lanes = (1U << LANE_COUNT) - 1;
+    if (instruction->chains_safely || instruction->pipe == ISA_PIPE_S) {
+        rival_lanes &= ~(1U << instruction->pipe);
+    }
     if (view->self.sequence + 1 == self->order.issued) {
-        ignored_lanes |= 1U << LANE_ISSUE;
+        rival_lanes &= ~(1U << LANE_ISSUE); // no scalar load was issued after it
     }
     race_set races;
     races.lanes = 0;
-    for (const touch *access = check->touches; access < check->touches + count; access++) {
-        if (access->by.memory == ISA_GM) {
+    for (int i = 0; i < count; i++) {
+        const touch *access = &check->touches[i];
+        isa_memory memory = access->by.memory;
+        if (memory == ISA_GM) {
+            check->numbers[i] = NO_REPEAT;
             gm_history_check(check->gm, view, access, &races);
             if (!instruction->bypasses_cache) {
                 scalar_cache_access(check->cache, view, access);
             }
-        } else {
-            chip_history_check(&self->history, view, access, ignored_lanes, &races);
+            continue;
         }
+        if (self->histories[memory] == NULL) {
+            start_history(check, self, memory);
+        }
+        uint8_t number = check->numbers[i] = repeats_number(check->repeats[memory], access);
+        chip_history_check(self->histories[memory], view, access, number, rival_lanes, &races);
     }
     if (instruction->kind == ISA_SCALAR_LOAD && check->touches->by.memory == ISA_UB) {
         lists_load(&self->lists, &check->setup, check->touches, &races);
@@ -172,7 +201,8 @@ static void judge_touches(checker *check, checked_core *self, const viewpoint *v
 static void record_touches(checker *check, checked_core *self, const viewpoint *view, int count)
 {
     uint64_t sequence = view->self.sequence;
-    for (const touch *access = check->touches; access < check->touches + count; access++) {
+    for (int i = 0; i < count; i++) {
+        const touch *access = &check->touches[i];
         if (access->by.lane != LANE_ISSUE) {
             self->order.work_end[access->by.lane] = sequence + 1;
         }
@@ -186,13 +216,13 @@ static void record_touches(checker *check, checked_core *self, const viewpoint *
             }
         } else if (access->by.lane != LANE_ISSUE || self->order.deferred_count > 0) {
             // Only an instruction that was issued before a scalar load can race with it.
-            chip_history_add(&self->history, access);
+            chip_history_add(self->histories[access->by.memory], access, check->numbers[i]);
         }
     }
 }
 
-static void access_memory(checker *check, checked_core *self, const viewpoint *view, const isa_instruction *instruction,
-                          const isa_footprint *footprint)
+G_GNUC_NO_INLINE static void access_memory(checker *check, checked_core *self, const viewpoint *view,
+                                           const isa_instruction *instruction, const isa_footprint *footprint)
 {
     int count = footprint->box_count;
     if (count == 0) {
@@ -215,10 +245,11 @@ static void access_memory(checker *check, checked_core *self, const viewpoint *v
             signals_publish(check->signals, &self->order, view, &check->touches[i]);
         }
     }
-    definedness_follow(check->defined, instruction, check->touches, count);
+    definedness_follow(check->defined, instruction, check->touches, check->numbers, count);
 }
 
-static void note_stores_in_flight(const checker_setup *setup, const checked_core *self, const viewpoint *view)
+G_GNUC_NO_INLINE static void note_stores_in_flight(const checker_setup *setup, const checked_core *self,
+                                                   const viewpoint *view)
 {
     for (const touch *store = self->last_stores; store < self->last_stores + ISA_PIPE_COUNT; store++) {
         if (store->by.form == NULL || viewpoint_follows(view, &store->by) ||
@@ -245,7 +276,7 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
     if ((instruction->reads_state | instruction->writes_state) != 0 && sequence >= self->order.issued) {
         modes_issue(&self->modes, &check->setup, instruction, &view.self);
     }
-    self->order.is_auto_synced |= instruction->auto_synced;
+    self->order.excuses.is_auto_synced |= instruction->auto_synced;
     order_start(&self->order, &view);
     switch ((isa_kind)instruction->kind) {
     case ISA_DATA:
@@ -254,11 +285,19 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
         access_memory(check, self, &view, instruction, footprint);
         break;
     case ISA_SET_FLAG:
+        order_set_flag(&self->order, &view, instruction);
+        break;
     case ISA_WAIT_FLAG:
+        order_wait_flag(&self->order, &view, instruction);
+        break;
     case ISA_BARRIER:
+        order_pipe_barrier(&self->order, &view, instruction);
+        break;
     case ISA_BARRIER_ALL:
+        order_full_barrier(&self->order, &view, instruction);
+        break;
     case ISA_DATA_BARRIER:
-        order_sync(&self->order, &view, instruction);
+        order_data_barrier(&self->order, &view);
         break;
     case ISA_CROSS_ARRIVE:
         handoffs_arrive(check->cross, &self->order, &view, instruction);

@@ -5,16 +5,42 @@
 
 #include <inttypes.h>
 
+// The numbered boxes of one core that were found defined, since the last time that any of its bytes became undefined.
+typedef struct {
+    bool of_memory[ISA_MEMORY_COUNT][MAX_REPEATS + 1]; // never true for NO_REPEAT
+    bool has_any;
+} defined_repeats;
+
 struct definedness {
     const checker_setup *setup;
     int tensor_count, core_count;
     shadow *tensors;
     shadow (*on_chip)[ISA_MEMORY_COUNT]; // of each core; a size of 0 until it is used
+    defined_repeats *known_defined;      // of each core
     origin_table origins;
     isa_context context;
     isa_vector_results *results; // of each core
     GByteArray *overwritten;     // the tags under an atomic store
 };
+
+static void init_tensor(shadow *tensor, const region *buffer)
+{
+    uint64_t end = buffer->address + buffer->size_bytes;
+    shadow_init(tensor, buffer->address, region_padded_bytes(buffer));
+    if (buffer->starts_defined) {
+        // Only the padding, since a large tensor may be barely used.
+        byte_box last_block = box_of_range(end - buffer->size_bytes % ISA_BLOCK_BYTES, end);
+        shadow_forget_from(tensor, end);
+        shadow_define(tensor, &last_block);
+    } else {
+        shadow_forget(tensor);
+    }
+    for (unsigned i = 0; i < buffer->defined_count; i++) {
+        byte_range offsets = buffer->defined[i];
+        byte_box box = box_of_range(buffer->address + offsets.begin, buffer->address + offsets.end);
+        shadow_define(tensor, &box);
+    }
+}
 
 definedness *definedness_create(const checker_setup *setup)
 {
@@ -24,22 +50,12 @@ definedness *definedness_create(const checker_setup *setup)
     bytes->core_count = setup->topology->core_count;
     bytes->tensors = g_new(shadow, bytes->tensor_count);
     bytes->on_chip = g_malloc0_n(bytes->core_count, sizeof *bytes->on_chip);
+    bytes->known_defined = g_new0(defined_repeats, bytes->core_count);
     bytes->results = g_new0(isa_vector_results, bytes->core_count);
     bytes->overwritten = g_byte_array_new();
     bytes->context = (isa_context){.simd = isa_best_simd_level(), .scratch = g_aligned_alloc(1, ISA_SCRATCH_BYTES, 64)};
     for (int tensor = 0; tensor < bytes->tensor_count; tensor++) {
-        const region *buffer = &setup->regions->items[tensor];
-        shadow_init(&bytes->tensors[tensor], buffer->address, region_padded_bytes(buffer));
-        shadow_forget(&bytes->tensors[tensor]);
-        if (buffer->starts_defined) {
-            byte_box contents = box_of_range(buffer->address, buffer->address + buffer->size_bytes);
-            shadow_define(&bytes->tensors[tensor], &contents);
-        }
-        for (unsigned i = 0; i < buffer->defined_count; i++) {
-            byte_box box =
-                box_of_range(buffer->address + buffer->defined[i].begin, buffer->address + buffer->defined[i].end);
-            shadow_define(&bytes->tensors[tensor], &box);
-        }
+        init_tensor(&bytes->tensors[tensor], &setup->regions->items[tensor]);
     }
     return bytes;
 }
@@ -57,13 +73,22 @@ void definedness_destroy(definedness *bytes)
     g_byte_array_unref(bytes->overwritten);
     g_aligned_free(bytes->context.scratch);
     g_free(bytes->results);
+    g_free(bytes->known_defined);
     g_free(bytes->on_chip);
     g_free(bytes->tensors);
     g_free(bytes);
 }
 
+static void forget_defined_repeats(defined_repeats *known)
+{
+    if (known->has_any) {
+        *known = (defined_repeats){0};
+    }
+}
+
 void definedness_begin_block(definedness *bytes, int core)
 {
+    forget_defined_repeats(&bytes->known_defined[core]);
     for (shadow *memory = bytes->on_chip[core]; memory < bytes->on_chip[core] + ISA_MEMORY_COUNT; memory++) {
         if (memory->size_bytes > 0) {
             shadow_forget(memory);
@@ -107,7 +132,7 @@ static uint8_t name_unwritten(const spread *pass)
     uint8_t tag = origins_find(origins, pass->touches->by.site, false);
     for (const touch *access = pass->touches; tag == TAG_DEFINED && access < pass->end; access++) {
         byte_range run;
-        if (takes_in(access) && shadow_find(shadow_under(pass->bytes, access), &access->box, true, &run)) {
+        if (takes_in(access) && shadow_find_unwritten(shadow_under(pass->bytes, access), &access->box, &run)) {
             tag = origins_add(origins, &(touch){box_of_range(run.begin, run.end), access->by}, false);
         }
     }
@@ -211,7 +236,7 @@ static uint8_t tag_in_flat_row(const spread *pass, const isa_instruction *instru
         return TAG_DEFINED;
     }
     byte_range run;
-    uint8_t tag = shadow_find(shadow_under(pass->bytes, a), &a->box, false, &run);
+    uint8_t tag = shadow_find_undefined(shadow_under(pass->bytes, a), &a->box, &run);
     return tag != TAG_DEFINED && run.begin == a->box.begin + ISA_BLOCK_BYTES ? tag : TAG_DEFINED;
 }
 
@@ -223,6 +248,7 @@ static void propagate(definedness *bytes, const isa_instruction *instruction, co
     bool pads = instruction->makes_undefined && !uses_compare_register(instruction);
     isa_shadow tags = {.own_tag = pads ? name_padding(&pass) : TAG_UNWRITTEN - 1};
     int core = touches->by.core;
+    forget_defined_repeats(&bytes->known_defined[core]);
     tags.lacks_values = instruction->picks_by_values && !fetch_compare_register(bytes, core);
     for (int i = 0; i < instruction->operand_count; i++) {
         const isa_operand *operand = &instruction->operands[i];
@@ -265,29 +291,68 @@ static bool is_read_by_scalar_code(const isa_instruction *instruction)
            ((instruction->writes_state & ISA_STATE_VECTOR_RESULT) && !instruction->operands[0].writes);
 }
 
-void definedness_follow(definedness *bytes, const isa_instruction *instruction, const touch *touches, int count)
+// The tag of the first undefined bytes that the instruction takes in, or TAG_DEFINED.
+static uint8_t find_undefined_input(definedness *bytes, const touch *first, const touch *end, byte_range *run)
 {
     uint8_t tag = TAG_DEFINED;
-    byte_range run;
-    bool writes_over_undefined = false;
-    for (const touch *access = touches; access < touches + count && tag == TAG_DEFINED; access++) {
+    for (const touch *access = first; access < end && tag == TAG_DEFINED; access++) {
         const shadow *memory = shadow_under(bytes, access);
-        if (!shadow_is_defined_around(memory, &access->box)) {
-            writes_over_undefined |= access->by.write;
-            tag = takes_in(access) ? shadow_find(memory, &access->box, false, &run) : TAG_DEFINED;
+        if (takes_in(access) && !shadow_is_defined_around(memory, &access->box)) {
+            tag = shadow_find_undefined(memory, &access->box, run);
         }
     }
-    if (is_read_by_scalar_code(instruction) && tag != TAG_DEFINED) {
-        report_scalar_read(bytes, touches, tag, run);
-    } else if ((tag != TAG_DEFINED || adds_undefined(bytes, instruction, touches->by.core)) &&
-               instruction->behaviour->propagate != NULL) {
-        propagate(bytes, instruction, touches, count, tag != TAG_DEFINED);
-    } else if (writes_over_undefined || tag != TAG_DEFINED) {
-        for (const touch *access = touches; access < touches + count; access++) {
-            if (access->by.write) {
-                shadow_define(shadow_under(bytes, access), &access->box);
-            }
+    return tag;
+}
+
+static void define_results(definedness *bytes, const touch *first, const touch *end)
+{
+    for (const touch *access = first; access < end; access++) {
+        if (access->by.write) {
+            shadow_define(shadow_under(bytes, access), &access->box);
         }
+    }
+}
+
+G_GNUC_NO_INLINE static void follow_undefined(definedness *bytes, const isa_instruction *instruction,
+                                              const touch *touches, int count)
+{
+    byte_range run;
+    uint8_t tag = find_undefined_input(bytes, touches, touches + count, &run);
+    bool reads_undefined = tag != TAG_DEFINED;
+    if (reads_undefined && is_read_by_scalar_code(instruction)) {
+        report_scalar_read(bytes, touches, tag, run);
+    } else if ((reads_undefined || adds_undefined(bytes, instruction, touches->by.core)) &&
+               instruction->behaviour->propagate != NULL) {
+        propagate(bytes, instruction, touches, count, reads_undefined);
+    } else {
+        define_results(bytes, touches, touches + count);
+    }
+}
+
+// The quick test, whose answer is remembered for a numbered box.
+G_GNUC_NO_INLINE static bool learn_if_defined(definedness *bytes, const touch *access, uint8_t number)
+{
+    if (!shadow_is_defined_around(shadow_under(bytes, access), &access->box)) {
+        return false;
+    }
+    if (number != NO_REPEAT) {
+        defined_repeats *known = &bytes->known_defined[access->by.core];
+        known->of_memory[access->by.memory][number] = known->has_any = true;
+    }
+    return true;
+}
+
+void definedness_follow(definedness *bytes, const isa_instruction *instruction, const touch *touches,
+                        const uint8_t *numbers, int count)
+{
+    const defined_repeats *known = &bytes->known_defined[touches->by.core];
+    bool stays_defined = !instruction->makes_undefined;
+    for (int i = 0; stays_defined && i < count; i++) {
+        stays_defined =
+            known->of_memory[touches[i].by.memory][numbers[i]] || learn_if_defined(bytes, &touches[i], numbers[i]);
+    }
+    if (!stays_defined) {
+        follow_undefined(bytes, instruction, touches, count);
     }
 }
 
@@ -325,7 +390,9 @@ static void check_output(const definedness *bytes, const gm_history *history, in
     byte_range run;
     for (uint8_t tag; (tag = shadow_next_run(&bytes->tensors[tensor], rest, &run)) != TAG_DEFINED;
          rest.begin = run.end) {
-        tallies[tag].first = tallies[tag].size_bytes == 0 ? run : tallies[tag].first;
+        if (tallies[tag].size_bytes == 0) {
+            tallies[tag].first = run;
+        }
         tallies[tag].size_bytes += run.end - run.begin;
     }
     for (int tag = 1; tag < TAG_UNWRITTEN; tag++) {
@@ -362,7 +429,9 @@ GArray *definedness_defined_ranges(const definedness *bytes, int tensor)
             hole = (byte_range){rest.end, rest.end};
         }
         byte_range defined = {rest.begin - buffer->address, hole.begin - buffer->address};
-        g_array_append_vals(ranges, &defined, defined.begin < defined.end);
+        if (defined.begin < defined.end) {
+            g_array_append_val(ranges, defined);
+        }
     }
     return ranges;
 }

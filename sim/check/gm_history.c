@@ -1,12 +1,11 @@
 #include "sim/check/gm_history.h"
 
-#include "sim/check/interval_tree.h"
+#include "sim/check/box_index.h"
 #include "sim/check/wording.h"
 
 // One box, as one lane of any core reads it, writes it or updates it atomically.
 typedef struct entry {
-    interval_node node;
-    byte_box box;
+    indexed_box place; // first, since an index finds this
     uint32_t use;
     uint32_t count;
     memory_access *accesses; // the latest of each program
@@ -15,10 +14,17 @@ typedef struct entry {
     bool is_covered;
 } entry;
 
+// Each atomic mode has an index of its own, so that an update need not look at those that it commutes with.
+typedef struct write_index {
+    isa_atomic_mode atomic;
+    box_index boxes;
+    struct write_index *next;
+} write_index;
+
 typedef struct {
     GHashTable *entries;
-    bool is_indexed;
-    interval_tree reads, writes;
+    box_index reads;     // empty until there are writes
+    write_index *writes; // a list
 } tensor_history;
 
 enum { SCALAR_RUNS = 8 };
@@ -28,25 +34,28 @@ struct gm_history {
     tensor_history *tensors;
     int tensor_count;
     uint32_t max_accesses;
+    uint64_t entry_count;
     entry *(*scalar_runs)[SCALAR_RUNS]; // for each core, the stretches that its scalar loops are walking
+    GPtrArray *found;                   // by the latest search
     GPtrArray *covered;                 // by the writes of the current instruction
 };
 
 static guint hash_entry(gconstpointer pointer)
 {
-    return box_hash(&((const entry *)pointer)->box);
+    return box_hash(&((const entry *)pointer)->place.box);
 }
 
 static gboolean same_entry(gconstpointer left_pointer, gconstpointer right_pointer)
 {
     const entry *left = left_pointer;
     const entry *right = right_pointer;
-    return left->use == right->use && box_equal(&left->box, &right->box);
+    return left->use == right->use && box_equal(&left->place.box, &right->place.box);
 }
 
 static void entry_destroy(gpointer pointer)
 {
     entry *doomed = pointer;
+    indexed_box_finish(&doomed->place);
     if (doomed->accesses != &doomed->only) {
         g_free(doomed->accesses);
     }
@@ -68,6 +77,7 @@ gm_history *gm_history_create(const checker_setup *setup)
                             .tensor_count = setup->regions->tensor_count,
                             .max_accesses = 2 + (orders_blocks(setup) ? setup->topology->core_count : 0),
                             .scalar_runs = g_malloc0_n(setup->topology->core_count, sizeof *history->scalar_runs),
+                            .found = g_ptr_array_new(),
                             .covered = g_ptr_array_new()};
     for (int tensor = 0; tensor < history->tensor_count; tensor++) {
         history->tensors[tensor].entries = g_hash_table_new_full(hash_entry, same_entry, entry_destroy, NULL);
@@ -79,54 +89,87 @@ void gm_history_destroy(gm_history *history)
 {
     for (int tensor = 0; tensor < history->tensor_count; tensor++) {
         g_hash_table_unref(history->tensors[tensor].entries);
+        for (write_index *writes = history->tensors[tensor].writes, *next; writes != NULL; writes = next) {
+            next = writes->next;
+            g_free(writes);
+        }
     }
+    g_ptr_array_unref(history->found);
     g_ptr_array_unref(history->covered);
     g_free(history->scalar_runs);
     g_free(history->tensors);
     g_free(history);
 }
 
-static interval_tree *tree_of(tensor_history *tensor, const entry *item)
+static bool same_mode(isa_atomic_mode left, isa_atomic_mode right)
 {
-    return item->accesses[0].write ? &tensor->writes : &tensor->reads;
+    return left.op == right.op && left.type == right.type;
 }
 
-static void index_entry(tensor_history *tensor, entry *item)
+static box_index *index_of_writes(tensor_history *tensor, isa_atomic_mode atomic)
 {
-    item->node.begin = item->box.begin;
-    item->node.end = item->box.end;
-    interval_insert(tree_of(tensor, item), &item->node);
+    write_index **link = &tensor->writes;
+    while (*link != NULL && !same_mode((*link)->atomic, atomic)) {
+        link = &(*link)->next;
+    }
+    if (*link == NULL) {
+        *link = g_new0(write_index, 1);
+        (*link)->atomic = atomic;
+    }
+    return &(*link)->boxes;
 }
 
-static void index_reads(tensor_history *tensor)
+// Until now the tensor has only been read.
+static void start_indexing(tensor_history *tensor, isa_atomic_mode atomic)
 {
+    index_of_writes(tensor, atomic);
     GHashTableIter each;
     g_hash_table_iter_init(&each, tensor->entries);
     for (gpointer item; g_hash_table_iter_next(&each, &item, NULL);) {
-        index_entry(tensor, item);
+        box_index_add(&tensor->reads, item);
     }
-    tensor->is_indexed = true;
 }
 
 static void link_entry(tensor_history *tensor, entry *item)
 {
     g_hash_table_add(tensor->entries, item);
-    if (tensor->is_indexed) {
-        index_entry(tensor, item);
+    if (item->only.write) {
+        box_index_add(index_of_writes(tensor, item->only.atomic), &item->place);
+    } else if (tensor->writes != NULL) {
+        box_index_add(&tensor->reads, &item->place);
     }
 }
 
-static void unlink_entry(gm_history *history, entry *item)
+static void remove_entry(gm_history *history, entry *item)
 {
-    tensor_history *tensor = &history->tensors[item->accesses[0].region];
-    g_hash_table_steal(tensor->entries, item);
-    if (tensor->is_indexed) {
-        interval_remove(tree_of(tensor, item), &item->node);
-    }
+    box_index_remove(&item->place);
     if (item->run != NULL) {
         *item->run = NULL;
-        item->run = NULL;
     }
+    g_hash_table_remove(history->tensors[item->accesses[0].region].entries, item);
+}
+
+// The reads that may share a byte with the box, in order of address. Valid until the next search.
+static const GPtrArray *find_reads(const gm_history *history, const tensor_history *tensor, const byte_box *box)
+{
+    g_ptr_array_set_size(history->found, 0);
+    box_index_find(&tensor->reads, box, 0, history->found);
+    box_index_sort(history->found);
+    return history->found;
+}
+
+// The same for the writes within a margin of it, but for the atomic updates that commute with `atomic`.
+static const GPtrArray *find_writes(const gm_history *history, const tensor_history *tensor, const byte_box *box,
+                                    uint64_t margin_bytes, isa_atomic_mode atomic)
+{
+    g_ptr_array_set_size(history->found, 0);
+    for (const write_index *writes = tensor->writes; writes != NULL; writes = writes->next) {
+        if (atomic.op == ISA_ATOMIC_NONE || !same_mode(atomic, writes->atomic)) {
+            box_index_find(&writes->boxes, box, margin_bytes, history->found);
+        }
+    }
+    box_index_sort(history->found);
+    return history->found;
 }
 
 typedef struct {
@@ -136,10 +179,9 @@ typedef struct {
     race_set *races;
 } inquiry;
 
-static bool commute(const memory_access *left, const memory_access *right)
+static bool is_store_by_copy(const memory_access *by)
 {
-    return left->atomic.op != ISA_ATOMIC_NONE && left->atomic.op == right->atomic.op &&
-           left->atomic.type == right->atomic.type;
+    return by->write && by->lane != LANE_ISSUE;
 }
 
 static void note_shared_block(const inquiry *asked, const entry *item)
@@ -153,30 +195,24 @@ static void note_shared_block(const inquiry *asked, const entry *item)
         }
     }
     uint64_t block;
-    if (!box_shares_block(&access->box, &item->box, &block) ||
+    if (!box_shares_block(&access->box, &item->place.box, &block) ||
         findings_repeat(setup->findings, FINDING_COHERENCE, "shared-block", access->by.site, other->site) ||
         findings_repeat(setup->findings, FINDING_COHERENCE, "shared-block", other->site, access->by.site)) {
         return;
     }
     wording_report(setup, (finding){.kind = FINDING_COHERENCE, .severity = SEVERITY_NOTE, .rule = "shared-block"},
-                   (party[]){{&access->by, &access->box, NULL}, {other, &item->box, NULL}, {0}},
+                   (party[]){{&access->by, &access->box, NULL}, {other, &item->place.box, NULL}, {0}},
                    g_strdup_printf("unordered copies from two cores write different parts of one 32-byte block, %s; "
                                    "wrong results have been put down to this, but the cause is unconfirmed",
                                    wording_bytes(setup, other, (byte_range){block, block + ISA_BLOCK_BYTES}).text),
                    g_strdup("split the work between cores at multiples of 32 bytes"));
 }
 
-static void judge_entry(interval_node *node, void *context)
+static void judge_entry(const inquiry *asked, entry *item)
 {
-    const inquiry *asked = context;
     const touch *access = asked->access;
-    entry *item = (entry *)node;
-    const memory_access *first = item->accesses;
-    if (box_is_in_other_columns(&access->box, &item->box) || commute(&access->by, first)) {
-        return;
-    }
-    if (!box_overlaps(&access->box, &item->box, NULL)) {
-        if (access->by.write && first->write && access->by.lane != LANE_ISSUE && first->lane != LANE_ISSUE) {
+    if (!box_overlaps(&access->box, &item->place.box, NULL)) {
+        if (is_store_by_copy(&access->by) && is_store_by_copy(item->accesses)) {
             note_shared_block(asked, item);
         }
         return;
@@ -185,31 +221,51 @@ static void judge_entry(interval_node *node, void *context)
     for (memory_access *earlier = item->accesses; earlier < item->accesses + item->count; earlier++) {
         if (!viewpoint_follows(asked->view, earlier)) {
             follows_all = false;
-            race_offer(asked->races, asked->view, access, earlier, &item->box);
+            race_offer(asked->races, asked->view, access, earlier, &item->place.box);
         }
     }
     // Whatever would race with such an entry races with this write too.
     if (follows_all && access->by.write && access->by.atomic.op == ISA_ATOMIC_NONE && !item->is_covered &&
-        box_covers(&access->box, &item->box)) {
+        box_covers(&access->box, &item->place.box)) {
         item->is_covered = true;
         g_ptr_array_add(asked->history->covered, item);
+    }
+}
+
+static void judge_entries(const inquiry *asked, const GPtrArray *found)
+{
+    for (guint i = 0; i < found->len; i++) {
+        judge_entry(asked, found->pdata[i]);
     }
 }
 
 void gm_history_check(gm_history *history, const viewpoint *view, const touch *access, race_set *races)
 {
     tensor_history *tensor = &history->tensors[access->by.region];
-    inquiry asked = {history, view, access, races};
-    byte_range reach = {access->box.begin, access->box.end};
-    if (access->by.write) {
-        if (!tensor->is_indexed) {
-            index_reads(tensor);
+    if (tensor->writes == NULL) {
+        if (!access->by.write) {
+            return;
         }
-        interval_visit(&tensor->reads, reach.begin, reach.end, judge_entry, &asked);
-        reach.begin -= reach.begin % ISA_BLOCK_BYTES;
-        reach.end += -reach.end % ISA_BLOCK_BYTES;
+        start_indexing(tensor, access->by.atomic);
     }
-    interval_visit(&tensor->writes, reach.begin, reach.end, judge_entry, &asked);
+    inquiry asked = {history, view, access, races};
+    if (access->by.write) {
+        judge_entries(&asked, find_reads(history, tensor, &access->box));
+    }
+    bool may_share_block = is_store_by_copy(&access->by) && !box_is_whole_blocks(&access->box);
+    uint64_t margin_bytes = may_share_block ? ISA_BLOCK_BYTES - 1 : 0;
+    judge_entries(&asked, find_writes(history, tensor, &access->box, margin_bytes, access->by.atomic));
+}
+
+static void add_access(entry *item)
+{
+    if (item->count == 1) {
+        item->accesses = g_new(memory_access, 2);
+        item->accesses[0] = item->only;
+    } else if ((item->count & (item->count - 1)) == 0) {
+        item->accesses = g_renew(memory_access, item->accesses, 2 * (size_t)item->count);
+    }
+    item->count++;
 }
 
 static void record(const gm_history *history, entry *item, const memory_access *by)
@@ -221,8 +277,7 @@ static void record(const gm_history *history, entry *item, const memory_access *
     if (slot == history->max_accesses) {
         slot--;
     } else if (slot == item->count) {
-        item->accesses = g_renew(memory_access, slot == 1 ? NULL : item->accesses, ++item->count);
-        item->accesses[0] = slot == 1 ? item->only : item->accesses[0];
+        add_access(item);
     }
     item->accesses[slot] = *by;
 }
@@ -232,28 +287,26 @@ static bool extends_run(const entry *run, const viewpoint *view, const touch *ac
 {
     return run != NULL && run->count == 1 && run->only.site == access->by.site &&
            run->only.region == access->by.region && run->only.write == access->by.write &&
-           run->only.sequence >= view->last_sync && access->box.begin <= run->box.end &&
-           run->box.begin <= access->box.end;
+           run->only.sequence >= view->last_sync && access->box.begin <= run->place.box.end &&
+           run->place.box.begin <= access->box.end;
 }
 
 void gm_history_add(gm_history *history, const viewpoint *view, const touch *access)
 {
     while (history->covered->len > 0) {
-        entry *covered = g_ptr_array_remove_index_fast(history->covered, history->covered->len - 1);
-        unlink_entry(history, covered);
-        entry_destroy(covered);
+        remove_entry(history, g_ptr_array_remove_index_fast(history->covered, history->covered->len - 1));
     }
     const memory_access *by = &access->by;
     tensor_history *tensor = &history->tensors[by->region];
     entry key;
-    key.box = access->box;
+    key.place.box = access->box;
     key.use = by->lane | by->write << 8 | by->atomic.op << 16 | by->atomic.type << 24;
     entry **run = by->lane == LANE_ISSUE ? &history->scalar_runs[by->core][by->site % SCALAR_RUNS] : NULL;
     if (run != NULL && extends_run(*run, view, access)) {
         entry *shorter = *run;
-        key.box = box_of_range(MIN(key.box.begin, shorter->box.begin), MAX(key.box.end, shorter->box.end));
-        unlink_entry(history, shorter);
-        entry_destroy(shorter);
+        key.place.box = box_of_range(MIN(key.place.box.begin, shorter->place.box.begin),
+                                     MAX(key.place.box.end, shorter->place.box.end));
+        remove_entry(history, shorter);
     }
     entry *item = g_hash_table_lookup(tensor->entries, &key);
     if (item != NULL) {
@@ -261,7 +314,12 @@ void gm_history_add(gm_history *history, const viewpoint *view, const touch *acc
         return;
     }
     item = g_new(entry, 1);
-    *item = (entry){.box = key.box, .use = key.use, .count = 1, .accesses = &item->only, .only = *by, .run = run};
+    *item = (entry){.place = {.box = key.place.box, .serial = history->entry_count++},
+                    .use = key.use,
+                    .count = 1,
+                    .accesses = &item->only,
+                    .only = *by,
+                    .run = run};
     link_entry(tensor, item);
     if (run != NULL) {
         if (*run != NULL) {
@@ -271,25 +329,17 @@ void gm_history_add(gm_history *history, const viewpoint *view, const touch *acc
     }
 }
 
-typedef struct {
-    gm_write_visitor visit;
-    void *context;
-} write_walk;
-
-static void visit_entry(interval_node *node, void *context)
-{
-    const write_walk *walk = context;
-    const entry *item = (const entry *)node;
-    for (uint32_t i = 0; i < item->count; i++) {
-        walk->visit(&item->accesses[i], &item->box, walk->context);
-    }
-}
-
 void gm_history_visit_writes(const gm_history *history, int tensor, byte_range bytes, gm_write_visitor visit,
                              void *context)
 {
-    interval_visit(&history->tensors[tensor].writes, bytes.begin, bytes.end, visit_entry,
-                   &(write_walk){visit, context});
+    byte_box box = box_of_range(bytes.begin, bytes.end);
+    const GPtrArray *found = find_writes(history, &history->tensors[tensor], &box, 0, (isa_atomic_mode){0});
+    for (guint i = 0; i < found->len; i++) {
+        const entry *item = found->pdata[i];
+        for (uint32_t slot = 0; slot < item->count; slot++) {
+            visit(&item->accesses[slot], &item->place.box, context);
+        }
+    }
 }
 
 typedef struct {

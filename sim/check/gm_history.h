@@ -15,7 +15,7 @@ void gm_history_check(gm_history *history, const viewpoint *view, const touch *a
 // After every access of the instruction has been checked and its races reported.
 void gm_history_add(gm_history *history, const viewpoint *view, const touch *access);
 
-// Visits the writes that have a byte in the range, and may visit some that only surround it.
+// Visits the writes that have a byte in the range, and may visit some that only lie near it.
 typedef void (*gm_write_visitor)(const memory_access *by, const byte_box *box, void *context);
 void gm_history_visit_writes(const gm_history *history, int tensor, byte_range bytes, gm_write_visitor visit,
                              void *context);

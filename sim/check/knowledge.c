@@ -36,7 +36,7 @@ static void reserve(knowledge *known, int doubt_count)
     }
 }
 
-void knowledge_assign(knowledge *known, const knowledge *source)
+void knowledge_assign_rows(knowledge *known, const knowledge *source)
 {
     reserve(known, source->doubt_count);
     known->doubt_count = source->doubt_count;
@@ -104,7 +104,7 @@ void knowledge_join_part(knowledge *known, int first, const knowledge *source, i
     drop_settled_doubts(known);
 }
 
-void knowledge_raise(knowledge *known, int lane, uint64_t sequence, source_sync *via)
+void knowledge_raise_rows(knowledge *known, int lane, uint64_t sequence, source_sync *via)
 {
     if (sync_is_in_doubt(via) && sequence > known->rows[lane]) {
         add_doubt(known, via->leader);

@@ -16,13 +16,10 @@ typedef struct {
 void knowledge_init(knowledge *known, int width);
 void knowledge_finish(knowledge *known);
 void knowledge_clear(knowledge *known);
-void knowledge_assign(knowledge *known, const knowledge *source);
 
 // Learns `count` lanes of `source` through the sync `via`, which may be NULL.
 void knowledge_join_part(knowledge *known, int first, const knowledge *source, int source_first, int count,
                          source_sync *via);
-// Learns, through `via`, that one lane has come as far as `sequence`.
-void knowledge_raise(knowledge *known, int lane, uint64_t sequence, source_sync *via);
 
 // Without `sync`, no more would be known than `ceiling` knows.
 void knowledge_limit(knowledge *known, source_sync *sync, const knowledge *ceiling);
@@ -33,15 +30,42 @@ static inline uint64_t knowledge_without(const knowledge *known, int doubt, int 
     return known->rows[(doubt + 1) * known->width + lane];
 }
 
+// The general forms of the next two, which take a short cut if no doubt is involved.
+void knowledge_assign_rows(knowledge *known, const knowledge *source);
+void knowledge_raise_rows(knowledge *known, int lane, uint64_t sequence, source_sync *via);
+
+static inline void knowledge_assign(knowledge *known, const knowledge *source)
+{
+    if (source->doubt_count > 0 || source->width != LANE_COUNT) {
+        knowledge_assign_rows(known, source);
+        return;
+    }
+    known->doubt_count = 0;
+    memcpy(known->rows, source->rows, sizeof(uint64_t[LANE_COUNT]));
+}
+
+// Learns, through `via`, that one lane has come as far as `sequence`.
+static inline void knowledge_raise(knowledge *known, int lane, uint64_t sequence, source_sync *via)
+{
+    if (known->doubt_count > 0 || sync_is_in_doubt(via)) {
+        knowledge_raise_rows(known, lane, sequence, via);
+        return;
+    }
+    known->rows[lane] = MAX(known->rows[lane], sequence);
+}
+
 // For the clocks of one core.
 static inline void knowledge_join(knowledge *known, const knowledge *source, source_sync *via)
 {
-    if (known->doubt_count + source->doubt_count > 0 || sync_is_in_doubt(via)) {
+    if (known->doubt_count > 0 || source->doubt_count > 0 || sync_is_in_doubt(via)) {
         knowledge_join_part(known, 0, source, 0, LANE_COUNT, via);
         return;
     }
+    uint64_t *row = known->rows;
+    const uint64_t *learnt = source->rows;
+#pragma GCC unroll 9
     for (int lane = 0; lane < LANE_COUNT; lane++) {
-        known->rows[lane] = MAX(known->rows[lane], source->rows[lane]);
+        row[lane] = MAX(row[lane], learnt[lane]);
     }
 }
 

@@ -47,15 +47,25 @@ void order_clear_unit_flags(core_order *order)
     token_release_all(&order->tokens, &order->drained_blocks);
 }
 
-void order_begin_block(core_order *order)
+static void clear_flags(core_order *order)
 {
     for (int source = 0; source < ISA_PIPE_COUNT; source++) {
-        knowledge_clear(&order->pipes[source].known);
         for (int target = 0; target < ISA_PIPE_COUNT; target++) {
             for (int id = 0; id < ISA_EVENT_IDS; id++) {
                 token_release_all(&order->tokens, &order->flags[source][target][id]);
             }
         }
+    }
+    order->set_flag_count = 0;
+}
+
+void order_begin_block(core_order *order)
+{
+    for (int pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
+        knowledge_clear(&order->pipes[pipe].known);
+    }
+    if (order->set_flag_count > 0) {
+        clear_flags(order);
     }
     order_clear_unit_flags(order);
     if (order->has_remote) {
@@ -136,33 +146,25 @@ static const knowledge *remote_on_release(core_order *order, const knowledge *lo
     return &order->released_remote;
 }
 
-void order_start(core_order *order, viewpoint *view)
+void order_start_deferred(core_order *order, viewpoint *view)
 {
     uint64_t sequence = view->self.sequence;
     pipe_order *pipe = &order->pipes[view->self.lane];
-    const past_knowledge *past = NULL;
-    view->remote = order->has_remote ? &order->remote : NULL;
-    if (sequence >= order->issued) {
-        order->issued = sequence + 1;
+    pipe->deferred_count--;
+    pipe->next_sequence = sequence + 1;
+    order->deferred_count--;
+    if (order->has_remote) {
+        view->remote = remote_on_release(order, &pipe->known, sequence);
+    }
+    const past_knowledge *past = past_at(order, sequence);
+    if (past != NULL) {
+        pipe_inherit(pipe, &past->local, past->version);
     } else {
-        pipe->deferred_count--;
-        pipe->next_sequence = sequence + 1;
-        order->deferred_count--;
-        past = past_at(order, sequence);
-        if (order->has_remote) {
-            view->remote = remote_on_release(order, &pipe->known, sequence);
-        }
+        pipe_inherit(pipe, scalar_knowledge(order), order->scalar_version);
     }
-    uint64_t version = past != NULL ? past->version : order->scalar_version;
-    if (pipe->inherited_version < version) {
-        pipe->inherited_version = version;
-        knowledge_join(&pipe->known, past != NULL ? &past->local : scalar_knowledge(order), NULL);
-    }
-    view->local = &pipe->known;
-    view->last_sync = order->last_sync;
 }
 
-static void drain_pipe(const core_order *order, knowledge *known, isa_pipe pipe, source_sync *via)
+static inline void drain_pipe(const core_order *order, knowledge *known, isa_pipe pipe, source_sync *via)
 {
     knowledge_raise(known, pipe, order->work_end[pipe], via);
     if (pipe == ISA_PIPE_FIX) {
@@ -170,7 +172,7 @@ static void drain_pipe(const core_order *order, knowledge *known, isa_pipe pipe,
     }
 }
 
-static token *start_token(core_order *order, const viewpoint *view, source_sync *sync)
+static inline token *start_token(core_order *order, const viewpoint *view, source_sync *sync)
 {
     token *made = token_create(&order->tokens, view->local, sync);
     knowledge_raise(&made->known, LANE_ISSUE, view->self.sequence, NULL);
@@ -178,7 +180,7 @@ static token *start_token(core_order *order, const viewpoint *view, source_sync 
     return made;
 }
 
-static token *signal_from_pipe(core_order *order, const viewpoint *view, source_sync *sync)
+static inline token *signal_from_pipe(core_order *order, const viewpoint *view, source_sync *sync)
 {
     token *made = start_token(order, view, sync);
     drain_pipe(order, &made->known, access_pipe(&view->self), NULL);
@@ -210,12 +212,34 @@ token *order_tell_by_store(core_order *order, const viewpoint *view, const memor
     return tell_other_cores(order, view, local, pool);
 }
 
-static void wait_flag(core_order *order, const viewpoint *view, token_queue *flag, source_sync *sync)
+// NULL for a sync that the vendor's compiler inserted.
+static inline source_sync *source_of(core_order *order, const viewpoint *view, const isa_instruction *instruction)
 {
-    token *taken = token_pop(flag);
+    source_sync *sync = instruction->sync.inserted ? NULL : syncs_find(order->syncs, instruction, &view->self);
+    excuses_apply(&order->excuses, instruction, sync, order->work_end[ISA_PIPE_V]);
+    return sync;
+}
+
+static token_queue *flag_of(core_order *order, const isa_sync *flag)
+{
+    return &order->flags[flag->source][flag->target][flag->id];
+}
+
+void order_set_flag(core_order *order, const viewpoint *view, const isa_instruction *instruction)
+{
+    source_sync *sync = source_of(order, view, instruction);
+    token_push(flag_of(order, &instruction->sync), signal_from_pipe(order, view, sync));
+    order->set_flag_count++;
+}
+
+void order_wait_flag(core_order *order, const viewpoint *view, const isa_instruction *instruction)
+{
+    source_sync *sync = source_of(order, view, instruction);
+    token *taken = token_pop(flag_of(order, &instruction->sync));
     if (taken == NULL) {
         return;
     }
+    order->set_flag_count--;
     if (taken->sync != NULL && sync != NULL && taken->sync->leader != sync->leader) {
         syncs_merge(order->syncs, taken->sync, sync);
     }
@@ -228,73 +252,23 @@ static void wait_flag(core_order *order, const viewpoint *view, token_queue *fla
     token_release(&order->tokens, taken);
 }
 
-// A sync that stands where the vendor's compiler would insert one is sound practice, even if something else would
-// have ordered the same work: any flag of the scalar unit, and a vector barrier beside a wait for the vector pipe.
-static void excuse_if_automatic(core_order *order, const isa_instruction *instruction, source_sync *sync)
+void order_pipe_barrier(core_order *order, const viewpoint *view, const isa_instruction *instruction)
 {
-    const isa_sync *flag = &instruction->sync;
-    uint64_t vector_end = order->work_end[ISA_PIPE_V];
-    if (instruction->kind == ISA_SET_FLAG && (flag->source == ISA_PIPE_S || flag->target == ISA_PIPE_S)) {
-        sync_keep(sync);
-        if (flag->source == ISA_PIPE_V) {
-            order->awaited_vector_end = vector_end;
-        }
-    } else if (instruction->kind == ISA_BARRIER && instruction->pipe == ISA_PIPE_V) {
-        order->vector_barrier = sync;
-        order->barred_vector_end = vector_end;
-    }
-    if (order->awaited_vector_end == vector_end && order->barred_vector_end == vector_end) {
-        sync_keep(order->vector_barrier);
-    }
+    drain_pipe(order, &order->pipes[view->self.lane].known, view->self.lane, source_of(order, view, instruction));
 }
 
-// The syncs inside a high-level call are ours, and a card's call may have none at its start or its end. So they never
-// make the kernel's own syncs around the call needless.
-static void excuse_around_high_level_call(core_order *order, const isa_instruction *instruction, source_sync *sync)
+void order_full_barrier(core_order *order, const viewpoint *view, const isa_instruction *instruction)
 {
-    if (sync == NULL) {
-        return;
-    }
-    if (sync->in_high_level_call) {
-        sync_keep(order->own_barrier);
-        order->follows_high_level_call = true;
-        return;
-    }
-    bool is_vector = instruction->pipe == ISA_PIPE_V;
-    bool is_barrier = instruction->kind == ISA_BARRIER_ALL || (instruction->kind == ISA_BARRIER && is_vector);
-    if (order->follows_high_level_call && (is_barrier || (instruction->kind == ISA_SET_FLAG && is_vector))) {
-        sync_keep(sync);
-    }
-    if (is_barrier) {
-        order->own_barrier = sync;
-        order->follows_high_level_call = false;
-    }
+    source_sync *sync = source_of(order, view, instruction);
+    advance_scalar(order, view->self.sequence);
+    knowledge drained = {.rows = order->work_end, .width = LANE_COUNT};
+    knowledge_join(scalar_knowledge(order), &drained, sync);
 }
 
-void order_sync(core_order *order, const viewpoint *view, const isa_instruction *instruction)
+void order_data_barrier(core_order *order, const viewpoint *view)
 {
-    const isa_sync *flag = &instruction->sync;
-    if (instruction->kind == ISA_DATA_BARRIER) {
-        advance_scalar(order, view->self.sequence);
-        drain_pipe(order, scalar_knowledge(order), ISA_PIPE_S, NULL);
-        return;
-    }
-    source_sync *sync = flag->inserted ? NULL : syncs_find(order->syncs, instruction, &view->self);
-    excuse_around_high_level_call(order, instruction, sync);
-    if (order->is_auto_synced) {
-        excuse_if_automatic(order, instruction, sync);
-    }
-    if (instruction->kind == ISA_SET_FLAG) {
-        token_push(&order->flags[flag->source][flag->target][flag->id], signal_from_pipe(order, view, sync));
-    } else if (instruction->kind == ISA_WAIT_FLAG) {
-        wait_flag(order, view, &order->flags[flag->source][flag->target][flag->id], sync);
-    } else if (instruction->kind == ISA_BARRIER) {
-        drain_pipe(order, &order->pipes[view->self.lane].known, view->self.lane, sync);
-    } else {
-        advance_scalar(order, view->self.sequence);
-        knowledge drained = {.rows = order->work_end, .width = LANE_COUNT};
-        knowledge_join(scalar_knowledge(order), &drained, sync);
-    }
+    advance_scalar(order, view->self.sequence);
+    drain_pipe(order, scalar_knowledge(order), ISA_PIPE_S, NULL);
 }
 
 void order_unit_flag(core_order *order, const viewpoint *view, isa_unit_handover unit)

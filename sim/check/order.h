@@ -1,6 +1,7 @@
 // Happens-before on one core: what each pipe knows to be over, through flags, barriers, unit flags and the scalar unit.
 #pragma once
 
+#include "sim/check/excuses.h"
 #include "sim/check/tokens.h"
 
 // What one instruction knows when it starts.
@@ -32,15 +33,10 @@ typedef struct {
     GQueue past;                   // what the scalar unit knew when it issued instructions that are still deferred
     uint64_t work_end[LANE_COUNT]; // one past the lane's last access
     uint64_t issued, deferred_count, last_sync;
-    token_queue flags[ISA_PIPE_COUNT][ISA_PIPE_COUNT][ISA_EVENT_IDS];
+    sync_excuses excuses;
     token_queue filled_blocks, drained_blocks; // unit flags
-    // Once a tensor call has run: the latest vector barrier, and the pipe's `work_end` at it and at the latest V to S
-    // flag.
-    bool is_auto_synced;
-    source_sync *vector_barrier;
-    uint64_t barred_vector_end, awaited_vector_end;
-    source_sync *own_barrier;     // the kernel's latest on the vector pipe
-    bool follows_high_level_call; // one has run since
+    uint64_t set_flag_count;                   // that no wait has taken yet
+    token_queue flags[ISA_PIPE_COUNT][ISA_PIPE_COUNT][ISA_EVENT_IDS];
 } core_order;
 
 void order_init(core_order *order, sync_table *syncs, int core_count);
@@ -48,10 +44,38 @@ void order_finish(core_order *order);
 void order_begin_block(core_order *order);
 
 void order_defer(core_order *order, uint64_t sequence, isa_pipe pipe);
-// Every instruction passes through here. The lane of `view->self` must be its pipe.
-void order_start(core_order *order, viewpoint *view);
+void order_start_deferred(core_order *order, viewpoint *view);
+
+// A pipe knows all that the scalar unit knew when it issued the pipe's instruction.
+static inline void pipe_inherit(pipe_order *pipe, const knowledge *scalar, uint64_t version)
+{
+    if (pipe->inherited_version < version) {
+        pipe->inherited_version = version;
+        knowledge_join(&pipe->known, scalar, NULL);
+    }
+}
+
+// Every instruction passes through here. It fills in the rest of the view from `self`, whose lane must be its pipe.
+static inline void order_start(core_order *order, viewpoint *view)
+{
+    pipe_order *pipe = &order->pipes[view->self.lane];
+    view->local = &pipe->known;
+    view->remote = order->has_remote ? &order->remote : NULL;
+    view->last_sync = order->last_sync;
+    if (view->self.sequence < order->issued) {
+        order_start_deferred(order, view);
+        return;
+    }
+    order->issued = view->self.sequence + 1;
+    pipe_inherit(pipe, &order->pipes[ISA_PIPE_S].known, order->scalar_version);
+}
+
 // Flags and barriers within the core.
-void order_sync(core_order *order, const viewpoint *view, const isa_instruction *instruction);
+void order_set_flag(core_order *order, const viewpoint *view, const isa_instruction *instruction);
+void order_wait_flag(core_order *order, const viewpoint *view, const isa_instruction *instruction);
+void order_pipe_barrier(core_order *order, const viewpoint *view, const isa_instruction *instruction);
+void order_full_barrier(core_order *order, const viewpoint *view, const isa_instruction *instruction);
+void order_data_barrier(core_order *order, const viewpoint *view);
 // For an mmad or a fixpipe with a unit flag, before its accesses are judged.
 void order_unit_flag(core_order *order, const viewpoint *view, isa_unit_handover unit);
 void order_clear_unit_flags(core_order *order);

@@ -41,7 +41,7 @@ struct scalar_cache {
     GArray *late_stores; // late_store
     int tensor_count, core_count;
     GHashTable *lines;
-    bitset *known_lines; // of each tensor; no words until its first scalar access
+    bitset *known_lines; // of each tensor; empty until its first scalar access
     GPtrArray **copies;  // of each core
 };
 
@@ -229,11 +229,11 @@ static line_copy *fetch_line(scalar_cache *cache, const viewpoint *view, int ten
         line->address = address;
         g_hash_table_add(cache->lines, line);
         const region *buffer = &cache->setup->regions->items[tensor];
-        if (cache->known_lines[tensor].words == NULL) {
+        if (cache->known_lines[tensor].levels[0] == NULL) {
             bitset_init(&cache->known_lines[tensor], region_padded_bytes(buffer) / LINE_BYTES + 1);
         }
         uint64_t number = (address - buffer->address) / LINE_BYTES;
-        bitset_fill(&cache->known_lines[tensor], number, number + 1, true);
+        bitset_add_range(&cache->known_lines[tensor], number, number + 1);
     }
     GPtrArray *held = cache->copies[view->self.core];
     copy = g_new(line_copy, 1);
@@ -273,28 +273,35 @@ static void access_from_scalar(scalar_cache *cache, const viewpoint *view, const
     copy->is_dirty = true;
 }
 
-void scalar_cache_access(scalar_cache *cache, const viewpoint *view, const touch *access)
+// Meets the lines that both the copy and some scalar code have touched. Each side skips the other's gaps.
+static void access_from_copy(scalar_cache *cache, const viewpoint *view, const touch *access)
 {
     const byte_box *box = &access->box;
-    if (access->by.lane == LANE_ISSUE) {
-        for (uint64_t address = box->begin - box->begin % LINE_BYTES; address < box->end; address += LINE_BYTES) {
-            access_from_scalar(cache, view, access, address);
-        }
-        return;
-    }
     const bitset *known = &cache->known_lines[access->by.region];
-    if (known->words == NULL) {
+    if (known->levels[0] == NULL) {
         return;
     }
     uint64_t base = cache->setup->regions->items[access->by.region].address;
-    uint64_t end = (box->end - base + LINE_BYTES - 1) / LINE_BYTES;
-    for (uint64_t number = (box->begin - base) / LINE_BYTES; (number = bitset_next(known, number, end)) < end;
-         number++) {
-        uint64_t address = base + number * LINE_BYTES;
+    uint64_t end_line = (box->end - base + LINE_BYTES - 1) / LINE_BYTES;
+    for (uint64_t next = box->begin; next < box->end;) {
+        uint64_t address = base + bitset_next(known, (next - base) / LINE_BYTES, end_line) * LINE_BYTES;
         uint64_t bytes = box_mask(box, address);
         if (bytes != 0) {
             meet_line(cache, g_hash_table_lookup(cache->lines, &address), view, access, bytes);
         }
+        next = box_next_byte(box, address + LINE_BYTES);
+    }
+}
+
+void scalar_cache_access(scalar_cache *cache, const viewpoint *view, const touch *access)
+{
+    if (access->by.lane != LANE_ISSUE) {
+        access_from_copy(cache, view, access);
+        return;
+    }
+    const byte_box *box = &access->box;
+    for (uint64_t address = box->begin - box->begin % LINE_BYTES; address < box->end; address += LINE_BYTES) {
+        access_from_scalar(cache, view, access, address);
     }
 }
 

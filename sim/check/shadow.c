@@ -55,25 +55,43 @@ static void untag(shadow *memory, uint64_t first, uint64_t end)
     while ((first = bitset_next(&memory->tagged, first, end)) < end) {
         uint64_t stop = bitset_next_absent(&memory->tagged, first, end);
         memset(memory->tags + first * BLOCK, TAG_DEFINED, (stop - first) * BLOCK);
-        bitset_fill(&memory->tagged, first, stop, false);
+        bitset_remove_range(&memory->tagged, first, stop);
         first = stop;
     }
 }
 
 void shadow_forget(shadow *memory)
 {
-    untag(memory, 0, block_count(memory));
-    bitset_fill(&memory->undefined, 0, block_count(memory), true);
+    shadow_forget_from(memory, memory->address);
 }
 
-// One past the last byte from `at` on that has its tag.
-static uint64_t end_of_run(const shadow *memory, uint64_t at, uint64_t end, uint8_t tag)
+void shadow_forget_from(shadow *memory, uint64_t address)
 {
-    while (at < end && bitset_has(&memory->undefined, at / BLOCK)) {
-        if (bitset_has(&memory->tagged, at / BLOCK) ? memory->tags[at] != tag : tag != TAG_UNWRITTEN) {
-            break;
+    untag(memory, block_of(memory, address), block_count(memory));
+    bitset_add_range(&memory->undefined, block_of(memory, address), block_count(memory));
+}
+
+// The tag of the byte at an offset.
+static uint8_t tag_at(const shadow *memory, uint64_t at)
+{
+    if (bitset_has(&memory->tagged, at / BLOCK)) {
+        return memory->tags[at];
+    }
+    return bitset_has(&memory->undefined, at / BLOCK) ? TAG_UNWRITTEN : TAG_DEFINED;
+}
+
+// One past the last byte from `at` on that has the tag of the undefined byte there.
+static uint64_t end_of_run(const shadow *memory, uint64_t at, uint64_t end)
+{
+    uint8_t tag = tag_at(memory, at);
+    while (at < end && tag_at(memory, at) == tag) {
+        uint64_t block = at / BLOCK;
+        if (bitset_has(&memory->tagged, block)) {
+            at++;
+        } else {
+            uint64_t next_tagged = bitset_next(&memory->tagged, block, (end + BLOCK - 1) / BLOCK);
+            at = bitset_next_absent(&memory->undefined, block, next_tagged) * BLOCK;
         }
-        at = bitset_has(&memory->tagged, at / BLOCK) ? at + 1 : (at / BLOCK + 1) * BLOCK;
     }
     return MIN(at, end);
 }
@@ -87,9 +105,9 @@ uint8_t shadow_next_run(const shadow *memory, byte_range range, byte_range *run)
         uint64_t block = bitset_next(&memory->undefined, at / BLOCK, end_block);
         uint64_t stop = MIN(end, (block + 1) * BLOCK);
         for (at = MAX(at, block * BLOCK); at < stop; at++) {
-            uint8_t tag = bitset_has(&memory->tagged, block) ? memory->tags[at] : TAG_UNWRITTEN;
+            uint8_t tag = tag_at(memory, at);
             if (tag != TAG_DEFINED) {
-                *run = (byte_range){memory->address + at, memory->address + end_of_run(memory, at, end, tag)};
+                *run = (byte_range){memory->address + at, memory->address + end_of_run(memory, at, end)};
                 return tag;
             }
         }
@@ -97,13 +115,14 @@ uint8_t shadow_next_run(const shadow *memory, byte_range range, byte_range *run)
     return TAG_DEFINED;
 }
 
-uint8_t shadow_find(const shadow *memory, const byte_box *box, bool only_unwritten, byte_range *run)
+// The first run whose tag is at least `lowest_tag`.
+static uint8_t find_run(const shadow *memory, const byte_box *box, uint8_t lowest_tag, byte_range *run)
 {
     for (box_row row = box_first_row(box); row.begin < row.end; box_next_row(box, &row)) {
         uint8_t tag;
         for (uint64_t at = row.begin; (tag = shadow_next_run(memory, (byte_range){at, row.end}, run)) != TAG_DEFINED;
              at = run->end) {
-            if (tag == TAG_UNWRITTEN || !only_unwritten) {
+            if (tag >= lowest_tag) {
                 return tag;
             }
         }
@@ -111,12 +130,22 @@ uint8_t shadow_find(const shadow *memory, const byte_box *box, bool only_unwritt
     return TAG_DEFINED;
 }
 
+uint8_t shadow_find_undefined(const shadow *memory, const byte_box *box, byte_range *run)
+{
+    return find_run(memory, box, TAG_DEFINED + 1, run);
+}
+
+bool shadow_find_unwritten(const shadow *memory, const byte_box *box, byte_range *run)
+{
+    return find_run(memory, box, TAG_UNWRITTEN, run) == TAG_UNWRITTEN;
+}
+
 static void spell_out_blocks(shadow *memory, uint64_t first, uint64_t end)
 {
     while ((first = bitset_next(&memory->undefined, first, end)) < end) {
-        uint64_t stop = bitset_next(&memory->tagged, first, bitset_next_absent(&memory->undefined, first, end));
+        uint64_t stop = bitset_next_absent(&memory->undefined, first, bitset_next(&memory->tagged, first, end));
         memset(shadow_tags(memory, memory->address + first * BLOCK), TAG_UNWRITTEN, (stop - first) * BLOCK);
-        bitset_fill(&memory->tagged, first, stop, true);
+        bitset_add_range(&memory->tagged, first, stop);
         first = bitset_next_absent(&memory->tagged, stop, end);
     }
 }
@@ -136,8 +165,13 @@ static void take_in_blocks(shadow *memory, uint64_t first, uint64_t end)
         while (stop < end && has_undefined_tag(memory, stop) == is_undefined) {
             stop++;
         }
-        bitset_fill(&memory->undefined, first, stop, is_undefined);
-        bitset_fill(&memory->tagged, first, stop, is_undefined);
+        if (is_undefined) {
+            bitset_add_range(&memory->undefined, first, stop);
+            bitset_add_range(&memory->tagged, first, stop);
+        } else {
+            bitset_remove_range(&memory->undefined, first, stop);
+            bitset_remove_range(&memory->tagged, first, stop);
+        }
         first = stop;
     }
 }
@@ -154,12 +188,15 @@ static void define_within_block(shadow *memory, uint64_t begin, uint64_t end)
 
 void shadow_define(shadow *memory, const byte_box *box)
 {
+    if (box->begin == box->end || shadow_is_defined_around(memory, box)) {
+        return;
+    }
     for (box_row row = box_first_row(box); row.begin < row.end; box_next_row(box, &row)) {
         uint64_t first = block_after(memory, row.begin);
         uint64_t end = MAX(first, block_of(memory, row.end));
         define_within_block(memory, row.begin, MIN(row.end, memory->address + first * BLOCK));
         untag(memory, first, end);
-        bitset_fill(&memory->undefined, first, end, false);
+        bitset_remove_range(&memory->undefined, first, end);
         define_within_block(memory, memory->address + end * BLOCK, row.end);
     }
 }

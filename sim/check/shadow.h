@@ -19,18 +19,21 @@ void shadow_init(shadow *memory, uint64_t address, uint64_t size_bytes);
 void shadow_finish(shadow *memory);
 // All unwritten.
 void shadow_forget(shadow *memory);
+// The same from the block that holds `address` to the end.
+void shadow_forget_from(shadow *memory, uint64_t address);
 
 // The quick test, which is enough in a kernel's steady state.
 static inline bool shadow_is_defined_around(const shadow *memory, const byte_box *box)
 {
     uint64_t end = (box->end - memory->address + ISA_BLOCK_BYTES - 1) / ISA_BLOCK_BYTES;
-    return bitset_next(&memory->undefined, (box->begin - memory->address) / ISA_BLOCK_BYTES, end) == end;
+    return bitset_has_none(&memory->undefined, (box->begin - memory->address) / ISA_BLOCK_BYTES, end);
 }
 
 // The first run of undefined bytes with one tag in a range. Gives that tag, or TAG_DEFINED if there is none.
 uint8_t shadow_next_run(const shadow *memory, byte_range range, byte_range *run);
-// The same for a box. With `only_unwritten`, it passes over the other tags.
-uint8_t shadow_find(const shadow *memory, const byte_box *box, bool only_unwritten, byte_range *run);
+// The same for a box.
+uint8_t shadow_find_undefined(const shadow *memory, const byte_box *box, byte_range *run);
+bool shadow_find_unwritten(const shadow *memory, const byte_box *box, byte_range *run);
 void shadow_define(shadow *memory, const byte_box *box);
 
 // The tag of the byte at `address`. Tags are valid within a box after `shadow_spell_out`, and after changing them

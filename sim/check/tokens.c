@@ -17,25 +17,12 @@ void token_pool_finish(token_pool *pool)
     g_ptr_array_unref(pool->all);
 }
 
-token *token_create(token_pool *pool, const knowledge *known, source_sync *sync)
+void token_pool_grow(token_pool *pool)
 {
-    token *made = pool->spare;
-    if (made != NULL) {
-        pool->spare = made->next;
-    } else {
-        made = g_new0(token, 1);
-        knowledge_init(&made->known, pool->width);
-        g_ptr_array_add(pool->all, made);
-    }
-    knowledge_assign(&made->known, known);
-    made->sync = sync;
-    return made;
-}
-
-void token_release(token_pool *pool, token *used)
-{
-    used->next = pool->spare;
-    pool->spare = used;
+    token *made = g_new0(token, 1);
+    knowledge_init(&made->known, pool->width);
+    g_ptr_array_add(pool->all, made);
+    token_release(pool, made);
 }
 
 void token_release_all(token_pool *pool, token_queue *queue)

@@ -24,15 +24,36 @@ typedef struct {
 
 void token_pool_init(token_pool *pool, int width);
 void token_pool_finish(token_pool *pool);
-// A token with a copy of `known`.
-token *token_create(token_pool *pool, const knowledge *known, source_sync *sync);
-void token_release(token_pool *pool, token *used);
+void token_pool_grow(token_pool *pool); // by one spare token
 void token_release_all(token_pool *pool, token_queue *queue);
+
+// A token with a copy of `known`.
+static inline token *token_create(token_pool *pool, const knowledge *known, source_sync *sync)
+{
+    if (pool->spare == NULL) {
+        token_pool_grow(pool);
+    }
+    token *made = pool->spare;
+    pool->spare = made->next;
+    knowledge_assign(&made->known, known);
+    made->sync = sync;
+    return made;
+}
+
+static inline void token_release(token_pool *pool, token *used)
+{
+    used->next = pool->spare;
+    pool->spare = used;
+}
 
 static inline void token_push(token_queue *queue, token *added)
 {
     added->next = NULL;
-    *(queue->first == NULL ? &queue->first : &queue->last->next) = added;
+    if (queue->first == NULL) {
+        queue->first = added;
+    } else {
+        queue->last->next = added;
+    }
     queue->last = added;
 }
 

@@ -8,6 +8,7 @@ suites += {
     'test_boxes.c',
     'test_catalogue.c',
     'test_faults.c',
+    'test_index.c',
     'test_memory.c',
     'test_mutants.c',
     'test_ordering.c',

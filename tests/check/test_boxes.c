@@ -55,8 +55,9 @@ static const char *disagreement(const spelled_box *left, const spelled_box *righ
     if (box_shares_block(&left->box, &right->box, &block) != shares_block) {
         return "shared block";
     }
-    if (shares_block && box_is_in_other_columns(&left->box, &right->box)) {
-        return "columns";
+    const bool *next = memchr(left->has + line, true, SPACE_BYTES - line);
+    if (box_next_byte(&left->box, line) != (next != NULL ? (uint64_t)(next - left->has) : left->box.end)) {
+        return "next byte";
     }
     if (!covers && box_covers(&left->box, &right->box)) {
         return "cover";

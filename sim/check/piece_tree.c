@@ -1,0 +1,154 @@
+#include "sim/check/piece_tree.h"
+
+static uint64_t priority(const piece_node *node)
+{
+    uint64_t mixed = node->serial * 0x9E3779B97F4A7C15;
+    return (mixed ^ (mixed >> 32)) * 0xD6E8FEB86659FD93;
+}
+
+static bool precedes(const piece_node *node, const piece_node *other)
+{
+    return node->begin != other->begin ? node->begin < other->begin : node->serial < other->serial;
+}
+
+static column_range columns_of(const piece_tree *tree, uint64_t begin, uint64_t run_bytes)
+{
+    if (tree->pitch_bytes == 0) {
+        return (column_range){0};
+    }
+    uint64_t first = begin % tree->pitch_bytes;
+    return (column_range){first, first + MIN(run_bytes, tree->pitch_bytes)};
+}
+
+static void include_subtree(piece_node *node, const piece_node *below)
+{
+    if (below != NULL) {
+        node->subtree_end = MAX(node->subtree_end, below->subtree_end);
+        node->subtree_columns.begin = MIN(node->subtree_columns.begin, below->subtree_columns.begin);
+        node->subtree_columns.end = MAX(node->subtree_columns.end, below->subtree_columns.end);
+    }
+}
+
+static piece_node *refresh(piece_node *node)
+{
+    node->subtree_end = node->end;
+    node->subtree_columns = node->columns;
+    include_subtree(node, node->left);
+    include_subtree(node, node->right);
+    return node;
+}
+
+static void split(piece_node *root, const piece_node *at, piece_node **before, piece_node **after)
+{
+    if (root == NULL) {
+        *before = *after = NULL;
+    } else if (precedes(root, at)) {
+        split(root->right, at, &root->right, after);
+        *before = refresh(root);
+    } else {
+        split(root->left, at, before, &root->left);
+        *after = refresh(root);
+    }
+}
+
+static piece_node *merge(piece_node *before, piece_node *after)
+{
+    if (before == NULL || after == NULL) {
+        return before != NULL ? before : after;
+    }
+    if (priority(before) > priority(after)) {
+        before->right = merge(before->right, after);
+        return refresh(before);
+    }
+    after->left = merge(before, after->left);
+    return refresh(after);
+}
+
+void piece_tree_insert(piece_tree *tree, piece_node *node, piece added, void *owner)
+{
+    *node = (piece_node){.begin = added.begin,
+                         .end = added.end,
+                         .columns = columns_of(tree, added.begin, added.run_bytes),
+                         .serial = ++tree->inserted,
+                         .owner = owner};
+    refresh(node);
+    piece_node **link = &tree->root;
+    while (*link != NULL && priority(*link) > priority(node)) {
+        include_subtree(*link, node);
+        link = precedes(node, *link) ? &(*link)->left : &(*link)->right;
+    }
+    split(*link, node, &node->left, &node->right);
+    *link = refresh(node);
+}
+
+static piece_node *without(piece_node *root, const piece_node *node)
+{
+    if (root == node) {
+        return merge(root->left, root->right);
+    }
+    piece_node **link = precedes(node, root) ? &root->left : &root->right;
+    *link = without(*link, node);
+    return refresh(root);
+}
+
+void piece_tree_remove(piece_tree *tree, const piece_node *node)
+{
+    tree->root = without(tree->root, node);
+}
+
+typedef struct {
+    const piece_tree *tree;
+    piece sought;
+    column_range first_row_columns;
+    GPtrArray *owners;
+} piece_search;
+
+static bool columns_meet(const piece_tree *tree, column_range left, column_range right)
+{
+    uint64_t pitch_bytes = tree->pitch_bytes;
+    return pitch_bytes == 0 || (left.begin < right.end && right.begin < left.end) ||
+           left.begin + pitch_bytes < right.end || right.begin + pitch_bytes < left.end;
+}
+
+// Whether some row of the sought piece reaches into both the addresses and the columns.
+static bool may_meet(const piece_search *search, byte_range bytes, column_range columns)
+{
+    const piece *sought = &search->sought;
+    if (bytes.end <= sought->begin || sought->end <= bytes.begin) {
+        return false;
+    }
+    if (sought->pitch_bytes == 0 || sought->pitch_bytes == search->tree->pitch_bytes) {
+        return columns_meet(search->tree, search->first_row_columns, columns);
+    }
+    uint64_t row = sought->begin;
+    if (row + sought->run_bytes <= bytes.begin) {
+        row += ((bytes.begin - row - sought->run_bytes) / sought->pitch_bytes + 1) * sought->pitch_bytes;
+    }
+    for (; row < bytes.end && row + sought->run_bytes <= sought->end; row += sought->pitch_bytes) {
+        if (columns_meet(search->tree, columns_of(search->tree, row, sought->run_bytes), columns)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// No piece of the subtree begins before `lowest`.
+static void find_below(const piece_search *search, const piece_node *node, uint64_t lowest)
+{
+    while (node != NULL && may_meet(search, (byte_range){lowest, node->subtree_end}, node->subtree_columns)) {
+        find_below(search, node->left, lowest);
+        if (may_meet(search, (byte_range){node->begin, node->end}, node->columns)) {
+            g_ptr_array_add(search->owners, node->owner);
+        }
+        lowest = node->begin;
+        node = node->right;
+    }
+}
+
+void piece_tree_find(const piece_tree *tree, piece sought, GPtrArray *owners)
+{
+    if (tree->root != NULL) {
+        find_below(&(piece_search){tree, sought, columns_of(tree, sought.begin, sought.run_bytes), owners}, tree->root,
+                   0);
+    }
+}

@@ -1,0 +1,44 @@
+#include "sim/check/repeats.h"
+
+static bool are_rivals(const repeat *left, const repeat *right)
+{
+    return (left->write || right->write) && left->box.begin < right->box.end && right->box.begin < left->box.end &&
+           box_overlaps(&left->box, &right->box, NULL);
+}
+
+// False if it has too many.
+static bool add_rival(repeat *item, uint8_t rival)
+{
+    if (item->rival_count == MAX_RIVALS) {
+        return false;
+    }
+    item->rivals[item->rival_count++] = rival;
+    return true;
+}
+
+static bool meet_rivals(repeat_table *table, uint8_t number)
+{
+    repeat *added = &table->items[number];
+    for (uint8_t other = 0; other < number; other++) {
+        if (are_rivals(added, &table->items[other]) &&
+            !(add_rival(added, other) && add_rival(&table->items[other], number))) {
+            return false;
+        }
+    }
+    return !added->write || add_rival(added, number);
+}
+
+uint8_t repeats_add(repeat_table *table, const touch *access, uint32_t slot)
+{
+    if (table->count < MAX_REPEATS) {
+        uint8_t number = (uint8_t)table->count++;
+        table->items[number] = (repeat){.box = access->box, .lane = access->by.lane, .write = access->by.write};
+        table->lanes[number] = access->by.lane;
+        table->slots[slot] = number + 1;
+        if (meet_rivals(table, number)) {
+            return number;
+        }
+    }
+    table->has_given_up = true;
+    return NO_REPEAT;
+}

@@ -72,7 +72,7 @@ static bool survey_tiles(tiled_output *output)
             edges |= edges_of(tensor, part);
             for (uint64_t row = part->first_row; row < part->first_row + part->rows; row++) {
                 uint64_t first = row * columns + part->first_column;
-                bitset_fill(&written, first, first + part->columns, true);
+                bitset_add_range(&written, first, first + part->columns);
             }
         }
         output->tiles[i].kind = kind_with(output->tiles[i].kind, edges);

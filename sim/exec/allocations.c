@@ -64,12 +64,22 @@ memory_block *allocations_find(const aicsim_program *program, const void *pointe
     return allocations_find_in_gm(program, pointer);
 }
 
-void allocations_set_open(const memory_block *block, byte_range bytes, bool is_open)
+static void protect(const memory_block *block, byte_range bytes, int protection)
 {
     if (block && block->place == PLACE_DEVICE) {
         uint64_t begin = bytes.begin - bytes.begin % (uint64_t)getpagesize();
-        mprotect(block->data + begin, bytes.end - begin, is_open ? PROT_READ | PROT_WRITE : PROT_NONE);
+        mprotect(block->data + begin, bytes.end - begin, protection);
     }
+}
+
+void allocations_open(const memory_block *block, byte_range bytes)
+{
+    protect(block, bytes, PROT_READ | PROT_WRITE);
+}
+
+void allocations_close(const memory_block *block, byte_range bytes)
+{
+    protect(block, bytes, PROT_NONE);
 }
 
 // After the variable in `aclrtMalloc((void **)&x_device, ...)` or `x = (uint8_t *)GmAlloc(...)`.
@@ -108,11 +118,11 @@ static memory_block *add_buffer(aicsim_program *program, memory_place place, con
     g_hash_table_insert(program->buffer_of, allocation, block);
     program->allocated_bytes += size_bytes;
     if (is_zeroed) {
-        spans_set(block->defined, (byte_range){0, size_bytes}, true);
+        spans_add(block->defined, (byte_range){0, size_bytes});
     } else {
         memset(block->data, POISON_BYTE, size_bytes);
     }
-    allocations_set_open(block, (byte_range){0, size_bytes}, false);
+    allocations_close(block, (byte_range){0, size_bytes});
     return block;
 }
 

@@ -61,7 +61,7 @@ static void check_side(aicsim_program *program, const handle *stream, work by, c
     if (end->block) {
         g_autoptr(GArray) bytes = spans_new();
         for (uint64_t row = 0; row < copy->rows; row++) {
-            spans_set(bytes, row_of(end, copy, row), true);
+            spans_add(bytes, row_of(end, copy, row));
         }
         streams_access(program, stream, (block_access){end->block, bytes, use, program->request->call, .by = by});
     }
@@ -137,16 +137,17 @@ static void check_defined(aicsim_program *program, const program_request *reques
     for (uint64_t row = 0; row < copy->rows; row++) {
         byte_range bytes = row_of(source, copy, row);
         g_autoptr(GArray) defined = spans_within(source->block->defined, bytes);
-        uint64_t gap = bytes.begin;
         for (guint i = 0; i < defined->len; i++) {
             const byte_range *next = &g_array_index(defined, byte_range, i);
             undefined_bytes -= next->end - next->begin;
-            gap = next->begin == gap ? next->end : gap;
         }
-        first_byte = gap < bytes.end ? MIN(first_byte, gap) : first_byte;
+        byte_range gap = spans_first_gap(defined, bytes);
+        if (gap.begin < gap.end) {
+            first_byte = MIN(first_byte, gap.begin);
+        }
     }
     if (undefined_bytes > 0) {
-        program_report(program, 0,
+        program_report(program, ACL_SUCCESS,
                        (host_problem){FINDING_UNINITIALIZED, .is_warning = undefined_bytes < total_bytes, "copied",
                                       "have the kernel write them from defined data; if they are padding, clear the "
                                       "allocation with aclrtMemset"},
@@ -159,19 +160,23 @@ static void check_defined(aicsim_program *program, const program_request *reques
 static void follow_definedness(const side *target, const side *source, const copy_request *copy, uint64_t row)
 {
     byte_range to = row_of(target, copy, row), from = row_of(source, copy, row);
-    g_autoptr(GArray) defined = is_in_gm(source) ? spans_within(source->block->defined, from) : NULL;
-    spans_set(target->block->defined, to, !defined);
-    for (guint i = 0; defined && i < defined->len; i++) {
+    if (!is_in_gm(source)) {
+        spans_add(target->block->defined, to);
+        return;
+    }
+    g_autoptr(GArray) defined = spans_within(source->block->defined, from);
+    spans_remove(target->block->defined, to);
+    for (guint i = 0; i < defined->len; i++) {
         const byte_range *next = &g_array_index(defined, byte_range, i);
-        spans_set(target->block->defined,
-                  (byte_range){next->begin - from.begin + to.begin, next->end - from.begin + to.begin}, true);
+        spans_add(target->block->defined,
+                  (byte_range){next->begin - from.begin + to.begin, next->end - from.begin + to.begin});
     }
 }
 
 static void move_bytes(const copy_request *copy, const side *target, const side *source)
 {
-    allocations_set_open(target->block, target->reach, true);
-    allocations_set_open(source->block, source->reach, true);
+    allocations_open(target->block, target->reach);
+    allocations_open(source->block, source->reach);
     for (uint64_t row = 0; row < copy->rows; row++) {
         uint8_t *to = (uint8_t *)copy->target + row * target->pitch_bytes;
         if (copy->fills) {
@@ -183,8 +188,8 @@ static void move_bytes(const copy_request *copy, const side *target, const side 
             follow_definedness(target, source, copy, row);
         }
     }
-    allocations_set_open(target->block, target->reach, false);
-    allocations_set_open(source->block, source->reach, false);
+    allocations_close(target->block, target->reach);
+    allocations_close(source->block, source->reach);
 }
 
 aclError copies_serve(aicsim_program *program, const program_request *request)

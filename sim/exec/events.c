@@ -46,7 +46,7 @@ aclError events_reset(aicsim_program *program, const program_request *request)
     }
     if (event->flags & EVENT_RESET_UNDEFINED) {
         problem.is_warning = true;
-        program_report(program, 0, problem, "what %s does to an event from aclrtCreateEvent is undefined",
+        program_report(program, ACL_SUCCESS, problem, "what %s does to an event from aclrtCreateEvent is undefined",
                        request->call);
     }
     event->record = (work){0};
@@ -88,7 +88,7 @@ aclError events_elapsed(aicsim_program *program, const program_request *request)
     }
     if (start->copies_before != end->copies_before) {
         program_report(
-            program, 0,
+            program, ACL_SUCCESS,
             (host_problem){FINDING_UNSUPPORTED, .is_warning = true, "copy-time",
                            "record the events around launches alone"},
             "the time from %s leaves out the copies and memsets between the events, which aicsim does not time",

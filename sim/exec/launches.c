@@ -1,97 +1,17 @@
 // A program's launches, each with its summary and its folder.
 #include "sim/base/folder.h"
-#include "sim/exec/spans.h"
 #include "sim/exec/state.h"
 #include "sim/report/names.h"
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
 
 #include <execinfo.h>
-#include <glib/gstdio.h>
-#include <inttypes.h>
-
-static void open_buffers(aicsim_program *program)
-{
-    for (guint i = 0; i < program->buffers->len; i++) {
-        memory_block *block = program->buffers->pdata[i];
-        gm_allocation *allocation = block->allocation;
-        if (allocation->freed) {
-            continue;
-        }
-        allocations_set_open(block, (byte_range){0, block->size_bytes}, true);
-        if (block->place == PLACE_SHARED) {
-            // The host code may have written any of it.
-            spans_set(block->defined, (byte_range){0, block->size_bytes}, true);
-        }
-        allocation->written = false;
-        allocation->notes_uses = program->settings.checks;
-        allocation->region.defined = (const byte_range *)block->defined->data;
-        allocation->region.defined_count = block->defined->len;
-    }
-}
-
-static void close_buffers(aicsim_program *program, const aicsim_result *result)
-{
-    for (guint i = 0; i < program->buffers->len; i++) {
-        memory_block *block = program->buffers->pdata[i];
-        const gm_allocation *allocation = block->allocation;
-        if (allocation->freed) {
-            continue;
-        }
-        allocations_set_open(block, (byte_range){0, block->size_bytes}, false);
-        // What a launch that failed left unwritten is no second fault.
-        if (!result->finished) {
-            spans_set(block->defined, (byte_range){0, block->size_bytes}, true);
-        } else if (allocation->written && result->checked) {
-            g_array_unref(block->defined);
-            block->defined = checker_defined_ranges(result->resources->check, allocation->position);
-        }
-    }
-}
-
-// No copy brings this memory to the host, so it is judged when the launch ends. The bytes may be padding or scratch.
-static void check_shared_result(aicsim_program *program, const memory_block *block)
-{
-    byte_range gap = {0, block->size_bytes};
-    for (guint i = 0; i < block->defined->len && gap.end == block->size_bytes; i++) {
-        const byte_range *next = &g_array_index(block->defined, byte_range, i);
-        gap = next->begin == 0 ? (byte_range){next->end, gap.end} : (byte_range){gap.begin, next->begin};
-    }
-    if (gap.begin < gap.end) {
-        bool is_whole = gap.end - gap.begin == block->size_bytes;
-        program_report(program, 0,
-                       (host_problem){FINDING_UNINITIALIZED, .is_warning = !is_whole, "shared",
-                                      "have the kernel write them from defined data", block->allocated_site,
-                                      "is allocated here"},
-                       "%s leaves undefined data in bytes %" PRIu64 " to %" PRIu64 " of %s", program->request->call,
-                       gap.begin, gap.end - 1, block->name);
-    }
-}
-
-// `stream` is NULL for the CPU harness, whose launch is over when it returns.
-static void check_uses(aicsim_program *program, handle *stream)
-{
-    work by = stream ? streams_queue(program, stream) : (work){0};
-    for (guint i = 0; i < program->buffers->len; i++) {
-        const memory_block *block = program->buffers->pdata[i];
-        for (gm_use use = 0; use < GM_USE_COUNT; use++) {
-            g_autofree uint64_t *bits = g_steal_pointer(&block->allocation->used[use]);
-            if (bits) {
-                g_autoptr(GArray) bytes = spans_of_bits(bits, block->size_bytes);
-                streams_access(program, stream, (block_access){block, bytes, use, program->request->call, .by = by});
-            }
-        }
-        if (block->place == PLACE_SHARED && !block->allocation->freed) {
-            check_shared_result(program, block);
-        }
-    }
-}
 
 // The kernel runs on the cores that it would have on a card, whatever the harness is told.
 static void check_mode(aicsim_program *program, harness_mode mode, const kernel_entry *entry)
 {
     if ((mode == HARNESS_VECTOR && entry->cube_ratio) || (mode == HARNESS_CUBE && entry->vector_ratio)) {
-        program_report(program, 0, (host_problem){FINDING_STATE, .is_warning = true, "kernel-mode"},
+        program_report(program, ACL_SUCCESS, (host_problem){FINDING_STATE, .is_warning = true, "kernel-mode"},
                        "SetKernelMode leaves out the %s cores, but %s needs them and is given them",
                        mode == HARNESS_VECTOR ? "cube" : "vector", entry->name);
     }
@@ -189,10 +109,10 @@ aclError launches_serve(aicsim_program *program, const program_request *request)
     }
     uint32_t site = launch_site(program, request->pc);
     program->launch_count++;
-    open_buffers(program);
+    launch_memory_open(program);
     aclError refusal = ACL_SUCCESS, failure = ACL_SUCCESS;
     aicsim_result *result = simulate(program, &request->launch, site, &failure);
-    close_buffers(program, result);
+    launch_memory_close(program, result);
     launch_conclude(result, false);
     if (result->status == AICSIM_INVALID) {
         program->launch_count--;
@@ -207,7 +127,7 @@ aclError launches_serve(aicsim_program *program, const program_request *request)
             note_failure(program, result, failure);
         }
     }
-    check_uses(program, stream);
+    launch_memory_check_uses(program, stream);
     bool is_out_of_time = !result->finished && program->options.timeout_s > 0 &&
                           seconds_since(program->start_us) > program->options.timeout_s;
     aicsim_result_destroy(result);

@@ -6,11 +6,8 @@
 #include "sim/exec/state.h"
 #include "sim/report/json.h"
 #include "sim/report/names.h"
-#include "sim/report/summary.h"
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
-
-#include <string.h>
 
 enum { LEFT_BY_EXIT = 1, LEFT_BY_STOP, LAUNCH_GRACE_S = 2 };
 
@@ -52,47 +49,6 @@ void program_destroy(aicsim_program *program)
     g_free(program);
 }
 
-uint32_t program_site(aicsim_program *program, const void *pc)
-{
-    return pc ? sites_intern(program->host->sites, SITE_NONE, pc) : SITE_NONE;
-}
-
-// At once, since the program may well give up on the error that it gets.
-static void add_and_show(aicsim_program *program, const finding *found)
-{
-    int earlier_count = findings_count(program->host->findings);
-    findings_add(program->host->findings, found);
-    program->has_fault |= found->severity == SEVERITY_ERROR;
-    if (findings_count(program->host->findings) > earlier_count) {
-        aicsim_result alone = *program->host;
-        alone.findings = findings_create(alone.sites);
-        findings_add(alone.findings, found);
-        page out = page_begin(program->settings.columns, program->settings.colour);
-        page_put_findings(&out, &alone);
-        program->settings.show(out.text->str);
-        g_string_free(out.text, TRUE);
-        findings_destroy(alone.findings);
-    }
-}
-
-aclError program_report(aicsim_program *program, aclError error, host_problem problem, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    const finding_location places[] = {{.site = program_site(program, program->request->pc), .core = -1},
-                                       {.site = problem.other_site, .core = -1, .what = problem.other_part}};
-    add_and_show(program, &(finding){problem.kind, problem.is_warning ? SEVERITY_WARNING : SEVERITY_ERROR, problem.rule,
-                                     message, problem.fix, places, .location_count = problem.other_part ? 2 : 1});
-    if (error != ACL_SUCCESS) {
-        program->last_error = error;
-        g_free(program->last_message);
-        program->last_message = g_steal_pointer(&message);
-    }
-    return error;
-}
-
 void program_stop(aicsim_program *program)
 {
     if (g_thread_self() == program->main_thread) {
@@ -108,35 +64,6 @@ static int leave(void *context, int status)
         siglongjmp(program->way_out, LEFT_BY_EXIT);
     }
     return program_exit_status(program);
-}
-
-static void report_signal(aicsim_program *program)
-{
-    USE_C_LOCALE;
-    // A fault within a request comes of the host pointers that it was given.
-    program_request place = {.pc = program->request ? program->request->pc : program->signal_pc};
-    const char *who = program->request ? program->request->call : "the host code";
-    program->request = &place;
-    const memory_block *buffer = allocations_find_in_gm(program, program->signal_address);
-    if (program->signal_number == SIGALRM) {
-        program_report(program, 0, (host_problem){FINDING_TIMEOUT, .rule = "limit"},
-                       "the program passed its limit of %g s in its host code", program->settings.timeout_s);
-    } else if (buffer && buffer->place == PLACE_SHARED) {
-        program_report(
-            program, 0,
-            (host_problem){FINDING_BOUNDS, .rule = "shared", .other_site = buffer->allocated_site, "is allocated here"},
-            "%s touches %s %s", who, buffer->name,
-            buffer->allocation->freed ? "after it was freed" : "outside its bounds");
-    } else if (buffer) {
-        program_report(program, 0,
-                       (host_problem){FINDING_CRASH, .rule = "device-pointer", .fix = "move the bytes with aclrtMemcpy",
-                                      buffer->allocated_site, "is allocated here"},
-                       "%s touches %s, which is device memory", who, buffer->name);
-    } else {
-        program_report(program, 0, (host_problem){FINDING_CRASH, .rule = "signal"}, "%s crashed with SIG%s", who,
-                       sigabbrev_np(program->signal_number));
-    }
-    program->request = NULL;
 }
 
 static void run_to_end(aicsim_program *program, int argc, char **argv)
@@ -157,7 +84,7 @@ static void run_to_end(aicsim_program *program, int argc, char **argv)
     }
     program->is_running = false;
     if (program->signal_number) {
-        report_signal(program);
+        program_report_signal(program);
     }
 }
 
@@ -205,13 +132,20 @@ int program_exit_status(const aicsim_program *program)
     return program->has_fault ? 1 : program->own_status;
 }
 
+static aicsim_status status_of(const aicsim_program *program)
+{
+    if (program->has_fault) {
+        return AICSIM_FAULT;
+    }
+    return program->own_status ? AICSIM_MISMATCH : AICSIM_OK;
+}
+
 char *program_json(const aicsim_program *program)
 {
     USE_C_LOCALE;
     g_autoptr(cJSON) report = cJSON_CreateObject();
-    aicsim_status status = program->has_fault ? AICSIM_FAULT : program->own_status ? AICSIM_MISMATCH : AICSIM_OK;
     cJSON_AddNumberToObject(report, "format", REPORT_FORMAT);
-    cJSON_AddStringToObject(report, "status", status_name(status));
+    cJSON_AddStringToObject(report, "status", status_name(status_of(program)));
     cJSON_AddStringToObject(report, "chip", program->card->chip.name);
     if (!program->was_stopped) {
         cJSON_AddNumberToObject(report, "exit_status", program->own_status);
@@ -221,12 +155,18 @@ char *program_json(const aicsim_program *program)
     return json_valid_text(report);
 }
 
+// A launch gets a little longer, in which to end by itself and say where it was.
+static bool is_overdue(const aicsim_program *program)
+{
+    double limit_s = program->settings.timeout_s;
+    double grace_s = program->is_launching ? LAUNCH_GRACE_S : 0;
+    return limit_s > 0 && seconds_since(program->start_us) >= limit_s + grace_s;
+}
+
 const char *program_handle_signal(aicsim_program *program, int signal_number, void *signal_info, void *signal_context)
 {
     bool in_launch = engine_handle_signal(signal_number, signal_info, signal_context);
-    double timeout_s = program->settings.timeout_s;
-    if (signal_number == SIGALRM && (timeout_s == 0 || seconds_since(program->start_us) <
-                                                           timeout_s + (program->is_launching ? LAUNCH_GRACE_S : 0))) {
+    if (signal_number == SIGALRM && !is_overdue(program)) {
         return NULL;
     }
     const char *pc = engine_signal_pc(signal_context);

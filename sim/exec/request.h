@@ -39,7 +39,7 @@ typedef enum {
     REQUEST_SET_CONTEXT,    // handle
     REQUEST_GET_CONTEXT,    // answer
     REQUEST_DEFAULT_STREAM, // answer
-    REQUEST_SYNC_DEVICE,    //
+    REQUEST_SYNC_DEVICE,    // nothing
     REQUEST_SYNC,           // handle, kind
     REQUEST_RECORD,         // handle, stream
     REQUEST_RESET_EVENT,    // handle, stream

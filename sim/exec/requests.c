@@ -40,6 +40,23 @@ static aclError get_device(aicsim_program *program, const program_request *reque
     return ACL_SUCCESS;
 }
 
+static aclError count_cores(aicsim_program *program, const program_request *request)
+{
+    switch (request->number) {
+    case ACL_DEV_ATTR_AICORE_CORE_NUM:
+    case ACL_DEV_ATTR_CUBE_CORE_NUM:
+        *(int64_t *)request->answer = program->card->chip.cube_cores;
+        return ACL_SUCCESS;
+    case ACL_DEV_ATTR_VECTOR_CORE_NUM:
+        *(int64_t *)request->answer = program->card->chip.vector_cores;
+        return ACL_SUCCESS;
+    default:
+        return program_report(program, ACL_ERROR_INVALID_PARAM, (host_problem){FINDING_UNSUPPORTED, .rule = "device"},
+                              "%s asks for attribute %" PRIu64 ", and aicsim knows only the numbers of cores",
+                              request->call, request->number);
+    }
+}
+
 static aclError answer(aicsim_program *program, const program_request *request)
 {
     const chip_hardware *chip = &program->card->chip;
@@ -50,10 +67,6 @@ static aclError answer(aicsim_program *program, const program_request *request)
         break;
     case REQUEST_CHIP_NAME:
         *(const char **)request->answer = chip->name;
-        break;
-    case REQUEST_CORE_COUNT:
-        *(int64_t *)request->answer =
-            request->number == ACL_DEV_ATTR_VECTOR_CORE_NUM ? chip->vector_cores : chip->cube_cores;
         break;
     case REQUEST_L2_BYTES:
         *(int64_t *)request->answer = (int64_t)chip->l2_bytes;
@@ -78,7 +91,7 @@ static aclError answer(aicsim_program *program, const program_request *request)
 
 static aclError give_up(aicsim_program *program, const program_request *request)
 {
-    program_report(program, 0, (host_problem){FINDING_CRASH, .rule = "trap"}, "%s", request->call);
+    program_report(program, ACL_SUCCESS, (host_problem){FINDING_CRASH, .rule = "trap"}, "%s", request->call);
     program_stop(program);
     return ACL_ERROR_INVALID_PARAM;
 }
@@ -96,7 +109,7 @@ static const struct {
     [REQUEST_GET_DEVICE] = {.serve = get_device, .answers = true},
     [REQUEST_L2_BYTES] = {.serve = answer, .answers = true},
     [REQUEST_CONSTANT] = {.serve = answer, .answers = true},
-    [REQUEST_CORE_COUNT] = {.serve = answer, .answers = true},
+    [REQUEST_CORE_COUNT] = {.serve = count_cores, .answers = true},
     [REQUEST_CHIP_NAME] = {.serve = answer, .answers = true},
     [REQUEST_FREE_BYTES] = {.serve = answer, .answers = true},
     [REQUEST_TOTAL_BYTES] = {.serve = answer, .answers = true},

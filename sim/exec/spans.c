@@ -21,11 +21,9 @@ static guint first_reaching(const GArray *spans, uint64_t byte)
     return low;
 }
 
-void spans_set(GArray *spans, byte_range bytes, bool present)
+// Takes out the ranges that overlap or touch the bytes. Returns what those and the bytes covered, and its position.
+static byte_range take_touching(GArray *spans, byte_range bytes, guint *position)
 {
-    if (bytes.begin >= bytes.end) {
-        return;
-    }
     guint first = first_reaching(spans, bytes.begin), end = first;
     byte_range whole = bytes;
     for (; end < spans->len && g_array_index(spans, byte_range, end).begin <= bytes.end; end++) {
@@ -33,13 +31,44 @@ void spans_set(GArray *spans, byte_range bytes, bool present)
         whole = (byte_range){MIN(whole.begin, next->begin), MAX(whole.end, next->end)};
     }
     g_array_remove_range(spans, first, end - first);
-    const byte_range kept[] = {{whole.begin, present ? whole.end : bytes.begin},
-                               {present ? whole.end : bytes.end, whole.end}};
-    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
-        if (kept[i].begin < kept[i].end) {
-            g_array_insert_val(spans, first++, kept[i]);
-        }
+    *position = first;
+    return whole;
+}
+
+static void insert_unless_empty(GArray *spans, guint position, byte_range bytes)
+{
+    if (bytes.begin < bytes.end) {
+        g_array_insert_val(spans, position, bytes);
     }
+}
+
+void spans_add(GArray *spans, byte_range bytes)
+{
+    guint position = 0;
+    byte_range whole = take_touching(spans, bytes, &position);
+    insert_unless_empty(spans, position, whole);
+}
+
+void spans_remove(GArray *spans, byte_range bytes)
+{
+    if (bytes.begin < bytes.end) {
+        guint position = 0;
+        byte_range whole = take_touching(spans, bytes, &position);
+        insert_unless_empty(spans, position, (byte_range){bytes.end, whole.end});
+        insert_unless_empty(spans, position, (byte_range){whole.begin, bytes.begin});
+    }
+}
+
+byte_range spans_first_gap(const GArray *spans, byte_range bytes)
+{
+    guint next = first_reaching(spans, bytes.begin);
+    if (next < spans->len && g_array_index(spans, byte_range, next).begin <= bytes.begin) {
+        bytes.begin = g_array_index(spans, byte_range, next++).end;
+    }
+    if (next < spans->len) {
+        bytes.end = MIN(bytes.end, g_array_index(spans, byte_range, next).begin);
+    }
+    return bytes;
 }
 
 GArray *spans_within(const GArray *spans, byte_range bytes)
@@ -48,7 +77,7 @@ GArray *spans_within(const GArray *spans, byte_range bytes)
     for (guint i = first_reaching(spans, bytes.begin);
          i < spans->len && g_array_index(spans, byte_range, i).begin < bytes.end; i++) {
         const byte_range *next = &g_array_index(spans, byte_range, i);
-        spans_set(part, (byte_range){MAX(next->begin, bytes.begin), MIN(next->end, bytes.end)}, true);
+        spans_add(part, (byte_range){MAX(next->begin, bytes.begin), MIN(next->end, bytes.end)});
     }
     return part;
 }

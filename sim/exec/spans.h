@@ -6,8 +6,10 @@
 #include <glib.h>
 
 GArray *spans_new(void);
-// Adds the bytes, or removes them.
-void spans_set(GArray *spans, byte_range bytes, bool present);
+void spans_add(GArray *spans, byte_range bytes);
+void spans_remove(GArray *spans, byte_range bytes);
+// The first run of the bytes that the set lacks. If there is none, its end is not above its beginning.
+byte_range spans_first_gap(const GArray *spans, byte_range bytes);
 // The part of the set that lies within `bytes`, as a new set.
 GArray *spans_within(const GArray *spans, byte_range bytes);
 // The bytes whose bits are set.

@@ -1,4 +1,4 @@
-// A running program, as the files of this room see it.
+// A running program, as the files of this folder see it.
 #pragma once
 
 #include "sim/exec/program.h"
@@ -99,7 +99,7 @@ struct aicsim_program {
     const void *signal_pc, *signal_address;
 };
 
-// program.c
+// problems.c
 uint32_t program_site(aicsim_program *program, const void *pc);
 // Adds a finding at the request being served, and at `other_site` too if `other_part` is set. Returns `error`, which
 // the program can also ask for later. The program goes on, as it would after a failed call on a card.
@@ -112,6 +112,10 @@ typedef struct {
 } host_problem;
 aclError program_report(aicsim_program *program, aclError error, host_problem problem, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+// Once a signal has ended the program.
+void program_report_signal(aicsim_program *program);
+
+// program.c
 // Ends the program from within a request. Returns only on a thread other than that of `main`.
 void program_stop(aicsim_program *program);
 
@@ -164,7 +168,8 @@ void allocations_finish(aicsim_program *program);
 memory_block *allocations_find(const aicsim_program *program, const void *pointer);
 memory_block *allocations_find_in_gm(const aicsim_program *program, const void *pointer);
 // Device memory is closed to the host code, as a card's is, so that a stray access faults.
-void allocations_set_open(const memory_block *block, byte_range bytes, bool is_open);
+void allocations_open(const memory_block *block, byte_range bytes);
+void allocations_close(const memory_block *block, byte_range bytes);
 aclError allocations_allocate(aicsim_program *program, const program_request *request);
 aclError allocations_free(aicsim_program *program, const program_request *request);
 aclError allocations_locate(aicsim_program *program, const program_request *request);
@@ -172,6 +177,13 @@ aclError allocations_sync_address(aicsim_program *program, const program_request
 
 // copies.c
 aclError copies_serve(aicsim_program *program, const program_request *request);
+
+// launch_memory.c
+void launch_memory_open(aicsim_program *program);
+// Notes what the launch has left defined.
+void launch_memory_close(aicsim_program *program, const aicsim_result *result);
+// Reports races with other work. `stream` is NULL for the CPU harness, whose launch is over when it returns.
+void launch_memory_check_uses(aicsim_program *program, handle *stream);
 
 // launches.c
 aclError launches_serve(aicsim_program *program, const program_request *request);

@@ -102,7 +102,8 @@ static void report(aicsim_program *program, const block_access *later, const blo
     const char *fix = later->by.number ? "queue both on one stream, or record an event after the first and make the "
                                          "second's stream wait for it with aclrtStreamWaitEvent"
                                        : "wait for that work first, with aclrtSynchronizeStream on its stream";
-    program_report(program, 0, (host_problem){FINDING_RACE, .rule = "streams", fix, earlier->site, earlier->actor},
+    program_report(program, ACL_SUCCESS,
+                   (host_problem){FINDING_RACE, .rule = "streams", fix, earlier->site, earlier->actor},
                    "%s %s bytes %" PRIu64 " to %" PRIu64 " of %s while %s%s may still be %s them", later->actor,
                    verb_of(program, later), shared.begin, shared.end - 1, later->block->name, earlier->actor,
                    later->by.number ? " on another stream" : "", earlier->use == GM_READ ? "reading" : "writing");
@@ -154,7 +155,7 @@ void streams_access_now(aicsim_program *program, const memory_block *block, byte
                         const char *actor)
 {
     g_autoptr(GArray) spans = spans_new();
-    spans_set(spans, bytes, true);
+    spans_add(spans, bytes);
     streams_access(program, NULL, (block_access){block, spans, use, .actor = actor});
 }
 

@@ -1,7 +1,6 @@
 // A case's parameters as the attributes of an OpDef.
 #include "sim/base/error.h"
 #include "sim/base/names.h"
-#include "sim/project/project.h"
 #include "sim/project/state.h"
 
 static const char *describe_type(const aicsim_attribute_definition *attribute)
@@ -18,7 +17,8 @@ static const char *describe_type(const aicsim_attribute_definition *attribute)
 // JSON cannot spell these, and a norm's order or a clamp's limit may be one.
 static bool is_infinity(const aicsim_value *value)
 {
-    return value->kind == AICSIM_VALUE_STRING && g_str_equal(value->string + (*value->string == '-'), "inf");
+    return value->kind == AICSIM_VALUE_STRING &&
+           (g_str_equal(value->string, "inf") || g_str_equal(value->string, "-inf"));
 }
 
 static bool convert(aicsim_value *value, aicsim_value_kind kind, int list_depth)

@@ -13,10 +13,10 @@ project_operand *project_find_input(const project *run, const char *name)
 }
 
 // Follow names an earlier input.
-static const project_operand *leader_of(const project *run, const project_operand *operand, const char *followed)
+static const project_operand *followed_input(const project *run, const project_operand *operand, const char *name)
 {
-    const project_operand *leader = project_find_input(run, followed);
-    return leader && leader < operand ? leader : NULL;
+    const project_operand *followed = project_find_input(run, name);
+    return followed && followed < operand ? followed : NULL;
 }
 
 static int32_t listed_at(aicsim_ints list, bool is_free, size_t combination, int32_t fallback)
@@ -28,23 +28,24 @@ static int32_t listed_at(aicsim_ints list, bool is_free, size_t combination, int
 static int32_t type_in(const project *run, const project_operand *operand, size_t combination)
 {
     const aicsim_operand_definition *definition = operand->definition;
-    const project_operand *leader = leader_of(run, operand, definition->type_follows);
-    if (!leader) {
+    const project_operand *followed = followed_input(run, operand, definition->type_follows);
+    if (!followed) {
         return listed_at(definition->types, definition->types_are_free, combination, AICSIM_CANN_UNDEFINED_TYPE);
     }
-    bool is_chosen = leader->definition->types_are_free && leader->type != AICSIM_CANN_UNDEFINED_TYPE;
-    return is_chosen ? leader->type : type_in(run, leader, combination);
+    bool is_chosen = followed->definition->types_are_free && followed->type != AICSIM_CANN_UNDEFINED_TYPE;
+    return is_chosen ? followed->type : type_in(run, followed, combination);
 }
 
 static int32_t format_in(const project *run, const project_operand *operand, size_t combination)
 {
     const aicsim_operand_definition *definition = operand->definition;
-    const project_operand *leader = leader_of(run, operand, definition->format_follows);
-    if (!leader) {
+    const project_operand *followed = followed_input(run, operand, definition->format_follows);
+    if (!followed) {
         return listed_at(definition->formats, definition->formats_are_free, combination, AICSIM_CANN_FORMAT_ND);
     }
-    return leader->definition->formats_are_free && leader->format >= 0 ? leader->format
-                                                                       : format_in(run, leader, combination);
+    return followed->definition->formats_are_free && followed->format != UNKNOWN_FORMAT
+               ? followed->format
+               : format_in(run, followed, combination);
 }
 
 static bool lists(aicsim_ints list, int32_t code)
@@ -91,10 +92,10 @@ static bool allows(const project *run, const project_operand *operand, size_t co
     if (operand->type != AICSIM_CANN_UNDEFINED_TYPE && !allows_type(run, operand, combination, operand->type)) {
         return false;
     }
-    if (operand->format < 0 && (!wants_nd || operand->names->len == 0)) {
+    if (operand->format == UNKNOWN_FORMAT && (!wants_nd || operand->names->len == 0)) {
         return true;
     }
-    int32_t format = operand->format < 0 ? AICSIM_CANN_FORMAT_ND : operand->format;
+    int32_t format = operand->format == UNKNOWN_FORMAT ? AICSIM_CANN_FORMAT_ND : operand->format;
     return definition->formats_are_free ? lists(definition->formats, format)
                                         : format_in(run, operand, combination) == format;
 }
@@ -127,7 +128,7 @@ char *combination_list_types(const project *run, const project_operand *operand)
 static void append_type(GString *text, int32_t type, int32_t format)
 {
     g_string_append(text, cann_type_short_name(type));
-    if (format >= 0 && format != AICSIM_CANN_FORMAT_ND) {
+    if (format != UNKNOWN_FORMAT && format != AICSIM_CANN_FORMAT_ND) {
         g_string_append_printf(text, " in %s", aicsim_cann_format_name(format));
     }
 }
@@ -173,7 +174,7 @@ int32_t combination_type(const project *run, const project_operand *operand)
 
 int32_t combination_format(const project *run, const project_operand *operand)
 {
-    if (operand->format >= 0) {
+    if (operand->format != UNKNOWN_FORMAT) {
         return operand->format;
     }
     bool may_be_nd =

@@ -73,13 +73,14 @@ static bool read_keys(const cJSON *options, given_tensor *given, char **error)
 bool given_read(const project *run, const project_operand *operand, const char *name, const char *file_key,
                 given_tensor *given, char **error)
 {
-    *given = (given_tensor){.type = AICSIM_CANN_UNDEFINED_TYPE, .format = -1};
+    *given = (given_tensor){.type = AICSIM_CANN_UNDEFINED_TYPE, .format = UNKNOWN_FORMAT};
     const cJSON *options = json_member(run->tensors, name);
     const char *path = NULL;
-    bool is_read = file_key ? case_read_path(run->context, options, file_key, &path, error) &&
-                                  (!path || read_header(run, operand, path, given, error))
-                            : true;
-    return (is_read && read_keys(options, given, error)) || fail_within(error, "tensor \"%s\": ", name);
+    if ((file_key && !case_read_path(run->context, options, file_key, &path, error)) ||
+        (path && !read_header(run, operand, path, given, error)) || !read_keys(options, given, error)) {
+        return fail_within(error, "tensor \"%s\": ", name);
+    }
+    return true;
 }
 
 void given_list_tensors(const project *run, project_operand *operand)

@@ -16,7 +16,7 @@ void operands_start(project *run)
             .is_output = is_output,
             .names = g_ptr_array_new_with_free_func(g_free),
             .type = AICSIM_CANN_UNDEFINED_TYPE,
-            .format = -1,
+            .format = UNKNOWN_FORMAT,
         };
         given_list_tensors(run, &run->operands[i]);
     }
@@ -36,6 +36,15 @@ void operands_clear(project *run)
     g_clear_pointer(&run->outputs, g_array_unref);
     g_clear_pointer(&run->has_host_values, g_array_unref);
     g_clear_pointer(&run->output_instance_counts, g_array_unref);
+}
+
+size_t operands_first_tensor(const project *run, const project_operand *input)
+{
+    size_t first = 0;
+    for (const project_operand *earlier = run->operands; earlier < input; earlier++) {
+        first += earlier->names->len;
+    }
+    return first;
 }
 
 aicsim_operator_call operands_call(project *run)
@@ -165,11 +174,12 @@ bool operands_add_inputs(project *run, char **error)
     if (!combination_choose(run, error)) {
         return false;
     }
-    for (size_t i = 0, first = 0; i < input_count; first += run->operands[i++].names->len) {
+    for (size_t i = 0; i < input_count; i++) {
         project_operand *input = &run->operands[i];
         if (input->names->len > 0) {
             input->format = combination_format(run, input);
         }
+        size_t first = operands_first_tensor(run, input);
         if (!operands_declare(run, input, &g_array_index(run->inputs, aicsim_cann_tensor, first), error)) {
             return false;
         }

@@ -16,7 +16,8 @@ static void list_instances(project *run)
         longest = MAX(longest, input->names->len);
     }
     for (project_operand *output = first_output(run); output < run->operands + run->operand_count; output++) {
-        for (guint i = 0, missing = output->names->len ? 0 : longest; i < missing; i++) {
+        guint unnamed_count = output->names->len == 0 ? longest : 0;
+        for (guint i = 0; i < unnamed_count; i++) {
             g_ptr_array_add(output->names, g_strdup_printf("%s%u", output->definition->name, i));
         }
         g_array_append_vals(run->output_instance_counts, &(size_t){output->names->len}, 1);
@@ -78,9 +79,9 @@ static int64_t element_count(const aicsim_shape *shape)
 // By InferShape, or else by Follow. A negative dimension is one that the project does not know either.
 static bool has_inferred_shape(const project *run, const project_operand *output, guint instance, aicsim_shape *shape)
 {
-    const project_operand *leader = project_find_input(run, output->definition->shape_follows);
-    if (!run->definition->infer_shapes && leader && instance < leader->names->len) {
-        *shape = aicsim_find_tensor(run->context, leader->names->pdata[instance])->shape;
+    const project_operand *followed = project_find_input(run, output->definition->shape_follows);
+    if (!run->definition->infer_shapes && followed && instance < followed->names->len) {
+        *shape = aicsim_find_tensor(run->context, followed->names->pdata[instance])->shape;
         return true;
     }
     return run->definition->infer_shapes && element_count(shape) >= 0;
@@ -120,10 +121,7 @@ static bool settle_shape(project *run, const project_operand *output, guint inst
 static bool add_in_place(project *run, const project_operand *input, aicsim_cann_tensor *tensors, char **error)
 {
     aicsim_context *context = run->context;
-    size_t position = (size_t)(input - run->operands), first = 0;
-    for (size_t i = 0; i < position; i++) {
-        first += run->operands[i].names->len;
-    }
+    size_t position = (size_t)(input - run->operands), first = operands_first_tensor(run, input);
     for (guint i = 0; i < input->names->len; i++) {
         tensors[i] = g_array_index(run->inputs, aicsim_cann_tensor, first + i);
         g_ptr_array_add(context->outputs, context->inputs->pdata[first + i]);
@@ -169,7 +167,7 @@ bool outputs_add(project *run, char **error)
     return true;
 }
 
-bool outputs_set_first_values(project *run, char **error)
+bool outputs_set_initial_values(project *run, char **error)
 {
     for (const project_operand *output = first_output(run); output < run->operands + run->operand_count; output++) {
         const aicsim_operand_definition *definition = output->definition;

@@ -138,7 +138,7 @@ static bool run_tiling(project *run, char **error)
         return fail(error, "the tiling function failed: %s", reason);
     }
     return take_block_count(run, error) && take_tiling_data(run, error) && take_workspace(run, error) &&
-           outputs_set_first_values(run, error) && kernel_prepare(run, fault, error);
+           outputs_set_initial_values(run, error) && kernel_prepare(run, fault, error);
 }
 
 bool project_run_host(aicsim_context *context, void **library, GPtrArray *files_read, double *compile_s, char **error)

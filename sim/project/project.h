@@ -4,6 +4,9 @@
 
 #include "sim/case/context.h"
 
+#define TILING_PREFIX "tiling."
+#define BLOCKS_PARAMETER "block_dim"
+
 // Whether a folder has an OpDef somewhere below it.
 bool project_is_in(const char *folder);
 // Whether a parameter overrides the tiling function's choice: block_dim, or tiling.FIELD.

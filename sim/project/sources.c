@@ -1,7 +1,6 @@
 // Finds an operator's files by what they say, since projects name and nest them in many ways.
 #include "sim/base/error.h"
 #include "sim/base/names.h"
-#include "sim/project/project.h"
 #include "sim/project/state.h"
 
 enum { MOST_FOLDER_DEPTH = 8 };

@@ -3,9 +3,9 @@
 
 #include "aicsim/operator.h"
 #include "sim/case/case.h"
+#include "sim/project/project.h"
 
-#define TILING_PREFIX "tiling."
-#define BLOCKS_PARAMETER "block_dim"
+enum { UNKNOWN_FORMAT = -1 };
 
 typedef struct {
     char *type; // "AddCustom"
@@ -25,7 +25,7 @@ typedef struct {
     bool is_output;
     GPtrArray *names; // of its tensors: none if it is absent, several if it is dynamic
     int32_t type;     // AICSIM_CANN_UNDEFINED_TYPE until it is known
-    int32_t format;   // -1 until it is known
+    int32_t format;   // UNKNOWN_FORMAT until it is known
 } project_operand;
 
 typedef struct {
@@ -79,7 +79,8 @@ typedef struct {
     aicsim_shape shape;
 } given_tensor;
 
-// What the case says of a tensor, or else what the .npy file under `file_key` ("file", "expect") does.
+// What the case says of a tensor, or else what the .npy file under `file_key` ("file", "expect") does, unless that is
+// NULL.
 bool given_read(const project *run, const project_operand *operand, const char *name, const char *file_key,
                 given_tensor *given, char **error);
 bool given_check_names(const project *run, char **error);
@@ -88,6 +89,8 @@ void given_list_tensors(const project *run, project_operand *operand);
 // operands.c
 void operands_start(project *run);
 void operands_clear(project *run);
+// The position of its first tensor in the run's `inputs`.
+size_t operands_first_tensor(const project *run, const project_operand *input);
 aicsim_operator_call operands_call(project *run);
 // Makes one argument of an operand, and gives its tensors their types and formats.
 bool operands_declare(project *run, const project_operand *operand, aicsim_cann_tensor *tensors, char **error);
@@ -96,7 +99,7 @@ bool operands_add_inputs(project *run, char **error);
 // outputs.c
 bool outputs_add(project *run, char **error);
 // After the tiling function, which decides whether InitValue applies.
-bool outputs_set_first_values(project *run, char **error);
+bool outputs_set_initial_values(project *run, char **error);
 
 // tiling_fields.c
 // The struct that is registered for a key, or with no key the usual one. NULL if there is none.

@@ -7,17 +7,28 @@
 
 enum { MOST_RANGE_VALUES = 1 << 16 };
 
-// A UINT is written as its mode, then for ranges their count and their ends, then single values.
+// `next` points to the count of ranges, which their ends follow. Returns what comes after those.
+static const int64_t *add_ranges(GArray *values, const int64_t *next, const int64_t *end)
+{
+    int64_t range_count = *next++;
+    for (int64_t range = 0; range < range_count && end - next >= 2; range++) {
+        for (int64_t value = next[0]; value <= next[1] && values->len < MOST_RANGE_VALUES; value++) {
+            g_array_append_val(values, value);
+        }
+        next += 2;
+    }
+    return next;
+}
+
+// A UINT is written as its mode, then any ranges, then single values.
 static GArray *list_values(const aicsim_template_parameter *parameter)
 {
     GArray *values = g_array_new(false, false, sizeof(int64_t));
     const int64_t *next = parameter->values.values, *end = next + parameter->values.count;
     if (parameter->kind == AICSIM_TEMPLATE_UINT && next < end) {
-        bool has_ranges = *next++ != ASCENDC_TPL_UI_LIST && next < end;
-        for (int64_t ranges = has_ranges ? *next++ : 0; ranges > 0 && end - next >= 2; ranges--, next += 2) {
-            for (int64_t value = next[0]; value <= next[1] && values->len < MOST_RANGE_VALUES; value++) {
-                g_array_append_val(values, value);
-            }
+        int64_t mode = *next++;
+        if (mode != ASCENDC_TPL_UI_LIST && next < end) {
+            next = add_ranges(values, next, end);
         }
     }
     return g_array_append_vals(values, next, (guint)(end - next));
@@ -68,13 +79,18 @@ bool aicsim_template_key(const aicsim_template_list *declared, const uint64_t *v
     return true;
 }
 
+static uint64_t take_low_bits(uint64_t *key, unsigned bits)
+{
+    uint64_t low = bits < 64 ? *key % (UINT64_C(1) << bits) : *key;
+    *key = bits < 64 ? *key >> bits : 0;
+    return low;
+}
+
 static bool unpack(const aicsim_template_list *declared, uint64_t key, uint64_t *values)
 {
     for (size_t i = 0; i < declared->count; i++) {
         const aicsim_template_parameter *parameter = &declared->parameters[i];
-        uint64_t rest = parameter->bits < 64 ? key >> parameter->bits : 0;
-        values[i] = rest ? key - (rest << parameter->bits) : key;
-        key = rest;
+        values[i] = take_low_bits(&key, parameter->bits);
         if (parameter->kind == AICSIM_TEMPLATE_UINT) {
             g_autoptr(GArray) listed = list_values(parameter);
             if (values[i] >= listed->len) {

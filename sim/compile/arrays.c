@@ -60,8 +60,8 @@ static declarator read_declarator(const token_list *list, int index)
     for (; index < list->count; index = token_after(list, index)) {
         if (syntax_is_attribute(list, index) || is_type_with_parentheses(list, index)) {
             index++;
-        } else if (token_is_any(list, index, WORDS("<", ">"))) {
-            angle_depth += token_is(list, index, "<") ? 1 : -1;
+        } else if (syntax_angle_step(list, index) != 0) {
+            angle_depth += syntax_angle_step(list, index);
         } else if (token_is(list, index, ";") ||
                    (angle_depth <= 0 && !token_is(list, index, "::") && !is_body_of_record(list, index))) {
             if (!token_is_word(list, index)) {
@@ -94,7 +94,7 @@ static void append_after(token_list *list, int index, const char *attribute, con
 // The guide has a qualified struct declared with empty braces. Nothing fills it.
 static bool erase_empty_initialiser(token_list *list, const declarator *variable, char **error)
 {
-    int brace = variable->initialiser + token_is(list, variable->initialiser, "=");
+    int brace = token_is(list, variable->initialiser, "=") ? variable->initialiser + 1 : variable->initialiser;
     if (variable->initialiser < variable->end && !(token_is(list, brace, "{") && brace + 2 == variable->end)) {
         return token_fail(list, variable->name, error,
                           "'%s' is in on-chip memory, so it cannot have initial values: fill it with a call or a loop",
@@ -213,8 +213,11 @@ bool arrays_label(token_list *list, char **error)
         isa_memory memory = qualified_memory(list, i);
         if (memory != ISA_GM || token_is(list, i, "__gm__")) {
             tokens_erase(list, i, i + 1);
-        } else if ((memory = aliased_memory(list, i, aliases)) == ISA_GM || !token_is_word(list, i + 1)) {
-            continue;
+        } else {
+            memory = aliased_memory(list, i, aliases);
+            if (memory == ISA_GM || !token_is_word(list, i + 1)) {
+                continue;
+            }
         }
         declaration whole = {list, aliases, memory, start_of_declaration(list, i), i};
         if (whole.start != NO_TOKEN && !label_declaration(&whole, error)) {

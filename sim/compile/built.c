@@ -4,7 +4,6 @@
 #include "sim/base/path.h"
 #include "sim/compile/folders.h"
 
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -13,25 +12,17 @@ enum { STRING_CHUNK_BYTES = 1024, MOST_KEPT_BUILDS = 8 };
 static _Thread_local bool keeps_builds;
 static _Thread_local GQueue kept_builds; // the one that was used last comes first
 
-static void append_texts(GString *key, const char *const *texts)
-{
-    for (; texts && *texts; texts++) {
-        g_string_append_printf(key, "%zu %s", strlen(*texts), *texts);
-    }
-    g_string_append_c(key, '\n');
-}
-
 static char *key_of(const kernel_source *source, build_kind kind)
 {
     GString *key = g_string_new(NULL);
-    g_string_printf(key, "%d %d\n", kind, source->own_folder_count);
+    g_string_printf(key, "%d %d %p\n", kind, source->own_folder_count, (const void *)source->architecture);
     const char *const texts[] = {source->path, source->base_folder, source->entry, source->prelude};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
-        append_texts(key, (const char *const[]){texts[i], NULL});
+        cache_key_add(key, (const char *const[]){texts[i], NULL});
     }
-    append_texts(key, source->defines);
-    append_texts(key, source->include_folders);
-    append_texts(key, source->more_paths);
+    cache_key_add(key, source->defines);
+    cache_key_add(key, source->include_folders);
+    cache_key_add(key, source->more_paths);
     return g_string_free(key, false);
 }
 

@@ -6,8 +6,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { CACHE_LIMIT_BYTES = 256 << 20 };
-
 typedef struct {
     GBytes *object;
     char *description; // or NULL
@@ -18,12 +16,14 @@ bool compiled_object_read(compiled_object *compiled, const char *path, char **er
 void compiled_object_clear(compiled_object *compiled);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(compiled_object, compiled_object_clear)
 
-// `key` says all that decides the object, apart from the contents of files. False unless the entry is whole and every
-// file is as it was.
-gboolean cache_find(const char *key, compiled_object *compiled);
+// Adds a list, which may be NULL, so that no two lists give the same key.
+void cache_key_add(GString *key, const char *const *texts);
 
-// If any input has changed since `started_us`, on the real clock, the object may be of either version and is not kept.
-void cache_store(const char *key, const compiled_object *compiled, int64_t started_us);
+typedef bool object_maker(void *context, compiled_object *compiled, char **error);
+
+// `key` says all that decides the object, apart from the contents of files. The object is made, and kept, unless its
+// entry is whole and every file is as it was. If another process is making it just now, this one waits for that.
+bool cache_get(const char *key, object_maker *make, void *context, compiled_object *compiled, char **error);
 
 // Removes the entries that were used longest ago until the rest fit.
 void cache_trim(uint64_t limit_bytes);

@@ -70,8 +70,7 @@ char *tool_run(const char *const *program, const char *const *arguments, char **
         g_autofree char *text = g_utf8_make_valid(g_strchomp(complaints), -1);
         fail(error, "%s", text);
     } else {
-        fail(error, "the compiler \"%s\" failed or took over " LONGEST_COMPILE_SECONDS " s: %s", program[0],
-             problem->message);
+        fail(error, "\"%s\" failed or took over " LONGEST_COMPILE_SECONDS " s: %s", program[0], problem->message);
     }
     return NULL;
 }

@@ -79,22 +79,34 @@ static bool type_of(Dwarf_Die *die, Dwarf_Die *type)
            dwarf_peel_type(&named, type) == 0;
 }
 
+static isa_type type_of_size(const isa_type by_size[4], int size_bytes)
+{
+    return size_bytes >= 1 && size_bytes <= 8 ? by_size[g_bit_nth_msf(size_bytes, -1)] : ISA_VOID;
+}
+
 static isa_type number_type(Dwarf_Die *type)
 {
-    int size_bytes = dwarf_bytesize(type), tag = dwarf_tag(type);
-    if (tag != DW_TAG_base_type && tag != DW_TAG_enumeration_type) {
-        const char *name = name_of(type);
-        return g_str_equal(name, "bfloat16_t") ? ISA_BFLOAT16 : g_str_equal(name, "int4b_t") ? ISA_INT4 : ISA_VOID;
+    static const isa_type reals[] = {ISA_VOID, ISA_HALF, ISA_FLOAT, ISA_DOUBLE};
+    static const isa_type signed_integers[] = {ISA_INT8, ISA_INT16, ISA_INT32, ISA_INT64};
+    static const isa_type unsigned_integers[] = {ISA_UINT8, ISA_UINT16, ISA_UINT32, ISA_UINT64};
+    if (dwarf_tag(type) == DW_TAG_enumeration_type) {
+        return type_of_size(signed_integers, dwarf_bytesize(type));
     }
-    if (size_bytes < 1 || size_bytes > 8) {
-        return ISA_VOID;
+    if (dwarf_tag(type) != DW_TAG_base_type) {
+        if (g_str_equal(name_of(type), "bfloat16_t")) {
+            return ISA_BFLOAT16;
+        }
+        return g_str_equal(name_of(type), "int4b_t") ? ISA_INT4 : ISA_VOID;
     }
-    Dwarf_Word encoding = tag == DW_TAG_base_type ? number_of(type, DW_AT_encoding) : DW_ATE_signed;
-    if (encoding == DW_ATE_float) {
-        return size_bytes == 2 ? ISA_HALF : size_bytes == 4 ? ISA_FLOAT : ISA_DOUBLE;
+    switch (number_of(type, DW_AT_encoding)) {
+    case DW_ATE_float:
+        return type_of_size(reals, dwarf_bytesize(type));
+    case DW_ATE_signed:
+    case DW_ATE_signed_char:
+        return type_of_size(signed_integers, dwarf_bytesize(type));
+    default:
+        return type_of_size(unsigned_integers, dwarf_bytesize(type));
     }
-    bool is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
-    return (is_signed ? ISA_INT8 : ISA_UINT8) + 2 * __builtin_ctz(size_bytes);
 }
 
 // A struct with no data is not passed at all.

@@ -48,7 +48,9 @@ static const char *short_name(const kernel_module *module, const char *name)
     g_autoptr(GString) kept = g_string_new(NULL);
     int depth = 0;
     for (const char *next = name; *next; next++) {
-        depth -= *next == '>';
+        if (*next == '>') {
+            depth--;
+        }
         if (depth <= 1) {
             g_string_append_c(kept, *next);
         }

@@ -80,7 +80,7 @@ static char *describe_missing_call(const isa_architecture *architecture, const c
 // A name that nothing declares is first seen where it is in error. NO_TOKEN for any other.
 static int undeclared_token(const token_list *tokens, const cJSON *error, const char *name)
 {
-    for (int i = 0; tokens && i < tokens->count; i++) {
+    for (int i = 0; i < tokens->count; i++) {
         if (token_is(tokens, i, name)) {
             const token *first = &tokens->tokens[i];
             return first->line == line_of(error) && g_str_equal(first->file, file_of(error)) ? i : NO_TOKEN;
@@ -89,19 +89,45 @@ static int undeclared_token(const token_list *tokens, const cJSON *error, const 
     return NO_TOKEN;
 }
 
-// The compiler calls a missing name undeclared. The user needs to hear why it is missing. NULL if we do not know.
-static char *describe_cause(const build_job *job, const token_list *tokens, const cJSON *error)
+// The text from the error's place on. Empty for an error that has no offset, or that has it in another text.
+static const char *text_at(const char *text, const cJSON *error)
 {
-    g_auto(GStrv) quoted = g_strsplit(json_text_in(error, "text"), "'", 3);
-    const char *name = g_strv_length(quoted) == 3 ? quoted[1] : "";
+    double offset = json_number_in(error, "offset");
+    return text && offset < (double)strlen(text) ? text + (size_t)offset : "";
+}
+
+static char *word_at(const char *text)
+{
+    size_t length = 0;
+    while (is_word_byte(text[length])) {
+        length++;
+    }
+    return g_strndup(text, length);
+}
+
+// NULL if we know no more than the compiler has said.
+static char *describe_directive(const cJSON *error)
+{
+    g_autofree char *contents = NULL;
+    g_file_get_contents(file_of(error), &contents, NULL, NULL);
+    const char *subject = text_at(contents, error);
     if (g_str_equal(json_text_in(error, "option"), "-Wfinal-macro")) {
+        g_autofree char *name = word_at(subject);
         return g_strdup_printf("%s is set by the case or by -D, and this line would undo that: put it under #ifndef %s",
                                name, name);
     }
-    if (strstr(json_text_in(error, "text"), "' file not found")) {
-        return lacking_header(name);
+    if (cJSON_IsTrue(json_member(error, "is_fatal")) && (*subject == '"' || *subject == '<')) {
+        g_autofree char *header = g_strndup(subject + 1, strcspn(subject + 1, "\">\n"));
+        return lacking_header(header);
     }
-    int use = undeclared_token(tokens, error, name);
+    return NULL;
+}
+
+// The compiler calls a missing name undeclared. The user needs to hear why it is missing. NULL if we do not know.
+static char *describe_name(const build_job *job, const compiled_text *compiled, const cJSON *error)
+{
+    g_autofree char *name = word_at(text_at(compiled->text, error));
+    int use = undeclared_token(compiled->tokens, error, name);
     if (use == NO_TOKEN) {
         return NULL;
     }
@@ -112,7 +138,7 @@ static char *describe_cause(const build_job *job, const token_list *tokens, cons
     if (cause) {
         return cause;
     }
-    if (token_is(tokens, use - 1, "::") && token_is(tokens, use - 2, "AscendC")) {
+    if (token_is(compiled->tokens, use - 1, "::") && token_is(compiled->tokens, use - 2, "AscendC")) {
         return g_strdup_printf("AscendC::%s is not among the names of arch 2201 that aicsim has in the headers that "
                                "this file includes",
                                name);
@@ -127,28 +153,33 @@ static void append_notes(GString *text, const build_job *job, const cJSON *error
     for (const cJSON *note = json_first(json_member(error, "notes")); note && count < MOST_NOTES; note = note->next) {
         bool is_ours = folders_path_within_any(file_of(note), job->header_folders) ||
                        folders_path_within(file_of(note), job->folder) || !g_path_is_absolute(file_of(note));
-        count += append_once(text, is_ours ? NULL : note, "note", json_text_in(note, "text"));
+        if (append_once(text, is_ours ? NULL : note, "note", json_text_in(note, "text"))) {
+            count++;
+        }
     }
 }
 
-// Once a library has refused a call, whatever else fails inside that call only repeats the refusal.
-static bool is_refused_already(const GString *text, const cJSON *place)
+static bool is_static_assertion(const token_list *tokens, const cJSON *error)
 {
-    g_autofree char *refusal = g_strdup_printf("%s:%d: error: static assertion failed", file_of(place), line_of(place));
-    return strstr(text->str, refusal) != NULL;
+    int line = line_of(error);
+    for (int i = 0; i < tokens->count; i++) {
+        const token *next = &tokens->tokens[i];
+        if (next->line == line && token_is_any(tokens, next->parent - 1, WORDS("static_assert", "_Static_assert")) &&
+            g_str_equal(next->file, file_of(error))) {
+            return true;
+        }
+    }
+    return false;
 }
 
-static void append_error(GString *text, const build_job *job, const cJSON *error, const token_list *tokens)
+static void append_error(GString *text, const build_job *job, const compiled_text *compiled, const cJSON *error,
+                         const cJSON *place)
 {
-    const cJSON *place = own_place(job, error);
-    if (place != error && is_refused_already(text, place)) {
-        return;
-    }
     if (!append_once(text, place, "error", json_text_in(error, "text"))) {
         return;
     }
     append_source(text, file_of(place), line_of(place));
-    g_autofree char *cause = describe_cause(job, tokens, error);
+    g_autofree char *cause = compiled ? describe_name(job, compiled, error) : describe_directive(error);
     if (cause) {
         append_once(text, NULL, "note", cause);
     } else if (place == error) {
@@ -158,29 +189,21 @@ static void append_error(GString *text, const build_job *job, const cJSON *error
     }
 }
 
-char *explain_compile_errors(const build_job *job, const cJSON *errors, const token_list *tokens)
-{
-    GString *text = g_string_new(NULL);
-    for (const cJSON *error = json_first(errors); error; error = error->next) {
-        if (*file_of(error)) {
-            append_error(text, job, error, tokens);
-        }
-    }
-    g_autofree char *raw = g_strchomp(g_string_free(text, FALSE));
-    return g_utf8_make_valid(raw, -1);
-}
-
-char *explain_tool_errors(const char *said)
+char *explain_errors(const build_job *job, const compiled_text *compiled, const cJSON *errors)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_auto(GStrv) lines = g_strsplit(said, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        // The linker may put its own name first.
-        g_auto(GStrv) parts = g_regex_split_simple("^(?:\\S+: )?(/.*?):(\\d+): (?:error: )?", *line, 0, 0);
-        if (g_strv_length(parts) >= 4) {
-            g_string_append_printf(text, "%s:%s: error: %s\n", parts[1], parts[2], parts[3]);
-            append_source(text, parts[1], (int)g_ascii_strtoll(parts[2], NULL, 10));
+    // Once a library has refused a call, whatever else fails inside that call only repeats the refusal.
+    g_autoptr(GHashTable) refused_lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (const cJSON *error = json_first(errors); error; error = error->next) {
+        const cJSON *place = own_place(job, error);
+        g_autofree char *line = g_strdup_printf("%s:%d", file_of(place), line_of(place));
+        if (!*file_of(error) || (place != error && g_hash_table_contains(refused_lines, line))) {
+            continue;
+        }
+        append_error(text, job, compiled, error, place);
+        if (compiled && is_static_assertion(compiled->tokens, error)) {
+            g_hash_table_add(refused_lines, g_steal_pointer(&line));
         }
     }
-    return g_strchomp(g_strdup(text->len > 0 ? text->str : said));
+    return g_strchomp(g_utf8_make_valid(text->str, -1));
 }

@@ -3,8 +3,13 @@
 
 #include "sim/compile/job.h"
 
-// `errors` are as aicsim-diagnostics prints them. Each is put down to the user's line, which is shown, and a name that
-// we lack is explained. `tokens` are those that were compiled, or NULL. The result is empty if no error has a place.
-char *explain_compile_errors(const build_job *job, const cJSON *errors, const token_list *tokens);
-// Adds the source line to each "FILE:LINE: TEXT" of another tool. If there are such, the rest is left out.
-char *explain_tool_errors(const char *said);
+// What clang was given, past the preprocessor.
+typedef struct {
+    const token_list *tokens; // of the whole file, with its precompiled headers
+    const char *text;         // in which the errors have their offsets
+} compiled_text;
+
+// `errors` are as aicsim-diagnostics and aicsim-lower print them. Each is put down to the user's line, which is shown,
+// and a name that we lack is explained. `compiled` is NULL for the errors of any other step than the compiler proper.
+// The result is empty if no error has a place.
+char *explain_errors(const build_job *job, const compiled_text *compiled, const cJSON *errors);

@@ -9,7 +9,7 @@
 #define CPP_FLAGS "-std=gnu++17 -Wno-missing-template-arg-list-after-template-kw"
 
 #define LOWERED_FLAGS                                                                                                  \
-    "-Xclang -disable-llvm-passes -gdwarf-4 -fwrapv -fno-finite-loops -fno-delete-null-pointer-checks "                \
+    "-Xclang -disable-llvm-passes -fwrapv -fno-finite-loops -fno-delete-null-pointer-checks "                          \
     "-fno-strict-return -fstack-clash-protection -fno-stack-protector -fvisibility=hidden -U_FORTIFY_SOURCE "          \
     "-D__AICSIM_TOKEN_PASS__"
 #define CORE_FLAGS "-fno-discard-value-names -fignore-exceptions -fno-threadsafe-statics -fno-math-errno"
@@ -30,7 +30,7 @@ static void add_flags(GStrvBuilder *arguments, bool wanted, const char *flags)
     }
 }
 
-void flags_add_language(GStrvBuilder *arguments, const build_job *job, const source_text *read)
+void flags_add_language(GStrvBuilder *arguments, const source_text *read)
 {
     bool for_core = read->target == TARGET_VECTOR || read->target == TARGET_CUBE;
     add_flags(arguments, true, COMMON_FLAGS);
@@ -39,10 +39,14 @@ void flags_add_language(GStrvBuilder *arguments, const build_job *job, const sou
     add_flags(arguments, read->target == TARGET_HOST, "-fno-strict-aliasing");
     add_flags(arguments, for_core, CORE_FLAGS);
     add_flags(arguments, for_core && !read->is_cpp, CORE_C_FLAGS);
+}
+
+void flags_add_debugging(GStrvBuilder *arguments, build_kind kind)
+{
     // Only a case needs an entry's parameters described, and the types of a program's host code take long.
-    add_flags(arguments, job->kind == BUILD_KERNEL, "-g");
+    add_flags(arguments, kind == BUILD_KERNEL, "-gdwarf-4 -g");
     // Without the second, a function into which nothing was inlined is not described at all.
-    add_flags(arguments, job->kind == BUILD_PROGRAM, "-g1 -fdebug-info-for-profiling");
+    add_flags(arguments, kind == BUILD_PROGRAM, "-gdwarf-4 -g1 -fdebug-info-for-profiling");
 }
 
 void flags_add_macros(GStrvBuilder *arguments, const isa_architecture *architecture, build_target target)

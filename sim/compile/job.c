@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <string.h>
 
 static bool add_source_path(GStrvBuilder *paths, const char *path, char **error)
 {
@@ -71,8 +72,11 @@ bool job_init(build_job *job, const kernel_source *source, build_kind kind, char
     *job = (build_job){
         .source = source,
         .kind = kind,
+        .template_entry = source->entry && strchr(source->entry, '<') ? source->entry : NULL,
         .inputs = g_ptr_array_new_with_free_func(g_free),
-        .objects = g_ptr_array_new_with_free_func(g_free),
+        .known_inputs = g_hash_table_new(g_str_hash, g_str_equal),
+        .host_objects = cJSON_CreateObject(),
+        .core_objects = cJSON_CreateObject(),
         .description = cJSON_CreateObject(),
         .host_texts = g_array_new(FALSE, TRUE, sizeof(source_text)),
         .launchers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -103,10 +107,33 @@ void job_clear(build_job *job)
     g_strfreev(job->header_folders);
     g_strfreev(job->library_folders);
     g_ptr_array_unref(job->inputs);
-    g_ptr_array_unref(job->objects);
+    g_hash_table_unref(job->known_inputs);
+    cJSON_Delete(job->host_objects);
+    cJSON_Delete(job->core_objects);
     cJSON_Delete(job->description);
     g_array_unref(job->host_texts);
     g_hash_table_unref(job->launchers);
+}
+
+source_text *job_host_text(const build_job *job, int file_number)
+{
+    return &g_array_index(job->host_texts, source_text, file_number);
+}
+
+void job_add_input(build_job *job, const char *path)
+{
+    if (!folders_path_within(path, job->folder) && !g_hash_table_contains(job->known_inputs, path)) {
+        char *kept = g_strdup(path);
+        g_ptr_array_add(job->inputs, kept);
+        g_hash_table_add(job->known_inputs, kept);
+    }
+}
+
+bool job_make_folder(build_job *job, char **error)
+{
+    g_autoptr(GError) problem = NULL;
+    job->folder = g_dir_make_tmp("aicsim-XXXXXX", &problem);
+    return job->folder || fail(error, "cannot compile %s: %s", job->paths[0], problem->message);
 }
 
 char *job_file(const build_job *job, const char *name)
@@ -114,36 +141,44 @@ char *job_file(const build_job *job, const char *name)
     return g_build_filename(job->folder, name, NULL);
 }
 
-char *job_write_file(const build_job *job, const char *name, const char *bytes, size_t size_bytes, char **error)
+char *job_file_for(const build_job *job, int file_number, build_target target, const char *suffix)
 {
-    g_autofree char *path = job_file(job, name);
-    g_autoptr(GError) problem = NULL;
-    if (!g_file_set_contents_full(path, bytes, (gssize)size_bytes, G_FILE_SET_CONTENTS_CONSISTENT, 0600, &problem)) {
-        fail(error, "cannot compile %s: %s", job->paths[0], problem->message);
-        return NULL;
-    }
-    return g_steal_pointer(&path);
+    static const char *const targets[] = {
+        [TARGET_VECTOR] = "vector", [TARGET_CUBE] = "cube", [TARGET_HOST] = "host", [TARGET_HOST_STEP] = "host"};
+    g_autofree char *name = g_path_get_basename(job->paths[file_number]);
+    return g_strdup_printf("%s/%d-%.64s.%s.%s", job->folder, file_number, name, targets[target], suffix);
 }
 
-static char *explain(const build_job *job, const char *diagnostics, const token_list *tokens, const char *said)
+bool job_write_file(const build_job *job, const char *path, const char *bytes, size_t size_bytes, char **error)
+{
+    // These flags write a new file without waiting for the disk.
+    GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
+    g_remove(path);
+    g_autoptr(GError) problem = NULL;
+    return g_file_set_contents_full(path, bytes, (gssize)size_bytes, flags, 0600, &problem) ||
+           fail(error, "cannot compile %s: %s", job->paths[0], problem->message);
+}
+
+static cJSON *read_diagnostics(const char *path)
 {
     g_autofree char *program = data_path("tools/aicsim-diagnostics");
-    g_autofree char *printed = tool_run(WORDS(program), WORDS(diagnostics), NULL);
-    g_autoptr(cJSON) errors = printed ? cJSON_Parse(printed) : NULL;
-    g_autofree char *explained = explain_compile_errors(job, errors, tokens);
-    return *explained ? g_steal_pointer(&explained) : explain_tool_errors(said);
+    g_autofree char *printed = tool_run(WORDS(program), WORDS(path), NULL);
+    return printed ? cJSON_Parse(printed) : NULL;
 }
 
-char *job_run_compiler(const build_job *job, GStrvBuilder *arguments, const token_list *tokens, char **error)
+char *job_run_compiler(const build_job *job, const source_text *read, const char *text, GStrvBuilder *arguments,
+                       char **error)
 {
-    g_autofree char *diagnostics = job_file(job, "diagnostics");
+    g_autofree char *diagnostics = job_file_for(job, read->file_number, read->target, "diagnostics");
     g_strv_builder_add_many(arguments, "-Qunused-arguments", "--serialize-diagnostics", diagnostics, NULL);
     g_auto(GStrv) words = g_strv_builder_end(arguments);
     g_autofree char *said = NULL;
     char *output = tool_run((const char *const *)job->compiler.command, (const char *const *)words, &said);
     if (!output && compiler_check_version(&job->compiler, error)) {
-        g_autofree char *explained = explain(job, diagnostics, tokens, said);
-        fail(error, "%s", explained);
+        g_autoptr(cJSON) errors = read_diagnostics(diagnostics);
+        const compiled_text compiled = {read->tokens, text};
+        g_autofree char *explained = explain_errors(job, text ? &compiled : NULL, errors);
+        fail(error, "%s", *explained ? explained : said);
     }
     return output;
 }

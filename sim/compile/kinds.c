@@ -177,13 +177,16 @@ bool kinds_work_alone(const cJSON *entries, isa_core_kind kind)
 void kinds_settle(const isa_architecture *architecture, cJSON *entries)
 {
     for (cJSON *entry = json_first(entries); entry; entry = entry->next) {
-        if (!is_stated(entry)) {
-            unsigned kinds = kinds_of(entry);
-            bool mixed = kinds == ISA_ANY_CORE;
-            cJSON_AddNumberToObject(entry, "cube_ratio", kinds != ISA_AIV);
-            cJSON_AddNumberToObject(entry, "vector_ratio",
-                                    mixed ? architecture->vector_cores_per_cube_core : kinds == ISA_AIV);
-            cJSON_AddBoolToObject(entry, "mixed", mixed);
+        if (is_stated(entry)) {
+            continue;
         }
+        unsigned kinds = kinds_of(entry);
+        int vector_ratio = kinds & ISA_AIV ? 1 : 0;
+        if (kinds == ISA_ANY_CORE) {
+            vector_ratio = architecture->vector_cores_per_cube_core;
+        }
+        cJSON_AddNumberToObject(entry, "cube_ratio", kinds & ISA_AIC ? 1 : 0);
+        cJSON_AddNumberToObject(entry, "vector_ratio", vector_ratio);
+        cJSON_AddBoolToObject(entry, "mixed", kinds == ISA_ANY_CORE);
     }
 }

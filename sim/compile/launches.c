@@ -1,5 +1,7 @@
 #include "sim/compile/launches.h"
 
+#include "sim/compile/syntax.h"
+
 static bool is_triple(const token_list *list, int index, const char *sign)
 {
     return token_is(list, index, sign) && token_is(list, index + 1, sign) && token_is(list, index + 2, sign) &&
@@ -16,7 +18,7 @@ static int before_group(const token_list *list, int index)
 static int before_template_arguments(const token_list *list, int index)
 {
     for (int depth = 0; index >= 0 && (depth > 0 || token_is(list, index, ">")); index = before_group(list, index)) {
-        depth += token_is(list, index, ">") - token_is(list, index, "<");
+        depth -= syntax_angle_step(list, index);
     }
     return index;
 }

@@ -25,9 +25,11 @@ static void *open_copy(const built_code *built, int *file, char **error)
     }
     void *handle = dlopen(name->str, RTLD_NOW);
     if (!handle) {
-        const char *reason = dlerror();
-        fail(error, "cannot load %s%s%s", built->path, g_str_has_prefix(reason, name->str) ? "" : ": ",
-             g_str_has_prefix(reason, name->str) ? reason + name->len : reason);
+        // The name of the copy would tell the user nothing.
+        g_autoptr(GString) reason = g_string_new(dlerror());
+        g_string_append(name, ": ");
+        g_string_replace(reason, name->str, "", 1);
+        fail(error, "cannot load %s: %s", built->path, reason->str);
     }
     return handle;
 }

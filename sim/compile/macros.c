@@ -1,13 +1,9 @@
 #include "sim/compile/macros.h"
 
 #include "sim/base/data.h"
-#include "sim/base/error.h"
 #include "sim/compile/folders.h"
 
-#include <errno.h>
 #include <string.h>
-
-#define WORD_BYTES G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
 typedef enum { UNMET, CLASHES, IS_A_SETTING } macro_use;
 
@@ -36,14 +32,26 @@ static GHashTable *users_macros(const token_list *list, char *const *folders)
     return macros;
 }
 
+static char *next_word(char *text)
+{
+    while (*text && !is_word_byte(*text)) {
+        text++;
+    }
+    return text;
+}
+
 // A header asks about a setting, such as ASCENDC_DUMP, or defines it.
 static void note_words(GHashTable *macros, char *line)
 {
     bool is_condition = g_str_has_prefix(line, "#if") || g_str_has_prefix(line, "#elif");
     bool is_definition = g_str_has_prefix(line, "#define") || g_str_has_prefix(line, "#undef");
     int position = 0;
-    for (char *word = line + strcspn(line, WORD_BYTES); *word; word += strcspn(word, WORD_BYTES), position++) {
-        char *end = word + strspn(word, WORD_BYTES), after = *end;
+    for (char *word = next_word(line); *word; word = next_word(word), position++) {
+        char *end = word;
+        while (is_word_byte(*end)) {
+            end++;
+        }
+        char after = *end;
         *end = '\0';
         void *name = NULL, *use = NULL;
         if (g_hash_table_lookup_extended(macros, word, &name, &use) && GPOINTER_TO_INT(use) != IS_A_SETTING) {
@@ -76,8 +84,8 @@ static gboolean is_harmless(void *name, void *use, void *unused)
     return GPOINTER_TO_INT(use) != CLASHES;
 }
 
-static bool write_stand_in(const char *folder, const char *header, const char *real_path, GHashTable *macros,
-                           char **error)
+static bool write_stand_in(const build_job *job, const char *folder, const char *header, const char *real_path,
+                           GHashTable *macros, char **error)
 {
     // A macro of the command line is final, which forbids #undef.
     g_autoptr(GString) text = g_string_new("#pragma clang diagnostic push\n"
@@ -90,11 +98,8 @@ static bool write_stand_in(const char *folder, const char *header, const char *r
     }
     g_string_append_printf(text, "#pragma clang diagnostic pop\n#include \"%s\"\n%s", real_path, restore->str);
     g_autofree char *path = g_build_filename(folder, header, NULL), *parent = g_path_get_dirname(path);
-    if (g_mkdir_with_parents(parent, 0700) != 0 ||
-        !g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL)) {
-        return fail(error, "cannot write %s: %s", path, g_strerror(errno));
-    }
-    return true;
+    g_mkdir_with_parents(parent, 0700);
+    return job_write_file(job, path, text->str, text->len, error);
 }
 
 static bool source_includes(const source_text *read, const char *header, char *const *folders)
@@ -129,7 +134,7 @@ bool macros_hide(const build_job *job, const source_text *read, char **folder, c
     for (guint i = 0; i < files->len; i++) {
         const char *header = folders_path_within_any(files->pdata[i], folders);
         if (header && (g_str_equal(header, BUILTINS_HEADER) || source_includes(read, header, folders)) &&
-            !write_stand_in(*folder, header, files->pdata[i], macros, error)) {
+            !write_stand_in(job, *folder, header, files->pdata[i], macros, error)) {
             return false;
         }
     }

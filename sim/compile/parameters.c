@@ -23,7 +23,7 @@ const char *parameters_entry_name(token_list *list, int global)
 static int end_of_parameter(const token_list *list, int index, int close)
 {
     for (int depth = 0; index < close && (depth > 0 || !token_is(list, index, ",")); index = token_after(list, index)) {
-        depth += token_is(list, index, "<") - token_is(list, index, ">");
+        depth += syntax_angle_step(list, index);
     }
     return index;
 }

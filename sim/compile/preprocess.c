@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#define PRELUDE_NAME "prelude.h"
+
 GStrv preprocess_environment_folders(void)
 {
     g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
@@ -21,29 +23,21 @@ GStrv preprocess_environment_folders(void)
     return g_strv_builder_end(folders);
 }
 
-static void add_input(const build_job *job, char *path)
-{
-    if (folders_path_within(path, job->folder) ||
-        g_ptr_array_find_with_equal_func(job->inputs, path, g_str_equal, NULL)) {
-        g_free(path);
-    } else {
-        g_ptr_array_add(job->inputs, path);
-    }
-}
-
-static void add_candidates(const build_job *job, char *const *folders, const char *name)
+static void add_candidates(build_job *job, char *const *folders, const char *name)
 {
     for (; *folders; folders++) {
-        add_input(job, g_build_filename(*folders, name, NULL));
+        g_autofree char *path = g_build_filename(*folders, name, NULL);
+        job_add_input(job, path);
     }
 }
 
 // Beside the files that were read, those that would be read in their place if they came to exist.
-static void note_inputs(const build_job *job, const token_list *tokens)
+static void note_inputs(build_job *job, const token_list *tokens)
 {
     for (guint i = 0; i < tokens->files->len; i++) {
         if (g_file_test(tokens->files->pdata[i], G_FILE_TEST_IS_REGULAR)) {
-            add_input(job, path_absolute(tokens->files->pdata[i]));
+            g_autofree char *path = path_absolute(tokens->files->pdata[i]);
+            job_add_input(job, path);
         }
     }
     g_auto(GStrv) environment_folders = preprocess_environment_folders();
@@ -51,7 +45,7 @@ static void note_inputs(const build_job *job, const token_list *tokens)
         const include_line *included = &g_array_index(tokens->includes, include_line, i);
         if (included->is_quoted && g_path_is_absolute(included->from_file)) {
             g_autofree char *folder = g_path_get_dirname(included->from_file);
-            add_input(job, g_build_filename(folder, included->name, NULL));
+            add_candidates(job, (char *[]){folder, NULL}, included->name);
         }
         add_candidates(job, job->include_folders, included->name);
         add_candidates(job, environment_folders, included->name);
@@ -59,26 +53,24 @@ static void note_inputs(const build_job *job, const token_list *tokens)
 }
 
 // A source that defines such a macro again would silently ignore the value that it was given.
-static char *write_prelude(const build_job *job, char **error)
+bool preprocess_write_prelude(const build_job *job, char **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (const char *const *define = job->source->defines; define && *define; define++) {
         g_string_append_printf(text, "#pragma clang final(%.*s)\n", (int)strcspn(*define, "=("), *define);
     }
     g_string_append_printf(text, "#line 1 \"<prelude>\"\n%s\n", job->source->prelude ? job->source->prelude : "");
-    return job_write_file(job, "prelude.h", text->str, text->len, error);
+    g_autofree char *path = job_file(job, PRELUDE_NAME);
+    return job_write_file(job, path, text->str, text->len, error);
 }
 
 // `stand_ins` is as for macros_hide.
 static bool read_source(const build_job *job, source_text *read, const char *stand_ins, char **error)
 {
     build_target target = read->target;
-    g_autofree char *prelude = write_prelude(job, error);
-    if (!prelude) {
-        return false;
-    }
+    g_autofree char *prelude = job_file(job, PRELUDE_NAME);
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    flags_add_language(arguments, job, read);
+    flags_add_language(arguments, read);
     flags_add_macros(arguments, job->source->architecture, target);
     if (stand_ins) {
         g_strv_builder_add_many(arguments, "-I", stand_ins, NULL);
@@ -106,7 +98,7 @@ static bool read_source(const build_job *job, source_text *read, const char *sta
     }
     g_strv_builder_add_many(arguments, "-include", prelude, "-Werror=final-macro", "-E", "-dI", "-dD", "-x",
                             read->is_cpp ? "c++" : "c", read->path, NULL);
-    read->text = job_run_compiler(job, arguments, NULL, error);
+    read->text = job_run_compiler(job, read, NULL, arguments, error);
     if (!read->text) {
         return false;
     }
@@ -114,9 +106,11 @@ static bool read_source(const build_job *job, source_text *read, const char *sta
     return true;
 }
 
-bool preprocess(build_job *job, const char *path, build_target target, source_text *read, char **error)
+bool preprocess(build_job *job, int file_number, build_target target, source_text *read, char **error)
 {
-    *read = (source_text){path, target, .is_cpp = job->kind == BUILD_PROGRAM || !g_str_has_suffix(path, ".c")};
+    const char *path = job->paths[file_number];
+    *read =
+        (source_text){file_number, path, target, .is_cpp = job->kind == BUILD_PROGRAM || !g_str_has_suffix(path, ".c")};
     job->has_cpp |= read->is_cpp;
     g_autofree char *stand_ins = NULL;
     if (!read_source(job, read, NULL, error) || !macros_hide(job, read, &stand_ins, error)) {

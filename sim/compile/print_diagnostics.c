@@ -14,11 +14,13 @@ static void add_text(cJSON *object, const char *key, CXString text)
 static cJSON *describe(CXDiagnostic diagnostic)
 {
     CXFile file = NULL;
-    unsigned line = 0;
-    clang_getFileLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, NULL, NULL);
+    unsigned line = 0, offset = 0;
+    clang_getFileLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, NULL, &offset);
     cJSON *described = cJSON_CreateObject();
     add_text(described, "file", clang_getFileName(file));
     cJSON_AddNumberToObject(described, "line", line);
+    cJSON_AddNumberToObject(described, "offset", offset); // in the file that was really read, whatever #line says
+    cJSON_AddBoolToObject(described, "is_fatal", clang_getDiagnosticSeverity(diagnostic) == CXDiagnostic_Fatal);
     add_text(described, "text", clang_getDiagnosticSpelling(diagnostic));
     add_text(described, "option", clang_getDiagnosticOption(diagnostic, NULL));
     cJSON *notes = cJSON_AddArrayToObject(described, "notes");

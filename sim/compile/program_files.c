@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-static source_text *text_of(const build_job *job, guint file_number)
-{
-    return &g_array_index(job->host_texts, source_text, file_number);
-}
-
 // The line marker keeps the build's folder out of the text, so that precompiled headers are found again.
 static bool write_launch_headers(const build_job *job, token_list *list, char **error)
 {
@@ -23,8 +18,8 @@ static bool write_launch_headers(const build_job *job, token_list *list, char **
             g_strdup_printf("#include \"acl/acl.h\"\n#ifndef ACLRT_LAUNCH_KERNEL\n"
                             "#define ACLRT_LAUNCH_KERNEL(kernel) aclrtlaunch_##kernel\n#endif\n#line 1 \"%s\"\n%s;\n",
                             name, declaration);
-        g_autofree char *path = job_write_file(job, name, text, strlen(text), error);
-        if (!path) {
+        g_autofree char *path = job_file(job, name);
+        if (!job_write_file(job, path, text, strlen(text), error)) {
             return false;
         }
     }
@@ -35,14 +30,14 @@ static bool write_launch_headers(const build_job *job, token_list *list, char **
 // turn.
 static bool preprocess_all(build_job *job, char **error)
 {
-    for (guint i = 0; i < job->host_texts->len; i++) {
-        if (preprocess(job, job->paths[i], TARGET_HOST, text_of(job, i), NULL) &&
-            !write_launch_headers(job, text_of(job, i)->tokens, error)) {
+    for (int i = 0; job->paths[i]; i++) {
+        if (preprocess(job, i, TARGET_HOST, job_host_text(job, i), NULL) &&
+            !write_launch_headers(job, job_host_text(job, i)->tokens, error)) {
             return false;
         }
     }
-    for (guint i = 0; i < job->host_texts->len; i++) {
-        if (!text_of(job, i)->tokens && !preprocess(job, job->paths[i], TARGET_HOST, text_of(job, i), error)) {
+    for (int i = 0; job->paths[i]; i++) {
+        if (!job_host_text(job, i)->tokens && !preprocess(job, i, TARGET_HOST, job_host_text(job, i), error)) {
             return false;
         }
     }
@@ -70,8 +65,8 @@ bool program_files_read(build_job *job, char **error)
     if (!preprocess_all(job, error)) {
         return false;
     }
-    for (guint i = 0; i < job->host_texts->len; i++) {
-        token_list *list = text_of(job, i)->tokens;
+    for (int i = 0; job->paths[i]; i++) {
+        token_list *list = job_host_text(job, i)->tokens;
         note_calls(job, list);
         job->has_main |= token_pass_defines_main(list);
     }

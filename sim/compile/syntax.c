@@ -23,6 +23,14 @@ int syntax_find(const token_list *list, int index, const char *const *texts)
     return index;
 }
 
+int syntax_angle_step(const token_list *list, int index)
+{
+    if (token_is(list, index, "<")) {
+        return 1;
+    }
+    return token_is(list, index, ">") ? -1 : 0;
+}
+
 bool syntax_is_attribute(const token_list *list, int index)
 {
     return token_is_any(list, index, WORDS("__attribute__", "alignas", "_Alignas")) && token_is(list, index + 1, "(");

@@ -11,5 +11,7 @@ scope_kind syntax_scope(const token_list *list, int index);
 int syntax_statement_start(const token_list *list, int index);
 // The next of these tokens that is in no further bracket, or else the end of the enclosing one.
 int syntax_find(const token_list *list, int index, const char *const *texts);
+// 1 for `<`, -1 for `>`, and else 0.
+int syntax_angle_step(const token_list *list, int index);
 // True for __attribute__, alignas and their kin, which a group in parentheses follows.
 bool syntax_is_attribute(const token_list *list, int index);

@@ -89,10 +89,12 @@ static void drop_linkage(token_list *list, int index)
     if (!token_is(list, index, "extern") || !token_is(list, index + 1, "\"C\"")) {
         return;
     }
-    bool is_group = token_is(list, index + 2, "{") && list->tokens[index + 2].partner < list->count;
-    tokens_erase(list, index, index + 2 + is_group);
-    if (is_group) {
-        tokens_erase(list, list->tokens[index + 2].partner, list->tokens[index + 2].partner + 1);
+    tokens_erase(list, index, index + 2);
+    int open = index + 2;
+    if (token_is(list, open, "{") && list->tokens[open].partner < list->count) {
+        int close = list->tokens[open].partner;
+        tokens_erase(list, open, open + 1);
+        tokens_erase(list, close, close + 1);
     }
 }
 
@@ -192,9 +194,11 @@ bool token_pass_states_only_cube(const token_list *list, char *const *header_fol
 {
     int entry_count = 0, cube_count = 0;
     for (int i = 0; i < list->count; i++) {
-        entry_count += token_is(list, i, "__global__");
-        if (token_is(list, i, "__cube__") || token_is(list, i, "KERNEL_TYPE_AIC_ONLY")) {
-            cube_count += !is_ours(list, i, header_folders);
+        if (token_is(list, i, "__global__")) {
+            entry_count++;
+        } else if (token_is_any(list, i, WORDS("__cube__", "KERNEL_TYPE_AIC_ONLY")) &&
+                   !is_ours(list, i, header_folders)) {
+            cube_count++;
         }
     }
     return cube_count > 0 && cube_count == entry_count;

@@ -14,11 +14,6 @@ typedef struct {
     bool in_system_header;
 } lexer;
 
-static bool is_word_byte(char byte)
-{
-    return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80);
-}
-
 static bool is_one_of(char byte, const char *bytes)
 {
     return byte != '\0' && strchr(bytes, byte);
@@ -45,6 +40,13 @@ static const char *end_of_raw_string(const char *quote, const char *end)
     return found ? found + strlen(closing) : end;
 }
 
+// Only those that the token pass must tell from their first half.
+static bool is_one_sign(char first, char second)
+{
+    return (first == '-' && second == '>') || (first == ':' && second == ':') ||
+           (second == '=' && is_one_of(first, "*&=!"));
+}
+
 static const char *end_of_token(const char *start, const char *end)
 {
     if (*start == '"' || *start == '\'') {
@@ -52,9 +54,7 @@ static const char *end_of_token(const char *start, const char *end)
     }
     const char *at = start + 1;
     if (!is_word_byte(*start)) {
-        bool is_pair = at < end && ((*start == '-' && *at == '>') || (*start == ':' && *at == ':') ||
-                                    (is_one_of(*start, "*&=!") && *at == '='));
-        return at + is_pair;
+        return at < end && is_one_sign(*start, *at) ? at + 1 : at;
     }
     bool is_number = g_ascii_isdigit(*start);
     while (at < end && (is_word_byte(*at) || (is_number && is_one_of(*at, ".'")))) {
@@ -119,15 +119,25 @@ static void match_brackets(token_list *list)
     int open = NO_TOKEN;
     for (int i = 0; i < list->count; i++) {
         token *current = &list->tokens[i];
-        if (is_one_of(*current->start, ")]}") && open != NO_TOKEN) {
+        char sign = *current->start;
+        if ((sign == ')' || sign == ']' || sign == '}') && open != NO_TOKEN) {
             current->partner = open;
             list->tokens[open].partner = i;
             open = list->tokens[open].parent;
         }
         current->parent = open;
-        if (is_one_of(*current->start, "([{")) {
+        if (sign == '(' || sign == '[' || sign == '{') {
             current->partner = list->count;
             open = i;
+        }
+    }
+}
+
+static void advance_to(lexer *state, const char *end)
+{
+    for (; state->at < end; state->at++) {
+        if (*state->at == '\n') {
+            state->line++;
         }
     }
 }
@@ -147,7 +157,7 @@ token_list *tokens_read(const char *text, size_t length)
         if (*state.at == '#' && (state.at == text || state.at[-1] == '\n')) {
             read_directive(&state);
         } else if (g_ascii_isspace(*state.at)) {
-            state.line += *state.at++ == '\n';
+            advance_to(&state, state.at + 1);
         } else {
             const char *end = end_of_token(state.at, state.end);
             token next = {.start = state.at,
@@ -158,9 +168,7 @@ token_list *tokens_read(const char *text, size_t length)
                           .in_system_header = state.in_system_header,
                           .is_word = is_word_byte(*state.at) && !g_ascii_isdigit(*state.at) && end[-1] != '"'};
             g_array_append_val(tokens, next);
-            while (state.at < end) {
-                state.line += *state.at++ == '\n';
-            }
+            advance_to(&state, end);
         }
     }
     list->count = (int)tokens->len;
@@ -223,28 +231,6 @@ GString *tokens_write(const token_list *list, int first, int end)
 static bool exists(const token_list *list, int index)
 {
     return index >= 0 && index < list->count;
-}
-
-bool token_starts_with(const token_list *list, int index, const char *prefix)
-{
-    if (!exists(list, index) || *list->tokens[index].start != *prefix) {
-        return false;
-    }
-    size_t length = strlen(prefix);
-    return (size_t)list->tokens[index].length >= length && memcmp(list->tokens[index].start, prefix, length) == 0;
-}
-
-bool token_is(const token_list *list, int index, const char *text)
-{
-    return token_starts_with(list, index, text) && (size_t)list->tokens[index].length == strlen(text);
-}
-
-bool token_is_any(const token_list *list, int index, const char *const *texts)
-{
-    while (*texts && !token_is(list, index, *texts)) {
-        texts++;
-    }
-    return *texts != NULL;
 }
 
 bool token_is_word(const token_list *list, int index)

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <string.h>
 
 enum { NO_TOKEN = -1 };
 
@@ -41,6 +42,11 @@ typedef struct {
     GStringChunk *strings;
 } token_list;
 
+static inline bool is_word_byte(char byte)
+{
+    return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80);
+}
+
 // The text must outlive the list. Any bytes will do.
 token_list *tokens_read(const char *text, size_t length);
 void tokens_destroy(token_list *list);
@@ -48,11 +54,32 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(token_list, tokens_destroy)
 // Only files that have tokens there leave a trace, so two sources that begin with the same headers give the same text.
 GString *tokens_write(const token_list *list, int first, int end);
 
-// These accept any index: past either end there is no token, and nothing matches.
-bool token_is(const token_list *list, int index, const char *text);
-bool token_is_any(const token_list *list, int index, const char *const *texts); // the list ends with NULL
+// These accept any index: past either end there is no token, and nothing matches. The first three are in line because
+// each step of the token pass asks them of a million tokens.
+static inline bool token_starts_with(const token_list *list, int index, const char *prefix)
+{
+    if (index < 0 || index >= list->count || *list->tokens[index].start != *prefix) {
+        return false;
+    }
+    size_t length = strlen(prefix);
+    return (size_t)list->tokens[index].length >= length && memcmp(list->tokens[index].start, prefix, length) == 0;
+}
+
+static inline bool token_is(const token_list *list, int index, const char *text)
+{
+    return token_starts_with(list, index, text) && (size_t)list->tokens[index].length == strlen(text);
+}
+
+// The list ends with NULL.
+static inline bool token_is_any(const token_list *list, int index, const char *const *texts)
+{
+    while (*texts && !token_is(list, index, *texts)) {
+        texts++;
+    }
+    return *texts != NULL;
+}
+
 bool token_is_word(const token_list *list, int index);
-bool token_starts_with(const token_list *list, int index, const char *prefix);
 // Skips a whole bracketed group if one opens there.
 int token_after(const token_list *list, int index);
 

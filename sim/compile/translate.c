@@ -4,7 +4,12 @@
 #include "sim/compile/job.h"
 #include "sim/compile/sources_checksum.h"
 
-#include <string.h>
+typedef struct {
+    const build_job *job;
+    const source_text *read;
+    const GString *text;
+    const char *output;
+} header_request;
 
 // The first token past the last library header that comes before the file's own code.
 static int end_of_headers(const build_job *job, const source_text *read)
@@ -27,71 +32,66 @@ static int end_of_headers(const build_job *job, const source_text *read)
     return end;
 }
 
-static bool compile_text(const build_job *job, const source_text *read, const char *name, const GString *text,
-                         const char *const *options, char **error)
+static bool make_headers(void *context, compiled_object *headers, char **error)
 {
-    g_autofree char *input = job_write_file(job, name, text->str, text->len, error);
-    if (!input) {
+    const header_request *request = context;
+    const build_job *job = request->job;
+    g_autofree char *input = job_file_for(job, request->read->file_number, request->read->target, "h");
+    if (!job_write_file(job, input, request->text->str, request->text->len, error)) {
         return false;
     }
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    flags_add_language(arguments, job, read);
-    g_strv_builder_addv(arguments, (const char **)options);
-    g_strv_builder_add_many(arguments, "-undef", input, NULL);
-    g_autofree char *output = job_run_compiler(job, arguments, read->tokens, error);
-    return output != NULL;
+    flags_add_language(arguments, request->read);
+    // Else the templates that the headers themselves use are instantiated again for every file.
+    g_strv_builder_add(arguments, "-fpch-instantiate-templates");
+    g_strv_builder_add_many(arguments, "-Xclang", "-fmodules-embed-all-files", "-Xclang", "-fno-pch-timestamp", NULL);
+    g_strv_builder_add_many(arguments, "-Qunused-arguments", "-undef", "-o", request->output, "-x", "c++-header", input,
+                            NULL);
+    g_auto(GStrv) words = g_strv_builder_end(arguments);
+    g_autofree char *said = tool_run((const char *const *)job->compiler.command, (const char *const *)words, error);
+    return said && compiled_object_read(headers, request->output, error);
 }
 
-static char *headers_key(const build_job *job, const source_text *read, const GString *text)
-{
-    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    flags_add_language(arguments, job, read);
-    g_auto(GStrv) flags = g_strv_builder_end(arguments);
-    g_autofree char *joined = g_strjoinv(" ", flags);
-    return g_strjoin("\n", SOURCES_CHECKSUM, job->compiler.identity, joined, text->str, NULL);
-}
-
-// Returns the file's path, or NULL.
-static char *precompile(const build_job *job, const source_text *read, int end, char **error)
+// False if they do not compile apart from the rest. The whole file then either does, or shows why not.
+static bool precompile(const build_job *job, const source_text *read, int end, const char *output)
 {
     g_autoptr(GString) text = tokens_write(read->tokens, 0, end);
-    g_autofree char *key = headers_key(job, read, text), *path = job_file(job, "headers.pch");
+    g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
+    g_strv_builder_add_many(parts, SOURCES_CHECKSUM, job->compiler.identity, NULL);
+    flags_add_language(parts, read);
+    g_auto(GStrv) settings = g_strv_builder_end(parts);
+    g_autoptr(GString) key = g_string_new_len(text->str, (gssize)text->len);
+    cache_key_add(key, (const char *const *)settings);
+
     g_auto(compiled_object) headers = {0};
-    if (cache_find(key, &headers)) {
-        return job_write_file(job, "headers.pch", g_bytes_get_data(headers.object, NULL),
-                              g_bytes_get_size(headers.object), error);
-    }
-    // The result holds the text, but clang still objects if a different file has the name that the text had.
-    g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA1, key, -1);
-    if (!compile_text(job, read, name, text,
-                      WORDS("-Xclang", "-fmodules-embed-all-files", "-Xclang", "-fno-pch-timestamp", "-o", path, "-x",
-                            "c++-header"),
-                      error) ||
-        !compiled_object_read(&headers, path, error)) {
-        return NULL;
-    }
-    cache_store(key, &headers, g_get_real_time());
-    return g_steal_pointer(&path);
+    return cache_get(key->str, make_headers, &(header_request){job, read, text, output}, &headers, NULL) &&
+           job_write_file(job, output, g_bytes_get_data(headers.object, NULL), g_bytes_get_size(headers.object), NULL);
 }
 
 bool translate(const build_job *job, const source_text *read, const char *before, const char *after, const char *output,
                char **error)
 {
-    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    flags_add_language(arguments, read);
+    flags_add_debugging(arguments, job->kind);
+    g_autofree char *headers = job_file_for(job, read->file_number, read->target, "pch");
     int first = read->is_cpp ? end_of_headers(job, read) : 0;
-    if (first > 0) {
-        g_autofree char *headers = precompile(job, read, first, error);
-        if (!headers) {
-            return false;
-        }
-        g_strv_builder_add_many(options, "-include-pch", headers, "-Xclang", "-fno-validate-pch", NULL);
+    if (first > 0 && precompile(job, read, first, headers)) {
+        g_strv_builder_add_many(arguments, "-include-pch", headers, "-Xclang", "-fno-validate-pch", NULL);
+    } else {
+        first = 0;
     }
-    if (read->target != TARGET_HOST_STEP) {
-        g_strv_builder_add(options, "-emit-llvm");
-    }
-    g_strv_builder_add_many(options, "-c", "-o", output, "-x", read->is_cpp ? "c++" : "c", NULL);
-    g_auto(GStrv) words = g_strv_builder_end(options);
     g_autoptr(GString) text = tokens_write(read->tokens, first, read->tokens->count);
     g_string_append(g_string_prepend(text, before), after);
-    return compile_text(job, read, "source", text, (const char *const *)words, error);
+    g_autofree char *input = job_file_for(job, read->file_number, read->target, "source");
+    if (!job_write_file(job, input, text->str, text->len, error)) {
+        return false;
+    }
+    if (read->target != TARGET_HOST_STEP) {
+        g_strv_builder_add(arguments, "-emit-llvm");
+    }
+    g_strv_builder_add_many(arguments, "-undef", "-c", "-o", output, "-x", read->is_cpp ? "c++" : "c", input, NULL);
+    g_autofree char *said = job_run_compiler(job, read, text->str, arguments, error);
+    job_remove(headers); // large, and a program has three for each file
+    return said != NULL;
 }

@@ -151,3 +151,20 @@ Test(builds, an_instance_of_a_template_is_made_for_the_entry_that_names_it)
     kernel_invoke(entry, (uint64_t[]){(uintptr_t)pair, (uintptr_t)y, (uintptr_t)wide, 3});
     cr_expect(y[0] == 23 && y[1] == 6);
 }
+
+// Compilers instantiate a template at the end of the file, so real headers get away with this.
+Test(builds, headers_that_need_the_rest_of_the_file_compile_with_it)
+{
+    g_autofree char *folder = scratch_folder(), *error = NULL;
+    g_autofree char *path = write_file(folder, "k.cpp",
+                                       "struct Late;\n"
+                                       "template <class T> int size_of();\n"
+                                       "int (*const measure)() = size_of<Late>;\n"
+                                       "#include \"size_of.h\"\n"
+                                       "#include <stdlib.h>\n"
+                                       "struct Late { char bytes[12]; };\n"
+                                       "__global__ __vector__ void k() {}\n");
+    g_free(write_file(folder, "size_of.h", "template <class T> int size_of() { return sizeof(T); }\n"));
+    g_autoptr(kernel_module) module = probe_load_file(path, NULL, &error);
+    cr_expect(module, "%s", error);
+}

@@ -74,6 +74,17 @@ Test(cache, follows_the_search_path_and_a_header_that_comes_to_hide_another)
     expect_run(NULL, "print 3", 3);
 }
 
+// A file that is over two seconds old is known by what `stat` says of it.
+Test(cache, follows_an_old_file_through_an_edit_that_keeps_its_size_and_date)
+{
+    run_script("sleep 2.1");
+    expect_run(NULL, "print 1", 1);
+    run_script("touch k.c");
+    expect_run(NULL, "print 1", 1);
+    run_script("cp -p value.h old.h; echo '#define VALUE 7' >value.h; touch -r old.h value.h");
+    expect_run(NULL, "print 7", 2);
+}
+
 Test(cache, a_damaged_entry_is_rebuilt)
 {
     expect_run(NULL, "print 1", 1);
@@ -114,5 +125,7 @@ Test(cache, drops_what_was_used_longest_ago)
 Test(cache, many_processes_share_it)
 {
     g_free(write_file(folder, "case.json", "{\"format\": 1, \"kernel\": \"k.c\", \"blocks\": 1, \"args\": []}"));
-    run_script("seq 6 | xargs -P 6 -I {} \"$0\" run case.json; [ \"$(ls -A aicsim | wc -l)\" = 1 ]");
+    run_script("seq 6 | xargs -P 6 -I {} \"$0\" run case.json; [ \"$(ls aicsim | wc -l)\" = 1 ]");
+    g_autofree char *runs = read_file(folder, "runs");
+    cr_expect_eq(strlen(runs), 1, "one compiles, and the others wait for it");
 }

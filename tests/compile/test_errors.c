@@ -105,7 +105,26 @@ Test(errors, one_in_our_templates_shows_the_users_line_first_and_none_of_ours)
 Test(errors, a_function_that_is_only_declared_is_named_at_its_call)
 {
     g_autofree char *error = probe_error("k.c", "int elsewhere(void);\n__global__ void k(void) { elsewhere(); }\n");
-    assert_contains(error, "k.c:2: error: undefined reference to `elsewhere'");
+    assert_contains(error, "k.c:2: error: elsewhere is declared, but no file of this build defines it");
+}
+
+Test(errors, so_is_a_variable_or_an_overload_but_nothing_that_a_library_has)
+{
+    g_autofree char *error = probe_error("k.cpp", "extern int limit;\nint twice(int);\n"
+                                                  "__global__ void k(__gm__ int *y) {\n"
+                                                  "    y[0] = twice(1);\n"
+                                                  "    y[1] = limit; __trap();\n}\n");
+    assert_contains(error, "k.cpp:4: error: twice(int) is declared");
+    assert_contains(error, "k.cpp:5: error: limit is declared");
+    cr_expect_null(strstr(error, "__trap is"), "%s", error);
+}
+
+Test(errors, a_missing_header_is_explained_in_either_spelling)
+{
+    g_autofree char *quoted = probe_error("k.c", "#include \"hccl/hccl.h\"\n");
+    assert_contains(quoted, "hccl/hccl.h belongs to communication between cards");
+    g_autofree char *angled = probe_error("k.c", "// \xC3\xA9\r\n  #  include   <torch/extension.h>\r\n");
+    assert_contains(angled, "torch/extension.h belongs to PyTorch");
 }
 
 Test(errors, a_macro_that_is_given_cannot_be_defined_again)

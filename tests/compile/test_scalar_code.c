@@ -1,4 +1,5 @@
 // What the pass over a kernel's IR finds, and what it must leave alone.
+#include "aicsim/runtime.h"
 #include "tests/cpp/support/entries.h"
 
 #include <criterion/criterion.h>
@@ -65,6 +66,33 @@ Test(scalar_code, a_local_array_has_bounds)
                    "// by an index");
     expect_result(SCALAR_CODE, "overrun_in_callee", 8, 7, 0);
     expect_result(SCALAR_CODE, "overrun_by_index", 7, 7, 0);
+}
+
+Test(scalar_code, a_parameter_is_trusted_only_as_far_as_every_caller_allows)
+{
+    expect_result(SCALAR_CODE, "overrun_for_one_caller", 0, 1, 0);
+    g_autoptr(cJSON) report = run("overrun_for_one_caller", 1, 1);
+    expect_finding(report, "error", "bounds", "writes bytes 32 to 35 of the local variable narrow", "// at a fixed");
+}
+
+Test(scalar_code, every_index_near_an_array_is_judged_by_its_bounds)
+{
+    enum { LENGTH = 8, MARGIN = AICSIM_ARRAY_MARGIN_BYTES / sizeof(int32_t), EDGE_COUNT = 6 };
+    int32_t indices[16] = {-MARGIN, -1, 0, LENGTH - 1, LENGTH, LENGTH + MARGIN - 1};
+    g_autoptr(GRand) random = g_rand_new_with_seed(21);
+    for (size_t i = EDGE_COUNT; i < G_N_ELEMENTS(indices); i++) {
+        indices[i] = g_rand_int_range(random, -MARGIN, LENGTH + MARGIN);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(indices); i++) {
+        if (indices[i] >= 0 && indices[i] < LENGTH) {
+            expect_result(SCALAR_CODE, "read_near_array", indices[i], indices[i], 3);
+            continue;
+        }
+        g_autoptr(cJSON) report = run("read_near_array", 1, indices[i]);
+        g_autofree char *text =
+            g_strdup_printf("reads bytes %d to %d of the local variable outer", 4 * indices[i], 4 * indices[i] + 3);
+        expect_finding(report, "error", "bounds", text, "// in a deeper");
+    }
 }
 
 Test(scalar_code, no_division_traps_and_a_zero_divisor_matters_only_if_the_result_is_used)

@@ -116,7 +116,7 @@ static bool is_surely_harmless(const ir_unit *unit, const plain_access *found, i
         return surely_fits(found, place, references_local_bytes(unit, place.base, references));
     }
     const char *callee = ir_callee_name(place.base);
-    if (g_str_equal(callee, "aicsim_core")) {
+    if (g_str_equal(callee, CORE_FUNCTION)) {
         return true;
     }
     LLVMValueRef variable = g_str_has_prefix(callee, "llvm.threadlocal") ? LLVMGetOperand(place.base, 0) : place.base;
@@ -158,7 +158,7 @@ static bool may_make_site(LLVMValueRef instruction)
 {
     LLVMValueRef callee = ir_callee(instruction);
     return LLVMIsACallInst(instruction) &&
-           !(callee && (LLVMGetIntrinsicID(callee) || g_str_equal(ir_name(callee), "aicsim_core")));
+           !(callee && (LLVMGetIntrinsicID(callee) || g_str_equal(ir_name(callee), CORE_FUNCTION)));
 }
 
 static void track_calls_of(const ir_unit *unit, LLVMValueRef function)
@@ -174,12 +174,7 @@ static void track_calls_of(const ir_unit *unit, LLVMValueRef function)
     ir_move_to_start(unit, function);
     LLVMValueRef caller = ir_build_call(unit, ir_pointer_type(), "llvm.returnaddress", VALUES(ir_int32(0)));
     ir_build_call(unit, LLVMVoidType(), "aicsim_enter_function", VALUES(caller));
-    for (guint i = 0; i < instructions->len; i++) {
-        if (LLVMIsAReturnInst(instructions->pdata[i])) {
-            ir_move_before(unit, instructions->pdata[i]);
-            ir_build_call(unit, LLVMVoidType(), "aicsim_leave_function", NULL);
-        }
-    }
+    ir_call_before_returns(unit, function, "aicsim_leave_function", NULL);
 }
 
 void accesses_track_calls(const ir_unit *unit)

@@ -35,7 +35,7 @@ static void gather_members(const ir_unit *unit, LLVMValueRef copy, LLVMValueRef 
         member_bytes(members) >= LLVMConstIntGetZExtValue(size)) {
         return;
     }
-    ir_move_to_start(unit, LLVMGetBasicBlockParent(LLVMGetInstructionParent(copy)));
+    ir_move_to_start(unit, ir_function_of(copy));
     LLVMValueRef gathered =
         LLVMBuildAlloca(unit->builder, LLVMArrayType2(LLVMInt8Type(), LLVMConstIntGetZExtValue(size)), "");
     LLVMSetAlignment(gathered, 64);

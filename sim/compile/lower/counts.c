@@ -124,20 +124,17 @@ static bool runs_on_a_card(const ir_unit *unit, LLVMValueRef instruction)
            (ir_in_file(instruction, "/aicsim/queue.h") || ir_in_file(instruction, "/aicsim/events.h"));
 }
 
-static LLVMValueRef build_counter(const ir_unit *unit, LLVMValueRef core, int kind)
+static uint64_t counter_offset_bytes(int kind)
 {
-    return ir_build_offset(unit, core, offsetof(aicsim_core_state, operations) + kind * sizeof(uint64_t));
+    return offsetof(aicsim_core_state, operations) + kind * sizeof(uint64_t);
 }
 
-static LLVMValueRef build_load(const ir_unit *unit, LLVMValueRef counter)
+static void build_addition(const ir_unit *unit, int kind, uint64_t count)
 {
-    return LLVMBuildLoad2(unit->builder, LLVMInt64Type(), counter, "");
-}
-
-static void build_addition(const ir_unit *unit, LLVMValueRef core, int kind, uint64_t count)
-{
-    LLVMValueRef counter = build_counter(unit, core, kind);
-    LLVMBuildStore(unit->builder, LLVMBuildAdd(unit->builder, build_load(unit, counter), ir_int64(count), ""), counter);
+    LLVMValueRef core = ir_build_core(unit);
+    LLVMValueRef earlier = ir_build_field(unit, core, counter_offset_bytes(kind));
+    LLVMBuildStore(unit->builder, LLVMBuildAdd(unit->builder, earlier, ir_int64(count), ""),
+                   ir_build_offset(unit, core, counter_offset_bytes(kind)));
 }
 
 // if (branches >= 2 * noted_branches + AICSIM_LONG_LOOP_BRANCHES) aicsim_note_loop();
@@ -149,8 +146,8 @@ static void define_loop_test(const ir_unit *unit, LLVMValueRef test)
                       end = LLVMAppendBasicBlock(test, "");
     LLVMPositionBuilderAtEnd(builder, start);
     LLVMValueRef core = LLVMGetParam(test, 0);
-    LLVMValueRef branches = build_load(unit, build_counter(unit, core, AICSIM_OPERATION_BRANCH));
-    LLVMValueRef noted = build_load(unit, ir_build_offset(unit, core, offsetof(aicsim_core_state, noted_branches)));
+    LLVMValueRef branches = ir_build_field(unit, core, counter_offset_bytes(AICSIM_OPERATION_BRANCH));
+    LLVMValueRef noted = ir_build_field(unit, core, offsetof(aicsim_core_state, noted_branches));
     LLVMValueRef limit =
         LLVMBuildAdd(builder, LLVMBuildAdd(builder, noted, noted, ""), ir_int64(AICSIM_LONG_LOOP_BRANCHES), "");
     LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntUGE, branches, limit, ""), note, end);
@@ -176,19 +173,8 @@ static bool jumps_back(LLVMValueRef instruction, GHashTable *passed_blocks)
     return false;
 }
 
-// Moves before the instruction. `*core` is the function's pointer to its aicsim_core_state, made on first use.
-static void move_to_count(const ir_unit *unit, LLVMValueRef function, LLVMValueRef instruction, LLVMValueRef *core)
-{
-    if (!*core) {
-        ir_move_to_start(unit, function);
-        *core = ir_build_call(unit, ir_pointer_type(), "aicsim_core", NULL);
-    }
-    ir_move_before(unit, instruction);
-}
-
 static void count_in(const ir_unit *unit, LLVMValueRef function)
 {
-    LLVMValueRef core = NULL;
     uint64_t counts[AICSIM_OPERATION_COUNT] = {0};
     g_autoptr(GHashTable) passed_blocks = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) instructions = ir_instructions(function);
@@ -201,14 +187,14 @@ static void count_in(const ir_unit *unit, LLVMValueRef function)
         }
         for (int kind = 0; ends_run(next) && kind < AICSIM_OPERATION_COUNT; kind++) {
             if (counts[kind] != 0) {
-                move_to_count(unit, function, next, &core);
-                build_addition(unit, core, kind, counts[kind]);
+                ir_move_before(unit, next);
+                build_addition(unit, kind, counts[kind]);
                 counts[kind] = 0;
             }
         }
         if (jumps_back(next, passed_blocks) && !ir_in_header(unit, next)) {
-            move_to_count(unit, function, next, &core);
-            ir_build_call(unit, LLVMVoidType(), LOOP_TEST, VALUES(core));
+            ir_move_before(unit, next);
+            ir_build_call(unit, LLVMVoidType(), LOOP_TEST, VALUES(ir_build_core(unit)));
         }
     }
 }

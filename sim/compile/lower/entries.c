@@ -110,7 +110,7 @@ static void build_block_variables(const ir_unit *unit, LLVMValueRef image)
     LLVMValueRef variables = LLVMBuildAlloca(unit->builder, type, "");
     LLVMSetAlignment(variables, LLVMGetAlignment(image));
     LLVMBuildMemCpy(unit->builder, variables, 1, image, 1, ir_int64(ir_size_bytes(unit, type)));
-    LLVMValueRef core = ir_build_call(unit, ir_pointer_type(), "aicsim_core", NULL);
+    LLVMValueRef core = ir_build_core(unit);
     LLVMBuildStore(unit->builder, variables, ir_build_offset(unit, core, offsetof(aicsim_core_state, variables)));
 }
 

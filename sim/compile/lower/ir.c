@@ -1,7 +1,6 @@
 #include "sim/compile/lower/ir.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <stdio.h>
 #include <string.h>
 
 char *demangle(const char *symbol, char *buffer, size_t *length, int *status) __asm__("__cxa_demangle");
@@ -81,14 +80,27 @@ const char *ir_name(LLVMValueRef value)
     return length ? name : "";
 }
 
+static bool is_mangled(LLVMValueRef global)
+{
+    return g_str_has_prefix(ir_name(global), "_Z");
+}
+
+char *ir_demangled_name(LLVMValueRef global)
+{
+    char *demangled = is_mangled(global) ? demangle(ir_name(global), NULL, NULL, NULL) : NULL;
+    return demangled ? demangled : g_strdup(ir_name(global));
+}
+
+// A static variable of a function is "k()::count" in C++, and "k.count" or "k.count.1" in C.
 char *ir_source_name(LLVMValueRef global)
 {
-    const char *symbol = ir_name(global);
-    g_autofree char *demangled = g_str_has_prefix(symbol, "_Z") ? demangle(symbol, NULL, NULL, NULL) : NULL;
-    // A static variable of a function is "k()::count" in C++, and "k.count" or "k.count.1" in C.
-    g_auto(GStrv) parts = g_strsplit(demangled ? demangled : symbol, demangled ? "::" : ".", -1);
-    guint count = g_strv_length(parts);
-    return g_strdup(parts[demangled || count == 1 ? count - 1 : 1]);
+    g_autofree char *name = ir_demangled_name(global);
+    if (is_mangled(global)) {
+        const char *scope_end = g_strrstr(name, "::");
+        return g_strdup(scope_end ? scope_end + strlen("::") : name);
+    }
+    g_auto(GStrv) parts = g_strsplit(name, ".", -1);
+    return g_strdup(g_strv_length(parts) > 1 ? parts[1] : name);
 }
 
 const char *ir_function_name(LLVMValueRef function)
@@ -136,16 +148,15 @@ uint64_t ir_size_bytes(const ir_unit *unit, LLVMTypeRef type)
     return LLVMABISizeOfType(LLVMGetModuleDataLayout(unit->module), type);
 }
 
-static LLVMValueRef function_of(LLVMValueRef instruction)
+LLVMValueRef ir_function_of(LLVMValueRef instruction)
 {
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
-// The start of the function stands in for an instruction that has no place. NULL if that has none either.
-static LLVMMetadataRef location_of(LLVMValueRef instruction)
+LLVMMetadataRef ir_location_of(LLVMValueRef instruction)
 {
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-    LLVMMetadataRef function = LLVMGetSubprogram(function_of(instruction));
+    LLVMMetadataRef function = LLVMGetSubprogram(ir_function_of(instruction));
     if (location || !function) {
         return location;
     }
@@ -160,6 +171,13 @@ static const char *path_of(LLVMMetadataRef location, unsigned *length)
     return file ? LLVMDIFileGetFilename(file, length) : "";
 }
 
+char *ir_path_of(LLVMMetadataRef location)
+{
+    unsigned length = 0;
+    const char *path = path_of(location, &length);
+    return g_strndup(path, length);
+}
+
 static bool is_in_folder(LLVMMetadataRef location, const char *folder)
 {
     unsigned length = 0;
@@ -170,7 +188,7 @@ static bool is_in_folder(LLVMMetadataRef location, const char *folder)
 
 bool ir_in_header(const ir_unit *unit, LLVMValueRef instruction)
 {
-    LLVMMetadataRef location = location_of(instruction);
+    LLVMMetadataRef location = ir_location_of(instruction);
     for (char **folder = unit->header_folders; *folder; folder++) {
         if (is_in_folder(location, *folder)) {
             return true;
@@ -181,33 +199,18 @@ bool ir_in_header(const ir_unit *unit, LLVMValueRef instruction)
 
 bool ir_in_file(LLVMValueRef instruction, const char *path_suffix)
 {
-    unsigned length = 0;
-    const char *path = path_of(location_of(instruction), &length);
-    g_autofree char *whole_path = g_strndup(path, length);
-    return g_str_has_suffix(whole_path, path_suffix);
+    g_autofree char *path = ir_path_of(ir_location_of(instruction));
+    return g_str_has_suffix(path, path_suffix);
 }
 
 bool ir_under_tensor_api(const ir_unit *unit, LLVMValueRef instruction)
 {
-    for (LLVMMetadataRef at = location_of(instruction); at; at = LLVMDILocationGetInlinedAt(at)) {
+    for (LLVMMetadataRef at = ir_location_of(instruction); at; at = LLVMDILocationGetInlinedAt(at)) {
         if (is_in_folder(at, unit->tensor_api_folder)) {
             return true;
         }
     }
     return false;
-}
-
-void ir_fail(LLVMValueRef instruction, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    LLVMMetadataRef location = location_of(instruction);
-    unsigned length = 0;
-    const char *path = path_of(location, &length);
-    fprintf(stderr, "%.*s:%u: error: %s\n", (int)length, path, location ? LLVMDILocationGetLine(location) : 0, message);
-    exit(EXIT_FAILURE);
 }
 
 static void add_indices(const ir_unit *unit, LLVMValueRef indexing, ir_place *place)
@@ -244,7 +247,7 @@ ir_place ir_place_of(const ir_unit *unit, LLVMValueRef pointer)
 void ir_move_before(const ir_unit *unit, LLVMValueRef instruction)
 {
     LLVMPositionBuilderBefore(unit->builder, instruction);
-    LLVMSetCurrentDebugLocation2(unit->builder, location_of(instruction));
+    LLVMSetCurrentDebugLocation2(unit->builder, ir_location_of(instruction));
 }
 
 void ir_move_to_start(const ir_unit *unit, LLVMValueRef function)
@@ -276,9 +279,29 @@ LLVMValueRef ir_build_call(const ir_unit *unit, LLVMTypeRef result, const char *
     return LLVMBuildCall2(unit->builder, type, function, arguments, count, "");
 }
 
+void ir_call_before_returns(const ir_unit *unit, LLVMValueRef function, const char *name, LLVMValueRef *arguments)
+{
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
+        if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block))) {
+            ir_move_before(unit, LLVMGetBasicBlockTerminator(block));
+            ir_build_call(unit, LLVMVoidType(), name, arguments);
+        }
+    }
+}
+
+LLVMValueRef ir_build_core(const ir_unit *unit)
+{
+    return ir_build_call(unit, ir_pointer_type(), CORE_FUNCTION, NULL);
+}
+
 LLVMValueRef ir_build_offset(const ir_unit *unit, LLVMValueRef pointer, uint64_t offset_bytes)
 {
     return LLVMBuildGEP2(unit->builder, LLVMInt8Type(), pointer, VALUES(ir_int64(offset_bytes)), 1, "");
+}
+
+LLVMValueRef ir_build_field(const ir_unit *unit, LLVMValueRef pointer, uint64_t offset_bytes)
+{
+    return LLVMBuildLoad2(unit->builder, LLVMInt64Type(), ir_build_offset(unit, pointer, offset_bytes), "");
 }
 
 LLVMValueRef ir_string(const ir_unit *unit, const char *text)

@@ -7,6 +7,8 @@
 #include <llvm-c/Target.h>
 #include <stdbool.h>
 
+#define CORE_FUNCTION "aicsim_core"
+
 typedef struct {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
@@ -38,21 +40,24 @@ GPtrArray *ir_calls_of(const ir_unit *unit, const char *name);
 void ir_add_reached(GHashTable *reached, LLVMValueRef value);
 
 const char *ir_name(LLVMValueRef value);
+char *ir_demangled_name(LLVMValueRef global);
 char *ir_source_name(LLVMValueRef global); // without its scope
 const char *ir_function_name(LLVMValueRef function);
 const char *ir_text(LLVMValueRef string_variable);
 // The function that an instruction calls by name, or NULL; and its name, or "".
 LLVMValueRef ir_callee(LLVMValueRef instruction);
 const char *ir_callee_name(LLVMValueRef instruction);
+LLVMValueRef ir_function_of(LLVMValueRef instruction);
 bool ir_is_entry(const ir_unit *unit, LLVMValueRef function);
 uint64_t ir_size_bytes(const ir_unit *unit, LLVMTypeRef type);
 
+// The start of the function stands in for an instruction that has no place. NULL if that has none either.
+LLVMMetadataRef ir_location_of(LLVMValueRef instruction);
+char *ir_path_of(LLVMMetadataRef location); // empty for NULL
 // Whether the instruction was written in the kernel-facing headers, wherever it has been inlined since.
 bool ir_in_header(const ir_unit *unit, LLVMValueRef instruction);
 bool ir_in_file(LLVMValueRef instruction, const char *path_suffix);
 bool ir_under_tensor_api(const ir_unit *unit, LLVMValueRef instruction);
-// Prints a compile error, and exits.
-_Noreturn void ir_fail(LLVMValueRef instruction, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // The variable, parameter or call that a pointer was reached from by indexing.
 typedef struct {
@@ -71,7 +76,12 @@ LLVMBasicBlockRef ir_start_inline_function(const ir_unit *unit, LLVMValueRef fun
 // Declares the function by its arguments if need be. The list ends with NULL.
 LLVMValueRef ir_build_call(const ir_unit *unit, LLVMTypeRef result, const char *name, LLVMValueRef *arguments);
 #define VALUES(...) ((LLVMValueRef[]){__VA_ARGS__, NULL})
+void ir_call_before_returns(const ir_unit *unit, LLVMValueRef function, const char *name, LLVMValueRef *arguments);
+// The running core's aicsim_core_state. shortcuts_insert leaves one such call in each function.
+LLVMValueRef ir_build_core(const ir_unit *unit);
 LLVMValueRef ir_build_offset(const ir_unit *unit, LLVMValueRef pointer, uint64_t offset_bytes);
+// Loads the 64-bit number that lies there.
+LLVMValueRef ir_build_field(const ir_unit *unit, LLVMValueRef pointer, uint64_t offset_bytes);
 LLVMValueRef ir_string(const ir_unit *unit, const char *text);
 LLVMValueRef ir_int32(int value);
 LLVMValueRef ir_int64(uint64_t value);

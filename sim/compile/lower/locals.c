@@ -77,10 +77,10 @@ static LLVMValueRef guard(const ir_unit *unit, LLVMValueRef array)
     LLVMValueRef record =
         LLVMBuildAlloca(unit->builder, LLVMArrayType2(LLVMInt8Type(), sizeof(aicsim_local_array)), "");
     LLVMSetAlignment(record, _Alignof(aicsim_local_array));
-    LLVMValueRef room =
+    LLVMValueRef padded =
         LLVMBuildAlloca(unit->builder, LLVMArrayType2(LLVMInt8Type(), size_bytes + 2 * margin_bytes), "");
-    LLVMSetAlignment(room, LLVMGetAlignment(array));
-    LLVMValueRef start = ir_build_offset(unit, room, margin_bytes);
+    LLVMSetAlignment(padded, LLVMGetAlignment(array));
+    LLVMValueRef start = ir_build_offset(unit, padded, margin_bytes);
     ir_build_call(unit, LLVMVoidType(), "aicsim_guard_array",
                   VALUES(record, start, ir_int64(size_bytes), ir_string(unit, name)));
     drop_lifetime_marks(array);
@@ -89,28 +89,37 @@ static LLVMValueRef guard(const ir_unit *unit, LLVMValueRef array)
     return record;
 }
 
+static bool is_own_array(LLVMValueRef instruction)
+{
+    return locals_own_bytes(instruction) > 0 && LLVMGetTypeKind(LLVMGetAllocatedType(instruction)) == LLVMArrayTypeKind;
+}
+
+// Returns the record of the first, or NULL if the function has none.
+static LLVMValueRef guard_arrays_of(const ir_unit *unit, LLVMValueRef function)
+{
+    g_autoptr(GPtrArray) arrays = g_ptr_array_new();
+    LLVMBasicBlockRef start = LLVMGetEntryBasicBlock(function);
+    for (LLVMValueRef next = LLVMGetFirstInstruction(start); next; next = LLVMGetNextInstruction(next)) {
+        if (is_own_array(next)) {
+            g_ptr_array_add(arrays, next);
+        }
+    }
+    LLVMValueRef first_record = NULL;
+    for (guint i = 0; i < arrays->len; i++) {
+        LLVMValueRef record = guard(unit, arrays->pdata[i]);
+        first_record = first_record ? first_record : record;
+    }
+    return first_record;
+}
+
 // For the accesses that cannot be traced to their array while compiling, as in a function that gets a pointer to it.
 void locals_guard_arrays(const ir_unit *unit)
 {
     g_autoptr(GPtrArray) functions = ir_functions(unit);
-    for (guint function = 0; function < functions->len; function++) {
-        g_autoptr(GPtrArray) arrays = g_ptr_array_new(), exits = g_ptr_array_new();
-        g_autoptr(GPtrArray) instructions = ir_instructions(functions->pdata[function]);
-        for (guint i = 0; i < instructions->len; i++) {
-            LLVMValueRef next = instructions->pdata[i];
-            if (LLVMIsAReturnInst(next)) {
-                g_ptr_array_add(exits, next);
-            } else if (locals_own_bytes(next) > 0 && LLVMGetTypeKind(LLVMGetAllocatedType(next)) == LLVMArrayTypeKind &&
-                       LLVMGetInstructionParent(next) == LLVMGetEntryBasicBlock(functions->pdata[function])) {
-                g_ptr_array_add(arrays, next);
-            }
-        }
-        for (guint i = 0; i < arrays->len; i++) {
-            LLVMValueRef record = guard(unit, arrays->pdata[i]);
-            for (guint exit = 0; i == 0 && exit < exits->len; exit++) {
-                ir_move_before(unit, exits->pdata[exit]);
-                ir_build_call(unit, LLVMVoidType(), "aicsim_release_arrays", VALUES(record));
-            }
+    for (guint i = 0; i < functions->len; i++) {
+        LLVMValueRef first_record = guard_arrays_of(unit, functions->pdata[i]);
+        if (first_record) {
+            ir_call_before_returns(unit, functions->pdata[i], "aicsim_release_arrays", VALUES(first_record));
         }
     }
 }

@@ -1,8 +1,8 @@
 // aicsim-lower turns clang's IR of one build of a file into an object file. It is a program of its own so that a run
-// whose kernel is in the cache never loads LLVM. For a core's build it prints the entries as JSON.
+// whose kernel is in the cache never loads LLVM. It prints as JSON what the object imports, and for a core's build its
+// entries; or else the "errors" of the source.
 #include "sim/compile/lower/steps.h"
 
-#include <dlfcn.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
@@ -25,6 +25,7 @@ static void lower_for_host(ir_unit *unit, const char *file_number, bool announce
     variables_read_block_numbers(unit);
     on_chip_place_arrays(unit);
     ir_run_passes(unit, PIPELINE);
+    remarks_print(remarks_on_imports(unit));
     if (announces_accesses) {
         host_accesses_announce(unit);
     }
@@ -48,29 +49,15 @@ static void prepare_for_core(const ir_unit *unit)
     divisions_guard(unit);
 }
 
-// Whether it calls a function that is neither the simulator's nor one of the C and C++ libraries, as loaded here.
-static bool calls_other_file(const ir_unit *unit)
-{
-    for (LLVMValueRef next = LLVMGetFirstFunction(unit->module); next; next = LLVMGetNextFunction(next)) {
-        if (LLVMIsDeclaration(next) && LLVMGetFirstUse(next) && !LLVMGetIntrinsicID(next) &&
-            !g_str_has_prefix(ir_name(next), "aicsim") && !dlsym(RTLD_DEFAULT, ir_name(next))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void print_description(const ir_unit *unit)
 {
     unsigned major = 0, minor = 0, patch = 0;
     LLVMGetVersion(&major, &minor, &patch);
     g_autofree char *compiler = g_strdup_printf("clang %u.%u.%u", major, minor, patch);
-    cJSON *description = cJSON_CreateObject();
+    cJSON *description = remarks_on_imports(unit);
     cJSON_AddStringToObject(description, "compiler", compiler);
-    cJSON_AddBoolToObject(description, "calls_other_file", calls_other_file(unit));
     cJSON_AddItemToObject(description, "entries", needs_describe(unit));
-    g_autofree char *text = cJSON_PrintUnformatted(description);
-    puts(text);
+    remarks_print(description);
     cJSON_Delete(description);
 }
 

@@ -14,6 +14,7 @@ lower_sources = files(
   'polls.c',
   'prune.c',
   'references.c',
+  'remarks.c',
   'restrictions.c',
   'shortcuts.c',
   'stack.c',

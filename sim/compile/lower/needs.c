@@ -42,7 +42,7 @@ static void note_memory(cJSON *description, int64_t memory)
 static void note_stated_kind(LLVMValueRef call, ir_entry *entry)
 {
     if (constant_argument(call, 0) < 0 || constant_argument(call, 1) < 0 || constant_argument(call, 2) < 0) {
-        ir_fail(call, "the kernel's type must be a constant");
+        remarks_refuse(call, "the kernel's type must be a constant");
     }
     kind_source source = constant_argument(call, 3) ? KIND_BY_DEFAULT : KIND_BY_KEY;
     if (source > entry->kind_source) {

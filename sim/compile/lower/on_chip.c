@@ -52,7 +52,7 @@ static void place_local(const ir_unit *unit, LLVMValueRef annotation)
     if (memory == ISA_GM || !LLVMIsAAllocaInst(variable)) {
         return;
     }
-    ir_move_to_start(unit, LLVMGetBasicBlockParent(LLVMGetInstructionParent(variable)));
+    ir_move_to_start(unit, ir_function_of(variable));
     LLVMValueRef holder = LLVMBuildAlloca(unit->builder, ir_pointer_type(), name);
     ir_move_before(unit, annotation);
     LLVMValueRef count = LLVMBuildZExtOrBitCast(unit->builder, LLVMGetOperand(variable, 0), LLVMInt64Type(), "");
@@ -104,7 +104,7 @@ void on_chip_check_lengths(const ir_unit *unit)
     g_autoptr(GPtrArray) placings = ir_calls_of(unit, "aicsim_array");
     for (guint i = 0; i < placings->len; i++) {
         if (!LLVMIsAConstantInt(LLVMGetOperand(placings->pdata[i], SIZE_ARGUMENT))) {
-            ir_fail(placings->pdata[i], "the length of an on-chip array must be a constant");
+            remarks_refuse(placings->pdata[i], "the length of an on-chip array must be a constant");
         }
     }
 }

@@ -7,11 +7,6 @@
 
 enum { ADDRESS, SIZE_BYTES, HOW, STACK_POINTER, CORE, PARAMETER_COUNT };
 
-static LLVMValueRef build_field(const ir_unit *unit, LLVMValueRef core, uint64_t offset_bytes)
-{
-    return LLVMBuildLoad2(unit->builder, LLVMInt64Type(), ir_build_offset(unit, core, offset_bytes), "");
-}
-
 static LLVMValueRef build_is_within(const ir_unit *unit, LLVMValueRef address, LLVMValueRef start, LLVMValueRef bytes)
 {
     return LLVMBuildICmp(unit->builder, LLVMIntULT, LLVMBuildSub(unit->builder, address, start, ""), bytes, "");
@@ -31,8 +26,8 @@ static void define_stack_test(const ir_unit *unit, LLVMValueRef test)
                     on_stack, ask);
 
     LLVMPositionBuilderAtEnd(builder, on_stack);
-    LLVMValueRef guarded_start = build_field(unit, given[CORE], offsetof(aicsim_core_state, guarded.start));
-    LLVMValueRef guarded_bytes = build_field(unit, given[CORE], offsetof(aicsim_core_state, guarded.size_bytes));
+    LLVMValueRef guarded_start = ir_build_field(unit, given[CORE], offsetof(aicsim_core_state, guarded.start));
+    LLVMValueRef guarded_bytes = ir_build_field(unit, given[CORE], offsetof(aicsim_core_state, guarded.size_bytes));
     LLVMBuildCondBr(builder, build_is_within(unit, address, guarded_start, guarded_bytes), ask, plain);
 
     LLVMPositionBuilderAtEnd(builder, plain);
@@ -57,12 +52,12 @@ static void shorten(const ir_unit *unit, LLVMValueRef function)
     for (guint i = 0; i < instructions->len; i++) {
         LLVMValueRef call = instructions->pdata[i];
         bool is_access = g_str_equal(ir_callee_name(call), "aicsim_access");
-        if (!is_access && !g_str_equal(ir_callee_name(call), "aicsim_core")) {
+        if (!is_access && !g_str_equal(ir_callee_name(call), CORE_FUNCTION)) {
             continue;
         }
         if (!core) {
             ir_move_to_start(unit, function);
-            core = ir_build_call(unit, ir_pointer_type(), "aicsim_core", NULL);
+            core = ir_build_core(unit);
             LLVMValueRef saved = ir_build_call(unit, ir_pointer_type(), "llvm.stacksave.p0", NULL);
             stack_pointer = LLVMBuildPtrToInt(unit->builder, saved, LLVMInt64Type(), "");
         }

@@ -27,8 +27,8 @@ static stack_use add_alive(stack_use use, GHashTable *alive)
     GHashTableIter iterator;
     void *variable = NULL, *location = NULL;
     for (g_hash_table_iter_init(&iterator, alive); g_hash_table_iter_next(&iterator, &variable, &location);) {
-        uint64_t size_bytes = locals_own_bytes(variable),
-                 largest_bytes = use.largest ? locals_own_bytes(use.largest) : 0;
+        uint64_t size_bytes = locals_own_bytes(variable);
+        uint64_t largest_bytes = use.largest ? locals_own_bytes(use.largest) : 0;
         use.bytes += size_bytes;
         // The name settles a tie, so that the table's order does not.
         if (size_bytes > largest_bytes ||
@@ -73,7 +73,8 @@ static stack_use measure(LLVMValueRef function, GHashTable *measured)
             worst = here;
         }
     }
-    return *deepest = worst;
+    *deepest = worst;
+    return worst;
 }
 
 stack_use stack_deepest(LLVMValueRef function)

@@ -18,6 +18,13 @@ uint64_t entries_argument_bytes(const ir_unit *unit, LLVMValueRef function);
 // Calls aicsim_host_access before whatever may touch memory from aclrtMallocHost.
 void host_accesses_announce(const ir_unit *unit);
 
+// remarks.c
+void remarks_print(const cJSON *description);
+// Prints a compile error in place of the object's description, and exits.
+_Noreturn void remarks_refuse(LLVMValueRef instruction, const char *text);
+// Has "calls_other_file", and "imports": for each symbol that another file must define, the error to show if none does.
+cJSON *remarks_on_imports(const ir_unit *unit);
+
 // prune.c
 // Drops all that no entry reaches, host code above all.
 void prune_to_entries(const ir_unit *unit);
@@ -36,7 +43,7 @@ void on_chip_check_lengths(const ir_unit *unit);
 void variables_read_block_numbers(const ir_unit *unit);
 // Tells the shim of the variables that cores share.
 void variables_list_shared(const ir_unit *unit);
-// Gives each block its own __BLOCK_LOCAL__ variables. Returns their first contents, or NULL if there are none.
+// Gives each block its own __BLOCK_LOCAL__ variables. Returns their initial contents, or NULL if there are none.
 LLVMValueRef variables_localise(const ir_unit *unit);
 
 // divisions.c

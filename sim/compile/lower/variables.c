@@ -16,7 +16,7 @@ static void read_from_core(const ir_unit *unit, const char *name, aicsim_builtin
             if (LLVMGetOperand(user, operand) != variable) {
                 continue;
             }
-            ir_move_to_start(unit, LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)));
+            ir_move_to_start(unit, ir_function_of(user));
             LLVMValueRef copy = LLVMBuildAlloca(unit->builder, LLVMInt64Type(), name);
             LLVMValueRef value = ir_build_call(unit, LLVMInt64Type(), "aicsim_read_builtin", VALUES(ir_int32(which)));
             LLVMBuildStore(unit->builder, value, copy);
@@ -105,7 +105,7 @@ static void localise_in(const ir_unit *unit, LLVMValueRef function, GHashTable *
             }
             if (!base) {
                 ir_move_to_start(unit, function);
-                LLVMValueRef core = ir_build_call(unit, ir_pointer_type(), "aicsim_core", NULL);
+                LLVMValueRef core = ir_build_core(unit);
                 base = LLVMBuildLoad2(unit->builder, ir_pointer_type(),
                                       ir_build_offset(unit, core, offsetof(aicsim_core_state, variables)), "");
             }

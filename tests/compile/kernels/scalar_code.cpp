@@ -85,6 +85,38 @@ ENTRY overrun_by_index(__gm__ int32_t *y, int32_t n)
     y[0] = strides[n]; // by an index
 }
 
+__attribute__((noinline)) static void set_ninth(int32_t *table)
+{
+    table[8] = 1; // at a fixed place
+}
+
+// One caller's table is long enough, and the other's is not.
+ENTRY overrun_for_one_caller(__gm__ int32_t *y, int32_t n)
+{
+    int32_t wide[9], narrow[8] = {};
+    set_ninth(wide);
+    if (n > 0) {
+        set_ninth(narrow);
+    }
+    y[0] = wide[8] + narrow[0];
+}
+
+__attribute__((noinline)) static int32_t element_beside_own_array(const int32_t *table, int32_t index)
+{
+    int32_t own[4];
+    count_up(own, 4);
+    return table[index] + own[0]; // in a deeper frame
+}
+
+// The array of the first call is gone by the second, and this one must still be guarded.
+ENTRY read_near_array(__gm__ int32_t *y, int32_t n)
+{
+    int32_t outer[8];
+    count_up(outer, 8);
+    y[1] = last_of_table<4>(4);
+    y[0] = element_beside_own_array(outer, n);
+}
+
 ENTRY divide(__gm__ int32_t *y, int32_t n)
 {
     y[0] = 7 / n; // divides

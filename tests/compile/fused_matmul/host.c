@@ -1,5 +1,4 @@
 #include "aicsim/tiling.h"
-#include "lib/host.h"
 #include "lib/matmul_planner.h"
 
 enum { SIDE = 64, SYSTEM_WORKSPACE_BYTES = 16 << 20 };

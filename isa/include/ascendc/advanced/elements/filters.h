@@ -43,7 +43,8 @@ void keep_by_elements(const LocalTensor<T> &dst, const LocalTensor<T> &src, cons
     using Mask = conditional_t<sizeof(U) == 1, uint8_t, conditional_t<sizeof(U) == 2, int16_t, int32_t>>;
     using Between = conditional_t<sizeof(U) == 4, float, half>;
     constexpr bool is_direct = is_same<Between, T>;
-    constexpr uint32_t lanes = vector::per_repeat<T>, bytes_each = sizeof(T) + !is_direct * sizeof(Between);
+    constexpr uint32_t lanes = vector::per_repeat<T>;
+    constexpr uint32_t bytes_each = is_direct ? sizeof(T) : sizeof(T) + sizeof(Between);
 
     bool is_packed = shape.srcLastAxis == shape.maskLastAxis;
     uint32_t count = shape.firstAxis * shape.srcLastAxis;

@@ -48,9 +48,9 @@ constexpr space_rules DropOut{{4, 512}, {2}};
 constexpr space_rules power(bool is_integer, bool has_scalar)
 {
     if (is_integer) {
-        return {{0}, {6u + has_scalar}};
+        return {{0}, {has_scalar ? 7U : 6U}};
     }
-    uint32_t tensors = 4 + has_scalar;
+    uint32_t tensors = has_scalar ? 5 : 4;
     return {{14, 14 * 128 + 256, 256}, {tensors, tensors * 256 + 256, 256}};
 }
 

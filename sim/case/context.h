@@ -142,6 +142,8 @@ typedef enum {
 // Makes the last `count` tensors one operand, and they or their table of addresses one argument.
 bool context_add_operand(aicsim_context *context, const char *name, size_t count, operand_form form, char **error);
 bool context_add_argument(aicsim_context *context, context_argument argument, char **error);
+// See plan_launch_digest.
+uint64_t context_launch_digest(const aicsim_context *context, const case_plan *plan);
 // Adds the workspaces and the tiling data, which follow the other arguments.
 bool context_add_launch_arguments(aicsim_context *context, char **error);
 

@@ -8,6 +8,7 @@ library_sources += files(
   'context.c',
   'copy.c',
   'defines.c',
+  'digest.c',
   'dtype.c',
   'host_step.c',
   'kernel_context.c',

@@ -258,6 +258,11 @@ static aicsim_context *context_of(const case_plan *plan)
     return ((const plan_inside *)plan)->context;
 }
 
+uint64_t plan_launch_digest(const case_plan *plan)
+{
+    return context_launch_digest(context_of(plan), plan);
+}
+
 static bool fail_in_case(const case_plan *plan, char **error)
 {
     return fail_within(error, "%s: ", context_of(plan)->owner->name);

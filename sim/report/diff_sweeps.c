@@ -65,19 +65,6 @@ static char *point_of(const cJSON *row, GStrv axes)
     return g_string_free(text, false);
 }
 
-static bool holds_one_problem(const cJSON *rows)
-{
-    const char *first = cJSON_GetStringValue(json_member(json_first(rows), "shapes"));
-    const cJSON *row = NULL;
-    cJSON_ArrayForEach(row, rows)
-    {
-        if (json_member(row, "task_us") && g_strcmp0(cJSON_GetStringValue(json_member(row, "shapes")), first) != 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void add_side(cJSON *diff, int side, const cJSON *sweep, const char *path, GStrv axes)
 {
     cJSON *object = cJSON_AddObjectToObject(diff, diff_sides[side]);
@@ -85,7 +72,7 @@ static void add_side(cJSON *diff, int side, const cJSON *sweep, const char *path
     cJSON_AddBoolToObject(object, "finished", cJSON_IsTrue(json_member(sweep, "finished")));
     cJSON_AddNumberToObject(object, "rows", cJSON_GetArraySize(json_member(sweep, "rows")));
     const cJSON *best = json_first(json_member(sweep, "rows"));
-    if (!holds_one_problem(json_member(sweep, "rows"))) {
+    if (json_member(sweep, "several_problems")) {
         cJSON_AddTrueToObject(object, "several_problems");
     } else if (best && json_member(best, "task_us")) {
         g_autofree char *point = point_of(best, axes);

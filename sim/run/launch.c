@@ -18,6 +18,7 @@ typedef struct {
     timeline_recorder *recorder;
     const instruction_tap *tap;
     uint32_t *blocks; // that each core is running
+    pace_watch pace;
 } running_launch;
 
 device *device_create(const aicsim_platform *platform, char **error)
@@ -59,6 +60,7 @@ static void issue(void *context, int core, const isa_instruction *instruction, c
     if (launch->tap) {
         launch->tap->issue(launch->tap->context, core, instruction, footprint);
     }
+    pace_count(&launch->pace, instruction, footprint);
     clock_push(launch->clock, core, instruction, footprint);
 }
 
@@ -73,13 +75,19 @@ static void begin_block(void *context, int core, uint32_t block)
 
 static void defer(void *context, int core, uint64_t sequence, const isa_instruction *instruction)
 {
-    checker_defer(((running_launch *)context)->check, core, sequence, instruction);
+    const running_launch *launch = context;
+    if (launch->check) {
+        checker_defer(launch->check, core, sequence, instruction);
+    }
 }
 
 static void execute(void *context, int core, uint64_t sequence, const isa_instruction *instruction,
                     const isa_footprint *footprint, const isa_registers *registers)
 {
-    checker_execute(((running_launch *)context)->check, core, sequence, instruction, footprint, registers);
+    const running_launch *launch = context;
+    if (launch->check) {
+        checker_execute(launch->check, core, sequence, instruction, footprint, registers);
+    }
 }
 
 static void execute_watched(void *context, int core, uint64_t sequence, const isa_instruction *instruction,
@@ -146,9 +154,24 @@ static bool drops_sync(void *context, int core, const isa_instruction *instructi
     return mutator->drops(mutator->context, launch->result->sites, core, instruction);
 }
 
+static void end_checks_if_due(running_launch *launch)
+{
+    uint64_t checked_instructions = launch->request->options->checked_instructions;
+    if (launch->check && checked_instructions > 0 && engine_instruction_count(launch->cores) >= checked_instructions) {
+        launch->check = NULL; // the result owns it
+        launch->result->partly_checked = true;
+    }
+}
+
 static clock_feed_status feed(void *context, int core)
 {
-    engine_step step = engine_run_core(((running_launch *)context)->cores, core);
+    running_launch *launch = context;
+    if (pace_is_too_slow(&launch->pace, core, core_time_us(launch, core))) {
+        launch->result->was_given_up = true;
+        return FEED_STOP;
+    }
+    end_checks_if_due(launch);
+    engine_step step = engine_run_core(launch->cores, core);
     if (step == ENGINE_STOPPED) {
         return FEED_STOP;
     }
@@ -293,7 +316,16 @@ static void create_observers(running_launch *launch, device *card)
 static engine_outcome simulate(running_launch *launch)
 {
     aicsim_result *result = launch->result;
+    pace_limits limits = launch->request->options->limits;
+    launch->pace = pace_begin(limits, &result->regions);
     clock_run(launch->clock);
+    result->totals = clock_take_totals(launch->clock);
+    result->projected_us = launch->pace.projected_us;
+    if (result->was_given_up || pace_passes_limit(limits, result->totals->task_cycles / result->chip.clock_mhz)) {
+        result->was_given_up = true;
+        result_refuse(result, g_strdup("the run was given up, since it takes too long"));
+        return ENGINE_FAULTED;
+    }
     engine_outcome outcome = engine_finish(launch->cores);
     result->finished = outcome == ENGINE_FINISHED;
     if (launch->request->options->effects) {
@@ -302,7 +334,6 @@ static engine_outcome simulate(running_launch *launch)
     if (launch->check && outcome != ENGINE_NEEDS_VALUES) {
         checker_finish(launch->check, result->finished);
     }
-    result->totals = clock_take_totals(launch->clock);
     result->instructions = engine_instruction_count(launch->cores);
     for (isa_memory memory = ISA_UB; memory < ISA_MEMORY_COUNT; memory++) {
         result->used_bytes[memory] = engine_used_bytes(launch->cores, memory);

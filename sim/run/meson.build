@@ -1,1 +1,1 @@
-library_sources += files('cube_tilings.c', 'files_read.c', 'inspect.c', 'launch.c', 'options.c', 'own_tiling.c', 'preview.c', 'result.c', 'run.c', 'sampled.c', 'stage.c', 'tensors.c')
+library_sources += files('cube_tilings.c', 'files_read.c', 'inspect.c', 'launch.c', 'options.c', 'own_tiling.c', 'pace.c', 'preview.c', 'result.c', 'run.c', 'sampled.c', 'stage.c', 'tensors.c')

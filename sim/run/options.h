@@ -3,6 +3,7 @@
 #include "aicsim/inspect.h"
 #include "isa/instruction.h"
 #include "sim/diagnostics/sites.h"
+#include "sim/run/pace.h"
 
 // Sees every instruction as the clock does. A run may take several launches, of which the last one counts.
 typedef struct {
@@ -28,6 +29,8 @@ struct aicsim_options {
     // If the tensors are larger than this in all, the run may compute and compare only a sample of its values, and
     // keeps no outputs then. 0: never.
     uint64_t sample_above_bytes;
+    uint64_t checked_instructions; // the checks end after about so many; 0: never
+    pace_limits limits;
 
     void (*print)(void *context, const char *text);
     void *print_context;

@@ -130,6 +130,7 @@ static bool prepare_device(case_run *run, unsigned flags)
     quiet.flags = flags | AICSIM_NO_CHECK;
     quiet.print = NULL;
     quiet.progress = NULL;
+    quiet.limits = (pace_limits){0};
     aicsim_result *earlier = launch_afresh(run, &run->plan->kernel, &quiet);
     bool is_warm = earlier != NULL;
     aicsim_result_destroy(earlier);

@@ -40,7 +40,8 @@ static bool move_to_point(const batch *jobs, uint32_t point, uint32_t open_axes,
     aicsim_options_set_flags(&request->options, jobs->setup.flags);
     aicsim_options_set_jobs(&request->options, jobs->setup.threads);
     aicsim_options_set_timeout(&request->options, jobs->setup.timeout_s);
-    aicsim_request_set_time_bound(request, jobs->setup.give_up_us);
+    request->options.checked_instructions = jobs->setup.checked_instructions;
+    request->options.limits = jobs->setup.limits;
     const sweep_space *space = &jobs->work->record->space;
     for (int axis = 0; axis < space->axis_count; axis++) {
         const char *name = space->axes[axis].name;
@@ -126,29 +127,30 @@ static bool take_row(void *context, size_t job, const aicsim_report *report)
            !(jobs->may_expire && exploration_is_overdue(work));
 }
 
-bool exploration_run(exploration *work, const uint32_t *points, size_t count, double give_up_us)
+bool exploration_run(exploration *work, const uint32_t *points, size_t count, pace_limits limits)
 {
     batch jobs = {work, work->setup, "run", points, .total = work->planned_runs, .may_expire = true};
     jobs.done = work->record->is_tune ? g_hash_table_size(work->record->rows) : work->planned_runs - count;
-    jobs.setup.give_up_us = give_up_us;
+    jobs.setup.limits = limits;
     return run_batch(&jobs, (pool_jobs){.count = count, .adapt = run_point, .take = take_row});
 }
 
 // Values take far longer than timing, so --timeout does not apply: the engine still stops a kernel that gets nowhere.
 static bool recheck(exploration *work, const GArray *points)
 {
-    batch jobs = {work, work->setup, "checking leaders", (const uint32_t *)points->data, .total = points->len};
+    batch jobs = {work, work->setup, "checking the best", (const uint32_t *)points->data, .total = points->len};
     jobs.setup.flags &= ~(unsigned)(AICSIM_TIMING_ONLY | AICSIM_NO_CHECK);
+    jobs.setup.checked_instructions = 0;
     jobs.setup.timeout_s = 0;
     jobs.setup.threads = MAX(1, work->worker_count / (int)points->len);
     return run_batch(&jobs, (pool_jobs){.count = points->len, .adapt = run_point, .take = take_row});
 }
 
-bool exploration_recheck_leaders(exploration *work)
+bool exploration_recheck_best(exploration *work)
 {
-    guint leader_count = work->leader_count == NOT_GIVEN ? USUAL_LEADERS : (guint)work->leader_count;
+    guint wanted_count = work->leader_count == NOT_GIVEN ? USUAL_RECHECKS : (guint)work->leader_count;
     // Faults come in families, so each round reaches further down than the last.
-    for (guint depth = leader_count;; depth = MIN(2 * depth, POINT_LIMIT)) {
+    for (guint depth = wanted_count;; depth = MIN(2 * depth, POINT_LIMIT)) {
         g_autoptr(GPtrArray) ranking = record_ranking(work->record);
         g_autoptr(GArray) points = g_array_new(false, false, sizeof(uint32_t));
         bool is_needed = false;
@@ -156,7 +158,7 @@ bool exploration_recheck_leaders(exploration *work)
             const sweep_row *row = ranking->pdata[rank];
             first = ranking_problem_start(ranking, rank, first);
             if (rank - first < depth && row_is_usable(row) && !row->rechecked) {
-                is_needed = is_needed || rank - first < leader_count;
+                is_needed = is_needed || rank - first < wanted_count;
                 g_array_append_val(points, row->point);
             }
         }
@@ -182,5 +184,6 @@ bool exploration_sweep(exploration *work)
             g_array_append_val(points, point);
         }
     }
-    return exploration_run(work, (const uint32_t *)points->data, points->len, 0) && exploration_recheck_leaders(work);
+    return exploration_run(work, (const uint32_t *)points->data, points->len, (pace_limits){0}) &&
+           exploration_recheck_best(work);
 }

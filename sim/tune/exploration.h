@@ -6,7 +6,7 @@
 #include "sim/tune/pool.h"
 #include "sim/tune/trial.h"
 
-enum { NOT_GIVEN = -1, USUAL_LEADERS = 3 };
+enum { NOT_GIVEN = -1, USUAL_RECHECKS = 3 };
 
 typedef struct {
     const aicsim_request *request;
@@ -27,11 +27,10 @@ typedef struct {
 } exploration;
 
 bool exploration_preview(exploration *work, point_preview *previews, size_t count);
-// `give_up_us` is the simulated time past which a run is abandoned, or 0.
-bool exploration_run(exploration *work, const uint32_t *points, size_t count, double give_up_us);
-// Until the leaders are all rows that have run with values and checks.
-bool exploration_recheck_leaders(exploration *work);
-// Every point of the shard that has no row yet, and then the leaders.
+bool exploration_run(exploration *work, const uint32_t *points, size_t count, pace_limits limits);
+// Until the best rows have all run with values and checks.
+bool exploration_recheck_best(exploration *work);
+// Every point of the shard that has no row yet, and then the best rows again.
 bool exploration_sweep(exploration *work);
 
 bool exploration_is_overdue(const exploration *work);

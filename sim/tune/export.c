@@ -40,6 +40,9 @@ static cJSON *heading_json(const sweep_record *record)
         cJSON_AddNumberToObject(heading, "unfit", record->unfit_count);
         cJSON_AddNumberToObject(heading, "outclassed", record->outclassed_count);
     }
+    if (!record_has_one_problem(record)) {
+        cJSON_AddTrueToObject(heading, "several_problems");
+    }
     const sweep_row *start = record_default_row(record);
     if (start) {
         cJSON_AddNumberToObject(heading, "default_us", start->task_us);

@@ -38,6 +38,7 @@ static bool take_earlier_rows(const char *folder, sweep_record *record, char **e
         if (g_strcmp0(earlier->build_identity, record->build_identity) == 0 && sources_are_unchanged(earlier)) {
             record_drop_passing_rows(earlier);
             record_take_rows(record, earlier);
+            record->suggested_point = earlier->suggested_point; // so that the search takes the same path again
         }
         return true;
     }

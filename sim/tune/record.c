@@ -8,6 +8,7 @@ sweep_record *record_create(void)
     *record = (sweep_record){
         .shard = {1, 1},
         .default_point = -1,
+        .suggested_point = -1,
         .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .rows = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)row_destroy),
     };
@@ -109,6 +110,17 @@ GPtrArray *record_ranking(const sweep_record *record)
     }
     g_ptr_array_sort(ranking, by_rank);
     return ranking;
+}
+
+bool record_has_one_problem(const sweep_record *record)
+{
+    g_autoptr(GPtrArray) ranking = record_ranking(record);
+    for (guint rank = 1; rank < ranking->len; rank++) {
+        if (ranking_problem_start(ranking, rank, 0) > 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static double tie_share_beside(const sweep_record *record, const sweep_row *best)

@@ -5,18 +5,20 @@
 #include "aicsim/sweep.h"
 #include "sim/tune/space.h"
 
-enum { SWEEP_FORMAT = 1, BUFFER_COUNT = 5 };
+enum { SWEEP_FORMAT = 1, BUFFER_COUNT = 5, USUAL_CHECKED_INSTRUCTIONS = 50000 };
 
 typedef struct {
     uint32_t point;
     aicsim_status status;
-    double task_us;     // of a usable row
-    double model_error; // the mean that its run stated, or 0
-    double above_us;    // above 0 if tune gave the point up as slower than this; such a row is never shown
-    double roofline_us, instructions;
+    double task_us;      // of a usable row
+    double model_error;  // the mean that its run stated, or 0
+    double above_us;     // above 0 if tune gave the point up as slower than this; such a row is never shown
+    double projected_us; // the longest time that its pace pointed to, if that is above `task_us`; or 0
+    double roofline_us, instructions, flops;
     double timeout_s;                 // the --timeout that stopped it, if one did
     float buffer_use[BUFFER_COUNT];   // shares of UB, L1, L0A, L0B and L0C
     bool rechecked, outputs_compared; // it ran with values and checks; every output had something to compare with
+    bool partly_checked;              // the checks saw only its first USUAL_CHECKED_INSTRUCTIONS
     bool worker_died;
     int warnings;
     char *limiting_pipe;
@@ -38,6 +40,7 @@ typedef struct {
     sweep_shard shard;
     sweep_space space;
     int64_t default_point;            // the case as it stands, or -1
+    int64_t suggested_point;          // the winner of a similar problem, or -1
     cJSON *params;                    // those that the case and --set give
     GStrv arguments, typed_arguments; // for `aicsim run`: with absolute paths, and as the user gave them
 
@@ -77,6 +80,7 @@ void record_take_rows(sweep_record *record, sweep_record *other);
 guint record_drop_passing_rows(sweep_record *record);
 // The rows that are shown: fastest first for each problem, then the unusable ones in the order of the space.
 GPtrArray *record_ranking(const sweep_record *record);
+bool record_has_one_problem(const sweep_record *record);
 // The error that the fastest run stated for its kind of kernel.
 double record_tie_share(const sweep_record *record);
 // The rank at which the problem of row `rank` begins, given that of the row before.

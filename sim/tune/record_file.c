@@ -47,6 +47,7 @@ static char *header_line(const sweep_record *record)
     cJSON_AddStringToObject(header, "shard", shard);
     cJSON_AddNumberToObject(header, "tie_share", record->tie_share);
     cJSON_AddNumberToObject(header, "default_point", (double)record->default_point);
+    cJSON_AddNumberToObject(header, "suggested_point", (double)record->suggested_point);
     cJSON_AddItemToObject(header, "space", space_json(&record->space));
     cJSON_AddItemReferenceToObject(header, "params", record->params);
     add_words(header, "arguments", record->arguments);
@@ -121,6 +122,8 @@ static bool read_header(sweep_record *record, const cJSON *header, char **error)
                  space_add_json(&record->space, space, NULL, error) && space_check_size(&record->space, error) &&
                  json_get_object(header, "params", &params, error) &&
                  json_get_integer(header, "default_point", -1, POINT_LIMIT, &record->default_point, error) &&
+                 json_get_integer(header, "suggested_point", -1, space_point_count(&record->space) - 1,
+                                  &record->suggested_point, error) &&
                  read_words(header, "arguments", &record->arguments, error) &&
                  read_words(header, "typed_arguments", &record->typed_arguments, error);
     record->params = params ? cJSON_Duplicate(params, true) : cJSON_CreateObject();

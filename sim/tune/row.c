@@ -93,6 +93,8 @@ void row_fill_json(const sweep_row *row, cJSON *object)
     add_positive(object, "model_error", row->model_error);
     add_positive(object, "roofline_us", row->roofline_us);
     add_positive(object, "instructions", row->instructions);
+    add_positive(object, "flops", row->flops);
+    add_positive(object, "projected_us", row->projected_us);
     add_text(object, "shapes", row->shapes);
     add_text(object, "limiting_pipe", row->limiting_pipe);
     cJSON *buffers = cJSON_AddObjectToObject(object, "buffer_use");
@@ -100,6 +102,9 @@ void row_fill_json(const sweep_row *row, cJSON *object)
         add_positive(buffers, buffer_name(buffer), round(row->buffer_use[buffer] * 1e4) / 1e4);
     }
     add_positive(object, "warnings", row->warnings);
+    if (row->partly_checked) {
+        cJSON_AddTrueToObject(object, "partly_checked");
+    }
     cJSON_AddBoolToObject(object, "rechecked", row->rechecked);
     cJSON_AddBoolToObject(object, "outputs_compared", row->outputs_compared);
     add_text(object, "verdict", row->verdict);
@@ -135,6 +140,9 @@ sweep_row *row_from_json(const cJSON *object, uint32_t point)
         .above_us = positive_at(object, "above_us"),
         .roofline_us = positive_at(object, "roofline_us"),
         .instructions = positive_at(object, "instructions"),
+        .flops = positive_at(object, "flops"),
+        .projected_us = positive_at(object, "projected_us"),
+        .partly_checked = cJSON_IsTrue(json_member(object, "partly_checked")),
         .timeout_s = positive_at(object, "timeout_s"),
         .rechecked = cJSON_IsTrue(json_member(object, "rechecked")),
         .outputs_compared = cJSON_IsTrue(json_member(object, "outputs_compared")),

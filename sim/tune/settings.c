@@ -62,6 +62,11 @@ void aicsim_tuner_set_values(aicsim_tuner *tuner, bool at_every_point)
     tuner->has_values = at_every_point;
 }
 
+void aicsim_tuner_set_thorough(aicsim_tuner *tuner, bool is_thorough)
+{
+    tuner->is_thorough = is_thorough;
+}
+
 void aicsim_tuner_set_budget(aicsim_tuner *tuner, unsigned max_runs, double max_seconds)
 {
     tuner->max_runs = max_runs;

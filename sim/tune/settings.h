@@ -10,10 +10,11 @@ struct aicsim_tuner {
     sweep_space varied;
     GPtrArray *vary_words; // "KEY=VALUES", as they were given
     cJSON *fixed;          // an object with those keys
-    int leader_count;      // or NOT_GIVEN
-    bool has_values;
-    unsigned max_runs;  // or 0
-    double max_seconds; // or 0
+    int leader_count;      // the best rows that run again, or NOT_GIVEN
+    bool has_values, is_thorough;
+    const cJSON *suggestion; // values of axes that have won a similar problem, or NULL
+    unsigned max_runs;       // or 0
+    double max_seconds;      // or 0
     char *out;
     bool restarts;
     sweep_shard shard;
@@ -31,10 +32,10 @@ struct aicsim_tuner {
 bool tuner_check_settings(const aicsim_tuner *tuner, bool is_tune, char **error);
 void tuner_tell(const aicsim_tuner *tuner, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// default_point.c: adds the axes that the case declares to those that vary, and the case's own values to those.
+// search/default_point.c: adds the axes that the case declares to those that vary, and the case's own values to those.
 bool tune_complete_space(const aicsim_tuner *tuner, exploration *work);
-// budget.c
-bool tune_within_budget(const aicsim_tuner *tuner, exploration *work);
+// search/search.c: false if it was stopped.
+bool tune_space(const aicsim_tuner *tuner, exploration *work);
 
 // words.c: those after `aicsim run` that give the request. `case_words` give its case and chip, or are NULL.
 GStrv words_of_run(const aicsim_request *request, GStrv case_words);

@@ -43,6 +43,7 @@ static void read_report(sweep_row *row, const cJSON *report)
     row->model_error = json_number_in(json_member(report, "model_error"), "mean");
     row->instructions = json_number_in(report, "instructions");
     row->roofline_us = json_number_in(json_member(explain, "roofline"), "bound_us");
+    row->flops = json_number_in(json_member(explain, "roofline"), "flops");
     row->limiting_pipe = g_strdup(json_text_in(explain, "limiting_pipe"));
     row->shapes = g_strdup(cJSON_GetStringValue(json_member(report, "shapes")));
     row->costs = reason_costs_of(report);
@@ -76,7 +77,7 @@ sweep_row *trial_read_row(const aicsim_report *report, const trial_setup *setup,
     g_autoptr(sweep_row) row = g_new0(sweep_row, 1);
     row->point = point;
     if (ending == AICSIM_GIVEN_UP) {
-        row->above_us = setup->give_up_us;
+        row->above_us = setup->limits.projected_us > 0 ? setup->limits.projected_us : setup->limits.task_us;
         return g_steal_pointer(&row);
     }
     row->status = aicsim_report_status(report);
@@ -85,6 +86,8 @@ sweep_row *trial_read_row(const aicsim_report *report, const trial_setup *setup,
     row->worker_died = ending == AICSIM_DIED;
     g_autoptr(cJSON) json = json_parse(aicsim_report_json(report), NULL);
     read_report(row, json);
+    row->partly_checked = report->figures.partly_checked;
+    row->projected_us = report->figures.projected_us > row->task_us ? report->figures.projected_us : 0;
     if (ending == AICSIM_TIMED_OUT && !row->kind) { // a host step's timeout is no finding
         row->kind = g_strdup("timeout");
     }
@@ -103,8 +106,7 @@ void trial_read_preview(const aicsim_report *report, point_preview *preview)
 {
     if (aicsim_report_status(report) == AICSIM_OK) {
         preview->chosen = json_parse(aicsim_report_json(report), NULL);
-        preview->lower_bound_us = report->figures.lower_bound_us;
-        preview->estimate_us = report->figures.estimate_us;
+        preview->figures = report->figures.preview;
     } else {
         const char *message = aicsim_report_message(report);
         preview->refusal = g_strdup(message ? message : "the host step's process died");

@@ -10,7 +10,7 @@ typedef struct {
     uint32_t open_axes; // a bit for each axis that is left as the case has it
 
     char *refusal; // NULL if it can run
-    double lower_bound_us, estimate_us;
+    preview_figures figures;
     cJSON *chosen; // the value that each parameter has then
 } point_preview;
 
@@ -19,7 +19,8 @@ typedef struct {
     unsigned flags; // aicsim_flag bits
     int threads;
     double timeout_s;
-    double give_up_us; // the simulated time past which a run is abandoned, or 0
+    uint64_t checked_instructions; // the checks stop after so many; 0 for never
+    pace_limits limits;
 } trial_setup;
 
 sweep_row *trial_read_row(const aicsim_report *report, const trial_setup *setup, uint32_t point);

@@ -121,7 +121,7 @@ static bool explore(const aicsim_tuner *tuner, exploration *work)
 {
     sweep_record *record = work->record;
     if (!tuner->slurm_program) {
-        record->finished = record->is_tune ? tune_within_budget(tuner, work) : exploration_sweep(work);
+        record->finished = record->is_tune ? tune_space(tuner, work) : exploration_sweep(work);
         return true;
     }
     g_autofree char *gaps = NULL;
@@ -146,6 +146,12 @@ static bool needs_values(const aicsim_tuner *tuner, bool is_tune)
     return tuner->has_values || (overrides_tiling && case_is_project(tuner->request->definition));
 }
 
+// Checks nearly double the time of a run, and kernels repeat themselves. The best rows run again with all checks.
+static uint64_t checked_instructions(const aicsim_tuner *tuner, bool is_tune)
+{
+    return tuner->is_thorough || needs_values(tuner, is_tune) ? 0 : USUAL_CHECKED_INSTRUCTIONS;
+}
+
 static aicsim_sweep *run_tuner(const aicsim_tuner *tuner, bool is_tune, char **error)
 {
     USE_C_LOCALE;
@@ -159,6 +165,7 @@ static aicsim_sweep *run_tuner(const aicsim_tuner *tuner, bool is_tune, char **e
     exploration work = {
         .request = request,
         .setup = {.flags = request->options.flags | (needs_values(tuner, is_tune) ? 0 : AICSIM_TIMING_ONLY),
+                  .checked_instructions = checked_instructions(tuner, is_tune),
                   .threads = 1,
                   .timeout_s = request->options.timeout_s},
         .pool = pool,

@@ -111,6 +111,7 @@ GStrv words_of_shard(const aicsim_tuner *tuner, bool is_tune)
         const char *option;
         bool is_given;
     } switches[] = {{"--values", tuner->has_values},
+                    {"--thorough", tuner->is_thorough},
                     {"--restart", tuner->restarts},
                     {"--no-check", options->flags & AICSIM_NO_CHECK},
                     {"--no-verify", options->flags & AICSIM_NO_VERIFY}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/run/preview.h"
 #include "sim/worker/request.h"
 
 typedef enum {
@@ -17,7 +18,9 @@ struct aicsim_report {
         aicsim_status status;
         aicsim_ending ending;
         double task_us;
-        double lower_bound_us, estimate_us; // of a preview, whose JSON is the parameters
+        double projected_us; // as in pace_watch
+        bool partly_checked;
+        preview_figures preview; // of a preview, whose JSON is the parameters
     } figures;
     char *texts[REPORT_TEXT_COUNT];
 

@@ -86,7 +86,7 @@ void aicsim_request_drop_outputs(aicsim_request *request)
 
 void aicsim_request_set_time_bound(aicsim_request *request, double task_us)
 {
-    request->wishes.time_bound_us = task_us;
+    request->options.limits.task_us = task_us;
 }
 
 void aicsim_request_cancel(aicsim_request *request)

@@ -16,8 +16,7 @@ struct aicsim_request {
         job_kind job;
         bool keeps_outputs, has_summary, colour;
         int columns;
-        double time_bound_us; // or 0
-        bool keeps_builds;    // as kernel_keep_builds
+        bool keeps_builds; // as kernel_keep_builds
         bool prints, tells_progress, has_reference;
     } wishes;
     aicsim_options options;

@@ -133,7 +133,7 @@ static bool take_report(aicsim_worker *worker, wire_reader *wire)
     aicsim_report *report = worker->report;
     worker->is_over = report_take(report, wire);
     // A faulty kernel may have damaged the process.
-    if (worker->is_over && (report->figures.status == AICSIM_FAULT || report->figures.ending != AICSIM_CONCLUDED)) {
+    if (worker->is_over && report->figures.status == AICSIM_FAULT) {
         process_end(&worker->process);
     }
     return worker->is_over;

@@ -20,9 +20,12 @@ void aicsim_tuner_destroy(aicsim_tuner *tuner);
 bool aicsim_tuner_vary(aicsim_tuner *tuner, const char *key, const char *values, char **error);
 // Takes a parameter out of the space that the case declares, as --set does.
 void aicsim_tuner_fix(aicsim_tuner *tuner, const char *key);
+// How many of the best rows run again with values and checks.
 void aicsim_tuner_set_leaders(aicsim_tuner *tuner, unsigned count);
 // Computes and compares values at every point.
 void aicsim_tuner_set_values(aicsim_tuner *tuner, bool at_every_point);
+// Checks every run to its end. A tune also searches far longer, for the smallest gain.
+void aicsim_tuner_set_thorough(aicsim_tuner *tuner, bool is_thorough);
 // For a tune. With 0 the first is chosen by the kernel's length, and the second has no limit.
 void aicsim_tuner_set_budget(aicsim_tuner *tuner, unsigned max_runs, double max_seconds);
 // Keeps the rows in a folder, and goes on from those that are there unless it is to restart.

@@ -103,15 +103,17 @@ def sweep(
     *,
     values: bool | None = None,
     leaders: int | None = None,
+    thorough: bool = False,
     restart: bool = False,
     **options: Unpack[CaseOptions],
 ) -> Sweep:
     """Runs every combination of the values in `vary`, and ranks them.
 
-    `values` compares the outputs at every point, not only at the leaders. It is the default with a `reference`.
+    `values` compares the outputs at every point, not only at the best. It is the default with a `reference`.
     """
     request = request_of_case(case, options)
     tuner = _create_tuner(request, vary, leaders, restart, options)
+    lib.aicsim_tuner_set_thorough(tuner, thorough)
     lib.aicsim_tuner_set_values(tuner, options.get("reference") is not None if values is None else values)
     return _explore(request, tuner, lib.aicsim_tuner_sweep)
 
@@ -122,6 +124,7 @@ def tune(
     *,
     values: bool = False,
     leaders: int | None = None,
+    thorough: bool = False,
     restart: bool = False,
     max_runs: int | None = None,
     max_seconds: float | None = None,
@@ -130,6 +133,7 @@ def tune(
     """Searches the space that the case declares, with `vary` laid over it, for the fastest point."""
     request = request_of_case(case, options)
     tuner = _create_tuner(request, vary or {}, leaders, restart, options)
+    lib.aicsim_tuner_set_thorough(tuner, thorough)
     lib.aicsim_tuner_set_values(tuner, values)
     runs = 0 if max_runs is None else whole_number("max_runs", max_runs, 1, _MAX_COUNT)
     lib.aicsim_tuner_set_budget(tuner, runs, max_seconds or 0)

@@ -9,6 +9,8 @@
 #include "sim/tune/shapes/shapes.h"
 #include "sim/tune/slurm.h"
 
+#include <math.h>
+
 enum { FOLDER_NAME_DIGITS = 12 };
 
 typedef struct {
@@ -45,6 +47,35 @@ static char *folder_of(const char *out, const shape *tuned)
     return g_strdup_printf("%s/shapes/%.*s", out, FOLDER_NAME_DIGITS, digest);
 }
 
+// How many times one number is doubled to give the other, summed over the settings. Any other difference counts as one.
+static double distance_between(const shape *first, const shape *second)
+{
+    double distance = 0;
+    for (const cJSON *own = first->settings->child; own; own = own->next) {
+        const cJSON *other = json_member(second->settings, own->string);
+        if (cJSON_GetNumberValue(own) > 0 && cJSON_GetNumberValue(other) > 0) {
+            distance += fabs(log2(own->valuedouble / other->valuedouble));
+        } else if (!cJSON_Compare(own, other, true)) {
+            distance += 1;
+        }
+    }
+    return distance;
+}
+
+// That of the most similar shape that is tuned already, or NULL.
+static cJSON *nearest_winner(const GPtrArray *shapes, const shape *wanted)
+{
+    const shape *nearest = NULL;
+    for (guint i = 0; i < shapes->len; i++) {
+        const shape *other = shapes->pdata[i];
+        bool is_nearer = !nearest || distance_between(wanted, other) < distance_between(wanted, nearest);
+        if (other->tuned && is_nearer && shape_winner(other)) {
+            nearest = other;
+        }
+    }
+    return nearest ? shape_tiling(nearest, shape_winner(nearest)->point) : NULL;
+}
+
 static void tune_shape(const aicsim_tuner *tuner, const GPtrArray *shapes, guint position, bool restarts)
 {
     shape *tuned = shapes->pdata[position];
@@ -57,7 +88,13 @@ static void tune_shape(const aicsim_tuner *tuner, const GPtrArray *shapes, guint
     }
     shape_progress at = {tuner, tuned->name, position, shapes->len};
 
+    g_autoptr(cJSON) suggestion = nearest_winner(shapes, tuned);
+
     aicsim_tuner own = *tuner;
+    own.suggestion = suggestion;
+    if (own.leader_count == NOT_GIVEN) {
+        own.leader_count = 1; // a table holds only the winner
+    }
     own.request = &tuned->request;
     own.fixed = fixed;
     own.out = folder;

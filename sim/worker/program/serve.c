@@ -91,18 +91,6 @@ static void route_streams(bool prints, int errors, int nowhere)
     dup2(prints ? errors : nowhere, STDERR_FILENO);
 }
 
-static void send_report(const aicsim_report *report)
-{
-    fflush(stdout);
-    report_send(report, talk_begin());
-}
-
-void report_and_exit(const aicsim_report *report)
-{
-    send_report(report);
-    _exit(EXIT_SUCCESS);
-}
-
 static void serve_one(aicsim_request *request)
 {
     g_autoptr(aicsim_report) report = report_create();
@@ -118,7 +106,8 @@ static void serve_one(aicsim_request *request)
         serve_study(request, report);
         break;
     }
-    send_report(report);
+    fflush(stdout);
+    report_send(report, talk_begin());
 }
 
 void serve_requests(int channel)

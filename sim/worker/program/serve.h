@@ -19,5 +19,3 @@ void talk_end(void);
 void tell_client(message_kind kind, const void *bytes, size_t size_bytes);
 // Whether what is printed from now on reaches the client, if it asked for that.
 void pass_on_prints(bool passes);
-// For a run that is left half done.
-G_NORETURN void report_and_exit(const aicsim_report *report);

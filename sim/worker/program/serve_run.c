@@ -41,8 +41,8 @@ void serve_preview(aicsim_request *request, aicsim_report *report)
 {
     name_all_arrays(request);
     g_autofree char *error = NULL;
-    report->texts[TEXT_JSON] = aicsim_preview(request->definition, request->platform, &request->options,
-                                              &report->figures.lower_bound_us, &report->figures.estimate_us, &error);
+    report->texts[TEXT_JSON] =
+        preview_case(request->definition, request->platform, &request->options, &report->figures.preview, &error);
     if (error) {
         refuse(report, error, request);
     }
@@ -137,25 +137,9 @@ static void print(void *unused, const char *text)
     fflush(stdout);
 }
 
-static bool passes_bound(const aicsim_request *request, double simulated_us)
-{
-    return request->wishes.time_bound_us > 0 && simulated_us > request->wishes.time_bound_us;
-}
-
-static void give_up(const served_run *run)
-{
-    g_autofree char *message =
-        g_strdup_printf("the run was given up, since it takes over %g us", run->request->wishes.time_bound_us);
-    report_refuse(run->report, AICSIM_GIVEN_UP, message, run->request);
-}
-
 static void on_progress(void *context, uint64_t instructions, double done, double simulated_us)
 {
     const served_run *run = context;
-    if (passes_bound(run->request, simulated_us)) {
-        give_up(run);
-        report_and_exit(run->report);
-    }
     if (run->request->wishes.tells_progress) {
         tell_client(MESSAGE_PROGRESS, &(run_progress){instructions, done, simulated_us}, sizeof(run_progress));
     }
@@ -196,14 +180,16 @@ static void conclude(const served_run *run, const aicsim_result *result)
 {
     const aicsim_request *request = run->request;
     g_autofree char *error = NULL;
-    if (result->status == AICSIM_INVALID) {
+    if (result->was_given_up) {
+        report_refuse(run->report, AICSIM_GIVEN_UP, result->message, request);
+    } else if (result->status == AICSIM_INVALID) {
         refuse(run->report, result->message, request);
-    } else if (result->status == AICSIM_OK && passes_bound(request, aicsim_result_task_us(result))) {
-        give_up(run); // which must not depend on when its progress happened to be looked at
     } else if (request->wishes.keeps_outputs && !share_outputs(result, run->report->outputs, &error)) {
         refuse(run->report, error, request);
     } else {
         report_describe(run->report, result, request);
+        run->report->figures.projected_us = result->projected_us;
+        run->report->figures.partly_checked = result->partly_checked;
     }
     if (result->timeline && !request->out) {
         GBytes *image = timeline_image(result->timeline);

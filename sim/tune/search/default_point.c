@@ -70,7 +70,25 @@ static bool add_default_point(exploration *work, int varied_count)
     return goes_on;
 }
 
+// Or -1 if the suggestion lacks an axis. The space may lack a value, which was another problem's default.
+static int64_t find_suggested_point(const sweep_space *space, const cJSON *suggestion)
+{
+    uint32_t point = 0;
+    for (int axis = 0; axis < space->axis_count; axis++) {
+        const cJSON *value = json_member(suggestion, space->axes[axis].name);
+        if (!value) {
+            return -1;
+        }
+        point = space_move(space, point, axis, axis_nearest(&space->axes[axis], value));
+    }
+    return point;
+}
+
 bool tune_complete_space(const aicsim_tuner *tuner, exploration *work)
 {
-    return add_declared_axes(work, tuner->fixed) && add_default_point(work, tuner->varied.axis_count);
+    if (!add_declared_axes(work, tuner->fixed) || !add_default_point(work, tuner->varied.axis_count)) {
+        return false;
+    }
+    work->record->suggested_point = find_suggested_point(&work->record->space, tuner->suggestion);
+    return true;
 }

@@ -1,0 +1,212 @@
+// Looks for the fastest point of a space in few runs: a sample of the whole, and the neighbours of the best points.
+#include "sim/tune/search/state.h"
+#include "sim/tune/settings.h"
+
+#include <math.h>
+
+enum {
+    SMALL_SPACE_POINTS = 32, // up to here every point is run
+    BATCH_RUNS = 6,
+    THOROUGH_BATCH_RUNS = 12,
+    THOROUGH_RUNS = 400,
+    // A long kernel gets fewer runs: as many as add up to some number of instructions, which is the same on any host.
+    FEWEST_RUNS = 48,
+    MOST_RUNS = 200,
+    INSTRUCTIONS_OF_ALL_RUNS = 80 * 1000 * 1000,
+    LEAST_PATIENCE = 18,
+    MOST_PATIENCE = 36,
+    INSTRUCTIONS_OF_PATIENCE = 20 * 1000 * 1000,
+    // A shorter run costs little, so it ends and gives the ranking a row.
+    PACED_INSTRUCTIONS = 100 * 1000,
+    // Above this, only the winner runs again with values.
+    LONG_KERNEL_INSTRUCTIONS = 800 * 1000,
+};
+
+// Runs that the agenda leaves over go to the neighbours of any point within this factor of the best.
+static const double CONTENDER_FACTOR = 1.08;
+
+typedef struct {
+    guint rank;
+    neighbourhood kind;
+    estimate_filter filter;
+} agenda_item;
+
+// Whose neighbours are tried, and which. After each batch the search starts again from the top.
+static const agenda_item agenda[] = {
+    {0, ONE_STEP, ANY_FAIR_ESTIMATE}, {0, OTHER_SIZES, CLOSE_ESTIMATES}, {1, ONE_STEP, CLOSE_ESTIMATES},
+    {0, TWO_STEPS, CLOSE_ESTIMATES},  {2, ONE_STEP, CLOSE_ESTIMATES},    {0, WHOLE_AXES, CLOSE_ESTIMATES},
+    {3, ONE_STEP, CLOSE_ESTIMATES},   {1, TWO_STEPS, CLOSE_ESTIMATES},   {4, ONE_STEP, CLOSE_ESTIMATES},
+};
+
+// False if there was none to run.
+static bool try_neighbours(search *state, agenda_item item)
+{
+    g_autoptr(GPtrArray) ranking = search_ranking(state);
+    if (item.rank >= ranking->len) {
+        return false;
+    }
+    const sweep_row *centre = ranking->pdata[item.rank];
+    g_autoptr(GArray) points = neighbours_of(state, centre->point, item.kind);
+    return search_run_promising(state, points, item.filter, state->effort.batch_runs) > 0;
+}
+
+static bool try_next_batch(search *state)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(agenda); i++) {
+        if (try_neighbours(state, agenda[i])) {
+            return true;
+        }
+    }
+    g_autoptr(GPtrArray) ranking = search_ranking(state);
+    double contender_us = CONTENDER_FACTOR * search_best_us(state);
+    for (guint rank = 0; rank < ranking->len; rank++) {
+        const sweep_row *row = ranking->pdata[rank];
+        if (row->task_us < contender_us && try_neighbours(state, (agenda_item){rank, ONE_STEP, CLOSE_ESTIMATES})) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double lowest_roofline_us(const search *state)
+{
+    g_autoptr(GPtrArray) ranking = search_ranking(state);
+    double lowest_us = INFINITY;
+    for (guint rank = 0; rank < ranking->len; rank++) {
+        lowest_us = fmin(lowest_us, ((const sweep_row *)ranking->pdata[rank])->roofline_us);
+    }
+    return isfinite(lowest_us) ? lowest_us : 0;
+}
+
+// A good start is improved before the survey, whose slow runs can then be skipped or given up.
+static void find_best(search *state, bool starts_well)
+{
+    state->roofline_us = 0;
+    state->gained_us = search_best_us(state);
+    state->fruitless_runs = 0;
+    while (starts_well && try_neighbours(state, agenda[0])) {
+    }
+    state->fruitless_runs = 0;
+    search_effort effort = state->effort;
+    state->effort.patience = SIZE_MAX;
+    survey_space(state);
+    state->effort = effort;
+    state->fruitless_runs = 0;
+    if (!effort.is_thorough) {
+        state->roofline_us = lowest_roofline_us(state);
+    }
+    while (try_next_batch(state)) {
+    }
+}
+
+static void describe_axes(search *state)
+{
+    int *longest = state->long_axes;
+    for (int axis = 0; axis < state->space->axis_count; axis++) {
+        int length = search_axis_length(state, axis);
+        state->is_numeric[axis] = axis_is_numeric(&state->space->axes[axis]);
+        if (length > search_axis_length(state, longest[0])) {
+            longest[1] = longest[0];
+            longest[0] = axis;
+        } else if (longest[0] == longest[1] || length > search_axis_length(state, longest[1])) {
+            longest[1] = axis;
+        }
+    }
+}
+
+// The case as it stands, and the winner of a similar problem. They show how long the kernel is.
+static void run_starts(search *state, unsigned max_runs)
+{
+    const sweep_record *record = state->work->record;
+    const int64_t starts[] = {record->default_point, record->suggested_point};
+    g_autoptr(GArray) points = point_list_create();
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
+        if (starts[i] >= 0 && (max_runs == 0 || points->len < max_runs)) {
+            point_list_offer(points, state, (uint32_t)starts[i]);
+        }
+    }
+    search_run_all(state, points);
+}
+
+static double kernel_instructions(const search *state)
+{
+    g_autoptr(GPtrArray) ranking = search_ranking(state);
+    return ranking->len > 0 ? fmax(((const sweep_row *)ranking->pdata[0])->instructions, 1) : 1;
+}
+
+static search_effort choose_effort(const aicsim_tuner *tuner, const search *state, bool starts_well)
+{
+    double instructions = kernel_instructions(state);
+    search_effort effort = {
+        .max_runs = (size_t)CLAMP(INSTRUCTIONS_OF_ALL_RUNS / instructions, FEWEST_RUNS, MOST_RUNS),
+        .batch_runs = BATCH_RUNS,
+        .patience = (size_t)CLAMP(INSTRUCTIONS_OF_PATIENCE / instructions, LEAST_PATIENCE, MOST_PATIENCE),
+        .judges_pace = instructions > PACED_INSTRUCTIONS,
+    };
+    if (tuner->is_thorough) {
+        effort = (search_effort){THOROUGH_RUNS, THOROUGH_BATCH_RUNS, .patience = SIZE_MAX, .is_thorough = true};
+    }
+    if (tuner->max_runs > 0) {
+        effort.max_runs = tuner->max_runs;
+    }
+    size_t sample_runs = MAX(space_point_count(state->space) / 16, 2 * BATCH_RUNS);
+    effort.survey_runs = MIN(sample_runs, effort.max_runs * 2 / 5);
+    if (starts_well) {
+        effort.survey_runs = MIN(effort.survey_runs, effort.patience / 3);
+    }
+    return effort;
+}
+
+static void run_whole_space(search *state)
+{
+    g_autoptr(GArray) points = point_list_create();
+    for (uint32_t point = 0; point < space_point_count(state->space); point++) {
+        point_list_offer(points, state, point);
+    }
+    if (search_runs_left(state) > 0) {
+        search_run_all(state, points);
+    }
+}
+
+static bool suggestion_beats_default(const search *state)
+{
+    const sweep_record *record = state->work->record;
+    g_autoptr(GPtrArray) ranking = search_ranking(state);
+    return ranking->len > 0 && ((const sweep_row *)ranking->pdata[0])->point == record->suggested_point;
+}
+
+bool tune_space(const aicsim_tuner *tuner, exploration *work)
+{
+    g_autoptr(GHashTable) outlooks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+    search state = {work, &work->record->space, .outlooks = outlooks, .tried = tried, .surveyed = point_list_create()};
+    if (tuner->max_seconds > 0) {
+        work->deadline_us = g_get_monotonic_time() + llround(tuner->max_seconds * G_USEC_PER_SEC);
+    }
+    describe_axes(&state);
+    run_starts(&state, tuner->max_runs);
+
+    bool starts_well = search_has_estimates(&state) || suggestion_beats_default(&state);
+    state.effort = choose_effort(tuner, &state, starts_well);
+    work->planned_runs = MIN(state.effort.max_runs, space_point_count(state.space));
+    if (work->leader_count == NOT_GIVEN && kernel_instructions(&state) > LONG_KERNEL_INSTRUCTIONS) {
+        work->leader_count = 1;
+    }
+    if (space_point_count(state.space) <= MIN(SMALL_SPACE_POINTS, state.effort.max_runs)) {
+        run_whole_space(&state);
+    }
+    // A winner that proves wrong has misled the search, which then goes on without it.
+    for (double believed_us = 0; !state.stopped && believed_us != search_best_us(&state);) {
+        find_best(&state, starts_well);
+        believed_us = search_best_us(&state);
+        state.stopped = state.stopped || !exploration_recheck_best(work);
+    }
+    // So that a tune which finds nothing shows why.
+    if (g_hash_table_size(work->record->rows) == 0 && !state.stopped) {
+        g_autoptr(GArray) points = survey_scatter(&state, 1, 1);
+        search_run_all(&state, points);
+    }
+    search_count_skipped(&state);
+    g_array_unref(state.surveyed);
+    return !state.stopped;
+}

@@ -206,21 +206,28 @@ static inline void matmul_check_cut(MatmulVerdict *verdict, const char *field, c
                    "%s_%s = %d must be a multiple of %d, as %s is NZ", field, axis, size, unit, matrix);
 }
 
+static inline int32_t matmul_row_length(const MatmulSide *side)
+{
+    return side->k_in_rows ? side->extent : side->stored_k;
+}
+
+static inline bool matmul_needs_intrinsics_check(const MatmulSide *side)
+{
+    return side->type->format == MATMUL_ND && matmul_row_length(side) > MATMUL_MAX_PITCH;
+}
+
 static inline void matmul_check_pitch(const MatmulPlan *plan, const MatmulSide *side, MatmulVerdict *verdict)
 {
-    int32_t columns = side->k_in_rows ? side->extent : side->stored_k;
-    matmul_require(verdict,
-                   side->type->format != MATMUL_ND || columns <= MATMUL_MAX_PITCH || plan->config.intrinsics_check,
+    matmul_require(verdict, !matmul_needs_intrinsics_check(side) || plan->config.intrinsics_check,
                    "%s has rows of %d elements, and an ND input's are limited to %d unless intrinsics_check is on",
-                   side->name, columns, MATMUL_MAX_PITCH);
+                   side->name, matmul_row_length(side), MATMUL_MAX_PITCH);
 }
 
 static inline void matmul_check_operand(const MatmulPlan *plan, const MatmulSide *side, MatmulVerdict *verdict)
 {
     const MatmulType *type = side->type;
     int32_t c0 = matmul_c0(type->dtype);
-    int32_t rows = side->k_in_rows ? side->stored_k : side->extent,
-            columns = side->k_in_rows ? side->extent : side->stored_k;
+    int32_t rows = side->k_in_rows ? side->stored_k : side->extent, columns = matmul_row_length(side);
     if (type->format == MATMUL_VECTOR && type == &plan->config.a) {
         return;
     }

@@ -167,7 +167,6 @@ static MatmulConfig read_config(aicsim_context *context)
         .triangle = read_choice_or_none(context, "triangle", "none|upper|lower"),
         .hf32 = read_switch(context, "hf32"),
         .relu = read_switch(context, "relu"),
-        .intrinsics_check = read_switch(context, "intrinsics_check"),
     };
     config.channel_split = config.c.format == MATMUL_NZ && config.c.dtype == MATMUL_FP32;
     return config;
@@ -299,6 +298,25 @@ static Chain read_chain(aicsim_context *context)
     return chain;
 }
 
+// A row of a chain's second product is as long as m, n or chain_p.
+static bool has_long_rows(const Problem *problem)
+{
+    const TCubeTiling *t = &problem->plan.tiling;
+    if (problem->chain.side != NOT_CHAINED && max_of(max_of(t->M, t->N), problem->chain.p) > MATMUL_MAX_PITCH) {
+        return true;
+    }
+    MatmulSide a = matmul_side(&problem->plan, false), b = matmul_side(&problem->plan, true);
+    return matmul_needs_intrinsics_check(&a) || matmul_needs_intrinsics_check(&b);
+}
+
+static void read_intrinsics_check(aicsim_context *context, Problem *problem)
+{
+    if (!aicsim_param_given(context, "intrinsics_check")) {
+        aicsim_choose_bool(context, "intrinsics_check", has_long_rows(problem));
+    }
+    problem->plan.config.intrinsics_check = read_switch(context, "intrinsics_check");
+}
+
 static Problem read_problem(aicsim_context *context)
 {
     int32_t m = (int32_t)aicsim_param_int(context, "m", 1, MAX_EXTENT);
@@ -311,6 +329,7 @@ static Problem read_problem(aicsim_context *context)
     Problem problem = {
         .plan = matmul_request(&config, m, n, k), .out_dtype = config.c.dtype, .chain = read_chain(context)};
     read_fields(context, &problem.plan);
+    read_intrinsics_check(context, &problem);
     read_bias(context, &problem);
     read_scale(context, &problem);
     read_order(context, &problem.plan);

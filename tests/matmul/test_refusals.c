@@ -80,7 +80,7 @@ Test(refusals, layouts_that_are_not_aligned)
         {"c_format=NZ view_n=63", "view_n = 63 must be a multiple of 16, as C is NZ"},
         {"c_format=NZ out_dtype=int8 scale=per_tensor base_n=48", "base_n = 48 must be a multiple of 32, as C is NZ"},
         {"c_format=NZ out_dtype=fp32 unit_flag=true", "unit_flag must be off"},
-        {"m=16 n=16 k=65536", "A has rows of 65536 elements"},
+        {"m=16 n=16 k=65536 intrinsics_check=false", "A has rows of 65536 elements"},
     };
     assert_refused(cases, G_N_ELEMENTS(cases));
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "isa/include/aicsim/scalar_work.h"
+#include "isa/read_ahead.h"
 #include "isa/registers.h"
 
 #include <assert.h>
@@ -218,6 +219,7 @@ typedef struct {
     uint8_t *scratch;            // ISA_SCRATCH_BYTES, 64-byte aligned, private to the running thread
     isa_vector_results *results; // of the instruction's core
     uint8_t *sparse_indices;     // ISA_SPARSE_INDEX_BYTES of the same core, which no kernel can address
+    isa_read_ahead *ahead;       // or NULL
 } isa_context;
 
 // The best level of this processor, or a lower one named by AICSIM_SIMD (portable, avx2).

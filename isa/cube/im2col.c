@@ -138,6 +138,7 @@ typedef struct {
     const uint8_t *source, *wrapped;
     uint32_t padding;
     uint8_t outside; // for what a fractal holds beyond the window
+    cube_transposer *transpose;
 } cargo;
 
 static void read_source(const cube_im2col *load, const cargo *bytes, uint8_t *to, uint64_t offset, size_t size_bytes)
@@ -176,12 +177,13 @@ static uint32_t part_below(uint64_t start, uint32_t wanted, uint64_t end)
     return start >= end ? 0 : end - start < wanted ? end - start : wanted;
 }
 
-static void place_tile(const cube_im2col *load, uint8_t *target, const uint8_t *tile, size_t tile_bytes)
+static void place_tile(const cube_im2col *load, const cargo *bytes, uint8_t *target, const uint8_t *tile,
+                       size_t tile_bytes)
 {
     if (load->transposes) {
-        cube_transpose(target, target + tile_bytes / 2, tile, load->element_bytes);
+        bytes->transpose(target, target + tile_bytes / 2, tile, load->element_bytes);
     } else {
-        memcpy(target, tile, ISA_FRACTAL_BYTES);
+        memcpy(target, tile, tile_bytes);
     }
 }
 
@@ -203,7 +205,7 @@ static void move_strip(const cube_im2col *load, const cargo *bytes, const tiling
                 gather_block(load, bytes, gathered + line * ISA_BLOCK_BYTES, first_row + row + line, block, size_bytes);
             }
         }
-        place_tile(load, target, tile, tiles->rows * ISA_BLOCK_BYTES);
+        place_tile(load, bytes, target, tile, tiles->rows * ISA_BLOCK_BYTES);
     }
 }
 
@@ -234,23 +236,23 @@ static void move(const isa_instruction *instruction, const cargo *bytes)
 
 static void execute(const isa_instruction *instruction, const isa_context *context)
 {
-    (void)context;
     const cube_im2col *load = (const void *)instruction->detail;
     const isa_operand *operands = instruction->operands;
     move(instruction, &(cargo){.target = operands[CUBE_TARGET].data,
                                .source = operands[CUBE_SOURCE].data,
                                .wrapped = load->wrap_bytes ? operands[WRAPPED].data : NULL,
-                               .padding = load->padding});
+                               .padding = load->padding,
+                               .transpose = CUBE_AT_LEVEL(cube_transpose, context->simd)});
 }
 
 static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
 {
-    (void)context;
     const cube_im2col *load = (const void *)instruction->detail;
     move(instruction, &(cargo){.target = shadow->tags[CUBE_TARGET],
                                .source = shadow->tags[CUBE_SOURCE],
                                .wrapped = load->wrap_bytes ? shadow->tags[WRAPPED] : NULL,
-                               .outside = shadow->own_tag});
+                               .outside = shadow->own_tag,
+                               .transpose = CUBE_AT_LEVEL(cube_transpose, context->simd)});
 }
 
 const isa_behaviour cube_im2col_behaviour = {.footprint = footprint, .execute = execute, .propagate = propagate};

@@ -2,7 +2,7 @@
 // the same bits.
 #pragma once
 
-#include "isa/cube/transpose.h"
+#include "isa/cube/levels.h"
 #include "isa/numbers.h"
 
 #ifdef __AVX2__
@@ -15,6 +15,8 @@ enum { LANES = 8 };
 #else
 enum { LANES = 16 };
 #endif
+
+enum { FLOAT_INFINITY = 0x7f800000 };
 
 // A word is a float, or two 16-bit integers that are neighbours in k, or an accumulator.
 typedef uint32_t words __attribute__((vector_size(LANES * 4)));
@@ -41,6 +43,11 @@ CUBE_INLINE words choose(integers mask, words yes, words no)
     return (yes & (words)mask) | (no & ~(words)mask);
 }
 
+CUBE_INLINE integers is_nan(words bits)
+{
+    return (integers)(bits & INT32_MAX) > FLOAT_INFINITY;
+}
+
 // sum + a * b, rounded once.
 CUBE_INLINE floats add_float_products(floats sum, uint32_t a, floats b)
 {
@@ -65,24 +72,6 @@ CUBE_INLINE words add_integer_products(words sum, uint32_t a, words b)
     return sum + (words)_mm256_madd_epi16(_mm256_set1_epi32((int)a), (__m256i)b);
 #else
     return sum + (words)(((integers)(b << 16) >> 16) * (int16_t)a + ((integers)b >> 16) * (int16_t)(a >> 16));
-#endif
-}
-
-// Makes a word of each of eight 16-bit units: a half, a bfloat16, or two int8.
-CUBE_INLINE void widen_units(uint32_t *target, cube_bytes units, isa_type type)
-{
-#ifdef __AVX2__
-    __m256i wide = type == ISA_HALF       ? (__m256i)_mm256_cvtph_ps((__m128i)units)
-                   : type == ISA_BFLOAT16 ? _mm256_slli_epi32(_mm256_cvtepu16_epi32((__m128i)units), 16)
-                                          : _mm256_cvtepi8_epi16((__m128i)units);
-    memcpy(target, &wide, sizeof wide);
-#else
-    for (int lane = 0; lane < 8; lane++) {
-        uint32_t unit = ((cube_halves)units)[lane];
-        target[lane] = type == ISA_HALF       ? isa_float_bits(isa_half_to_float(unit))
-                       : type == ISA_BFLOAT16 ? unit << 16
-                                              : (uint16_t)(int8_t)unit | (uint32_t)(int8_t)(unit >> 8) << 16;
-    }
 #endif
 }
 

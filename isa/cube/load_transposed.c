@@ -26,53 +26,70 @@ static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
     isa_footprint_add(boxes, target);
 }
 
-// A byte of the target has an element from each of two rows of the source, and so the larger of their tags.
-static void transpose_int4(const squares *load, uint8_t *target, const uint8_t *source, bool of_tags)
+// A byte of transposed int4 has an element from each of two rows, found at `shift` in the bytes `even` and `odd`.
+typedef uint8_t int4_joiner(uint8_t even, uint8_t odd, unsigned shift);
+
+static uint8_t join_elements(uint8_t even, uint8_t odd, unsigned shift)
+{
+    return (even >> shift & 0xf) | (odd >> shift & 0xf) << 4;
+}
+
+static uint8_t join_tags(uint8_t even, uint8_t odd, unsigned shift)
+{
+    (void)shift;
+    return even > odd ? even : odd;
+}
+
+CUBE_INLINE void transpose_int4(const squares *load, uint8_t *target, const uint8_t *source, int4_joiner *join)
 {
     for (size_t row = 0; row < 2 * ISA_BLOCK_BYTES; row++) {
         uint8_t *line = target + row / CUBE_SIDE * load->fractal_step_bytes + row % CUBE_SIDE * ISA_BLOCK_BYTES;
-        unsigned shift = row % 2 * 4;
         for (size_t byte = 0; byte < ISA_BLOCK_BYTES; byte++) {
             const uint8_t *even = source + 2 * byte * ISA_BLOCK_BYTES + row / 2;
-            const uint8_t *odd = even + ISA_BLOCK_BYTES;
-            line[byte] =
-                of_tags ? cube_largest_tag(even, 1, *odd) : (*even >> shift & 0xf) | (*odd >> shift & 0xf) << 4;
+            line[byte] = join(even[0], even[ISA_BLOCK_BYTES], row % 2 * 4);
         }
     }
 }
 
-static void move(const squares *load, uint8_t *target, const uint8_t *source, bool of_tags)
+static void transpose_repeat(const squares *load, cube_transposer *transpose, uint8_t *target, const uint8_t *source)
+{
+    if (load->element_bytes == 1) {
+        transpose(target, target + load->fractal_step_bytes, source, 1);
+    } else if (load->element_bytes == 2) {
+        transpose(target, target + HALF_FRACTAL_BYTES, source, 2);
+    } else {
+        // Two fractals side by side are four squares of 8 x 8.
+        for (size_t square = 0; square < 4; square++) {
+            uint8_t *upper = target + square % 2 * load->fractal_step_bytes + square / 2 * HALF_FRACTAL_BYTES;
+            transpose(upper, upper + HALF_FRACTAL_BYTES / 2, source + square * HALF_FRACTAL_BYTES, 4);
+        }
+    }
+}
+
+CUBE_INLINE void move(const squares *load, uint8_t *target, const uint8_t *source, isa_simd_level simd,
+                      int4_joiner *join)
 {
     for (int64_t repeat = 0; repeat < load->repeats; repeat++) {
         const uint8_t *from = source + (load->source_offset_bytes + repeat * load->source_step_bytes);
         uint8_t *to = target + repeat * load->target_step_bytes;
         if (load->element_bytes == 0) {
-            transpose_int4(load, to, from, of_tags);
-        } else if (load->element_bytes == 1) {
-            cube_transpose(to, to + load->fractal_step_bytes, from, 1);
-        } else if (load->element_bytes == 2) {
-            cube_transpose(to, to + HALF_FRACTAL_BYTES, from, 2);
+            transpose_int4(load, to, from, join);
         } else {
-            // Two fractals side by side are four squares of 8 x 8.
-            for (size_t square = 0; square < 4; square++) {
-                uint8_t *upper = to + square % 2 * load->fractal_step_bytes + square / 2 * HALF_FRACTAL_BYTES;
-                cube_transpose(upper, upper + HALF_FRACTAL_BYTES / 2, from + square * HALF_FRACTAL_BYTES, 4);
-            }
+            transpose_repeat(load, CUBE_AT_LEVEL(cube_transpose, simd), to, from);
         }
     }
 }
 
 static void execute(const isa_instruction *instruction, const isa_context *context)
 {
-    (void)context;
     move((const void *)instruction->detail, instruction->operands[CUBE_TARGET].data,
-         instruction->operands[CUBE_SOURCE].data, false);
+         instruction->operands[CUBE_SOURCE].data, context->simd, join_elements);
 }
 
 static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
 {
-    (void)context;
-    move((const void *)instruction->detail, shadow->tags[CUBE_TARGET], shadow->tags[CUBE_SOURCE], true);
+    move((const void *)instruction->detail, shadow->tags[CUBE_TARGET], shadow->tags[CUBE_SOURCE], context->simd,
+         join_tags);
 }
 
 static uint32_t fractals_in_square(isa_type type)

@@ -13,7 +13,6 @@ isa_sources += files(
   'nd2nz.c',
   'quant_modes.c',
   'setters.c',
-  'transpose.c',
   'types.c',
   'write_out.c',
 )
@@ -27,7 +26,7 @@ endif
 foreach level, flags : cube_levels
   isa_parts += static_library(
     'cube-' + level,
-    files('product.c', 'quantise.c'),
+    files('product.c', 'quantise.c', 'transpose.c', 'widen.c'),
     c_args: flags + ['-DCUBE_LEVEL=' + level, '-Wno-psabi'],
     include_directories: project_includes,
     pic: true,

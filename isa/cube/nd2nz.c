@@ -7,8 +7,8 @@ typedef struct {
     uint32_t target_matrix_bytes, target_row_bytes, target_column_bytes;
 } nd2nz;
 
-// Rows go in bands, so that whole cache lines of the target are written at once.
-enum { BAND_ROWS = 4, PREFETCH_ROWS = 8, HOST_LINE_BYTES = 64 };
+// Rows go in bands, and two columns at a time, so that the host reads and writes whole lines of its cache.
+enum { BAND_ROWS = 64, PAIR_BYTES = 2 * ISA_BLOCK_BYTES, PREFETCH_BYTES = 2 * ISA_HOST_LINE_BYTES };
 
 static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
 {
@@ -28,37 +28,51 @@ static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
     isa_footprint_add(boxes, target);
 }
 
-static inline void move_band(nd2nz copy, uint8_t *target, const uint8_t *source, size_t rows)
+static void move_two_columns(nd2nz copy, uint8_t *target, const uint8_t *source, size_t rows)
 {
-    size_t tail_bytes = copy.row_bytes % ISA_BLOCK_BYTES;
-    const uint8_t *tail = source + copy.row_bytes - tail_bytes;
-    for (; source < tail; source += ISA_BLOCK_BYTES, target += copy.target_column_bytes) {
-#pragma GCC unroll 4
-        for (size_t row = 0; row < rows; row++) {
-            memcpy(target + row * copy.target_row_bytes, source + row * copy.source_row_bytes, ISA_BLOCK_BYTES);
-        }
-    }
-    for (size_t row = 0; row < rows && tail_bytes > 0; row++) {
-        memset(target + row * copy.target_row_bytes, 0, ISA_BLOCK_BYTES);
-        memcpy(target + row * copy.target_row_bytes, tail + row * copy.source_row_bytes, tail_bytes);
+    for (size_t row = 0; row < rows; row++, source += copy.source_row_bytes, target += copy.target_row_bytes) {
+        uint8_t left[ISA_BLOCK_BYTES];
+        uint8_t right[ISA_BLOCK_BYTES];
+        memcpy(left, source, sizeof left);
+        memcpy(right, source + sizeof left, sizeof right);
+        // Rows are often a page or more apart, which the host's own prefetcher does not follow.
+        __builtin_prefetch(source + PREFETCH_BYTES, 0, 2);
+        memcpy(target, left, sizeof left);
+        memcpy(target + copy.target_column_bytes, right, sizeof right);
     }
 }
 
 // The zeros that end a row are also the tag of a defined byte, so this moves tags too.
+static void move_column(nd2nz copy, uint8_t *target, const uint8_t *source, size_t rows, size_t width_bytes)
+{
+    for (size_t row = 0; row < rows; row++, source += copy.source_row_bytes, target += copy.target_row_bytes) {
+        if (width_bytes >= ISA_BLOCK_BYTES) {
+            memcpy(target, source, ISA_BLOCK_BYTES);
+        } else {
+            memset(target, 0, ISA_BLOCK_BYTES);
+            memcpy(target, source, width_bytes);
+        }
+    }
+}
+
+static void move_band(nd2nz copy, uint8_t *target, const uint8_t *source, size_t rows)
+{
+    size_t at = 0;
+    for (; at + PAIR_BYTES <= copy.row_bytes; at += PAIR_BYTES) {
+        move_two_columns(copy, target + at / ISA_BLOCK_BYTES * copy.target_column_bytes, source + at, rows);
+    }
+    for (; at < copy.row_bytes; at += ISA_BLOCK_BYTES) {
+        move_column(copy, target + at / ISA_BLOCK_BYTES * copy.target_column_bytes, source + at, rows,
+                    copy.row_bytes - at);
+    }
+}
+
 static void move(nd2nz copy, uint8_t *target, const uint8_t *source)
 {
     for (size_t matrix = 0; matrix < copy.matrices && copy.row_bytes > 0; matrix++) {
-        const uint8_t *from = source + matrix * copy.source_matrix_bytes;
-        uint8_t *to = target + matrix * copy.target_matrix_bytes;
-        size_t fetched = 0;
         for (size_t row = 0; row < copy.rows; row += BAND_ROWS) {
-            // Rows are short and a page or more apart, which the host's own prefetcher does not follow.
-            for (; fetched < cube_min(copy.rows, row + BAND_ROWS + PREFETCH_ROWS); fetched++) {
-                for (size_t at = 0; at < copy.row_bytes; at += HOST_LINE_BYTES) {
-                    __builtin_prefetch(from + fetched * copy.source_row_bytes + at, 0, 2);
-                }
-            }
-            move_band(copy, to + row * copy.target_row_bytes, from + row * copy.source_row_bytes,
+            move_band(copy, target + matrix * copy.target_matrix_bytes + row * copy.target_row_bytes,
+                      source + matrix * copy.source_matrix_bytes + row * copy.source_row_bytes,
                       cube_min(BAND_ROWS, copy.rows - row));
         }
     }

@@ -23,6 +23,11 @@ typedef struct {
     bool saturates; // an infinite sum becomes the largest float, and NaN becomes 0
 } cube_product;
 
+static inline bool cube_product_is_integer(const cube_product *product)
+{
+    return product->type == ISA_INT8 || product->type == ISA_INT4;
+}
+
 static inline size_t cube_a_offset(const cube_product *product, size_t row, size_t block)
 {
     return row / CUBE_SIDE * product->a_band_step_bytes + block * product->a_block_step_bytes +

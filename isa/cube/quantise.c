@@ -3,7 +3,7 @@
 
 #include "isa/cube/lanes.h"
 
-enum { FLOAT_INFINITY = 0x7f800000, HALF_INFINITY = 0x7c00, BFLOAT16_INFINITY = 0x7f80 };
+enum { HALF_INFINITY = 0x7c00, BFLOAT16_INFINITY = 0x7f80 };
 
 // The fields of the scale words of a vector's columns.
 typedef struct {
@@ -30,11 +30,6 @@ CUBE_INLINE column_scales unpack_scales(const uint64_t *scales)
 CUBE_INLINE integers clamp(integers value, integers low, integers high)
 {
     return (integers)choose(value < low, (words)low, choose(value > high, (words)high, (words)value));
-}
-
-CUBE_INLINE integers is_nan(words bits)
-{
-    return (integers)(bits & INT32_MAX) > FLOAT_INFINITY;
 }
 
 // Read as integers, the floats from -0 to minus infinity are the lowest, so a NaN of either sign passes.

@@ -10,8 +10,7 @@
 SIMD_INLINE simd_reals clamp(simd_reals x, float lowest, float highest)
 {
     x = (simd_reals)((simd_words)x & ~simd_is_nan(x));
-    x = simd_pick(x < lowest, simd_splat(lowest), x);
-    return simd_pick(x > highest, simd_splat(highest), x);
+    return simd_lesser(simd_splat(highest), simd_greater(simd_splat(lowest), x));
 }
 
 SIMD_INLINE simd_reals canonical(simd_reals x)

@@ -25,6 +25,8 @@ typedef uint8_t simd_bytes __attribute__((vector_size(SIMD_LANES)));
 #define SIMD_ODD_LANES 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31
 #define simd_from_halves(halves) ((simd_reals)_mm512_cvtph_ps((__m256i)(halves)))
 #define simd_to_halves(reals) ((simd_halves)_mm512_cvtps_ph(reals, _MM_FROUND_TO_NEAREST_INT))
+#define simd_lesser _mm512_min_ps
+#define simd_greater _mm512_max_ps
 #define simd_sqrt _mm512_sqrt_ps
 #define simd_exp Sleef_cinz_expf16_u10avx512fnofma
 #define simd_log Sleef_cinz_logf16_u10avx512fnofma
@@ -37,6 +39,8 @@ typedef uint8_t simd_bytes __attribute__((vector_size(SIMD_LANES)));
 #define SIMD_ODD_LANES 1, 3, 5, 7, 9, 11, 13, 15
 #define simd_from_halves(halves) ((simd_reals)_mm256_cvtph_ps((__m128i)(halves)))
 #define simd_to_halves(reals) ((simd_halves)_mm256_cvtps_ph(reals, _MM_FROUND_TO_NEAREST_INT))
+#define simd_lesser _mm256_min_ps
+#define simd_greater _mm256_max_ps
 #define simd_sqrt _mm256_sqrt_ps
 #define simd_exp Sleef_cinz_expf8_u10avx
 #define simd_log Sleef_cinz_logf8_u10avx
@@ -58,6 +62,8 @@ static __attribute__((noinline)) simd_halves simd_to_halves(simd_reals reals)
     return SIMD_EACH(simd_halves, isa_float_to_half, reals);
 }
 
+#define simd_lesser(a, b) simd_pick((a) < (b), a, b)
+#define simd_greater(a, b) simd_pick((a) > (b), a, b)
 #define simd_sqrt(reals) SIMD_EACH(simd_reals, sqrtf, reals)
 #define simd_exp(reals) SIMD_EACH(simd_reals, Sleef_cinz_expf1_u10purec, reals)
 #define simd_log(reals) SIMD_EACH(simd_reals, Sleef_cinz_logf1_u10purec, reals)
@@ -82,7 +88,7 @@ SIMD_INLINE simd_reals simd_splat(float value)
 
 SIMD_INLINE simd_words simd_is_nan(simd_reals x)
 {
-    return ((simd_words)x & INT32_MAX) > 0x7f800000;
+    return x != x; // NOLINT(misc-redundant-expression)
 }
 
 // Extends by the type's sign. Real types come as their bits.

@@ -16,11 +16,30 @@
 #define SPACE_BYTES (WINDOW_BYTES * MAX_WINDOWS)
 // Keeps the windows' base a multiple of 2^32, so that a pointer cut to 32 bits, as on the card, still means the same.
 #define CLAIM_OFFSET_BYTES (UINT64_C(1) << 32)
-enum { MAPPING_BYTES = 64 << 10 };
+enum { MAPPING_BYTES = 64 << 10, HOST_PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20 };
 
-static uint64_t mapped_bytes(const engine *launch, isa_memory memory)
+static uint64_t round_up(uint64_t value, uint64_t multiple)
 {
-    return (launch->setup.memory_bytes[memory] / MAPPING_BYTES + 1) * MAPPING_BYTES;
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+static uint64_t mapped_ub_bytes(const engine *launch)
+{
+    return round_up(launch->setup.memory_bytes[ISA_UB] + 1, MAPPING_BYTES);
+}
+
+static uint64_t arena_part_bytes(const engine *launch, isa_memory memory)
+{
+    return round_up(launch->setup.memory_bytes[memory], HOST_PAGE_BYTES);
+}
+
+static uint64_t arena_bytes(const engine *launch)
+{
+    uint64_t core_bytes = 0;
+    for (isa_memory memory = ISA_UB; memory < ISA_MEMORY_COUNT; memory++) {
+        core_bytes += memory == ISA_UB ? 0 : arena_part_bytes(launch, memory);
+    }
+    return round_up(core_bytes * launch->setup.topology->core_count, HUGE_PAGE_BYTES);
 }
 
 bool local_open(engine *launch, char **error)
@@ -35,7 +54,7 @@ bool local_open(engine *launch, char **error)
     }
     local->claim = address_space_claim(ADDRESS_SPACE_LOCAL_BEGIN, 2 * SPACE_BYTES, ADDRESS_SPACE_END, 1);
     local->base = (uintptr_t)local->claim + CLAIM_OFFSET_BYTES;
-    off_t file_bytes = (off_t)mapped_bytes(launch, ISA_UB) * launch->setup.topology->core_count;
+    off_t file_bytes = (off_t)mapped_ub_bytes(launch) * launch->setup.topology->core_count;
     if (!local->claim || local->ub_file < 0 || ftruncate(local->ub_file, file_bytes) != 0) {
         return fail(error, "the host has no room for the on-chip memories: %s", g_strerror(errno));
     }
@@ -46,15 +65,16 @@ void local_close(engine *launch)
 {
     local_space *local = &launch->local;
     for (int position = 0; position < launch->setup.topology->core_count; position++) {
-        for (isa_memory memory = ISA_UB; memory < ISA_MEMORY_COUNT; memory++) {
-            if (launch->cores[position].memory[memory]) {
-                munmap(launch->cores[position].memory[memory], mapped_bytes(launch, memory));
-            }
+        if (launch->cores[position].memory[ISA_UB]) {
+            munmap(launch->cores[position].memory[ISA_UB], mapped_ub_bytes(launch));
         }
+    }
+    if (local->arena) {
+        munmap(local->arena, arena_bytes(launch));
     }
     for (int window = 0; window < MAX_WINDOWS; window++) {
         if (local->mapped_for[window]) {
-            munmap(host_pointer(local->base + window * WINDOW_BYTES), mapped_bytes(launch, ISA_UB));
+            munmap(host_pointer(local->base + window * WINDOW_BYTES), mapped_ub_bytes(launch));
         }
     }
     if (local->claim) {
@@ -66,13 +86,8 @@ void local_close(engine *launch)
     buffers_close(launch);
 }
 
-static uint8_t *map_memory(core *self, isa_memory memory, void *address, int flags)
+static uint8_t *checked_mapping(core *self, isa_memory memory, void *bytes)
 {
-    uint64_t size_bytes = mapped_bytes(self->launch, memory);
-    void *bytes = memory == ISA_UB
-                      ? mmap(address, size_bytes, PROT_READ | PROT_WRITE, flags | MAP_SHARED,
-                             self->launch->local.ub_file, (off_t)size_bytes * self->position)
-                      : mmap(address, size_bytes, PROT_READ | PROT_WRITE, flags | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (bytes == MAP_FAILED) {
         report_and_stop(self, (finding){FINDING_CRASH, .rule = "host-memory"}, "the host has no memory left for %s",
                         isa_memory_name(memory));
@@ -80,10 +95,35 @@ static uint8_t *map_memory(core *self, isa_memory memory, void *address, int fla
     return bytes;
 }
 
+static uint8_t *map_ub(core *self, void *address, int flags)
+{
+    uint64_t size_bytes = mapped_ub_bytes(self->launch);
+    return checked_mapping(self, ISA_UB,
+                           mmap(address, size_bytes, PROT_READ | PROT_WRITE, flags | MAP_SHARED,
+                                self->launch->local.ub_file, (off_t)size_bytes * self->position));
+}
+
+// Huge pages cost fewer faults, and spread the memories evenly over the host's cache.
+static uint8_t *take_from_arena(core *self, isa_memory memory)
+{
+    local_space *local = &self->launch->local;
+    if (!local->arena) {
+        uint64_t size_bytes = arena_bytes(self->launch);
+        local->arena = checked_mapping(
+            self, memory,
+            mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+        madvise(local->arena, size_bytes, MADV_HUGEPAGE);
+    }
+    uint8_t *bytes = local->arena + local->arena_used_bytes;
+    local->arena_used_bytes += arena_part_bytes(self->launch, memory);
+    return bytes;
+}
+
 uint8_t *local_bytes(core *self, isa_memory memory)
 {
     if (!self->memory[memory]) {
-        self->memory[memory] = map_memory(self, memory, NULL, MAP_POPULATE);
+        self->memory[memory] = memory == ISA_UB ? map_ub(self, NULL, 0) : take_from_arena(self, memory);
+        madvise(self->memory[memory], self->launch->setup.memory_bytes[memory], MADV_POPULATE_WRITE);
         memset(self->memory[memory], POISON_BYTE, self->launch->setup.memory_bytes[memory]);
     }
     return self->memory[memory];
@@ -121,7 +161,7 @@ static void map_window(core *self, int window)
 {
     local_space *local = &self->launch->local;
     if (local->mapped_for[window] != self) {
-        map_memory(self, ISA_UB, host_pointer(local->base + window * WINDOW_BYTES), MAP_FIXED);
+        map_ub(self, host_pointer(local->base + window * WINDOW_BYTES), MAP_FIXED);
         local->mapped_for[window] = self;
     }
 }

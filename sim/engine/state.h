@@ -165,6 +165,8 @@ typedef struct {
     uint8_t *claim;
     uint64_t base;
     int ub_file;
+    uint8_t *arena; // holds every memory but UB, in the order of first use
+    uint64_t arena_used_bytes;
     GHashTable *region_by_key;
     GHashTable *name_by_site; // of the buffers that are named after a variable
     const core *mapped_for[MAX_WINDOWS];

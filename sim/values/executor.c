@@ -1,4 +1,5 @@
-// Decides whether an instruction runs at once or is queued, and what it must follow in GM.
+// Decides whether an instruction runs at once or is queued, and what it must follow in GM. Queues pay on one thread
+// too: the clock goes from core to core every few instructions, while a batch keeps one core in the host's cache.
 #include "sim/values/executor.h"
 
 #include "sim/values/gm_reach.h"
@@ -9,7 +10,7 @@
 // Effort is counted in bytes moved, or in the arithmetic that takes the host as long.
 enum {
     FLOPS_PER_EFFORT = 8,
-    EFFORT_TO_START_WORKERS = 8 << 20, // a run smaller than this is over before threads would pay
+    EFFORT_TO_START_QUEUES = 8 << 20, // a run smaller than this is over before queues and threads would pay
     EFFORT_TO_WAKE_WORKER = 1 << 20,
     EFFORT_TO_QUEUE = 2 << 10, // less than this is done sooner than handed over
     LOG_LENGTH = 256,
@@ -35,7 +36,7 @@ struct value_executor {
     int core_count, tensor_count, worker_count;
     tensor_log *tensors;
     bool started;
-    uint64_t effort; // since the workers were started, or last woken
+    uint64_t effort; // since the queues were started, or a worker was last woken
 };
 
 value_executor *executor_create(int thread_count, int core_count, int tensor_count)
@@ -120,19 +121,31 @@ static tensor_log *tensor_of(value_executor *executor, const isa_instruction *in
     return &executor->tensors[operand->region];
 }
 
-static void submit_to_workers(value_executor *executor, int core, const isa_instruction *instruction,
-                              const isa_footprint *footprint, uint64_t effort)
+static isa_read_ahead rows_of(const isa_instruction *instruction, const isa_box *box)
+{
+    return (isa_read_ahead){.row = instruction->operands[box->operand].data + box->offset_bytes,
+                            .rows_left = box->count[0],
+                            .row_bytes = box->run_bytes,
+                            .pitch_bytes = box->stride_bytes[0]};
+}
+
+static void submit_to_queues(value_executor *executor, int core, const isa_instruction *instruction,
+                             const isa_footprint *footprint, uint64_t effort)
 {
     const isa_box *boxes_end = footprint->boxes + footprint->box_count;
     prerequisites first = {0};
+    isa_read_ahead load = {0};
     for (const isa_box *box = footprint->boxes; box < boxes_end; box++) {
         tensor_log *tensor = tensor_of(executor, instruction, box);
-        if (tensor) {
-            gm_reach reach = gm_reach_of_box(box, instruction->operands[box->operand].address);
-            find_conflicts(executor, &tensor->writes, core, &reach, &first);
-            if (box->write) {
-                find_conflicts(executor, &tensor->reads, core, &reach, &first);
-            }
+        if (!tensor) {
+            continue;
+        }
+        gm_reach reach = gm_reach_of_box(box, instruction->operands[box->operand].address);
+        find_conflicts(executor, &tensor->writes, core, &reach, &first);
+        if (box->write) {
+            find_conflicts(executor, &tensor->reads, core, &reach, &first);
+        } else {
+            load = rows_of(instruction, box);
         }
     }
     if (effort < EFFORT_TO_QUEUE && first.count == 0 &&
@@ -140,7 +153,7 @@ static void submit_to_workers(value_executor *executor, int core, const isa_inst
         queues_run_now(executor->queues, core, instruction);
         return;
     }
-    ticket queued = queues_append(executor->queues, core, instruction, &first);
+    ticket queued = queues_append(executor->queues, core, instruction, &first, &load);
     for (const isa_box *box = footprint->boxes; box < boxes_end; box++) {
         tensor_log *tensor = tensor_of(executor, instruction, box);
         if (tensor) {
@@ -160,12 +173,12 @@ void executor_submit(value_executor *executor, int core, const isa_instruction *
 {
     uint64_t effort = instruction->work.bytes + instruction->work.flops / FLOPS_PER_EFFORT;
     if (executor->started) {
-        submit_to_workers(executor, core, instruction, footprint, effort);
+        submit_to_queues(executor, core, instruction, footprint, effort);
         return;
     }
     queues_run_now(executor->queues, core, instruction);
     executor->effort += effort;
-    if (executor->effort >= EFFORT_TO_START_WORKERS && executor->worker_count > 0) {
+    if (executor->effort >= EFFORT_TO_START_QUEUES) {
         executor->started = true;
         executor->effort = 0;
         queues_start_workers(executor->queues, executor->worker_count);

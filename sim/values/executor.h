@@ -5,7 +5,7 @@
 
 typedef struct value_executor value_executor;
 
-// `thread_count` includes the caller. With one, `executor_submit` computes at once.
+// `thread_count` includes the caller.
 value_executor *executor_create(int thread_count, int core_count, int tensor_count);
 // Finishes what was submitted first.
 void executor_destroy(value_executor *executor);

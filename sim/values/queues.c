@@ -7,19 +7,23 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { QUEUE_LENGTH = 256, HOST_LINE_BYTES = 64 };
+enum {
+    QUEUE_LENGTH = 256,
+    READ_AHEAD_TASKS = 16, // what is fetched much sooner leaves the host's cache again
+};
 
 typedef struct {
     prerequisites first;
+    isa_read_ahead load;
     isa_instruction instruction;
 } task;
 
 typedef struct {
-    _Alignas(HOST_LINE_BYTES) _Atomic uint64_t appended;
+    _Alignas(ISA_HOST_LINE_BYTES) _Atomic uint64_t appended;
     task *tasks; // a ring, allocated at first use
     uint8_t *sparse_indices;
 
-    _Alignas(HOST_LINE_BYTES) _Atomic uint64_t finished;
+    _Alignas(ISA_HOST_LINE_BYTES) _Atomic uint64_t finished;
     bool claimed;
     isa_vector_results results;
 } queue;
@@ -38,13 +42,13 @@ struct core_queues {
 
 static isa_context context_create(isa_simd_level simd)
 {
-    return (isa_context){.simd = simd, .scratch = g_aligned_alloc(1, ISA_SCRATCH_BYTES, HOST_LINE_BYTES)};
+    return (isa_context){.simd = simd, .scratch = g_aligned_alloc(1, ISA_SCRATCH_BYTES, ISA_HOST_LINE_BYTES)};
 }
 
 core_queues *queues_create(int core_count)
 {
     core_queues *queues = g_new0(core_queues, 1);
-    queues->cores = g_aligned_alloc0(core_count, sizeof(queue), HOST_LINE_BYTES);
+    queues->cores = g_aligned_alloc0(core_count, sizeof(queue), ISA_HOST_LINE_BYTES);
     queues->core_count = core_count;
     queues->owner_context = context_create(isa_best_simd_level());
     queues->sparse_indices = g_malloc0_n(core_count, ISA_SPARSE_INDEX_BYTES);
@@ -93,8 +97,9 @@ bool queues_finished(const core_queues *queues, ticket wanted)
     return atomic_load_explicit(&queues->cores[wanted.core].finished, memory_order_acquire) >= wanted.number;
 }
 
-static void run(queue *core, const isa_instruction *instruction, isa_context *context)
+static void run(queue *core, const isa_instruction *instruction, isa_context *context, isa_read_ahead *ahead)
 {
+    context->ahead = ahead;
     context->results = &core->results;
     context->sparse_indices = core->sparse_indices;
     instruction->behaviour->execute(instruction, context);
@@ -102,7 +107,7 @@ static void run(queue *core, const isa_instruction *instruction, isa_context *co
 
 void queues_run_now(core_queues *queues, int core, const isa_instruction *instruction)
 {
-    run(&queues->cores[core], instruction, &queues->owner_context);
+    run(&queues->cores[core], instruction, &queues->owner_context, NULL);
 }
 
 static bool is_ready(const core_queues *queues, const task *next)
@@ -142,6 +147,20 @@ static int longest_claimable(const core_queues *queues)
     return best;
 }
 
+// The load of a task that has yet to run, and how much of it is still to be fetched.
+typedef struct {
+    uint64_t task;
+    isa_read_ahead load;
+} lookout;
+
+static void find_next_load(lookout *ahead, const queue *core, uint64_t running, uint64_t end)
+{
+    end = MIN(end, running + READ_AHEAD_TASKS);
+    while (ahead->task + 1 < end && (ahead->task <= running || ahead->load.rows_left == 0)) {
+        ahead->load = core->tasks[++ahead->task % QUEUE_LENGTH].load;
+    }
+}
+
 // Runs what a claimable queue holds now, up to the first instruction that must wait. Drops the lock meanwhile.
 static void run_batch(core_queues *queues, int index, isa_context *context)
 {
@@ -154,8 +173,10 @@ static void run_batch(core_queues *queues, int index, isa_context *context)
 
     uint64_t end = queues_last(queues, index).number;
     uint64_t finished = atomic_load_explicit(&core->finished, memory_order_relaxed);
+    lookout ahead = {.task = finished};
     while (finished < end && is_ready(queues, &core->tasks[finished % QUEUE_LENGTH])) {
-        run(core, &core->tasks[finished % QUEUE_LENGTH].instruction, context);
+        find_next_load(&ahead, core, finished, end);
+        run(core, &core->tasks[finished % QUEUE_LENGTH].instruction, context, &ahead.load);
         atomic_store_explicit(&core->finished, ++finished, memory_order_release);
     }
 
@@ -226,7 +247,8 @@ void queues_wait(core_queues *queues, ticket wanted)
     g_mutex_unlock(&queues->lock);
 }
 
-ticket queues_append(core_queues *queues, int core, const isa_instruction *instruction, const prerequisites *first)
+ticket queues_append(core_queues *queues, int core, const isa_instruction *instruction, const prerequisites *first,
+                     const isa_read_ahead *load)
 {
     queue *line = &queues->cores[core];
     uint64_t appended = queues_last(queues, core).number;
@@ -235,7 +257,10 @@ ticket queues_append(core_queues *queues, int core, const isa_instruction *instr
     } else if (appended >= QUEUE_LENGTH) {
         queues_wait(queues, (ticket){core, appended - QUEUE_LENGTH + 1});
     }
-    line->tasks[appended % QUEUE_LENGTH] = (task){*first, *instruction};
+    task *last = &line->tasks[appended % QUEUE_LENGTH];
+    last->first = *first;
+    last->load = *load;
+    last->instruction = *instruction;
     atomic_store_explicit(&line->appended, appended + 1, memory_order_release);
     return (ticket){core, appended + 1};
 }

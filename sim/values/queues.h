@@ -30,8 +30,9 @@ void queues_wake_worker(core_queues *queues);
 
 // For a core whose queue is empty.
 void queues_run_now(core_queues *queues, int core, const isa_instruction *instruction);
-// Copies the instruction. If the queue is full, the owner works until it is not.
-ticket queues_append(core_queues *queues, int core, const isa_instruction *instruction, const prerequisites *first);
+// Copies the instruction. If the queue is full, the owner works until it is not. `load` is what it reads of GM.
+ticket queues_append(core_queues *queues, int core, const isa_instruction *instruction, const prerequisites *first,
+                     const isa_read_ahead *load);
 
 ticket queues_last(const core_queues *queues, int core);
 bool queues_finished(const core_queues *queues, ticket wanted);

@@ -167,8 +167,10 @@ rig *rig_create(isa_core_kind core, uint32_t seed)
                                        .core = {.kind = core},
                                        .block_count = 1,
                                        .sub_block_count = 1};
-    bench->context = (isa_context){isa_best_simd_level(), g_aligned_alloc(1, ISA_SCRATCH_BYTES, 64), &bench->results,
-                                   g_malloc0(ISA_SPARSE_INDEX_BYTES)};
+    bench->context = (isa_context){.simd = isa_best_simd_level(),
+                                   .scratch = g_aligned_alloc(1, ISA_SCRATCH_BYTES, 64),
+                                   .results = &bench->results,
+                                   .sparse_indices = g_malloc0(ISA_SPARSE_INDEX_BYTES)};
     bench->call = (isa_call){.registers = &bench->registers,
                              .results = &bench->results,
                              .complain = complain,

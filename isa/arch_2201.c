@@ -22,9 +22,11 @@ static const isa_family *const families[] = {
     &vector_reduction_family,
     &vector_compare_family,
     &vector_select_family,
+    &vector_broadcast_family,
     &vector_gather_family,
     &vector_compaction_family,
     &vector_sort_family,
+    &vector_merge_family,
     &vector_transpose_family,
 
     &cube_burst_family,

@@ -1,6 +1,7 @@
 #include "isa/atomic.h"
 
 #include "isa/numbers.h"
+#include "isa/tags.h"
 
 static inline float combine_reals(isa_atomic_op op, float old, float given)
 {
@@ -28,7 +29,10 @@ static inline uint32_t combine(isa_atomic_mode mode, uint32_t old, uint32_t give
         if (op == ISA_ATOMIC_ADD) {
             return old + given;
         }
-        return (isa_integer_value(given, type) > isa_integer_value(old, type)) == (op == ISA_ATOMIC_MAX) ? given : old;
+        if (isa_integer_value(given, type) > isa_integer_value(old, type)) {
+            return op == ISA_ATOMIC_MAX ? given : old;
+        }
+        return op == ISA_ATOMIC_MAX ? old : given;
     }
 }
 
@@ -69,11 +73,7 @@ void isa_atomic_store_tags(isa_atomic_mode mode, uint8_t *target, const uint8_t 
     }
     size_t element_bytes = isa_type_bits(mode.type) / 8;
     for (size_t at = 0; at + element_bytes <= size_bytes; at += element_bytes) {
-        uint8_t tag = 0;
-        for (size_t i = at; i < at + element_bytes; i++) {
-            tag = target[i] > tag ? target[i] : tag;
-            tag = source[i] > tag ? source[i] : tag;
-        }
+        uint8_t tag = isa_largest_tag(isa_largest_tag(0, target + at, element_bytes), source + at, element_bytes);
         memset(target + at, tag, element_bytes);
     }
 }

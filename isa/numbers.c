@@ -77,8 +77,11 @@ uint32_t isa_round_real(double value, isa_type type, isa_rounding rounding)
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     int biased = (int)(bits >> 52 & 0x7ff);
-    uint64_t significand = (bits & ((UINT64_C(1) << 52) - 1)) | (uint64_t)(biased > 0) << 52;
-    return encode(bits >> 63, significand, (biased ? biased : 1) - 1075, format_of(type), rounding);
+    uint64_t fraction = bits & ((UINT64_C(1) << 52) - 1);
+    if (biased == 0) {
+        return encode(signbit(value), fraction, -1074, format_of(type), rounding);
+    }
+    return encode(signbit(value), fraction | UINT64_C(1) << 52, biased - 1075, format_of(type), rounding);
 }
 
 uint32_t isa_round_integer(int64_t value, isa_type type, isa_rounding rounding)

@@ -79,13 +79,19 @@ static inline uint16_t isa_float_to_bfloat16(float value)
 static inline uint16_t isa_saturate_half(uint16_t half)
 {
     unsigned magnitude = half & 0x7fff;
-    return magnitude > 0x7c00 ? 0 : half - (magnitude == 0x7c00);
+    if (magnitude > 0x7c00) {
+        return 0;
+    }
+    return magnitude == 0x7c00 ? half - 1 : half;
 }
 
 static inline uint16_t isa_saturate_bfloat16(uint16_t bfloat16)
 {
     unsigned magnitude = bfloat16 & 0x7fff;
-    return magnitude > 0x7f80 ? 0 : bfloat16 - (magnitude == 0x7f80);
+    if (magnitude > 0x7f80) {
+        return 0;
+    }
+    return magnitude == 0x7f80 ? bfloat16 - 1 : bfloat16;
 }
 
 // The bits of `value` rounded once to `type`: half, bfloat16 or float.

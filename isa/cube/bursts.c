@@ -14,36 +14,48 @@ static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
                            bursts->target_stride_bytes);
 }
 
-static void convert_piece(const cube_bursts *bursts, uint8_t *target, const uint8_t *source, bool tags)
+// How values, or their tags, are moved.
+typedef struct {
+    void (*widen_half)(uint8_t *target, const uint8_t *source);
+    isa_atomic_mode atomic;
+} mover;
+
+static void widen_value(uint8_t *target, const uint8_t *source)
 {
-    if (bursts->widens_half && tags) {
-        memset(target, cube_largest_tag(source, sizeof(uint16_t), 0), sizeof(float));
-    } else if (bursts->widens_half) {
-        uint16_t half;
-        memcpy(&half, source, sizeof half);
-        float value = isa_half_to_float(half);
-        memcpy(target, &value, sizeof value);
-    } else {
-        memcpy(target, source, bursts->target_piece_bytes);
+    uint16_t half;
+    memcpy(&half, source, sizeof half);
+    float value = isa_half_to_float(half);
+    memcpy(target, &value, sizeof value);
+}
+
+static void widen_tags(uint8_t *target, const uint8_t *source)
+{
+    memset(target, isa_largest_tag(0, source, sizeof(uint16_t)), sizeof(float));
+}
+
+static void move_pieces(const cube_bursts *bursts, mover how, uint8_t *target, const uint8_t *source)
+{
+    for (size_t piece = 0; piece < bursts->run_bytes / bursts->source_piece_bytes; piece++) {
+        uint8_t *to = target + piece * bursts->target_piece_bytes;
+        const uint8_t *from = source + piece * bursts->source_piece_bytes;
+        if (bursts->widens_half) {
+            how.widen_half(to, from);
+        } else {
+            memcpy(to, from, bursts->target_piece_bytes);
+        }
     }
 }
 
-static void move(const isa_instruction *instruction, uint8_t *target, const uint8_t *source, bool tags)
+static void move(const cube_bursts *bursts, mover how, uint8_t *target, const uint8_t *source)
 {
-    const cube_bursts *bursts = (const void *)instruction->detail;
     for (uint32_t burst = 0; burst < bursts->count && bursts->run_bytes > 0; burst++) {
         uint8_t *to = target + burst * bursts->target_stride_bytes;
         uint32_t source_burst = bursts->reverses ? bursts->count - 1 - burst : burst;
         const uint8_t *from = source + bursts->source_offset_bytes + source_burst * bursts->source_stride_bytes;
         if (bursts->source_piece_bytes) {
-            for (size_t piece = 0; piece < bursts->run_bytes / bursts->source_piece_bytes; piece++) {
-                convert_piece(bursts, to + piece * bursts->target_piece_bytes,
-                              from + piece * bursts->source_piece_bytes, tags);
-            }
-        } else if (tags || instruction->atomic.op == ISA_ATOMIC_NONE) {
-            memcpy(to, from, bursts->run_bytes);
+            move_pieces(bursts, how, to, from);
         } else {
-            isa_atomic_store(instruction->atomic, to, from, bursts->run_bytes);
+            isa_atomic_store(how.atomic, to, from, bursts->run_bytes);
         }
     }
 }
@@ -51,13 +63,15 @@ static void move(const isa_instruction *instruction, uint8_t *target, const uint
 static void execute(const isa_instruction *instruction, const isa_context *context)
 {
     (void)context;
-    move(instruction, instruction->operands[CUBE_TARGET].data, instruction->operands[CUBE_SOURCE].data, false);
+    move((const void *)instruction->detail, (mover){widen_value, instruction->atomic},
+         instruction->operands[CUBE_TARGET].data, instruction->operands[CUBE_SOURCE].data);
 }
 
 static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
 {
     (void)context;
-    move(instruction, shadow->tags[CUBE_TARGET], shadow->tags[CUBE_SOURCE], true);
+    move((const void *)instruction->detail, (mover){.widen_half = widen_tags}, shadow->tags[CUBE_TARGET],
+         shadow->tags[CUBE_SOURCE]);
 }
 
 void cube_issue_bursts(isa_instruction *instruction, const cube_bursts *bursts)

@@ -16,9 +16,10 @@ typedef struct {
 
 static inline uint64_t cube_target_run_bytes(const cube_bursts *bursts)
 {
-    return bursts->source_piece_bytes
-               ? (uint64_t)bursts->run_bytes / bursts->source_piece_bytes * bursts->target_piece_bytes
-               : bursts->run_bytes;
+    if (bursts->source_piece_bytes == 0) {
+        return bursts->run_bytes;
+    }
+    return (uint64_t)bursts->run_bytes / bursts->source_piece_bytes * bursts->target_piece_bytes;
 }
 
 // Gives the instruction this behaviour, and sets `work.bytes`.

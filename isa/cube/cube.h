@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/table.h"
+#include "isa/tags.h"
 
 #include <string.h>
 
@@ -67,14 +68,6 @@ static inline uint32_t cube_min(uint32_t a, uint32_t b)
     return a < b ? a : b;
 }
 
-static inline uint8_t cube_largest_tag(const uint8_t *tags, size_t count, uint8_t largest)
-{
-    for (size_t i = 0; i < count; i++) {
-        largest = tags[i] > largest ? tags[i] : largest;
-    }
-    return largest;
-}
-
 // Repeats the four bytes of `pattern`, in phase with `target`.
 static inline void cube_fill(uint8_t *target, uint32_t pattern, size_t size_bytes)
 {
@@ -104,6 +97,8 @@ typedef struct {
 
 // Whether any two of `count` such matrices, `step_bytes` apart, share a byte.
 bool cube_matrices_overlap(cube_grid grid, int64_t count, int64_t step_bytes);
+// Adds them to the footprint, as writes to the target.
+void cube_add_target_matrices(isa_footprint *boxes, cube_grid grid, uint32_t count, uint64_t step_bytes);
 
 // Adds an operand that the call reads but does not name, and returns its position.
 static inline int cube_add_source(isa_instruction *instruction, isa_memory memory, uint64_t address, isa_type type)

@@ -73,7 +73,7 @@ static bool take_conversion(cube_write_out *out, isa_instruction *instruction, i
     }
     out->conversion = (cube_conversion){.narrowing = mode->narrowing,
                                         .integer_sums = call->source_type == ISA_INT32,
-                                        .saturates = !(call->registers->ctrl >> ISA_CTRL_KEEP_INF_NAN & 1)};
+                                        .saturates = !isa_bits(call->registers->ctrl, ISA_CTRL_KEEP_INF_NAN, 1)};
     if (mode->per_column) {
         out->scale_operand =
             cube_add_source(instruction, ISA_FB, cube->scale_table * CUBE_SCALE_TABLE_UNIT_BYTES, ISA_UINT64);
@@ -167,8 +167,11 @@ static bool decode(isa_instruction *instruction, isa_call *call)
     if (arguments[CHANNEL_SPLIT] && (call->target_type != ISA_FLOAT || arguments[TO_ND])) {
         return isa_refuse(call, ISA_BAD_RANGE, "channel split needs float output, and no NZ to ND");
     }
-    if (!cube_take_unit_flag(instruction, call, arguments[UNIT_FLAG]) || !take_conversion(out, instruction, call) ||
-        !(arguments[TO_ND] ? take_rows(out, instruction, call) : take_bands(out, instruction, call))) {
+    if (!cube_take_unit_flag(instruction, call, arguments[UNIT_FLAG]) || !take_conversion(out, instruction, call)) {
+        return false;
+    }
+    bool has_layout = arguments[TO_ND] ? take_rows(out, instruction, call) : take_bands(out, instruction, call);
+    if (!has_layout) {
         return false;
     }
     if (to_gm) {

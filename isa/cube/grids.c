@@ -1,3 +1,4 @@
+// The matrices that a copy or a load writes: their footprint, and whether they overlap.
 #include "isa/cube/cube.h"
 
 #include <stdlib.h>
@@ -31,4 +32,17 @@ bool cube_matrices_overlap(cube_grid grid, int64_t count, int64_t step_bytes)
         }
     }
     return false;
+}
+
+// The shorter step goes innermost, where it may fold into the run.
+void cube_add_target_matrices(isa_footprint *boxes, cube_grid grid, uint32_t count, uint64_t step_bytes)
+{
+    if (grid.row_step_bytes > grid.column_step_bytes) {
+        grid = (cube_grid){grid.run_bytes, grid.columns, grid.column_step_bytes, grid.rows, grid.row_step_bytes};
+    }
+    isa_footprint_add(boxes, (isa_box){.operand = CUBE_TARGET,
+                                       .write = true,
+                                       .run_bytes = grid.run_bytes,
+                                       .count = {grid.rows, grid.columns, count},
+                                       .stride_bytes = {grid.row_step_bytes, grid.column_step_bytes, step_bytes}});
 }

@@ -19,7 +19,7 @@ static uint32_t total_blocks(const cube_im2col *load)
 
 // The load writes tiles one block wide: whole fractals, or squares of 8 x 8 when it transposes 32-bit elements.
 typedef struct {
-    uint32_t rows;
+    uint32_t rows, per_fractal;
     uint32_t down, across;
     uint64_t step_down_bytes;
     uint64_t step_across_bytes; // from one fractal to the next
@@ -27,14 +27,17 @@ typedef struct {
 
 static tiling tiles_of(const cube_im2col *load, isa_memory target)
 {
-    bool halves = load->transposes && load->element_bytes == 4;
     uint32_t rows = total_rows(load);
-    tiling tiles = {.rows = CUBE_SIDE >> halves, .across = total_blocks(load), .step_across_bytes = ISA_FRACTAL_BYTES};
-    tiles.down = halves ? cube_ceil_div(rows, CUBE_SIDE / 2) : cube_ceil_div(rows, CUBE_SIDE);
-    tiles.step_down_bytes = (uint64_t)((tiles.across + halves) >> halves) * ISA_FRACTAL_BYTES;
+    uint32_t per_fractal = load->transposes && load->element_bytes == 4 ? 2 : 1;
+    tiling tiles = {.rows = CUBE_SIDE / per_fractal,
+                    .per_fractal = per_fractal,
+                    .down = cube_ceil_div(rows, CUBE_SIDE / per_fractal),
+                    .across = total_blocks(load),
+                    .step_across_bytes = ISA_FRACTAL_BYTES};
+    tiles.step_down_bytes = (uint64_t)cube_ceil_div(tiles.across, per_fractal) * ISA_FRACTAL_BYTES;
     if (load->transposes && target == ISA_L0A) {
         tiles.step_down_bytes = ISA_FRACTAL_BYTES;
-        tiles.step_across_bytes = (uint64_t)(cube_ceil_div(rows, CUBE_SIDE) << halves) * ISA_FRACTAL_BYTES;
+        tiles.step_across_bytes = (uint64_t)cube_ceil_div(rows, CUBE_SIDE) * per_fractal * ISA_FRACTAL_BYTES;
     }
     return tiles;
 }
@@ -48,16 +51,11 @@ uint64_t cube_im2col_written_bytes(const cube_im2col *load)
 static void add_target(const cube_im2col *load, isa_memory target, isa_footprint *boxes)
 {
     tiling tiles = tiles_of(load, target);
-    bool halves = tiles.rows < CUBE_SIDE;
-    uint32_t fractals = tiles.across >> halves;
-    isa_box box = {.operand = CUBE_TARGET, .write = true, .run_bytes = ISA_FRACTAL_BYTES, .count = {1, 1, 1}};
-    int down = tiles.step_down_bytes > tiles.step_across_bytes;
-    box.count[down] = tiles.down;
-    box.stride_bytes[down] = tiles.step_down_bytes;
-    box.count[!down] = fractals;
-    box.stride_bytes[!down] = tiles.step_across_bytes;
-    isa_footprint_add(boxes, box);
-    if (halves && tiles.across % 2) {
+    uint32_t fractals = tiles.across / tiles.per_fractal;
+    cube_grid whole = {ISA_FRACTAL_BYTES, tiles.down, (int64_t)tiles.step_down_bytes, fractals,
+                       (int64_t)tiles.step_across_bytes};
+    cube_add_target_matrices(boxes, whole, 1, 0);
+    if (tiles.across % tiles.per_fractal != 0) {
         isa_footprint_add_rows(boxes, CUBE_TARGET, true, fractals * tiles.step_across_bytes, ISA_FRACTAL_BYTES / 2,
                                tiles.down, tiles.step_down_bytes);
     }
@@ -106,8 +104,12 @@ void cube_im2col_source_span(const cube_im2col *load, uint64_t *start, uint64_t 
     *start = *end = 0;
     for (int i = 0; i < boxes.box_count; i++) {
         const isa_box *box = &boxes.boxes[i];
-        *start = i == 0 || box->offset_bytes < *start ? box->offset_bytes : *start;
-        *end = isa_box_end(box) > *end ? isa_box_end(box) : *end;
+        if (i == 0 || box->offset_bytes < *start) {
+            *start = box->offset_bytes;
+        }
+        if (isa_box_end(box) > *end) {
+            *end = isa_box_end(box);
+        }
     }
 }
 
@@ -139,17 +141,22 @@ typedef struct {
     uint32_t padding;
     uint8_t outside; // for what a fractal holds beyond the window
     cube_transposer *transpose;
-} cargo;
+} moved_bytes;
 
-static void read_source(const cube_im2col *load, const cargo *bytes, uint8_t *to, uint64_t offset, size_t size_bytes)
+static void read_source(const cube_im2col *load, const moved_bytes *bytes, uint8_t *to, uint64_t offset,
+                        size_t size_bytes)
 {
+    if (!load->wrap_bytes) {
+        memcpy(to, bytes->source + offset, size_bytes);
+        return;
+    }
     for (uint64_t at = offset; at < offset + size_bytes; at++) {
-        *to++ = load->wrap_bytes && at >= load->wrap_bytes ? bytes->wrapped[at - load->wrap_bytes] : bytes->source[at];
+        *to++ = at >= load->wrap_bytes ? bytes->wrapped[at - load->wrap_bytes] : bytes->source[at];
     }
 }
 
 // Reads `size_bytes` of the matrix, from the start of a block of one of its rows.
-static void gather_block(const cube_im2col *load, const cargo *bytes, uint8_t *to, uint32_t row, uint32_t block,
+static void gather_block(const cube_im2col *load, const moved_bytes *bytes, uint8_t *to, uint32_t row, uint32_t block,
                          uint32_t size_bytes)
 {
     uint32_t taps = cube_im2col_taps(load);
@@ -174,10 +181,13 @@ static void gather_block(const cube_im2col *load, const cargo *bytes, uint8_t *t
 // How much of [start, start + wanted) lies below `end`.
 static uint32_t part_below(uint64_t start, uint32_t wanted, uint64_t end)
 {
-    return start >= end ? 0 : end - start < wanted ? end - start : wanted;
+    if (start >= end) {
+        return 0;
+    }
+    return end - start < wanted ? end - start : wanted;
 }
 
-static void place_tile(const cube_im2col *load, const cargo *bytes, uint8_t *target, const uint8_t *tile,
+static void place_tile(const cube_im2col *load, const moved_bytes *bytes, uint8_t *target, const uint8_t *tile,
                        size_t tile_bytes)
 {
     if (load->transposes) {
@@ -188,7 +198,7 @@ static void place_tile(const cube_im2col *load, const cargo *bytes, uint8_t *tar
 }
 
 // Moves the tiles of one block's width and of one repeat.
-static void move_strip(const cube_im2col *load, const cargo *bytes, const tiling *tiles, uint8_t *target,
+static void move_strip(const cube_im2col *load, const moved_bytes *bytes, const tiling *tiles, uint8_t *target,
                        uint32_t first_row, uint32_t padded_rows, uint32_t block, uint32_t size_bytes)
 {
     uint32_t live_rows = part_below(first_row, load->rows, load->matrix_rows);
@@ -209,7 +219,7 @@ static void move_strip(const cube_im2col *load, const cargo *bytes, const tiling
     }
 }
 
-static void move(const isa_instruction *instruction, const cargo *bytes)
+static void move(const isa_instruction *instruction, const moved_bytes *bytes)
 {
     const cube_im2col *load = (const void *)instruction->detail;
     if (load->repeats == 0) {
@@ -238,21 +248,21 @@ static void execute(const isa_instruction *instruction, const isa_context *conte
 {
     const cube_im2col *load = (const void *)instruction->detail;
     const isa_operand *operands = instruction->operands;
-    move(instruction, &(cargo){.target = operands[CUBE_TARGET].data,
-                               .source = operands[CUBE_SOURCE].data,
-                               .wrapped = load->wrap_bytes ? operands[WRAPPED].data : NULL,
-                               .padding = load->padding,
-                               .transpose = CUBE_AT_LEVEL(cube_transpose, context->simd)});
+    move(instruction, &(moved_bytes){.target = operands[CUBE_TARGET].data,
+                                     .source = operands[CUBE_SOURCE].data,
+                                     .wrapped = load->wrap_bytes ? operands[WRAPPED].data : NULL,
+                                     .padding = load->padding,
+                                     .transpose = CUBE_AT_LEVEL(cube_transpose, context->simd)});
 }
 
 static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
 {
     const cube_im2col *load = (const void *)instruction->detail;
-    move(instruction, &(cargo){.target = shadow->tags[CUBE_TARGET],
-                               .source = shadow->tags[CUBE_SOURCE],
-                               .wrapped = load->wrap_bytes ? shadow->tags[WRAPPED] : NULL,
-                               .outside = shadow->own_tag,
-                               .transpose = CUBE_AT_LEVEL(cube_transpose, context->simd)});
+    move(instruction, &(moved_bytes){.target = shadow->tags[CUBE_TARGET],
+                                     .source = shadow->tags[CUBE_SOURCE],
+                                     .wrapped = load->wrap_bytes ? shadow->tags[WRAPPED] : NULL,
+                                     .outside = shadow->own_tag,
+                                     .transpose = CUBE_AT_LEVEL(cube_transpose, context->simd)});
 }
 
 const isa_behaviour cube_im2col_behaviour = {.footprint = footprint, .execute = execute, .propagate = propagate};

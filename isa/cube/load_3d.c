@@ -46,6 +46,11 @@ static bool take_filter(cube_im2col *load, isa_call *call)
     return true;
 }
 
+static bool is_power_of_two(unsigned value)
+{
+    return __builtin_popcount(value) == 1;
+}
+
 static bool take_channels(cube_im2col *load, isa_call *call, unsigned bits)
 {
     enum { MIN_TAIL = 4 }; // in channels and in bytes
@@ -53,8 +58,7 @@ static bool take_channels(cube_im2col *load, isa_call *call, unsigned bits)
     unsigned tail_bits = channels * bits % (ISA_BLOCK_BYTES * 8);
     load->planes = channels * bits / (ISA_BLOCK_BYTES * 8);
     load->tail_bytes = tail_bits / 8;
-    if (tail_bits > 0 &&
-        ((tail_bits & (tail_bits - 1)) != 0 || tail_bits < MIN_TAIL * bits || load->tail_bytes < MIN_TAIL)) {
+    if (tail_bits > 0 && (!is_power_of_two(tail_bits) || tail_bits < MIN_TAIL * bits || load->tail_bytes < MIN_TAIL)) {
         return isa_refuse(call, ISA_BAD_RANGE,
                           "channel_size is %u; it must be a multiple of %u, plus nothing or a power of two from %u up",
                           channels, ISA_BLOCK_BYTES * 8 / bits, bits == 4 ? 2 * MIN_TAIL : MIN_TAIL);
@@ -76,7 +80,8 @@ static bool take_window(cube_im2col *load, isa_instruction *instruction, isa_cal
     uint64_t end_row = load->first_row + load->rows + (load->repeats_across ? 0 : span);
     uint64_t end_byte = (load->first_block + (load->repeats_across ? span : 0)) * ISA_BLOCK_BYTES + load->row_bytes;
     uint64_t matrix_bytes = cube_im2col_matrix_row_bytes(load);
-    if (end_row >= load->matrix_rows + CUBE_SIDE || end_byte >= matrix_bytes + (bits == 32 ? 2 : 1) * ISA_BLOCK_BYTES) {
+    uint64_t padding_bytes = bits == 32 ? 2 * ISA_BLOCK_BYTES : ISA_BLOCK_BYTES;
+    if (end_row >= load->matrix_rows + CUBE_SIDE || end_byte >= matrix_bytes + padding_bytes) {
         return isa_refuse(call, ISA_BAD_RANGE,
                           "the window ends at row %" PRIu64 " and column %" PRIu64 ", but the feature map and "
                           "channel_size give a matrix of %u x %" PRIu64,
@@ -117,9 +122,18 @@ static bool take_boundary(cube_im2col *load, isa_instruction *instruction, isa_c
 }
 
 // The vendor's table of cycles for each fractal, by the filter's stride and the rows of the map that it slides over.
+static unsigned filter_cycles(unsigned stride, unsigned map_rows)
+{
+    enum { SLOWEST_CYCLES = 16 };
+    if (stride > 8 || !is_power_of_two(stride)) {
+        return SLOWEST_CYCLES;
+    }
+    return cube_min(2 * stride + (map_rows > 1 ? map_rows : 0), SLOWEST_CYCLES);
+}
+
 static void take_cost(const cube_im2col *load, isa_instruction *instruction)
 {
-    enum { SLOWEST_CYCLES = 16, EXTRA_L0B_CYCLES = 2 };
+    enum { EXTRA_L0B_CYCLES = 2 };
     isa_memory target = instruction->operands[CUBE_TARGET].memory;
     isa_work *work = &instruction->work;
     work->bytes = cube_im2col_written_bytes(load);
@@ -133,11 +147,8 @@ static void take_cost(const cube_im2col *load, isa_instruction *instruction)
     unsigned map_rows =
         (load->first_row + load->rows - 1) / load->output_width - load->first_row / load->output_width + 1;
     if (stride > 1 || map_rows > 1) {
-        bool regular = stride <= 8 && (stride & (stride - 1)) == 0;
-        unsigned cycles =
-            regular ? cube_min(2 * stride + (map_rows > 1 ? map_rows : 0), SLOWEST_CYCLES) : SLOWEST_CYCLES;
         work->rate = "load_3d";
-        work->steps *= cycles + (target == ISA_L0B ? EXTRA_L0B_CYCLES : 0);
+        work->steps *= filter_cycles(stride, map_rows) + (target == ISA_L0B ? EXTRA_L0B_CYCLES : 0);
     }
 }
 

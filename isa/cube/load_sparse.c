@@ -37,8 +37,8 @@ static void propagate(const isa_instruction *instruction, const isa_shadow *shad
     const sparse_load *load = (const void *)instruction->detail;
     for (size_t at = 0; at < load->count * ISA_FRACTAL_BYTES; at++) {
         size_t from = load->first * ISA_FRACTAL_BYTES + at;
-        shadow->tags[CUBE_TARGET][at] = cube_largest_tag(&shadow->tags[CUBE_SOURCE][from], 1,
-                                                         shadow->tags[INDICES][from / ELEMENTS_PER_INDEX_BYTE]);
+        shadow->tags[CUBE_TARGET][at] =
+            isa_larger_tag(shadow->tags[CUBE_SOURCE][from], shadow->tags[INDICES][from / ELEMENTS_PER_INDEX_BYTE]);
     }
 }
 

@@ -1,11 +1,15 @@
+// Loads from L1 that transpose each square of fractals.
 #include "isa/cube/load_transposed.h"
 
 #include "isa/cube/transpose.h"
 
+#include <stdlib.h>
+
 typedef struct {
     int64_t source_offset_bytes, source_step_bytes;
     uint32_t target_step_bytes, fractal_step_bytes;
-    uint32_t repeats, element_bytes, fractals;
+    uint32_t repeats, fractals;
+    uint32_t element_bytes; // 0 for int4
 } squares;
 
 enum { HALF_FRACTAL_BYTES = ISA_FRACTAL_BYTES / 2 };
@@ -13,17 +17,13 @@ enum { HALF_FRACTAL_BYTES = ISA_FRACTAL_BYTES / 2 };
 static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
 {
     const squares *load = (const void *)instruction->detail;
-    int64_t back_bytes = load->source_step_bytes < 0 ? -load->source_step_bytes : 0;
-    isa_footprint_add_rows(boxes, CUBE_SOURCE, false, load->source_offset_bytes - (load->repeats - 1) * back_bytes,
-                           load->fractals * ISA_FRACTAL_BYTES, load->repeats,
-                           back_bytes ? back_bytes : load->source_step_bytes);
-    isa_box target = {.operand = CUBE_TARGET, .write = true, .run_bytes = ISA_FRACTAL_BYTES, .count = {1, 1, 1}};
-    int by_repeat = load->target_step_bytes > load->fractal_step_bytes;
-    target.count[by_repeat] = load->repeats;
-    target.stride_bytes[by_repeat] = load->target_step_bytes;
-    target.count[!by_repeat] = load->fractals;
-    target.stride_bytes[!by_repeat] = load->fractal_step_bytes;
-    isa_footprint_add(boxes, target);
+    int64_t last_offset_bytes = load->source_offset_bytes + (load->repeats - 1) * load->source_step_bytes;
+    isa_footprint_add_rows(boxes, CUBE_SOURCE, false,
+                           load->source_step_bytes < 0 ? last_offset_bytes : load->source_offset_bytes,
+                           load->fractals * ISA_FRACTAL_BYTES, load->repeats, llabs(load->source_step_bytes));
+    cube_grid fractals = {ISA_FRACTAL_BYTES, load->repeats, load->target_step_bytes, load->fractals,
+                          load->fractal_step_bytes};
+    cube_add_target_matrices(boxes, fractals, 1, 0);
 }
 
 // A byte of transposed int4 has an element from each of two rows, found at `shift` in the bytes `even` and `odd`.
@@ -37,7 +37,7 @@ static uint8_t join_elements(uint8_t even, uint8_t odd, unsigned shift)
 static uint8_t join_tags(uint8_t even, uint8_t odd, unsigned shift)
 {
     (void)shift;
-    return even > odd ? even : odd;
+    return isa_larger_tag(even, odd);
 }
 
 CUBE_INLINE void transpose_int4(const squares *load, uint8_t *target, const uint8_t *source, int4_joiner *join)

@@ -11,6 +11,7 @@ isa_sources += files(
   'load_transposed.c',
   'mmad.c',
   'nd2nz.c',
+  'product_behaviour.c',
   'quant_modes.c',
   'setters.c',
   'types.c',

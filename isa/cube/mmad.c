@@ -1,4 +1,4 @@
-// mmad: its rows, operand rules, footprint and definedness. The arithmetic is in product.c.
+// mmad: its rows, operand rules and cost.
 #include "isa/cube/product.h"
 
 enum {
@@ -6,102 +6,6 @@ enum {
     // With fewer fractals of C, the next mmad can read a sum before this one has written it.
     SAFE_CHAIN_FRACTALS = 10,
 };
-
-// Adds the live bytes of `lines` rows of A, or columns of B, in bands of `band_lines` whose blocks are contiguous.
-static void add_lines(isa_footprint *boxes, int operand, uint64_t offset_bytes, uint32_t band_lines, uint32_t bands,
-                      uint64_t band_step_bytes, uint32_t line_bytes, uint64_t block_step_bytes)
-{
-    uint32_t blocks = line_bytes / ISA_BLOCK_BYTES;
-    isa_footprint_add(boxes, (isa_box){.operand = operand,
-                                       .offset_bytes = offset_bytes,
-                                       .run_bytes = band_lines * ISA_BLOCK_BYTES,
-                                       .count = {blocks, bands, 1},
-                                       .stride_bytes = {block_step_bytes, band_step_bytes}});
-    if (line_bytes % ISA_BLOCK_BYTES != 0) {
-        isa_footprint_add(boxes, (isa_box){.operand = operand,
-                                           .offset_bytes = offset_bytes + blocks * block_step_bytes,
-                                           .run_bytes = line_bytes % ISA_BLOCK_BYTES,
-                                           .count = {band_lines, bands, 1},
-                                           .stride_bytes = {ISA_BLOCK_BYTES, band_step_bytes}});
-    }
-}
-
-// The padding of A and B is not read. That of C is written, with nothing that the vendor defines.
-static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
-{
-    const cube_product *product = (const void *)instruction->detail;
-    uint32_t bands = product->m / CUBE_SIDE;
-    add_lines(boxes, CUBE_A, 0, CUBE_SIDE, bands, product->a_band_step_bytes, product->a_row_bytes,
-              product->a_block_step_bytes);
-    if (product->m % CUBE_SIDE != 0) {
-        add_lines(boxes, CUBE_A, (uint64_t)bands * product->a_band_step_bytes, product->m % CUBE_SIDE, 1, 0,
-                  product->a_row_bytes, product->a_block_step_bytes);
-    }
-    add_lines(boxes, CUBE_B, 0, product->n, 1, 0, product->b_column_bytes, product->b_block_step_bytes);
-    uint64_t c_bytes = (uint64_t)cube_ceil_div(product->n, CUBE_SIDE) * product->c_band_step_bytes;
-    if (product->start == CUBE_FROM_BIAS) {
-        isa_footprint_add_rows(boxes, CUBE_BIAS, false, 0, product->n * CUBE_SUM_BYTES, 1, 0);
-    } else if (product->start == CUBE_FROM_C) {
-        isa_footprint_add_rows(boxes, CUBE_C, false, 0, c_bytes, 1, 0);
-    }
-    isa_footprint_add_rows(boxes, CUBE_C, true, 0, c_bytes, 1, 0);
-}
-
-static void execute(const isa_instruction *instruction, const isa_context *context)
-{
-    CUBE_AT_LEVEL(cube_multiply, context->simd)(instruction, context);
-}
-
-// The largest tag of a row of A or a column of B.
-static uint8_t line_tag(const uint8_t *tags, uint32_t line_bytes, size_t block_step_bytes)
-{
-    uint8_t lanes[ISA_BLOCK_BYTES] = {0};
-    for (; line_bytes >= ISA_BLOCK_BYTES; line_bytes -= ISA_BLOCK_BYTES, tags += block_step_bytes) {
-        for (int lane = 0; lane < ISA_BLOCK_BYTES; lane++) {
-            lanes[lane] = tags[lane] > lanes[lane] ? tags[lane] : lanes[lane];
-        }
-    }
-    return cube_largest_tag(tags, line_bytes, cube_largest_tag(lanes, ISA_BLOCK_BYTES, 0));
-}
-
-// Every byte of a sum has the same tag, so a byte-wise maximum carries the old sum's tag too.
-static void tag_row(uint8_t *restrict sums, const uint8_t *restrict columns, uint8_t row_tag, bool from_c)
-{
-    uint8_t kept = from_c ? UINT8_MAX : 0;
-    for (int at = 0; at < CUBE_SUM_ROW_BYTES; at++) {
-        uint8_t old = sums[at] & kept;
-        uint8_t tag = columns[at] > row_tag ? columns[at] : row_tag;
-        sums[at] = old > tag ? old : tag;
-    }
-}
-
-static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
-{
-    const cube_product *product = (const void *)instruction->detail;
-    uint8_t *row_tags = context->scratch;
-    for (size_t row = 0; row < product->m; row++) {
-        row_tags[row] = line_tag(shadow->tags[CUBE_A] + cube_a_offset(product, row, 0), product->a_row_bytes,
-                                 product->a_block_step_bytes);
-    }
-    for (size_t first = 0; first < product->n; first += CUBE_SIDE) {
-        uint8_t columns[CUBE_SUM_ROW_BYTES];
-        memset(columns, shadow->own_tag, sizeof columns);
-        for (size_t column = first; column < cube_min(first + CUBE_SIDE, product->n); column++) {
-            uint8_t tag = line_tag(shadow->tags[CUBE_B] + cube_b_offset(product, column, 0), product->b_column_bytes,
-                                   product->b_block_step_bytes);
-            if (product->start == CUBE_FROM_BIAS) {
-                tag = cube_largest_tag(shadow->tags[CUBE_BIAS] + column * CUBE_SUM_BYTES, CUBE_SUM_BYTES, tag);
-            }
-            memset(columns + (column - first) * CUBE_SUM_BYTES, tag, CUBE_SUM_BYTES);
-        }
-        uint8_t *band = shadow->tags[CUBE_C] + first / CUBE_SIDE * product->c_band_step_bytes;
-        for (size_t row = 0; row < product->m; row++) {
-            tag_row(band + row * CUBE_SUM_ROW_BYTES, columns, row_tags[row], product->start == CUBE_FROM_C);
-        }
-        size_t live_bytes = product->m * CUBE_SUM_ROW_BYTES;
-        memset(band + live_bytes, shadow->own_tag, product->c_band_step_bytes - live_bytes);
-    }
-}
 
 typedef struct {
     uint64_t unit_flag, bias_address;
@@ -133,18 +37,31 @@ static void lay_out(cube_product *product, bool k_aligned)
     product->c_band_step_bytes = cube_ceil_div(product->m, CUBE_SIDE) * CUBE_SUM_FRACTAL_BYTES;
 }
 
+static cube_start start_of(options chosen)
+{
+    if (chosen.from_zero) {
+        return CUBE_FROM_ZERO;
+    }
+    return chosen.from_bias ? CUBE_FROM_BIAS : CUBE_FROM_C;
+}
+
+static cube_float_mode float_mode_of(uint64_t ctrl)
+{
+    if (!isa_bits(ctrl, ISA_CTRL_HF32, 1)) {
+        return CUBE_FULL_FLOATS;
+    }
+    return isa_bits(ctrl, ISA_CTRL_HF32_TIES_TO_ZERO, 1) ? CUBE_HF32_TIES_TO_ZERO : CUBE_HF32_TIES_TO_EVEN;
+}
+
 static bool issue(isa_instruction *instruction, isa_call *call, options chosen)
 {
-    static const isa_behaviour behaviour = {.footprint = footprint, .execute = execute, .propagate = propagate};
     const uint64_t *sizes = call->arguments + 3;
     uint64_t ctrl = call->registers->ctrl;
     cube_product *product = (void *)instruction->detail;
     *product = (cube_product){.type = call->source_type,
-                              .start = chosen.from_zero   ? CUBE_FROM_ZERO
-                                       : chosen.from_bias ? CUBE_FROM_BIAS
-                                                          : CUBE_FROM_C,
+                              .start = start_of(chosen),
                               .sparse = chosen.sparse,
-                              .saturates = !(ctrl >> ISA_CTRL_KEEP_INF_NAN & 1)};
+                              .saturates = !isa_bits(ctrl, ISA_CTRL_KEEP_INF_NAN, 1)};
     if (sizes[0] > 0 && sizes[1] > 0 && sizes[2] > 0) {
         product->m = sizes[0];
         product->k = sizes[1];
@@ -152,10 +69,7 @@ static bool issue(isa_instruction *instruction, isa_call *call, options chosen)
     }
     if (product->type == ISA_FLOAT) {
         instruction->reads_state = ISA_STATE_HF32;
-        if (ctrl >> ISA_CTRL_HF32 & 1) {
-            product->float_mode =
-                ctrl >> ISA_CTRL_HF32_TIES_TO_ZERO & 1 ? CUBE_HF32_TIES_TO_ZERO : CUBE_HF32_TIES_TO_EVEN;
-        }
+        product->float_mode = float_mode_of(ctrl);
     }
     lay_out(product, chosen.k_aligned && product->type == ISA_FLOAT);
     if (product->start == CUBE_FROM_BIAS) {
@@ -167,7 +81,7 @@ static bool issue(isa_instruction *instruction, isa_call *call, options chosen)
         cube_add_source(instruction, ISA_BT, chosen.bias_address, call->target_type);
     }
     instruction->operands[CUBE_C].reads = product->start == CUBE_FROM_C;
-    instruction->behaviour = &behaviour;
+    instruction->behaviour = &cube_product_behaviour;
     instruction->makes_undefined = product->m % CUBE_SIDE != 0 || product->n % CUBE_SIDE != 0;
     instruction->chains_safely = (product->m / CUBE_SIDE) * (product->n / CUBE_SIDE) >= SAFE_CHAIN_FRACTALS;
 

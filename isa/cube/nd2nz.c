@@ -10,6 +10,12 @@ typedef struct {
 // Rows go in bands, and two columns at a time, so that the host reads and writes whole lines of its cache.
 enum { BAND_ROWS = 64, PAIR_BYTES = 2 * ISA_BLOCK_BYTES, PREFETCH_BYTES = 2 * ISA_HOST_LINE_BYTES };
 
+static cube_grid target_matrix(const nd2nz *copy)
+{
+    return (cube_grid){ISA_BLOCK_BYTES, copy->rows, copy->target_row_bytes,
+                       cube_ceil_div(copy->row_bytes, ISA_BLOCK_BYTES), copy->target_column_bytes};
+}
+
 static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
 {
     const nd2nz *copy = (const void *)instruction->detail;
@@ -17,15 +23,7 @@ static void footprint(const isa_instruction *instruction, isa_footprint *boxes)
                                        .run_bytes = copy->row_bytes,
                                        .count = {copy->rows, copy->matrices, 1},
                                        .stride_bytes = {copy->source_row_bytes, copy->source_matrix_bytes}});
-    isa_box target = {.operand = CUBE_TARGET, .write = true, .run_bytes = ISA_BLOCK_BYTES};
-    int by_row = copy->target_row_bytes > copy->target_column_bytes;
-    target.count[by_row] = copy->rows;
-    target.stride_bytes[by_row] = copy->target_row_bytes;
-    target.count[!by_row] = cube_ceil_div(copy->row_bytes, ISA_BLOCK_BYTES);
-    target.stride_bytes[!by_row] = copy->target_column_bytes;
-    target.count[2] = copy->matrices;
-    target.stride_bytes[2] = copy->target_matrix_bytes;
-    isa_footprint_add(boxes, target);
+    cube_add_target_matrices(boxes, target_matrix(copy), copy->matrices, copy->target_matrix_bytes);
 }
 
 static void move_two_columns(nd2nz copy, uint8_t *target, const uint8_t *source, size_t rows)
@@ -140,8 +138,7 @@ static bool decode(isa_instruction *instruction, isa_call *call)
                           "dst_nz_n_stride of %u; the first is usually the rows rounded up to 16, the second 1",
                           copy->rows, columns, (unsigned)arguments[TARGET_COLUMN], (unsigned)arguments[TARGET_ROW]);
     }
-    cube_grid matrix = {ISA_BLOCK_BYTES, copy->rows, copy->target_row_bytes, columns, copy->target_column_bytes};
-    if (cube_matrices_overlap(matrix, copy->matrices, copy->target_matrix_bytes)) {
+    if (cube_matrices_overlap(target_matrix(copy), copy->matrices, copy->target_matrix_bytes)) {
         return isa_refuse(call, ISA_BAD_OVERLAP,
                           "the %u matrices overwrite each other with a dst_nz_matrix_stride of %u elements",
                           copy->matrices, (unsigned)arguments[TARGET_MATRIX]);

@@ -1,4 +1,4 @@
-// The arithmetic of mmad: each sum adds its products in ascending k, floats with a fused multiply-add.
+// The behaviour of mmad. Each sum adds its products in ascending k, floats with a fused multiply-add.
 #pragma once
 
 #include "isa/cube/cube.h"
@@ -38,6 +38,8 @@ static inline size_t cube_b_offset(const cube_product *product, size_t column, s
 {
     return block * product->b_block_step_bytes + column * ISA_BLOCK_BYTES;
 }
+
+extern const isa_behaviour cube_product_behaviour;
 
 typedef void cube_multiplier(const isa_instruction *instruction, const isa_context *context);
 cube_multiplier cube_multiply_portable, cube_multiply_avx2, cube_multiply_avx512;

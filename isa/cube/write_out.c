@@ -56,8 +56,10 @@ typedef struct {
     const cube_write_out *out;
     uint8_t *target;
     const uint8_t *sums, *scales, *slopes;
+    uint64_t scale; // for the columns that have none of their own
+    uint32_t slope; //
     isa_atomic_mode atomic;
-    cube_converter *convert;
+    cube_converter *convert; // NULL for tags
 } pass;
 
 static void convert_tags(const pass *tags, const cube_columns *factors, uint8_t *target, size_t target_step_bytes,
@@ -65,11 +67,11 @@ static void convert_tags(const pass *tags, const cube_columns *factors, uint8_t 
 {
     size_t element_bytes = tags->out->element_bytes;
     for (size_t lane = 0; lane < CUBE_SIDE; lane++) {
-        uint8_t scale_tag = cube_largest_tag((const uint8_t *)&factors->scales[lane], sizeof factors->scales[lane], 0);
-        scale_tag = cube_largest_tag((const uint8_t *)&factors->slopes[lane], sizeof factors->slopes[lane], scale_tag);
+        uint8_t scale_tag = isa_largest_tag(0, (const uint8_t *)&factors->scales[lane], sizeof factors->scales[lane]);
+        scale_tag = isa_largest_tag(scale_tag, (const uint8_t *)&factors->slopes[lane], sizeof factors->slopes[lane]);
         for (size_t row = 0; row < rows; row++) {
             uint8_t tag =
-                cube_largest_tag(sums + row * CUBE_SUM_ROW_BYTES + lane * CUBE_SUM_BYTES, CUBE_SUM_BYTES, scale_tag);
+                isa_largest_tag(scale_tag, sums + row * CUBE_SUM_ROW_BYTES + lane * CUBE_SUM_BYTES, CUBE_SUM_BYTES);
             // The first, middle and last bytes: all of an element of 1, 2 or 4.
             uint8_t *element = target + row * target_step_bytes + lane * element_bytes;
             element[0] = element[(element_bytes - 1) / 2] = element[element_bytes / 2] = tag;
@@ -84,8 +86,8 @@ static void stage(const pass *moving, uint8_t *staged, size_t staged_row_bytes, 
     const cube_write_out *out = moving->out;
     cube_columns factors;
     for (int lane = 0; lane < CUBE_SIDE; lane++) {
-        factors.scales[lane] = moving->convert ? out->scale : 0;
-        factors.slopes[lane] = moving->convert ? out->slope : 0;
+        factors.scales[lane] = moving->scale;
+        factors.slopes[lane] = moving->slope;
     }
     for (size_t first = 0; first < out->n; first += CUBE_SIDE) {
         size_t columns = cube_min(CUBE_SIDE, out->n - first);
@@ -154,6 +156,8 @@ static void execute(const isa_instruction *instruction, const isa_context *conte
                  .sums = instruction->operands[CUBE_SOURCE].data,
                  .scales = instruction->operands[out->scale_operand].data,
                  .slopes = instruction->operands[out->slope_operand].data,
+                 .scale = out->scale,
+                 .slope = out->slope,
                  .atomic = instruction->atomic,
                  .convert = CUBE_AT_LEVEL(cube_convert, context->simd)},
          context->scratch);

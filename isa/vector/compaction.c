@@ -105,22 +105,30 @@ static void execute(const isa_instruction *instruction, const isa_context *conte
     context->results->kept_count = size_bytes / DETAIL(compaction_detail, instruction)->element_bytes;
 }
 
-static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
+// From the first undefined bit of the pattern on, no element's place is known.
+static void tag_unknown_places(const isa_instruction *instruction, const uint8_t *pattern_tags, uint8_t *packed_tags,
+                               size_t size_bytes)
 {
     const compaction_detail *detail = DETAIL(compaction_detail, instruction);
-    size_t size_bytes = pack(instruction, context->scratch, shadow->tags[SOURCE]);
-    // From the first undefined bit of the pattern on, no element's place is known.
     size_t known_bytes = 0;
-    uint8_t tag = 0;
-    for (uint64_t repeat = 0; !detail->built_in_pattern && !tag && repeat < detail->repeats; repeat++) {
-        for (uint64_t byte = 0; !tag && byte < pattern_bytes(detail); byte++) {
-            tag = shadow->tags[PATTERN][repeat * detail->pattern_stride_bytes + byte];
-            unsigned bits = tag ? 0 : pattern_byte(detail, pattern_of(instruction), repeat, byte);
+    for (uint64_t repeat = 0; repeat < detail->repeats; repeat++) {
+        for (uint64_t byte = 0; byte < pattern_bytes(detail); byte++) {
+            uint8_t tag = pattern_tags[repeat * detail->pattern_stride_bytes + byte];
+            if (tag) {
+                memset(packed_tags + known_bytes, tag, size_bytes - known_bytes);
+                return;
+            }
+            unsigned bits = pattern_byte(detail, pattern_of(instruction), repeat, byte);
             known_bytes += __builtin_popcount(bits) * detail->element_bytes;
         }
     }
-    if (tag) {
-        memset(context->scratch + known_bytes, tag, size_bytes - known_bytes);
+}
+
+static void propagate(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
+{
+    size_t size_bytes = pack(instruction, context->scratch, shadow->tags[SOURCE]);
+    if (!DETAIL(compaction_detail, instruction)->built_in_pattern) {
+        tag_unknown_places(instruction, shadow->tags[PATTERN], context->scratch, size_bytes);
     }
     memcpy(shadow->tags[TARGET], context->scratch, size_bytes);
 }
@@ -164,9 +172,11 @@ static bool decode_repeats(isa_instruction *instruction, isa_call *call)
     detail->pattern_stride_bytes = arguments[PATTERN_STRIDE] * ISA_BLOCK_BYTES;
     detail->built_in_pattern = built_in_patterns[arguments[MODE]];
     // With a built-in pattern src1 is never read, and is commonly null.
-    return (detail->built_in_pattern ||
-            vector_add_source(instruction, call, "src1", call->arguments[PATTERN], ISA_BLOCK_BYTES)) &&
-           finish(instruction, detail);
+    if (!detail->built_in_pattern &&
+        !vector_add_source(instruction, call, "src1", arguments[PATTERN], ISA_BLOCK_BYTES)) {
+        return false;
+    }
+    return finish(instruction, detail);
 }
 
 static bool decode_count(isa_instruction *instruction, isa_call *call)

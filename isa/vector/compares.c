@@ -24,6 +24,24 @@ static double value_of(uint32_t bits, isa_type type)
     return type == ISA_INT32 ? (double)(int32_t)bits : isa_real_value(bits, type);
 }
 
+static unsigned outcome_of(double x, double y)
+{
+    if (x < y) {
+        return LESS;
+    }
+    if (x > y) {
+        return GREATER;
+    }
+    return x == y ? EQUAL : 0;
+}
+
+// Bits must be set in order: the first of a byte clears the rest.
+static void set_bit(uint8_t *bits, size_t index, bool value)
+{
+    uint8_t earlier = index % 8 == 0 ? 0 : bits[index / 8];
+    bits[index / 8] = earlier | (unsigned)value << index % 8;
+}
+
 static void compare_kernel(const void *argument, uint8_t *target, const uint8_t *a, const uint8_t *b, size_t lanes)
 {
     const compare_detail *detail = argument;
@@ -31,11 +49,11 @@ static void compare_kernel(const void *argument, uint8_t *target, const uint8_t 
     for (size_t i = 0; i < lanes; i++) {
         double x = value_of(vector_element(a, i, bits), detail->type);
         double y = value_of(b ? vector_element(b, i, bits) : detail->scalar, detail->type);
-        bool holds = detail->relation & ((x < y) * LESS | (x == y) * EQUAL | (x > y) * GREATER);
+        bool holds = detail->relation & outcome_of(x, y);
         if (to_register(detail)) {
             target[i] = holds;
         } else {
-            target[i / 8] = (i % 8 ? target[i / 8] : 0) | holds << i % 8;
+            set_bit(target, i, holds);
         }
     }
 }
@@ -44,7 +62,7 @@ static void compare_kernel(const void *argument, uint8_t *target, const uint8_t 
 // raise no false alarm, a byte of results is undefined only if all of its lanes are.
 static uint8_t tag_of_byte(const uint8_t lane_tags[8])
 {
-    return memchr(lane_tags, 0, 8) ? 0 : vector_largest_tag(0, lane_tags, 8);
+    return memchr(lane_tags, 0, 8) ? 0 : isa_largest_tag(0, lane_tags, 8);
 }
 
 static void compare_tag_kernel(const void *argument, uint8_t *target, const uint8_t *a, const uint8_t *b, size_t lanes)
@@ -53,8 +71,8 @@ static void compare_tag_kernel(const void *argument, uint8_t *target, const uint
     size_t element_bytes = isa_type_bits(detail->type) / 8;
     uint8_t lane_tags[8];
     for (size_t i = 0; i < lanes; i++) {
-        uint8_t tag = vector_largest_tag(0, a + i * element_bytes, element_bytes);
-        lane_tags[i % 8] = b ? vector_largest_tag(tag, b + i * element_bytes, element_bytes) : tag;
+        uint8_t tag = isa_largest_tag(0, a + i * element_bytes, element_bytes);
+        lane_tags[i % 8] = b ? isa_largest_tag(tag, b + i * element_bytes, element_bytes) : tag;
         if (to_register(detail)) {
             target[i] = lane_tags[i % 8];
         } else if (i % 8 == 7) {
@@ -145,44 +163,58 @@ static void register_footprint(const isa_instruction *instruction, isa_footprint
     isa_footprint_add_rows(footprint, 0, instruction->operands[0].writes, 0, REGISTER_BYTES, 1, 0);
 }
 
-static void execute_register_move(const isa_instruction *instruction, const isa_context *context)
+static void store_register(const isa_instruction *instruction, const isa_context *context)
 {
-    uint8_t *bytes = instruction->operands[0].data;
-    uint8_t *lanes = context->results->compare_mask;
-    for (int i = 0; i < VECTOR_MAX_LANES; i++) {
-        if (instruction->operands[0].writes) {
-            bytes[i / 8] = (i % 8 ? bytes[i / 8] : 0) | lanes[i] << i % 8;
-        } else {
-            lanes[i] = bytes[i / 8] >> i % 8 & 1;
-        }
+    for (size_t lane = 0; lane < VECTOR_MAX_LANES; lane++) {
+        set_bit(instruction->operands[0].data, lane, context->results->compare_mask[lane]);
     }
 }
 
-static void propagate_register_move(const isa_instruction *instruction, const isa_shadow *shadow,
-                                    const isa_context *context)
+static void store_register_tags(const isa_instruction *instruction, const isa_shadow *shadow,
+                                const isa_context *context)
 {
-    for (size_t i = 0; i < REGISTER_BYTES; i++) {
-        uint8_t *lane_tags = &context->results->compare_tags[8 * i];
-        if (instruction->operands[0].writes) {
-            shadow->tags[0][i] = tag_of_byte(lane_tags);
-        } else {
-            memset(lane_tags, shadow->tags[0][i], 8);
-        }
+    (void)instruction;
+    for (size_t byte = 0; byte < REGISTER_BYTES; byte++) {
+        shadow->tags[0][byte] = tag_of_byte(&context->results->compare_tags[8 * byte]);
     }
 }
 
-static const isa_behaviour register_move_behaviour = {
-    .footprint = register_footprint, .execute = execute_register_move, .propagate = propagate_register_move};
-
-static bool decode_register_move(isa_instruction *instruction, isa_call *call)
+static void load_register(const isa_instruction *instruction, const isa_context *context)
 {
+    for (size_t lane = 0; lane < VECTOR_MAX_LANES; lane++) {
+        context->results->compare_mask[lane] = instruction->operands[0].data[lane / 8] >> lane % 8 & 1;
+    }
+}
+
+static void load_register_tags(const isa_instruction *instruction, const isa_shadow *shadow, const isa_context *context)
+{
+    (void)instruction;
+    for (size_t lane = 0; lane < VECTOR_MAX_LANES; lane++) {
+        context->results->compare_tags[lane] = shadow->tags[0][lane / 8];
+    }
+}
+
+static bool decode_register_store(isa_instruction *instruction, isa_call *call)
+{
+    static const isa_behaviour behaviour = {
+        .footprint = register_footprint, .execute = store_register, .propagate = store_register_tags};
     (void)call;
-    bool stores = instruction->operands[0].writes;
-    instruction->reads_state = stores ? ISA_STATE_COMPARE_MASK : 0;
-    instruction->writes_state = stores ? 0 : ISA_STATE_COMPARE_MASK;
+    instruction->reads_state = ISA_STATE_COMPARE_MASK;
     instruction->makes_undefined = true;
-    instruction->work = (isa_work){.rate = "vector_basic", .steps = 1, .bytes = stores ? REGISTER_BYTES : 0};
-    instruction->behaviour = &register_move_behaviour;
+    instruction->work = (isa_work){.rate = "vector_basic", .steps = 1, .bytes = REGISTER_BYTES};
+    instruction->behaviour = &behaviour;
+    return true;
+}
+
+static bool decode_register_load(isa_instruction *instruction, isa_call *call)
+{
+    static const isa_behaviour behaviour = {
+        .footprint = register_footprint, .execute = load_register, .propagate = load_register_tags};
+    (void)call;
+    instruction->writes_state = ISA_STATE_COMPARE_MASK;
+    instruction->makes_undefined = true;
+    instruction->work = (isa_work){.rate = "vector_basic", .steps = 1};
+    instruction->behaviour = &behaviour;
     return true;
 }
 
@@ -210,10 +242,10 @@ static const isa_form forms[] = {
     COMPARE_ROWS("le", ordered_types, LESS | EQUAL),
     COMPARE_ROWS("gt", ordered_types, GREATER),
     COMPARE_ROWS("ge", ordered_types, GREATER | EQUAL),
-    VECTOR_ROW("asc_get_cmp_mask", "GET_CMPMASK", register_store, NULL, false, decode_register_move, NULL),
-    VECTOR_ROW("asc_set_cmp_mask", "SET_CMPMASK", register_load, NULL, false, decode_register_move, NULL),
-    VECTOR_ROW("get_cmpmask", "GET_CMPMASK", register_store, NULL, false, decode_register_move, NULL),
-    VECTOR_ROW("set_cmpmask", "SET_CMPMASK", register_load, NULL, false, decode_register_move, NULL),
+    VECTOR_ROW("asc_get_cmp_mask", "GET_CMPMASK", register_store, NULL, false, decode_register_store, NULL),
+    VECTOR_ROW("asc_set_cmp_mask", "SET_CMPMASK", register_load, NULL, false, decode_register_load, NULL),
+    VECTOR_ROW("get_cmpmask", "GET_CMPMASK", register_store, NULL, false, decode_register_store, NULL),
+    VECTOR_ROW("set_cmpmask", "SET_CMPMASK", register_load, NULL, false, decode_register_load, NULL),
 };
 
 const isa_family vector_compare_family = ISA_FAMILY(forms);

@@ -53,8 +53,8 @@ static void table_tag_kernel(const void *argument, uint8_t *target, const uint8_
     (void)b;
     const scaling *by = argument;
     for (size_t i = 0; i < lanes; i++) {
-        uint8_t tag = vector_largest_tag(0, by->table + i % TABLE_ENTRIES * sizeof(uint64_t), sizeof(uint64_t));
-        target[i] = vector_largest_tag(tag, a + i * sizeof(int16_t), sizeof(int16_t));
+        uint8_t tag = isa_largest_tag(0, by->table + i % TABLE_ENTRIES * sizeof(uint64_t), sizeof(uint64_t));
+        target[i] = isa_largest_tag(tag, a + i * sizeof(int16_t), sizeof(int16_t));
     }
 }
 
@@ -137,9 +137,11 @@ static bool decode(isa_instruction *instruction, isa_call *call)
     vector_count_work(walk, instruction, variant->uses_table ? "vector_vdeq" : "vector_basic", 1);
     instruction->reads_state |= ISA_STATE_DEQ_SCALE;
     instruction->behaviour = &behaviour;
-    return vector_check_overlap(walk, instruction, call, 1, VECTOR_SAME_REPEAT) &&
-           (!variant->uses_table || vector_add_source(instruction, call, "the scale table",
-                                                      detail->scale_word * ISA_BLOCK_BYTES, ISA_BLOCK_BYTES));
+    if (!vector_check_overlap(walk, instruction, call, 1, VECTOR_SAME_REPEAT)) {
+        return false;
+    }
+    return !variant->uses_table || vector_add_source(instruction, call, "the scale table",
+                                                     detail->scale_word * ISA_BLOCK_BYTES, ISA_BLOCK_BYTES);
 }
 
 static bool set_register(isa_instruction *instruction, isa_call *call, vector_deq_kind kind, uint64_t word)

@@ -1,4 +1,4 @@
-// Calls that fill the target from elsewhere than the same lane: by offsets, or a block from each element.
+// Gathers of elements and of blocks, by a list of offsets.
 #include "isa/vector/formula.h"
 
 enum { TARGET, TABLE, OFFSETS };
@@ -56,7 +56,7 @@ static void gather_tag_kernel(const void *argument, uint8_t *target, const uint8
     gather_kernel(argument, target, offsets, NULL, lanes);
     for (size_t i = 0; i < lanes; i++) {
         bool misaligned = vector_element(offsets, i, OFFSET_BITS) != aligned_offset(offsets, i, element_bytes);
-        uint8_t tag = vector_largest_tag(0, offset_tags + i * sizeof(uint32_t), sizeof(uint32_t));
+        uint8_t tag = isa_largest_tag(0, offset_tags + i * sizeof(uint32_t), sizeof(uint32_t));
         if (tag || misaligned) {
             memset(target + i * element_bytes, tag ? tag : from->own_tag, element_bytes);
         }
@@ -81,11 +81,19 @@ static void propagate_gather(const isa_instruction *instruction, const isa_shado
                false, gather_tag_kernel, &from);
 }
 
-// Which elements of the table are read.
+// A set of the elements of UB, or of a table there.
 typedef struct {
     uint64_t words[MAP_WORDS];
     size_t end; // one past the last element
 } element_map;
+
+static void mark(element_map *map, size_t element)
+{
+    map->words[element / 64] |= UINT64_C(1) << element % 64;
+    if (element >= map->end) {
+        map->end = element + 1;
+    }
+}
 
 static size_t next_with(const element_map *map, size_t from, bool read)
 {
@@ -123,7 +131,7 @@ static void gather_footprint(const isa_instruction *instruction, isa_footprint *
 {
     const vector_walk *walk = DETAIL(vector_walk, instruction);
     size_t element_bytes = element_bytes_of(walk);
-    uint64_t lanes = (uint64_t)walk->repeats * walk->lanes + walk->tail_lanes;
+    uint64_t lanes = vector_total_lanes(walk);
     uint64_t farthest = 0;
     element_map map = {0};
     for (uint64_t i = 0; i < lanes; i++) {
@@ -131,11 +139,9 @@ static void gather_footprint(const isa_instruction *instruction, isa_footprint *
             continue;
         }
         uint64_t offset = aligned_offset(instruction->operands[OFFSETS].data, i, element_bytes);
-        size_t element = offset / element_bytes;
         farthest = offset > farthest ? offset : farthest;
         if (offset < MAPPED_BYTES) {
-            map.words[element / 64] |= UINT64_C(1) << element % 64;
-            map.end = element >= map.end ? element + 1 : map.end;
+            mark(&map, offset / element_bytes);
         }
     }
     vector_footprint(instruction, footprint);
@@ -155,8 +161,7 @@ static void mark_elements(element_map *map, const isa_box *box, uint64_t address
         uint64_t start = address + box->offset_bytes + run % box->count[0] * box->stride_bytes[0] +
                          run / box->count[0] * box->stride_bytes[1];
         for (uint64_t at = start; at < start + box->run_bytes; at += SMALLEST_ELEMENT_BYTES) {
-            uint64_t element = at / SMALLEST_ELEMENT_BYTES;
-            map->words[element / 64] |= UINT64_C(1) << element % 64;
+            mark(map, at / SMALLEST_ELEMENT_BYTES);
         }
     }
 }
@@ -174,7 +179,7 @@ static isa_fault judge_offsets(const isa_instruction *instruction, const isa_foo
         }
     }
     const vector_walk *walk = DETAIL(vector_walk, instruction);
-    for (uint64_t i = 0; i < (uint64_t)walk->repeats * walk->lanes + walk->tail_lanes; i++) {
+    for (uint64_t i = 0; i < vector_total_lanes(walk); i++) {
         if (!is_live(walk, i)) {
             continue;
         }
@@ -202,7 +207,9 @@ static bool finish_gather(isa_instruction *instruction, isa_call *call, vector_w
     instruction->behaviour = &gather_behaviour;
     instruction->needs_values = true;
     instruction->makes_undefined = true; // by a misaligned offset
-    return vector_check_apart(instruction, call, instruction->work.bytes > 0, TABLE, 1) &&
+    // Only a shared first byte is refused here. What the offsets pick is judged with the values.
+    uint64_t target_bytes = instruction->work.bytes > 0 ? 1 : 0;
+    return vector_check_apart(instruction, call, target_bytes, TABLE, 1) &&
            vector_check_overlap(walk, instruction, call, 1, VECTOR_SAME_REPEAT);
 }
 
@@ -234,49 +241,6 @@ static bool decode_block_gather(isa_instruction *instruction, isa_call *call)
     return finish_gather(instruction, call, walk, "vector_gather_block");
 }
 
-static void broadcast_kernel(const void *argument, uint8_t *target, const uint8_t *a, const uint8_t *b, size_t lanes)
-{
-    (void)b;
-    bool is_wide = ((const vector_walk *)argument)->streams[1].element_bits == 32;
-    for (size_t i = 0; i < lanes; i++) {
-        uint64_t word = is_wide ? vector_element(a, i, 32) * UINT64_C(0x100000001)
-                                : vector_element(a, i, 16) * UINT64_C(0x1000100010001);
-        memcpy(target + i * ISA_BLOCK_BYTES, (uint64_t[]){word, word, word, word}, ISA_BLOCK_BYTES);
-    }
-}
-
-static void execute_broadcast(const isa_instruction *instruction, const isa_context *context)
-{
-    (void)context;
-    uint8_t *data[ISA_MAX_OPERANDS];
-    const vector_walk *walk = DETAIL(vector_walk, instruction);
-    vector_map(walk, vector_operand_data(instruction, data), false, broadcast_kernel, walk);
-}
-
-static void propagate_broadcast(const isa_instruction *instruction, const isa_shadow *shadow,
-                                const isa_context *context)
-{
-    (void)context;
-    const vector_walk *walk = DETAIL(vector_walk, instruction);
-    vector_map(walk, shadow->tags, false, broadcast_kernel, walk);
-}
-
-static const isa_behaviour broadcast_behaviour = {
-    .footprint = vector_footprint, .execute = execute_broadcast, .propagate = propagate_broadcast};
-
-static bool decode_broadcast(isa_instruction *instruction, isa_call *call)
-{
-    enum { BLOCK_STRIDE = 2, REPEAT_STRIDE, REPEAT };
-    const uint64_t *arguments = call->arguments;
-    vector_walk *walk = DETAIL(vector_walk, instruction);
-    vector_walk_unmasked(walk, ISA_BLOCKS_PER_REPEAT, arguments[REPEAT]);
-    vector_add_blocks(walk, instruction, call, TARGET, BLOCK_BITS, arguments[BLOCK_STRIDE], arguments[REPEAT_STRIDE]);
-    vector_add_packed(walk, 1, isa_type_bits(call->source_type));
-    vector_count_work(walk, instruction, "vector_basic", 0);
-    instruction->behaviour = &broadcast_behaviour;
-    return vector_check_overlap(walk, instruction, call, 1, VECTOR_APART);
-}
-
 // The intrinsics take the offsets first, and the table's address as an integer.
 static void swap_sources(const uint64_t *passed, uint64_t *arguments)
 {
@@ -299,9 +263,6 @@ static const isa_parameter gather_by_repeat[] = {GATHER_OPERANDS, ISA_UINT("dst_
                                                  ISA_END};
 static const isa_parameter block_gather[] = {GATHER_OPERANDS, ISA_UINT("dst_repeat_stride", 16),
                                              ISA_UINT("dst_block_stride", 8), REPEAT_FIELD, ISA_END};
-static const isa_parameter broadcast[] = {
-    UB_TARGET("dst"), UB_SOURCE("src"), ISA_UINT("dst_block_stride", 16), ISA_UINT("dst_repeat_stride", 16),
-    REPEAT_FIELD,     ISA_END};
 
 #define OFFSETS_FIRST UB_TARGET("dst"), ISA_IN("src_offset", ISA_UB, ISA_UINT32, ISA_BLOCK_BYTES), ISA_UINT("src", 64)
 
@@ -321,11 +282,9 @@ static const isa_unpacking gather_word = {gather_from_element, unpack_gather};
 static const isa_unpacking swapped_block_gather = {block_gather, swap_sources};
 
 static const isa_form forms[] = {
-    VECTOR_ROW("asc_brcb", "VBRCB", broadcast, vector_unsigned_types, true, decode_broadcast, NULL),
     VECTOR_ROWS("asc_gather", "VGATHER", gather, vector_storable_types, decode_gather, NULL),
     VECTOR_ROW("asc_gather_datablock", "VGATHERB", block_gather, vector_unsigned_types, true, decode_block_gather,
                NULL),
-    VECTOR_INTRINSIC("vbrcb", "VBRCB", broadcast, vector_storable_types, .decode = decode_broadcast),
     VECTOR_INTRINSIC("vgather", "VGATHER", raw_gather, vector_storable_types, .decode = decode_gather,
                      .unpacking = &swapped_gather),
     VECTOR_INTRINSIC("vgather", "VGATHER", packed_gather, vector_storable_types, .decode = decode_gather,

@@ -52,11 +52,12 @@ static uint64_t status_of_result(const vector_formula *f, double exact)
         }
         return rounded == 0 && exact != 0 ? ISA_STATUS_BIT(UNDERFLOW) : 0;
     }
-    if (isa_is_real(f->source)) {
-        return f->op == VECTOR_CONVERT && f->target == ISA_UINT8 && exact < 0 ? ISA_STATUS_BIT(NEGATIVE_TO_UNSIGNED)
-                                                                              : 0;
+    if (f->op == VECTOR_CONVERT) {
+        bool loses_sign = isa_is_real(f->source) && f->target == ISA_UINT8 && exact < 0;
+        return loses_sign ? ISA_STATUS_BIT(NEGATIVE_TO_UNSIGNED) : 0;
     }
-    return f->op != VECTOR_CONVERT && (double)isa_clamp_whole(exact, f->source) != exact ? ISA_STATUS_BIT(OVERFLOW) : 0;
+    bool overflows = !isa_is_real(f->source) && (double)isa_clamp_whole(exact, f->source) != exact;
+    return overflows ? ISA_STATUS_BIT(OVERFLOW) : 0;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): it is a vector_kernel

@@ -135,31 +135,22 @@ SIMD_INLINE void real_loop(vector_op op, isa_type source, isa_type target, bool 
 // A constant operation and type make a loop without branches. The rest share one loop that branches.
 SIMD_INLINE bool common_real_loop(vector_op op, isa_type type, bool saturates, stretch s)
 {
+#define OWN_LOOP(op_)                                                                                                  \
+    case op_:                                                                                                          \
+        real_loop(op_, type, type, saturates, s);                                                                      \
+        return true
     switch (op) {
-    case VECTOR_ADD:
-        real_loop(VECTOR_ADD, type, type, saturates, s);
-        return true;
-    case VECTOR_SUB:
-        real_loop(VECTOR_SUB, type, type, saturates, s);
-        return true;
-    case VECTOR_MUL:
-        real_loop(VECTOR_MUL, type, type, saturates, s);
-        return true;
-    case VECTOR_DIV:
-        real_loop(VECTOR_DIV, type, type, saturates, s);
-        return true;
-    case VECTOR_MAX:
-        real_loop(VECTOR_MAX, type, type, saturates, s);
-        return true;
-    case VECTOR_RELU:
-        real_loop(VECTOR_RELU, type, type, saturates, s);
-        return true;
-    case VECTOR_EXP:
-        real_loop(VECTOR_EXP, type, type, saturates, s);
-        return true;
+        OWN_LOOP(VECTOR_ADD);
+        OWN_LOOP(VECTOR_SUB);
+        OWN_LOOP(VECTOR_MUL);
+        OWN_LOOP(VECTOR_DIV);
+        OWN_LOOP(VECTOR_MAX);
+        OWN_LOOP(VECTOR_RELU);
+        OWN_LOOP(VECTOR_EXP);
     default:
         return false;
     }
+#undef OWN_LOOP
 }
 
 static bool common_conversion_loop(isa_type source, isa_type target, bool saturates, const stretch *s)
@@ -253,7 +244,17 @@ static void integer_stretch(const vector_formula *formula, const stretch *whole)
 
 SIMD_INLINE size_t element_bytes(isa_type type)
 {
-    return type == ISA_FLOAT || type == ISA_INT32 || type == ISA_UINT32 ? 4 : type <= ISA_UINT8 ? 1 : 2;
+    switch (type) {
+    case ISA_INT8:
+    case ISA_UINT8:
+        return 1;
+    case ISA_INT32:
+    case ISA_UINT32:
+    case ISA_FLOAT:
+        return 4;
+    default:
+        return 2;
+    }
 }
 
 // Runs the whole vectors in place, and the lanes left over on a copy, so that no byte beyond them is touched.

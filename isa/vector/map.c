@@ -10,6 +10,7 @@ static unsigned lanes_to_last(vector_mask mask)
     return high ? 128 - __builtin_clzll(high) : 64 - __builtin_clzll((uint64_t)mask);
 }
 
+// Packed elements go to the kernel where they are. Others are gathered on a stage, one repeat at a time.
 static void map_span(const vector_walk *walk, vector_span span, uint8_t *const *data, bool reads_target,
                      vector_kernel *kernel, const void *argument)
 {
@@ -19,11 +20,13 @@ static void map_span(const vector_walk *walk, vector_span span, uint8_t *const *
     uint8_t *at[VECTOR_MAX_STREAMS] = {NULL};
     size_t lanes = lanes_to_last(span.mask);
     bool has_holes = span.mask != vector_first_lanes(lanes);
-    bool dense = lanes == walk->lanes;
+    bool dense = lanes == walk->lanes; // so that all the repeats take one call
     for (int i = 0; i < walk->stream_count; i++) {
         vector_lay_out(&layouts[i], &walk->streams[i], span.mask);
         staged[i] = has_holes || walk->streams[i].elements_per_block || (i == 0 && walk->target_overlaps);
-        dense &= !staged[i] && layouts[i].repeat_stride_bytes == layouts[i].pieces[0].bytes;
+        if (staged[i] || layouts[i].repeat_stride_bytes != layouts[i].pieces[0].bytes) {
+            dense = false;
+        }
         if (has_holes) {
             memset(stages[i], 0, STAGE_BYTES);
         }
@@ -65,9 +68,9 @@ static inline __attribute__((always_inline)) void merge_tags(uint8_t *target, co
                                                              bool reads_target)
 {
     for (size_t i = 0; i < groups; i++) {
-        uint8_t tag = reads_target ? vector_largest_tag(0, target + i * target_bytes, target_bytes) : 0;
-        tag = vector_largest_tag(tag, a + i * source_bytes, source_bytes);
-        tag = vector_largest_tag(tag, b + i * source_bytes, source_bytes);
+        uint8_t tag = reads_target ? isa_largest_tag(0, target + i * target_bytes, target_bytes) : 0;
+        tag = isa_largest_tag(tag, a + i * source_bytes, source_bytes);
+        tag = isa_largest_tag(tag, b + i * source_bytes, source_bytes);
         memset(target + i * target_bytes, tag, target_bytes);
     }
 }

@@ -1,5 +1,6 @@
 isa_sources += files(
   'arithmetic.c',
+  'broadcast.c',
   'compaction.c',
   'compares.c',
   'conversions.c',
@@ -13,8 +14,10 @@ isa_sources += files(
   'map.c',
   'masked_copy.c',
   'masks.c',
+  'merges.c',
   'overlap.c',
   'pointers.c',
+  'reduction_trees.c',
   'reductions.c',
   'rows.c',
   'selects.c',

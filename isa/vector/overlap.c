@@ -27,7 +27,8 @@ static uint64_t repeat_extent_bytes(const vector_walk *walk, const vector_stream
 
 static uint64_t extent_bytes(const vector_walk *walk, const vector_stream *stream)
 {
-    uint64_t last = walk->repeats - (walk->repeats > 0 && walk->tail_lanes == 0);
+    uint64_t repeats = vector_repeats_with_tail(walk);
+    uint64_t last = repeats > 0 ? repeats - 1 : 0;
     return last * stream->repeat_stride_bytes + repeat_extent_bytes(walk, stream);
 }
 
@@ -38,7 +39,7 @@ static bool is_plainly_in_place(const vector_walk *walk, const vector_stream *ta
         target->repeat_stride_bytes != source->repeat_stride_bytes || target->lanes_per_element) {
         return false;
     }
-    uint64_t repeats = (uint64_t)walk->repeats + (walk->tail_lanes > 0);
+    uint64_t repeats = vector_repeats_with_tail(walk);
     uint64_t stride_bytes = target->repeat_stride_bytes;
     return repeats <= 1 || stride_bytes >= repeat_extent_bytes(walk, target) ||
            (stride_bytes > 0 && repeats * stride_bytes <= (uint64_t)target->block_stride * ISA_BLOCK_BYTES);
@@ -129,8 +130,10 @@ bool vector_check_overlap(vector_walk *walk, const isa_instruction *instruction,
     const isa_operand *target = &instruction->operands[written->operand];
     const isa_operand *source = &instruction->operands[read->operand];
     if (target->address + extent_bytes(walk, written) <= source->address ||
-        source->address + extent_bytes(walk, read) <= target->address ||
-        (sharing != VECTOR_APART && target->address == source->address && is_plainly_in_place(walk, written, read))) {
+        source->address + extent_bytes(walk, read) <= target->address) {
+        return true;
+    }
+    if (sharing != VECTOR_APART && target->address == source->address && is_plainly_in_place(walk, written, read)) {
         return true;
     }
     walk->target_overlaps = true;
@@ -153,7 +156,9 @@ bool vector_check_blocks(const isa_instruction *instruction, isa_call *call, uin
             if (place >= PLACES) {
                 return true; // the bounds check has the words for that
             }
-            first_writer[place] = first_writer[place] ? first_writer[place] : repeat + 1;
+            if (first_writer[place] == 0) {
+                first_writer[place] = repeat + 1;
+            }
         }
         uint64_t shared = 0;
         for (uint64_t block = 0; block < blocks; block++) {
@@ -162,7 +167,9 @@ bool vector_check_blocks(const isa_instruction *instruction, isa_call *call, uin
             if (writer > 0 && writer <= repeat) {
                 return refuse_clash(call, (clash){EARLIER_REPEAT, (int64_t)repeat}, "src");
             }
-            shared += writer > 0;
+            if (writer > 0) {
+                shared++;
+            }
         }
         if (shared > 0 && shared < blocks) {
             return refuse_clash(call, (clash){SAME_REPEAT, (int64_t)repeat}, "src");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/table.h"
+#include "isa/tags.h"
 
 #define UB_TARGET(name_) ISA_OUT(name_, ISA_UB, ISA_TARGET_TYPE, ISA_BLOCK_BYTES)
 #define UB_SOURCE(name_) ISA_IN(name_, ISA_UB, ISA_SOURCE_TYPE, ISA_BLOCK_BYTES)
@@ -90,10 +91,10 @@ extern const isa_type_pair vector_unsigned_types[]; // uint16_t, uint32_t
 extern const isa_type_pair vector_16_bit_types[];   // int16_t, uint16_t
 extern const isa_type_pair vector_storable_types[]; // every type of 16 or 32 bits
 
-extern const isa_family vector_arithmetic_family, vector_compaction_family, vector_compare_family,
-    vector_conversion_family, vector_copy_family, vector_dequantise_family, vector_gather_family, vector_mask_family,
-    vector_masked_copy_family, vector_reduction_family, vector_select_family, vector_sort_family,
-    vector_transpose_family;
+extern const isa_family vector_arithmetic_family, vector_broadcast_family, vector_compaction_family,
+    vector_compare_family, vector_conversion_family, vector_copy_family, vector_dequantise_family, vector_gather_family,
+    vector_mask_family, vector_masked_copy_family, vector_merge_family, vector_reduction_family, vector_select_family,
+    vector_sort_family, vector_transpose_family;
 
 // The family's struct inside a record. It keeps the record's constness only by convention.
 #define DETAIL(type_, instruction_) ((type_ *)(void *)(instruction_)->detail)
@@ -121,12 +122,4 @@ static inline uint8_t *const *vector_operand_data(const isa_instruction *instruc
         data[i] = i < instruction->operand_count ? instruction->operands[i].data : NULL;
     }
     return data;
-}
-
-static inline uint8_t vector_largest_tag(uint8_t tag, const uint8_t *tags, size_t size_bytes)
-{
-    for (size_t i = 0; i < size_bytes; i++) {
-        tag = tags[i] > tag ? tags[i] : tag;
-    }
-    return tag;
 }

@@ -25,32 +25,51 @@ typedef struct {
     size_t *next_bit; // in UB, where each repeat uses up its own
 } selection;
 
-static bool takes_first(const selection *by, size_t lane, size_t bit)
+// The byte of `choices`, or of their tags, for the i-th lane of a kernel's call.
+static size_t choice_byte(const selection *by, size_t i)
 {
-    return by->detail->bits_operand ? by->choices[bit / 8] >> bit % 8 & 1 : by->choices[lane];
+    return by->detail->bits_operand ? (*by->next_bit + i) / 8 : i & (by->detail->walk.lanes - 1);
 }
 
-// On tags too it takes only the chosen source, since select is how a kernel discards lanes of garbage.
+static bool takes_first(const selection *by, size_t i)
+{
+    uint8_t choices = by->choices[choice_byte(by, i)];
+    return by->detail->bits_operand ? choices >> i % 8 & 1 : choices;
+}
+
+static void use_up_bits(const selection *by, size_t lanes)
+{
+    size_t repeat_lanes = by->detail->walk.lanes;
+    *by->next_bit += (lanes + repeat_lanes - 1) / repeat_lanes * repeat_lanes;
+}
+
 static void select_kernel(const void *argument, uint8_t *target, const uint8_t *a, const uint8_t *b, size_t lanes)
 {
     const selection *by = argument;
-    const vector_walk *walk = &by->detail->walk;
-    unsigned bits = walk->streams[TARGET].element_bits;
+    unsigned bits = by->detail->walk.streams[TARGET].element_bits;
     for (size_t i = 0; i < lanes; i++) {
-        size_t lane = i & (walk->lanes - 1);
-        size_t bit = *by->next_bit + i;
+        uint32_t first = vector_element(a, i, bits);
+        uint32_t second = b ? vector_element(b, i, bits) : by->scalar;
+        vector_set_element(target, i, bits, takes_first(by, i) ? first : second);
+    }
+    use_up_bits(by, lanes);
+}
+
+// It takes the tags of the chosen source only, since select is how a kernel discards lanes of garbage.
+static void tag_kernel(const void *argument, uint8_t *target, const uint8_t *a, const uint8_t *b, size_t lanes)
+{
+    const selection *by = argument;
+    unsigned bits = by->detail->walk.streams[TARGET].element_bits;
+    for (size_t i = 0; i < lanes; i++) {
         uint32_t first = vector_element(a, i, bits);
         uint32_t second = b ? vector_element(b, i, bits) : by->scalar;
         // With no choices to go by, one defined source is enough.
-        bool is_first = by->choices ? takes_first(by, lane, bit) : first == 0;
+        bool is_first = by->choices ? takes_first(by, i) : first == 0;
         uint32_t chosen = is_first ? first : second;
-        uint8_t tag = 0;
-        if (by->choice_tags) {
-            tag = by->choice_tags[by->detail->bits_operand ? bit / 8 : lane];
-        }
-        vector_set_element(target, i, bits, tag ? tag * 0x01010101U : chosen);
+        uint8_t choice_tag = by->choice_tags[choice_byte(by, i)];
+        vector_set_element(target, i, bits, choice_tag ? choice_tag * 0x01010101U : chosen);
     }
-    *by->next_bit += (lanes + walk->lanes - 1) / walk->lanes * walk->lanes;
+    use_up_bits(by, lanes);
 }
 
 static uint32_t low_word_of_register(const isa_vector_results *results)
@@ -66,7 +85,7 @@ static uint32_t low_word_of_register(const isa_vector_results *results)
 static uint64_t choice_bytes(const vector_walk *walk)
 {
     if (walk->tail_lanes > 0) {
-        return ((uint64_t)walk->repeats * walk->lanes + walk->tail_lanes + 7) / 8;
+        return (vector_total_lanes(walk) + 7) / 8;
     }
     if (walk->repeats == 0 || walk->mask == 0) {
         return 0;
@@ -113,9 +132,9 @@ static void propagate(const isa_instruction *instruction, const isa_shadow *shad
                     .choice_tags = detail->bits_operand ? shadow->tags[detail->bits_operand] : register_tags,
                     .next_bit = &(size_t){0}};
     if (detail->scalar_in_register) {
-        by.scalar = vector_largest_tag(0, register_tags, detail->walk.streams[TARGET].element_bits) * 0x01010101U;
+        by.scalar = isa_largest_tag(0, register_tags, detail->walk.streams[TARGET].element_bits) * 0x01010101U;
     }
-    vector_map(&detail->walk, shadow->tags, false, select_kernel, &by);
+    vector_map(&detail->walk, shadow->tags, false, tag_kernel, &by);
 }
 
 // The first repeat reads its bits before it writes.
@@ -143,7 +162,8 @@ static bool issue(isa_instruction *instruction, isa_call *call, select_detail ch
     bool is_count = vector_is_count_form(instruction, field);
     const uint64_t *strides = &call->arguments[field + 1];
     vector_walk_masked(walk, instruction, call, 8 * VECTOR_REPEAT_BYTES / bits, field, is_count);
-    for (int i = 0; i <= SECOND && (i == TARGET || i != detail->bits_operand); i++) {
+    int last_stream = detail->bits_operand == SECOND ? FIRST : SECOND;
+    for (int i = TARGET; i <= last_stream; i++) {
         vector_add_blocks(walk, instruction, call, i, bits, is_count ? 1 : strides[i],
                           is_count ? ISA_BLOCKS_PER_REPEAT : strides[SECOND + 1 + i]);
     }

@@ -110,7 +110,7 @@ void vector_count_work(const vector_walk *walk, isa_instruction *instruction, co
 {
     const vector_stream *target = &walk->streams[0];
     instruction->work.rate = rate;
-    instruction->work.steps = (uint64_t)walk->repeats + (walk->tail_lanes > 0);
+    instruction->work.steps = vector_repeats_with_tail(walk);
     for (int number = 0; number < VECTOR_SPANS; number++) {
         vector_span span = vector_span_at(walk, number);
         uint64_t repeats = span.repeats;
@@ -129,7 +129,10 @@ static unsigned lowest_lane(vector_mask mask)
 {
     uint64_t low = (uint64_t)mask;
     uint64_t high = (uint64_t)(mask >> 64);
-    return low ? __builtin_ctzll(low) : high ? 64 + __builtin_ctzll(high) : VECTOR_MAX_LANES;
+    if (low) {
+        return __builtin_ctzll(low);
+    }
+    return high ? 64 + __builtin_ctzll(high) : VECTOR_MAX_LANES;
 }
 
 void vector_lay_out(vector_layout *layout, const vector_stream *stream, vector_mask mask)
@@ -208,13 +211,18 @@ static void add_span(isa_footprint *footprint, const vector_stream *stream, vect
     vector_boxes_finish(&boxes);
 }
 
+static bool is_one_run(const vector_walk *walk, const vector_stream *stream)
+{
+    return stream->elements_per_block == 0 && stream->lanes_per_element == 0 &&
+           stream->repeat_stride_bytes * 8 == walk->lanes * stream->element_bits &&
+           walk->mask == vector_first_lanes(walk->lanes);
+}
+
 static void add_stream(isa_footprint *footprint, const vector_walk *walk, const vector_stream *stream, bool write)
 {
-    if (stream->elements_per_block == 0 && stream->lanes_per_element == 0 &&
-        stream->repeat_stride_bytes * 8 == walk->lanes * stream->element_bits &&
-        walk->mask == vector_first_lanes(walk->lanes)) {
-        uint64_t lanes = (uint64_t)walk->repeats * walk->lanes + walk->tail_lanes;
-        isa_footprint_add_rows(footprint, stream->operand, write, 0, lanes * stream->element_bits / 8, 1, 0);
+    if (is_one_run(walk, stream)) {
+        uint64_t size_bytes = vector_total_lanes(walk) * stream->element_bits / 8;
+        isa_footprint_add_rows(footprint, stream->operand, write, 0, size_bytes, 1, 0);
         return;
     }
     for (int number = 0; number < VECTOR_SPANS; number++) {

@@ -50,8 +50,22 @@ static inline vector_mask vector_first_lanes(unsigned lanes)
 
 static inline vector_span vector_span_at(const vector_walk *walk, int number)
 {
-    return number == 0 ? (vector_span){walk->mask, 0, walk->mask ? walk->repeats : 0}
-                       : (vector_span){vector_first_lanes(walk->tail_lanes), walk->repeats, walk->tail_lanes > 0};
+    if (number == 0) {
+        return (vector_span){.mask = walk->mask, .repeats = walk->mask ? walk->repeats : 0};
+    }
+    return (vector_span){
+        .mask = vector_first_lanes(walk->tail_lanes), .first = walk->repeats, .repeats = walk->tail_lanes ? 1 : 0};
+}
+
+static inline uint64_t vector_repeats_with_tail(const vector_walk *walk)
+{
+    return (uint64_t)walk->repeats + (walk->tail_lanes ? 1 : 0);
+}
+
+// Masked lanes count too.
+static inline uint64_t vector_total_lanes(const vector_walk *walk)
+{
+    return (uint64_t)walk->repeats * walk->lanes + walk->tail_lanes;
 }
 
 // Decoding.

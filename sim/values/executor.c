@@ -12,7 +12,8 @@ enum {
     FLOPS_PER_EFFORT = 8,
     EFFORT_TO_START_QUEUES = 8 << 20, // a run smaller than this is over before queues and threads would pay
     EFFORT_TO_WAKE_WORKER = 1 << 20,
-    EFFORT_TO_QUEUE = 2 << 10, // less than this is done sooner than handed over
+    EFFORT_TO_HAND_OVER = 2 << 10, // less than this is done sooner than given to a worker
+    EFFORT_TO_BATCH = 128 << 10,   // with no workers, less than this loses more in a queue than it gains in the cache
     LOG_LENGTH = 256,
 };
 
@@ -129,6 +130,14 @@ static isa_read_ahead rows_of(const isa_instruction *instruction, const isa_box 
                             .pitch_bytes = box->stride_bytes[0]};
 }
 
+static bool is_worth_queueing(const value_executor *executor, uint64_t effort, const prerequisites *first)
+{
+    if (executor->worker_count == 0) {
+        return effort >= EFFORT_TO_BATCH;
+    }
+    return effort >= EFFORT_TO_HAND_OVER || first->count > 0;
+}
+
 static void submit_to_queues(value_executor *executor, int core, const isa_instruction *instruction,
                              const isa_footprint *footprint, uint64_t effort)
 {
@@ -148,8 +157,11 @@ static void submit_to_queues(value_executor *executor, int core, const isa_instr
             load = rows_of(instruction, box);
         }
     }
-    if (effort < EFFORT_TO_QUEUE && first.count == 0 &&
+    if (!is_worth_queueing(executor, effort, &first) &&
         queues_finished(executor->queues, queues_last(executor->queues, core))) {
+        for (int i = 0; i < first.count; i++) {
+            queues_wait(executor->queues, first.tickets[i]);
+        }
         queues_run_now(executor->queues, core, instruction);
         return;
     }

@@ -71,6 +71,7 @@ static void touch(machine *state, value_executor *executor, GRand *random, int c
 static machine *run_stream(uint32_t seed, int threads)
 {
     static const isa_behaviour behaviour = {.execute = stir};
+    static const uint64_t sizes_bytes[] = {1, 1, BIG_BYTES / 64, BIG_BYTES / 64, BIG_BYTES / 64, BIG_BYTES / 4};
     machine *state = g_new0(machine, 1);
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autofree isa_footprint *footprint = g_new(isa_footprint, 1);
@@ -84,7 +85,7 @@ static machine *run_stream(uint32_t seed, int threads)
         footprint->boxes[0] = random_box(random);
         isa_instruction instruction = {
             .behaviour = &behaviour,
-            .work.bytes = g_rand_int_range(random, 0, 3) ? BIG_BYTES / 64 : 1,
+            .work.bytes = sizes_bytes[g_rand_int_range(random, 0, G_N_ELEMENTS(sizes_bytes))],
             .operand_count = 2,
             .operands = {
                 {.memory = ISA_GM, .region = tensor, .address = address, .data = state->tensors[tensor] + address},
@@ -190,4 +191,44 @@ Test(executor, cores_that_write_neighbouring_tiles_run_at_the_same_time)
     executor_destroy(executor);
     cr_assert_eq(place.arrived, 2);
     cr_assert_eq(place.with_signals_blocked, 1, "the worker blocks signals, and the submitting thread does not");
+}
+
+// Notes the rows that it is offered, and fetches them all.
+static void look_ahead(const isa_instruction *instruction, const isa_context *context)
+{
+    isa_read_ahead *offered = (void *)instruction->operands[1].data;
+    *offered = *context->ahead;
+    isa_fetch_ahead(context->ahead, SIZE_MAX);
+}
+
+Test(executor, a_long_instruction_is_offered_the_next_load_that_is_not_fetched)
+{
+    static const isa_behaviour counting = {.execute = count}, looking = {.execute = look_ahead};
+    static uint8_t tensor[TENSOR_BYTES];
+    g_autofree isa_footprint *footprint = g_new0(isa_footprint, 1);
+    value_executor *executor = executor_create(1, 1, 1);
+    executor_submit(executor, 0, &(isa_instruction){.behaviour = &counting, .work.bytes = 100 * BIG_BYTES}, footprint);
+
+    isa_read_ahead offered[3];
+    for (int i = 0; i < 3; i++) {
+        executor_submit(
+            executor, 0,
+            &(isa_instruction){.behaviour = &looking, .work.bytes = BIG_BYTES, .operands[1].data = (void *)&offered[i]},
+            footprint);
+    }
+    for (int load = 0; load < 2; load++) {
+        footprint->box_count = 0;
+        isa_footprint_add_rows(footprint, 0, false, 1024 * load, 100, 3 + load, 256);
+        executor_submit(executor, 0,
+                        &(isa_instruction){.behaviour = &counting, .operands = {{.memory = ISA_GM, .data = tensor}}},
+                        footprint);
+    }
+    executor_destroy(executor);
+    for (int load = 0; load < 2; load++) {
+        cr_assert_eq(offered[load].row, tensor + 1024 * load);
+        cr_assert_eq(offered[load].rows_left, 3 + load);
+        cr_assert_eq(offered[load].row_bytes, 100);
+        cr_assert_eq(offered[load].pitch_bytes, 256);
+    }
+    cr_assert_eq(offered[2].rows_left, 0);
 }

@@ -10,7 +10,7 @@ Test(loads, nd2nz_cuts_rows_into_blocks_and_ends_them_with_zeros)
     for (int round = 0; round < 96; round++) {
         isa_type type = round % 8 == 7 ? ISA_INT16 : types[round % 8];
         int size = bits_of(type) / 8, c0 = 32 / size;
-        int matrices = pick(bench, 0, 3), rows = pick(bench, 0, 37), columns = pick(bench, 0, 70);
+        int matrices = pick(bench, 0, 3), rows = pick(bench, 0, round % 5 ? 37 : 140), columns = pick(bench, 0, 70);
         int pitch = columns + pick(bench, 1, 9), matrix_pitch = pick(bench, 0, 3000);
         int blocks = ceil_div(columns, c0);
         bool rows_first = round % 3;

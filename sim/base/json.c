@@ -12,12 +12,15 @@ enum { MAX_DEPTH = 64, MAX_SHOWN_CHARACTERS = 60 };
 
 static bool fail_at(const char *text, const char *stop, const char *fault, char **error)
 {
-    int line = 1, column = 1;
+    int line = 1;
+    const char *line_start = text;
     for (const char *c = text; c < stop; c++) {
-        line += *c == '\n';
-        column = *c == '\n' ? 1 : column + ((*c & 0xC0) != 0x80);
+        if (*c == '\n') {
+            line++;
+            line_start = c + 1;
+        }
     }
-    return fail(error, "line %d, column %d: %s", line, column, fault);
+    return fail(error, "line %d, column %ld: %s", line, g_utf8_strlen(line_start, stop - line_start) + 1, fault);
 }
 
 static void fail_syntax(const char *text, const char *stop, char **error)
@@ -35,8 +38,11 @@ static void fail_syntax(const char *text, const char *stop, char **error)
 static const char *next_number(const char *text)
 {
     for (bool in_string = false; in_string || !(*text == '-' || g_ascii_isdigit(*text)); text++) {
-        in_string ^= *text == '"';
-        text += *text == '\\';
+        if (*text == '"') {
+            in_string = !in_string;
+        } else if (*text == '\\') {
+            text++;
+        }
     }
     return text;
 }
@@ -131,7 +137,7 @@ cJSON *json_read_file(const char *path, int latest_format, char **error)
 bool json_check_keys(const cJSON *object, const char *const *known, char **error)
 {
     for (const cJSON *item = object->child; item; item = item->next) {
-        if (name_position(known, item->string) < 0) {
+        if (!g_strv_contains(known, item->string)) {
             return fail_unknown_name(error, "key", item->string, known);
         }
     }
@@ -146,7 +152,10 @@ bool json_fail_expected(const cJSON *item, const char *what, char **error)
         *g_utf8_offset_to_pointer(text, MAX_SHOWN_CHARACTERS) = '\0';
     }
     fail(error, "expected %s, got %s%s", what, text, is_long ? "..." : "");
-    return item->string && fail_within(error, "\"%s\": ", item->string);
+    if (item->string) {
+        fail_within(error, "\"%s\": ", item->string);
+    }
+    return false;
 }
 
 cJSON *json_first(const cJSON *container)
@@ -177,7 +186,9 @@ bool json_get_string(const cJSON *object, const char *key, const char **value, c
     if (item && !cJSON_IsString(item)) {
         return json_fail_expected(item, "a string", error);
     }
-    *value = item ? item->valuestring : *value;
+    if (item) {
+        *value = item->valuestring;
+    }
     return true;
 }
 
@@ -187,7 +198,9 @@ bool json_get_bool(const cJSON *object, const char *key, bool *value, char **err
     if (item && !cJSON_IsBool(item)) {
         return json_fail_expected(item, "true or false", error);
     }
-    *value = item ? cJSON_IsTrue(item) : *value;
+    if (item) {
+        *value = cJSON_IsTrue(item);
+    }
     return true;
 }
 
@@ -198,7 +211,9 @@ bool json_get_number(const cJSON *object, const char *key, double min, double *v
         g_autofree char *what = isfinite(min) ? g_strdup_printf("a number of at least %g", min) : g_strdup("a number");
         return json_fail_expected(item, what, error);
     }
-    *value = item ? item->valuedouble : *value;
+    if (item) {
+        *value = item->valuedouble;
+    }
     return true;
 }
 
@@ -227,7 +242,9 @@ bool json_get_integer(const cJSON *object, const char *key, int64_t min, int64_t
         g_autofree char *what = json_integer_range_text(min, max);
         return json_fail_expected(item, what, error);
     }
-    *value = item ? (int64_t)item->valuedouble : *value;
+    if (item) {
+        *value = (int64_t)item->valuedouble;
+    }
     return true;
 }
 
@@ -237,7 +254,9 @@ bool json_get_object(const cJSON *object, const char *key, const cJSON **value, 
     if (item && !cJSON_IsObject(item)) {
         return json_fail_expected(item, "an object", error);
     }
-    *value = item ? item : *value;
+    if (item) {
+        *value = item;
+    }
     return true;
 }
 
@@ -247,7 +266,9 @@ bool json_get_array(const cJSON *object, const char *key, const cJSON **value, c
     if (item && !cJSON_IsArray(item)) {
         return json_fail_expected(item, "a list", error);
     }
-    *value = item ? item : *value;
+    if (item) {
+        *value = item;
+    }
     return true;
 }
 

@@ -59,31 +59,45 @@ static size_t nearness(const char *name, const char *candidate)
     return strlen(name) >= 3 && strcasestr(candidate, name) ? MIN(distance, 1) : distance;
 }
 
-bool fail_unknown_name(char **error, const char *kind, const char *name, const char *const *known)
+// "a or b", or NULL if no known name is near.
+static char *list_nearest(const char *name, const char *const *known)
 {
     size_t best = SIZE_MAX;
     for (int i = 0; known[i]; i++) {
         best = MIN(best, nearness(name, known[i]));
     }
-    bool is_near = best <= (strlen(name) + 1) / 3;
-
-    g_autoptr(GString) names = g_string_new(NULL);
-    int shown = 0;
-    for (int i = 0; known[i] && shown <= (is_near ? MOST_SUGGESTED - 1 : MOST_LISTED); i++) {
-        if (is_near && nearness(name, known[i]) != best) {
-            continue;
-        }
-        const char *separator = is_near ? " or " : ", ";
-        g_string_append_printf(names, "%s%s", shown ? separator : "", shown == MOST_LISTED ? "..." : known[i]);
-        shown++;
+    if (best > (strlen(name) + 1) / 3) {
+        return NULL;
     }
-    if (shown == 0) {
+    const char *nearest[MOST_SUGGESTED + 1] = {NULL};
+    for (int i = 0, count = 0; known[i] && count < MOST_SUGGESTED; i++) {
+        if (nearness(name, known[i]) == best) {
+            nearest[count++] = known[i];
+        }
+    }
+    return g_strjoinv(" or ", (char **)nearest);
+}
+
+static char *list_all(const char *const *known)
+{
+    const char *shown[MOST_LISTED + 2] = {NULL};
+    for (int i = 0; i <= MOST_LISTED && known[i]; i++) {
+        shown[i] = i < MOST_LISTED ? known[i] : "...";
+    }
+    return g_strjoinv(", ", (char **)shown);
+}
+
+bool fail_unknown_name(char **error, const char *kind, const char *name, const char *const *known)
+{
+    if (!known[0]) {
         return fail(error, "unknown %s \"%s\": there are none", kind, name);
     }
-    if (is_near) {
-        return fail(error, "unknown %s \"%s\": did you mean %s?", kind, name, names->str);
+    g_autofree char *nearest = list_nearest(name, known);
+    if (nearest) {
+        return fail(error, "unknown %s \"%s\": did you mean %s?", kind, name, nearest);
     }
-    return fail(error, "unknown %s \"%s\": expected one of %s", kind, name, names->str);
+    g_autofree char *all = list_all(known);
+    return fail(error, "unknown %s \"%s\": expected one of %s", kind, name, all);
 }
 
 static int compare_names(const void *a, const void *b)

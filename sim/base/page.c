@@ -16,7 +16,10 @@ page page_begin(int columns, bool colour)
 
 static int character_columns(gunichar character)
 {
-    return g_unichar_iszerowidth(character) ? 0 : 1 + g_unichar_iswide(character);
+    if (g_unichar_iszerowidth(character)) {
+        return 0;
+    }
+    return g_unichar_iswide(character) ? 2 : 1;
 }
 
 static int text_columns(const char *text)
@@ -62,15 +65,22 @@ void page_put(page *out, page_style style, const char *format, ...)
 void page_put_clipped(page *out, page_style style, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    int room = out->columns - out->column;
-    bool fits = text_columns(valid) <= room;
+    int free_columns = out->columns - out->column;
+    if (text_columns(valid) <= free_columns) {
+        append(out, style, valid);
+        append(out, PLAIN, "\n");
+        return;
+    }
     char *end = valid;
-    while (*end && (room -= character_columns(g_utf8_get_char(end))) >= !fits) {
-        end = g_utf8_next_char(end);
+    for (; *end; end = g_utf8_next_char(end)) {
+        free_columns -= character_columns(g_utf8_get_char(end));
+        if (free_columns < 1) { // the ellipsis takes one
+            break;
+        }
     }
     *end = '\0';
     append(out, style, valid);
-    append(out, PLAIN, fits ? "\n" : "…\n");
+    append(out, PLAIN, "…\n");
 }
 
 void page_put_wrapped(page *out, page_style style, const char *format, ...)
@@ -106,7 +116,8 @@ void page_add_item(GString *list, const char *format, ...)
 
 void page_pad(page *out, int column)
 {
-    page_put(out, PLAIN, "%*s", MAX(column - out->column, out->column > 0), "");
+    int least_spaces = out->column > 0 ? 1 : 0;
+    page_put(out, PLAIN, "%*s", MAX(column - out->column, least_spaces), "");
 }
 
 void page_heading(page *out, const char *heading)

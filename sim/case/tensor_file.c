@@ -42,7 +42,7 @@ static bool joins_into(const int64_t *fine, size_t fine_rank, const int64_t *coa
     return true;
 }
 
-static char *shape_text(const int64_t *dims, size_t rank)
+char *dims_text(const int64_t *dims, size_t rank)
 {
     GString *text = g_string_new("[");
     for (size_t axis = 0; axis < rank; axis++) {
@@ -60,8 +60,8 @@ static bool check_shape(const npy_array *array, const aicsim_tensor *tensor, cha
                       joins_into(stored->dims, stored->rank, array->shape, array->rank))) {
         return true;
     }
-    g_autofree char *wanted = shape_text(stored->dims, stored->rank);
-    g_autofree char *got = shape_text(array->shape, array->rank);
+    g_autofree char *wanted = dims_text(stored->dims, stored->rank);
+    g_autofree char *got = dims_text(array->shape, array->rank);
     if (!has_count) {
         return fail(error, "expected %" PRId64 " elements, got %" PRIu64 ": the tensor is %s, and the file %s",
                     tensor->element_count, array->element_count, wanted, got);

@@ -2,6 +2,7 @@
 #include "sim/base/error.h"
 #include "sim/case/case.h"
 #include "sim/case/context.h"
+#include "sim/case/tensor_file.h"
 
 #include <inttypes.h>
 
@@ -21,11 +22,7 @@ size_t tensor_size_bytes(const context_tensor *tensor)
 
 char *shape_text(const aicsim_shape *shape)
 {
-    GString *text = g_string_new("[");
-    for (size_t i = 0; i < MIN(shape->rank, AICSIM_MAX_RANK); i++) {
-        g_string_append_printf(text, "%s%" PRId64, i ? ", " : "", shape->dims[i]);
-    }
-    return g_string_free(g_string_append_c(text, ']'), false);
+    return dims_text(shape->dims, MIN(shape->rank, AICSIM_MAX_RANK));
 }
 
 static int64_t least_dimension(const aicsim_context *context)

@@ -123,8 +123,10 @@ static bool load_file(aicsim_platform *platform, const char *path, int depth, ch
     if (is_json ? load_profile(platform, path, text, depth, error) : cann_ini_apply(platform, text, error)) {
         return true;
     }
-    bool names_file = error && g_str_has_prefix(*error, path);
-    return !names_file && fail_within(error, "%s: ", path);
+    if (error && !g_str_has_prefix(*error, path)) {
+        fail_within(error, "%s: ", path);
+    }
+    return false;
 }
 
 // A file that does not say how fast its chip is gets the timing of the built-in chip of its name, or of the family.

@@ -1,4 +1,4 @@
-// The inside of a platform, for this room alone.
+// The inside of a platform, for the files of sim/chip alone.
 #pragma once
 
 #include "aicsim/platform.h"

@@ -64,7 +64,10 @@ static bool read_figure(const cJSON *item, figure *into, char **error)
 static bool fail_figure(const cJSON *item, const figure *read, const char *expected, char **error)
 {
     json_fail_expected(read->value, expected, error);
-    return item != read->value && fail_within(error, "\"%s\": ", item->string);
+    if (item != read->value) {
+        fail_within(error, "\"%s\": ", item->string);
+    }
+    return false;
 }
 
 static char **known_keys(void)
@@ -78,16 +81,18 @@ static char **known_keys(void)
 
 static bool is_readable(const char *key, const char *text)
 {
-    if (name_position(text_keys, key) >= 0) {
+    if (g_strv_contains(text_keys, key)) {
         return !strpbrk(text, "\"'#");
     }
     // CANN's queries say what any text in these two means.
     if (g_str_equal(key, KEY_NPU_ARCH) || g_str_equal(key, "AICoreSpec.vector_reg_width")) {
         return true;
     }
+    if (g_strv_contains(count_keys, key)) {
+        return g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, NULL, NULL);
+    }
     char *end = NULL;
-    return name_position(count_keys, key) >= 0 ? g_ascii_string_to_unsigned(text, 10, 0, UINT64_MAX, NULL, NULL)
-                                               : isfinite(g_ascii_strtod(text, &end)) && !*end;
+    return isfinite(g_ascii_strtod(text, &end)) && !*end;
 }
 
 bool platform_check_written_keys(const aicsim_platform *platform, char **error)
@@ -101,7 +106,7 @@ bool platform_check_written_keys(const aicsim_platform *platform, char **error)
             }
             if (g_str_equal(key->name, *name) && !is_readable(*name, key->text)) {
                 return fail(error, "%s: expected a bare %s, with no quotes, unit or comment, got %s", *name,
-                            name_position(text_keys, *name) >= 0 ? "name" : "number", key->text);
+                            g_strv_contains(text_keys, *name) ? "name" : "number", key->text);
             }
         }
     }
@@ -116,9 +121,9 @@ static bool fail_unknown_key(const char *name, char **error)
 
 static bool apply_key(aicsim_platform *platform, const cJSON *item, figure read, char **error)
 {
-    bool is_text = name_position(text_keys, item->string) >= 0;
-    bool is_count = name_position(count_keys, item->string) >= 0;
-    if (!is_text && !is_count && name_position(number_keys, item->string) < 0) {
+    bool is_text = g_strv_contains(text_keys, item->string);
+    bool is_count = g_strv_contains(count_keys, item->string);
+    if (!is_text && !is_count && !g_strv_contains(number_keys, item->string)) {
         return fail_unknown_key(item->string, error);
     }
     if (!read_figure(item, &read, error)) {
@@ -207,9 +212,9 @@ char *aicsim_platform_json(const aicsim_platform *platform)
         if (!key->text) {
             continue;
         }
-        if (name_position(text_keys, key->name) >= 0) {
+        if (g_strv_contains(text_keys, key->name)) {
             add_figure(keys, key->name, cJSON_CreateString(key->text), key->origin, key->source);
-        } else if (name_position(count_keys, key->name) >= 0 || name_position(number_keys, key->name) >= 0) {
+        } else if (g_strv_contains(count_keys, key->name) || g_strv_contains(number_keys, key->name)) {
             add_figure(keys, key->name, cJSON_CreateNumber(platform_number(platform, key->name)), key->origin,
                        key->source);
         }

@@ -168,7 +168,7 @@ uint32_t aicsim_calc_tsch_num_blocks(uint32_t slices, uint32_t aic_cores, uint32
         return slices;
     }
     uint32_t ratio = aiv_cores / aic_cores;
-    uint32_t blocks = slices / ratio + (slices % ratio != 0);
+    uint32_t blocks = (uint32_t)(((uint64_t)slices + ratio - 1) / ratio);
     return ratio == 2 && blocks > aic_cores ? 0 : blocks;
 }
 
@@ -179,7 +179,10 @@ uint32_t aicsim_calc_tsch_block_dim(uint32_t slices, uint32_t aic_cores, uint32_
 
 int64_t aicsim_get_shape_size(const int64_t *dims, size_t rank)
 {
-    int64_t size = rank > 0;
+    if (rank == 0) {
+        return 0;
+    }
+    int64_t size = 1;
     for (size_t i = 0; i < rank; i++) {
         if (dims[i] == -1 || dims[i] == -2) {
             return -1;

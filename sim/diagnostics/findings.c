@@ -130,11 +130,14 @@ static entry *copy_entry(finding_list *findings, const finding *found, identity 
     return copy;
 }
 
+static uint32_t site_of(const finding *found, int position)
+{
+    return position < found->location_count ? found->locations[position].site : SITE_NONE;
+}
+
 void findings_add(finding_list *findings, const finding *found)
 {
-    identity key =
-        identify(findings, found->kind, found->rule, found->location_count > 0 ? found->locations[0].site : SITE_NONE,
-                 found->location_count > 1 ? found->locations[1].site : SITE_NONE);
+    identity key = identify(findings, found->kind, found->rule, site_of(found, 0), site_of(found, 1));
     if (key.sites[0] == SITE_NONE && key.sites[1] == SITE_NONE) {
         key.message = found->message;
     }
@@ -179,7 +182,8 @@ static bool is_at(const finding_list *findings, const finding *found, const char
         }
         int frame_count = 0;
         const source_frame *frames = sites_frames(findings->sites, found->locations[i].site, &frame_count);
-        for (const source_frame *frame = frames; frame < frames + frame_count; frame++) {
+        for (int depth = 0; depth < frame_count; depth++) {
+            const source_frame *frame = &frames[depth];
             if ((line == 0 || frame->line == line) &&
                 (file == NULL || path_ends_with(frame->path, file) || path_ends_with(frame->file, file))) {
                 return true;
@@ -226,7 +230,9 @@ int findings_count_of(const finding_list *findings, finding_severity severity)
 {
     int count = 0;
     for (int i = 0; i < findings_count(findings); i++) {
-        count += findings_at(findings, i)->severity == severity;
+        if (findings_at(findings, i)->severity == severity) {
+            count++;
+        }
     }
     return count;
 }

@@ -19,9 +19,9 @@ label place_label(const source_frame *frame)
         return format_label("an unknown line");
     }
     // The end of an overlong path says more than its start.
-    enum { ROOM = sizeof(label) - sizeof ":2147483647" };
+    enum { MOST_PATH_BYTES = sizeof(label) - sizeof ":2147483647" };
     size_t length = strlen(frame->file);
-    return format_label("%s:%d", frame->file + (length > ROOM ? length - ROOM : 0), frame->line);
+    return format_label("%s:%d", frame->file + (length > MOST_PATH_BYTES ? length - MOST_PATH_BYTES : 0), frame->line);
 }
 
 const char *written_call(site_table *sites, uint32_t site, const isa_form *form)

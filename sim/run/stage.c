@@ -7,7 +7,6 @@
 #include <time.h>
 
 #define HOST_STEP_LIMIT_S 30 // of processor time, when there is no timeout
-enum { LAUNCH_GRACE_S = 2 }; // the engine stops the kernel itself if it can, and then knows the line
 
 static const struct {
     const char *crashed, *timed_out;
@@ -54,7 +53,7 @@ const char *aicsim_handle_signal(int signal_number, void *signal_info, void *sig
         return reasons[stage].crashed;
     }
     if (current.timeout_s > 0) {
-        double limit_s = current.timeout_s + (stage == STAGE_LAUNCH ? LAUNCH_GRACE_S : 0);
+        double limit_s = current.timeout_s + (stage == STAGE_LAUNCH ? STAGE_LAUNCH_GRACE_S : 0);
         return seconds_since(current.start_us) > limit_s ? reasons[stage].timed_out : NULL;
     }
     if (stage == STAGE_HOST_STEP && (clock() - current.start_ticks) / CLOCKS_PER_SEC >= HOST_STEP_LIMIT_S) {

@@ -12,6 +12,9 @@ typedef enum {
     STAGE_REFERENCE,
 } run_stage;
 
+// A launch may pass its timeout by this much: the engine stops the kernel itself if it can, and then knows the line.
+enum { STAGE_LAUNCH_GRACE_S = 2 };
+
 // Starts the timeout, of which 0 is none, and returns the time on the monotonic clock.
 int64_t stage_begin_run(double timeout_s);
 void stage_enter(run_stage stage);

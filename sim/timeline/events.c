@@ -78,10 +78,12 @@ static const char *verb_of(aicsim_timeline_operand operand)
 
 static void describe_operand(GString *text, const aicsim_timeline *timeline, aicsim_timeline_operand operand)
 {
-    bool named = operand.buffer != AICSIM_NO_INDEX && !timeline->info.buffers[operand.buffer]->whole_memory;
-    g_string_append_printf(text, "%s%s %s%s%s %" PRIu64 "..%" PRIu64, text->len > 0 ? ", " : "", verb_of(operand),
-                           aicsim_space_name(operand.space), named ? " " : "",
-                           named ? timeline->info.buffers[operand.buffer]->name : "", operand.offset_bytes,
+    g_string_append_printf(text, "%s%s %s", text->len > 0 ? ", " : "", verb_of(operand),
+                           aicsim_space_name(operand.space));
+    if (operand.buffer != AICSIM_NO_INDEX && !timeline->info.buffers[operand.buffer]->whole_memory) {
+        g_string_append_printf(text, " %s", timeline->info.buffers[operand.buffer]->name);
+    }
+    g_string_append_printf(text, " %" PRIu64 "..%" PRIu64, operand.offset_bytes,
                            operand.offset_bytes + operand.span_bytes);
     if (operand.touched_bytes < operand.span_bytes) {
         g_string_append_printf(text, " (%" PRIu64 " bytes)", operand.touched_bytes);

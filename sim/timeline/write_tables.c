@@ -58,7 +58,11 @@ static void add_site_totals(const writer *out, cJSON *object, uint32_t site)
             sum.count += part->count;
             sum.bytes += part->bytes;
             sum.critical_cycles += part->critical_cycles;
-            *(isa_kind_waits(part->kind) ? &waiting_cycles : &sum.cycles) += part->cycles;
+            if (isa_kind_waits(part->kind)) {
+                waiting_cycles += part->cycles;
+            } else {
+                sum.cycles += part->cycles;
+            }
         }
     }
     cJSON_AddNumberToObject(object, "count", (double)sum.count);

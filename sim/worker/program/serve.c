@@ -87,8 +87,9 @@ static void route_streams(bool prints, int errors, int nowhere)
 {
     client_wants_prints = prints;
     pass_on_prints(true);
-    dup2(prints ? errors : nowhere, STDOUT_FILENO);
-    dup2(prints ? errors : nowhere, STDERR_FILENO);
+    int target = prints ? errors : nowhere;
+    dup2(target, STDOUT_FILENO);
+    dup2(target, STDERR_FILENO);
 }
 
 static void serve_one(aicsim_request *request)

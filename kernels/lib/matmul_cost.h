@@ -32,8 +32,10 @@ static inline MatmulShare matmul_share_of_work(const MatmulPlan *plan)
     double all_turns = (double)matmul_slice_count(plan), average[2];
     for (int axis = 0; axis < 2; axis++) {
         MatmulSide side = matmul_side(plan, axis);
-        int64_t piece = axis ? matmul_piece_n(plan) : matmul_piece_m(plan), tiles = ceil_div(piece, side.tile);
-        int64_t tiles_per_turn = deal->order == MATMUL_GRID ? ceil_div(tiles, axis ? deal->grid_n : deal->grid_m) : 1;
+        int64_t piece = axis ? matmul_piece_n(plan) : matmul_piece_m(plan);
+        int64_t tiles = ceil_div(piece, side.tile);
+        int32_t grid_side = axis ? deal->grid_n : deal->grid_m;
+        int64_t tiles_per_turn = deal->order == MATMUL_GRID ? ceil_div(tiles, grid_side) : 1;
         share.turns[axis] = (double)ceil_div(tiles, tiles_per_turn);
         share.blocks[axis] = (double)(tiles_per_turn * ceil_div(min_of(side.tile, piece), side.base));
         share.pieces[axis] = (double)side.extent / (double)piece;
@@ -79,7 +81,8 @@ typedef struct {
 static inline MatmulTraffic matmul_traffic(int64_t rows, int64_t row_bytes, int64_t pitch_bytes)
 {
     if (row_bytes >= pitch_bytes) {
-        pitch_bytes = row_bytes *= rows;
+        row_bytes *= rows;
+        pitch_bytes = row_bytes;
         rows = 1;
     }
     int64_t alignment_bytes = row_bytes | pitch_bytes, sectors = ceil_div(row_bytes, MATMUL_SECTOR_BYTES);
@@ -94,6 +97,15 @@ static inline MatmulTraffic matmul_traffic(int64_t rows, int64_t row_bytes, int6
                                                  (double)row_bytes + ragged * MATMUL_SECTOR_BYTES),
                            (double)rows * (requests / (double)starts + ragged), (double)rows * ragged,
                            lines * MATMUL_CHANNELS / channel_step};
+}
+
+static inline MatmulTraffic matmul_panel_traffic(MatmulLayout layout, int64_t rows, int64_t columns)
+{
+    if (layout.strip) {
+        return matmul_traffic(ceil_div(columns, layout.strip), rows * MATMUL_BLOCK_BYTES,
+                              layout.pitch * (int64_t)MATMUL_BLOCK_BYTES);
+    }
+    return matmul_traffic(rows, columns * layout.element_bytes, layout.pitch * (int64_t)layout.element_bytes);
 }
 
 // How an operand comes into L1.
@@ -139,31 +151,32 @@ static inline MatmulSupply matmul_supply(const MatmulPlan *plan, const MatmulSha
     MatmulSide side = matmul_side(plan, of_b);
     MatmulL1Use use = matmul_l1_use(t, &plan->config, of_b);
     MatmulLayout layout = of_b ? matmul_layout_b(t, &plan->config) : matmul_layout_a(t, &plan->config);
-    int64_t k = min_of(t->singleCoreK, plan->deal.k), k_steps = ceil_div(k, t->baseK),
-            panel_k = min_of(k, (int64_t)use.panel_k * t->baseK);
+    int64_t k = min_of(t->singleCoreK, plan->deal.k);
+    int64_t k_steps = ceil_div(k, t->baseK);
+    int64_t panel_k = min_of(k, (int64_t)use.panel_k * t->baseK);
     int64_t outer = min_of(side.tile, (int64_t)use.panel_outer * side.base);
-    int64_t rows = side.k_in_rows ? panel_k : outer, columns = side.k_in_rows ? outer : panel_k;
-
-    int64_t runs = layout.strip ? ceil_div(columns, layout.strip) : rows;
-    int64_t unit_bytes = layout.strip ? MATMUL_BLOCK_BYTES : layout.element_bytes;
     MatmulSupply supply = {
-        .panel = matmul_traffic(runs, (layout.strip ? rows : columns) * unit_bytes, layout.pitch * unit_bytes),
+        .panel = side.k_in_rows ? matmul_panel_traffic(layout, panel_k, outer)
+                                : matmul_panel_traffic(layout, outer, panel_k),
         .is_nz = layout.strip != 0,
         .steps = (int32_t)min_of(use.panel_k, k_steps),
-        .slots = side.type->position == MATMUL_IN_L1 ? 0
-                 : use.slots == 1                    ? 1
-                                                     : 2,
     };
+    if (side.type->position != MATMUL_IN_L1) {
+        supply.slots = use.slots == 1 ? 1 : 2;
+        supply.panels = (double)ceil_div(k, panel_k);
+    }
     // Panels at the edges of C and at the end of K are short, and one may serve several blocks.
-    supply.panels = supply.slots > 0 ? (double)ceil_div(k, panel_k) : 0;
+
     double fill = smaller(1, share->size[of_b] / (double)round_up(min_of(side.tile, side.base), 16));
     double k_fill = (double)k / (double)round_up(k, panel_k) / use.panel_outer;
     supply.panel.bytes *= fill * k_fill;
     supply.panel.requests *= (side.k_in_rows ? 1 : fill) * k_fill;
     supply.panel.ragged_rows *= (side.k_in_rows ? 1 : fill) * k_fill;
 
-    double kept = plan->config.schedule == MATMUL_MDL ? use.panel_k >= k_steps
-                                                      : smaller(1, (double)use.resident_blocks / (double)k_steps);
+    double kept = smaller(1, (double)use.resident_blocks / (double)k_steps);
+    if (plan->config.schedule == MATMUL_MDL) {
+        kept = use.panel_k >= k_steps ? 1 : 0;
+    }
     supply.loaded_share = 1 - kept + kept / matmul_reuse(plan, share, of_b, side.step);
     return supply;
 }
@@ -172,7 +185,7 @@ static inline MatmulSupply matmul_supply(const MatmulPlan *plan, const MatmulSha
 typedef struct {
     double loaded_share[2], missed_share[2];
     double hbm_load; // from 0 to 1
-} MatmulWeather;
+} MatmulMemoryState;
 
 static inline MatmulPanelCost matmul_panel_cost(const MatmulSupply *supply, const MatmulRates *rates,
                                                 double missed_share, double sharing_cores, double hbm_load)
@@ -218,7 +231,7 @@ static inline MatmulWork matmul_average_block_work(const MatmulPlan *plan, const
 
 static inline MatmulBlockCost matmul_block_cost(const MatmulPlan *plan, const MatmulRates *rates,
                                                 const MatmulShare *share, const MatmulSupply supply[2],
-                                                const MatmulWeather *weather)
+                                                const MatmulMemoryState *memory)
 {
     const TCubeTiling *t = &plan->tiling;
     int64_t steps = ceil_div(min_of(t->singleCoreK, plan->deal.k), t->baseK);
@@ -237,10 +250,10 @@ static inline MatmulBlockCost matmul_block_cost(const MatmulPlan *plan, const Ma
     };
     double panel_issue = (plan->config.schedule == MATMUL_MDL ? rates->panel : 0) + MATMUL_PANEL_CALLS * rates->issue;
     for (int side = 0; side < 2; side++) {
-        double loaded_share = weather->loaded_share[side];
+        double loaded_share = memory->loaded_share[side];
         MatmulPanelCost *panel = &cost.panels[side];
-        *panel = matmul_panel_cost(&supply[side], rates, weather->missed_share[side],
-                                   share->cores / share->first_round[side], weather->hbm_load);
+        *panel = matmul_panel_cost(&supply[side], rates, memory->missed_share[side],
+                                   share->cores / share->first_round[side], memory->hbm_load);
         panel->issue = loaded_share * panel_issue;
         panel->occupancy *= loaded_share;
         panel->duration *= loaded_share;
@@ -255,20 +268,20 @@ static inline double matmul_hbm_passes(const MatmulPlan *plan, const MatmulChip 
                                        bool of_b)
 {
     const TCubeTiling *t = &plan->tiling;
-    double row_bytes = (double)plan->deal.k * matmul_dtype_bytes(plan->config.a.dtype),
-           room = 0.8 * (double)chip->l2_bytes;
+    double row_bytes = (double)plan->deal.k * matmul_dtype_bytes(plan->config.a.dtype);
+    double usable_bytes = 0.8 * (double)chip->l2_bytes;
     double a_bytes = t->M * row_bytes, b_bytes = t->N * row_bytes;
-    if (a_bytes + b_bytes <= room) {
+    if (a_bytes + b_bytes <= usable_bytes) {
         return 1;
     }
     double a_piece = a_bytes / share->pieces[0], b_piece = b_bytes / share->pieces[1];
     double a_passes = share->pieces[1], b_passes = share->pieces[0];
-    if (a_piece + b_piece > room) {
+    if (a_piece + b_piece > usable_bytes) {
         double rows = share->turns[0] * share->blocks[0], columns = share->turns[1] * share->blocks[1];
         double band = plan->deal.order == MATMUL_LINEAR ? columns : share->first_round[1];
         double band_bytes = b_piece * band / columns + 2 * a_piece * share->first_round[0] / rows;
-        bool keeps_band = band_bytes <= room && (plan->deal.order != MATMUL_DIAGONAL || band == columns);
-        a_passes *= a_piece + b_piece * band / columns <= room ? 1 : ceil(columns / band);
+        bool keeps_band = band_bytes <= usable_bytes && (plan->deal.order != MATMUL_DIAGONAL || band == columns);
+        a_passes *= a_piece + b_piece * band / columns <= usable_bytes ? 1 : ceil(columns / band);
         b_passes *= keeps_band ? 1 : rows / share->first_round[0];
     }
     return of_b ? b_passes : a_passes;
@@ -294,18 +307,20 @@ static inline double matmul_estimate_cycles(const MatmulPlan *plan, const Matmul
     const MatmulRates *rates = &chip->rates;
     MatmulShare share = matmul_share_of_work(plan);
     MatmulSupply supply[2] = {matmul_supply(plan, &share, false), matmul_supply(plan, &share, true)};
-    double slices = (double)matmul_slice_count(plan),
-           later_blocks = share.rounds * share.blocks[0] * share.blocks[1] - 1;
+    double slices = (double)matmul_slice_count(plan);
+    double later_blocks = share.rounds * share.blocks[0] * share.blocks[1] - 1;
     double element_bytes = matmul_dtype_bytes(plan->config.a.dtype);
     double first_k = smaller(plan->deal.k, t->singleCoreK * ceil(share.cores / (share.turns[0] * share.turns[1])));
     double c_bytes = (double)t->M * t->N * matmul_dtype_bytes(plan->config.c.dtype) * slices, all_bytes = c_bytes;
 
     // The first block of every core finds L2 empty.
-    MatmulWeather first = {{1, 1}, {0, 0}, 0}, later = {{supply[0].loaded_share, supply[1].loaded_share}, {0, 0}, 0};
+    MatmulMemoryState first = {.loaded_share = {1, 1}};
+    MatmulMemoryState later = {.loaded_share = {supply[0].loaded_share, supply[1].loaded_share}};
     double first_hbm = 0, later_hbm = 0;
     for (int side = 0; side < 2; side++) {
         const MatmulTraffic *panel = &supply[side].panel;
-        double extent = side ? t->N : t->M, base = side ? t->baseN : t->baseM;
+        MatmulSide operand = matmul_side(plan, side);
+        double extent = operand.extent, base = operand.base;
         double bytes = extent * plan->deal.k * element_bytes * matmul_hbm_passes(plan, chip, &share, side);
         double first_bytes = smaller(extent, share.first_round[side] * base) * first_k * element_bytes;
         double round_bytes = share.cores * supply[side].panels * panel->bytes;

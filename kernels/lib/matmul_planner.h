@@ -43,7 +43,8 @@ static inline void matmul_settle_l0(MatmulPlan *plan, const MatmulChip *chip)
     int64_t a_bytes = matmul_block_bytes(config->a.dtype, config->a.transposed, t->baseM, t->baseK);
     int64_t b_bytes = matmul_block_bytes(config->a.dtype, !config->b.transposed, t->baseN, t->baseK);
     bool pair_fits = 2 * a_bytes <= chip->l0a_bytes && 2 * b_bytes <= chip->l0b_bytes;
-    matmul_settle(&t->dbL0A, t->dbL0B != MATMUL_OPEN ? t->dbL0B : pair_fits ? 2 : 1);
+    matmul_settle(&t->dbL0A, t->dbL0B); // stays open if both are
+    matmul_settle(&t->dbL0A, pair_fits ? 2 : 1);
     matmul_settle(&t->dbL0B, t->dbL0A);
     // Whoever asks for the unit flag has chosen it as the way to overlap the fixpipe.
     bool second_fits = 2 * (int64_t)t->baseM * t->baseN * MATMUL_ACCUMULATOR_BYTES <= chip->l0c_bytes;
@@ -59,18 +60,23 @@ static inline void matmul_settle_l2_tiles(MatmulPlan *plan, const MatmulChip *ch
 {
     const TCubeTiling *t = &plan->tiling;
     MatmulDeal *deal = &plan->deal;
-    int64_t rows = ceil_div(t->M, t->singleCoreM), columns = ceil_div(t->N, t->singleCoreN), row_cuts = 1,
-            column_cuts = 1;
-    double row_bytes = (double)t->singleCoreK * matmul_dtype_bytes(plan->config.a.dtype), room = (double)chip->l2_bytes;
+    int64_t rows = ceil_div(t->M, t->singleCoreM), columns = ceil_div(t->N, t->singleCoreN);
+    int64_t row_cuts = 1, column_cuts = 1;
+    double row_bytes = (double)t->singleCoreK * matmul_dtype_bytes(plan->config.a.dtype);
+    double usable_bytes = (double)chip->l2_bytes;
     while (deal->order == MATMUL_DIAGONAL && deal->view_m <= 0 && deal->view_n <= 0) {
         int64_t piece_rows = ceil_div(rows, row_cuts), piece_columns = ceil_div(columns, column_cuts);
         double m = (double)(piece_rows * t->singleCoreM), n = (double)(piece_columns * t->singleCoreN);
-        if ((m + n) * row_bytes + m * n * matmul_dtype_bytes(plan->config.c.dtype) <= room ||
+        if ((m + n) * row_bytes + m * n * matmul_dtype_bytes(plan->config.c.dtype) <= usable_bytes ||
             piece_rows * piece_columns <= 2 * (int64_t)chip->cores) {
             break;
         }
-        room = 0.6 * (double)chip->l2_bytes;
-        *(piece_columns == 1 || (m >= n && piece_rows > 1) ? &row_cuts : &column_cuts) += 1;
+        usable_bytes = 0.6 * (double)chip->l2_bytes;
+        if (piece_columns == 1 || (m >= n && piece_rows > 1)) {
+            row_cuts++;
+        } else {
+            column_cuts++;
+        }
     }
     bool is_cut = row_cuts * column_cuts > 1;
     matmul_settle(&deal->l2_tile_m, is_cut ? ceil_div(rows, row_cuts) : 0);
@@ -87,8 +93,8 @@ static inline void matmul_settle_tiles(MatmulPlan *plan, const MatmulChip *chip,
     TCubeTiling *t = &plan->tiling;
     MatmulDeal *deal = &plan->deal;
     bool grid = deal->order == MATMUL_GRID;
-    int64_t m = deal->view_m > 0 ? min_of(deal->view_m, t->M) : t->M,
-            n = deal->view_n > 0 ? min_of(deal->view_n, t->N) : t->N;
+    int64_t m = deal->view_m > 0 ? min_of(deal->view_m, t->M) : t->M;
+    int64_t n = deal->view_n > 0 ? min_of(deal->view_n, t->N) : t->N;
     matmul_settle(&t->singleCoreM, min_of(t->M, grid ? round_up(ceil_div(m, deal->grid_m), t->baseM) : t->baseM));
     matmul_settle(&t->singleCoreN, min_of(t->N, grid ? round_up(ceil_div(n, deal->grid_n), t->baseN) : t->baseN));
     matmul_settle(&t->singleCoreK, min_of(deal->k, round_up(ceil_div(deal->k, slices), t->baseK)));
@@ -109,10 +115,12 @@ static inline void matmul_settle_tiles(MatmulPlan *plan, const MatmulChip *chip,
 static inline void matmul_settle_step(int32_t *step_k, int32_t step, int32_t depth, int64_t k_steps, bool mdl,
                                       int64_t wish)
 {
+    bool must_span_k = mdl && step > 1;
     if (depth != MATMUL_OPEN) {
         int64_t doubled = depth % (2 * step) == 0 ? depth / (2 * step) : 0;
-        wish = doubled >= (mdl && step > 1 ? k_steps : 1) ? doubled : max_of(1, depth / step);
-    } else if (mdl && step > 1) {
+        int64_t least = must_span_k ? k_steps : 1;
+        wish = doubled >= least ? doubled : max_of(1, depth / step);
+    } else if (must_span_k) {
         wish = k_steps;
     }
     matmul_settle(step_k, wish);
@@ -132,12 +140,17 @@ static inline void matmul_settle_l1(MatmulPlan *plan, const MatmulChip *chip, in
     int64_t a_bytes = matmul_block_bytes(config->a.dtype, config->a.transposed, t->baseM, t->baseK);
     int64_t b_bytes = matmul_block_bytes(config->a.dtype, !config->b.transposed, t->baseN, t->baseK);
     int64_t room_bytes = chip->l1_bytes - matmul_bias_bytes(t, config) - matmul_scale_bytes(t, config);
-    static const int choices[2][4][2] = {{{2, 2}, {1, 2}, {2, 1}, {1, 1}}, {{2, 2}, {2, 1}, {1, 2}, {1, 1}}};
+    static const int a_yields_first[4][2] = {{2, 2}, {1, 2}, {2, 1}, {1, 1}};
+    static const int b_yields_first[4][2] = {{2, 2}, {2, 1}, {1, 2}, {1, 1}};
+    bool only_b_spans_k = t->stepKb >= k_steps && t->stepKa < k_steps;
     int64_t a_depth = 0, b_depth = 0;
-    for (int i = 0; i < 4 && (i == 0 || a_depth * a_bytes + b_depth * b_bytes > room_bytes); i++) {
-        const int *slots = choices[t->stepKb >= k_steps && t->stepKa < k_steps][i];
+    for (int i = 0; i < 4; i++) {
+        const int *slots = only_b_spans_k ? b_yields_first[i] : a_yields_first[i];
         a_depth = t->depthA1 != MATMUL_OPEN ? t->depthA1 : slots[0] * a_panel;
         b_depth = t->depthB1 != MATMUL_OPEN ? t->depthB1 : slots[1] * b_panel;
+        if (a_depth * a_bytes + b_depth * b_bytes <= room_bytes) {
+            break;
+        }
     }
     t->depthA1 = (int32_t)min_of(a_depth, INT32_MAX);
     t->depthB1 = (int32_t)min_of(b_depth, INT32_MAX);
@@ -199,7 +212,8 @@ static inline double matmul_try_steps(MatmulSearch *search, MatmulPlan plan, int
     }
     // Only square blocks keep the edge of a triangle on the diagonal of C.
     bool is_skewed = plan.config.triangle != MATMUL_FULL && plan.tiling.baseM != plan.tiling.baseN;
-    score *= 1 + 100 * (search->verdict.warning_count + is_skewed);
+    int flaws = search->verdict.warning_count + (is_skewed ? 1 : 0);
+    score *= 1 + 100 * flaws;
     if (score < search->best.score) {
         search->best = (MatmulCandidate){plan, score};
     }
@@ -211,7 +225,8 @@ static inline int64_t matmul_longest_steps(const MatmulPlan *plan, const MatmulC
 {
     const TCubeTiling *t = &plan->tiling;
     int64_t rows = chip->l1_bytes / ((int64_t)t->baseK * matmul_dtype_bytes(plan->config.a.dtype));
-    int64_t most = (rows - 2 * (int64_t)(of_b ? t->baseM : t->baseN)) / (of_b ? t->baseN : t->baseM);
+    int64_t base = matmul_side(plan, of_b).base, other_base = matmul_side(plan, !of_b).base;
+    int64_t most = (rows - 2 * other_base) / base;
     int64_t all = ceil_div(t->singleCoreK, t->baseK), steps = 1;
     while (2 * steps <= most) {
         steps *= 2;
@@ -219,35 +234,13 @@ static inline int64_t matmul_longest_steps(const MatmulPlan *plan, const MatmulC
     return all <= most ? all : steps;
 }
 
-// A first look: equal panels of a usual length, or the longest for one operand.
-static inline void matmul_try_roughly(MatmulSearch *search, const MatmulPlan *plan)
+// One place for each base block, so that the finalists differ.
+static inline void matmul_enter_finalist(MatmulSearch *search, const MatmulPlan *plan, double score)
 {
     const TCubeTiling *t = &plan->tiling;
-    int64_t step_bytes = (int64_t)t->baseK * matmul_dtype_bytes(plan->config.a.dtype), room = search->chip->l1_bytes;
-    int64_t steps = max_of(4, MATMUL_LINE_BYTES / step_bytes);
-    while (steps > 1 && 2 * steps * (t->baseM + t->baseN) * step_bytes > room) {
-        steps /= 2;
-    }
-    double bar = search->finalists[MATMUL_FINALISTS - 1].score;
-    if (matmul_least_cycles(plan, &search->chip->rates) >= bar) {
-        return;
-    }
-    double score = matmul_try_steps(search, *plan, steps, steps, bar);
-    for (int side = 0; side < 2; side++) {
-        int64_t longest = matmul_longest_steps(plan, search->chip, side), other = steps;
-        int64_t spare_bytes = room - longest * (side ? t->baseN : t->baseM) * step_bytes;
-        while (other > 1 && 2 * other * (side ? t->baseM : t->baseN) * step_bytes > spare_bytes) {
-            other /= 2;
-        }
-        if (longest > steps) {
-            score =
-                smaller(score, matmul_try_steps(search, *plan, side ? other : longest, side ? longest : other, bar));
-        }
-    }
-    // One place for each base block, so that the finalists differ.
     int leaving = 0;
-    for (const TCubeTiling *other; leaving < MATMUL_FINALISTS - 1; leaving++) {
-        other = &search->finalists[leaving].plan.tiling;
+    for (; leaving < MATMUL_FINALISTS - 1; leaving++) {
+        const TCubeTiling *other = &search->finalists[leaving].plan.tiling;
         if (other->baseM == t->baseM && other->baseN == t->baseN && other->baseK == t->baseK) {
             break;
         }
@@ -258,6 +251,35 @@ static inline void matmul_try_roughly(MatmulSearch *search, const MatmulPlan *pl
         }
         search->finalists[leaving] = (MatmulCandidate){*plan, score};
     }
+}
+
+// A first look: equal panels of a usual length, or the longest for one operand.
+static inline void matmul_try_roughly(MatmulSearch *search, const MatmulPlan *plan)
+{
+    double bar = search->finalists[MATMUL_FINALISTS - 1].score;
+    if (matmul_least_cycles(plan, &search->chip->rates) >= bar) {
+        return;
+    }
+    const int64_t base[2] = {plan->tiling.baseM, plan->tiling.baseN};
+    int64_t step_bytes = (int64_t)plan->tiling.baseK * matmul_dtype_bytes(plan->config.a.dtype);
+    int64_t usual = max_of(4, MATMUL_LINE_BYTES / step_bytes);
+    while (usual > 1 && 2 * usual * (base[0] + base[1]) * step_bytes > search->chip->l1_bytes) {
+        usual /= 2;
+    }
+    double score = matmul_try_steps(search, *plan, usual, usual, bar);
+    for (int side = 0; side < 2; side++) {
+        int other = 1 - side;
+        int64_t steps[2] = {usual, usual};
+        steps[side] = matmul_longest_steps(plan, search->chip, side);
+        int64_t spare_bytes = search->chip->l1_bytes - steps[side] * base[side] * step_bytes;
+        while (steps[other] > 1 && 2 * steps[other] * base[other] * step_bytes > spare_bytes) {
+            steps[other] /= 2;
+        }
+        if (steps[side] > usual) {
+            score = smaller(score, matmul_try_steps(search, *plan, steps[0], steps[1], bar));
+        }
+    }
+    matmul_enter_finalist(search, plan, score);
 }
 
 static inline void matmul_try_all_steps(MatmulSearch *search, const MatmulPlan *plan)
@@ -342,7 +364,10 @@ static inline int32_t matmul_base_unit(const MatmulConfig *config, int axis)
     }
     bool is_int8 = config->a.dtype == MATMUL_INT8;
     bool merges_channels = config->c.dtype == MATMUL_INT8 && config->c.format == MATMUL_NZ;
-    return (axis == 0 ? is_int8 && config->a.transposed : is_int8 || (axis == 1 && merges_channels)) ? 32 : 16;
+    if (axis == 0) {
+        return is_int8 && config->a.transposed ? 32 : 16;
+    }
+    return is_int8 || (axis == 1 && merges_channels) ? 32 : 16;
 }
 
 static inline MatmulOptions matmul_base_options(int32_t given, int32_t unit, int64_t extent, int64_t limit)
@@ -372,10 +397,12 @@ static inline MatmulOptions matmul_base_k_options(const MatmulPlan *plan, const 
         matmul_offer(&options, t->baseK);
         return options;
     }
-    int64_t unit = matmul_base_unit(&plan->config, 2), slots = t->dbL0A == 1 || t->dbL0B == 1 ? 1 : 2, size = unit;
+    int64_t unit = matmul_base_unit(&plan->config, 2);
+    int64_t slots = t->dbL0A == 1 || t->dbL0B == 1 ? 1 : 2;
     int64_t limit = min_of(chip->l0a_bytes / t->baseM, chip->l0b_bytes / t->baseN) / slots /
                     matmul_dtype_bytes(plan->config.a.dtype);
     int64_t k = round_up(t->singleCoreK != MATMUL_OPEN ? t->singleCoreK : ceil_div(plan->deal.k, 2), unit);
+    int64_t size = unit;
     while (2 * size <= limit && size < k) {
         size *= 2;
     }
@@ -420,8 +447,9 @@ static inline MatmulPlan matmul_smallest_plan(MatmulPlan plan, const MatmulChip 
     matmul_settle(&t->baseN, matmul_base_unit(&plan.config, 1));
     matmul_settle(&t->baseK, matmul_base_unit(&plan.config, 2));
     matmul_settle(&t->iterateOrder, 0);
-    bool grid = plan.deal.order == MATMUL_GRID;
-    matmul_settle_deal(&plan.deal, MATMUL_LINEAR, plan.deal.order == MATMUL_SWIZZLE, grid, grid);
+    int32_t swizzle_count = plan.deal.order == MATMUL_SWIZZLE ? 1 : 0;
+    int32_t grid_side = plan.deal.order == MATMUL_GRID ? 1 : 0;
+    matmul_settle_deal(&plan.deal, MATMUL_LINEAR, swizzle_count, grid_side, grid_side);
     matmul_settle_l0(&plan, chip);
     matmul_settle_tiles(&plan, chip, 2);
     matmul_settle_l1(&plan, chip, 1, 1);
@@ -440,9 +468,12 @@ static inline bool matmul_search_plan(MatmulPlan *plan, const MatmulChip *chip, 
         search.finalists[i].score = INFINITY;
     }
     if (matmul_check_plan(&search.best.plan, chip, verdict)) {
-        bool splits = plan->tiling.singleCoreK == MATMUL_OPEN;
-        for (int32_t slices = splits ? 2 : 1; slices <= (splits ? chip->cores : 1); slices += 1 + slices / 4) {
-            matmul_try_bases(&search, plan, slices);
+        if (plan->tiling.singleCoreK == MATMUL_OPEN) {
+            for (int32_t slices = 2; slices <= chip->cores; slices += 1 + slices / 4) {
+                matmul_try_bases(&search, plan, slices);
+            }
+        } else {
+            matmul_try_bases(&search, plan, 1);
         }
     }
     for (int i = 0; i < MATMUL_FINALISTS && isfinite(search.finalists[i].score); i++) {

@@ -30,8 +30,8 @@ static MatmulPlan plan_second_product(const Problem *problem, MatmulType c, cons
     const Chain *chain = &problem->chain;
     const TCubeTiling *first = &problem->plan.tiling;
     bool over_m = chain_sums_over_m(chain), left = chain->side == X_ON_LEFT;
-    int32_t k = over_m ? first->M : first->N, other = over_m ? first->N : first->M;
-    int32_t other_tile = over_m ? first->singleCoreN : first->singleCoreM;
+    MatmulSide summed = matmul_side(&problem->plan, !over_m), kept = matmul_side(&problem->plan, over_m);
+    int32_t k = summed.extent;
     MatmulType x = {c.dtype, MATMUL_ND, chain->x_transposed, MATMUL_IN_GM}, t = problem->plan.config.c;
     t.transposed = chain->t_transposed;
     MatmulConfig config = {.a = left ? x : t,
@@ -43,10 +43,12 @@ static MatmulPlan plan_second_product(const Problem *problem, MatmulType c, cons
                            .channel_split = c.format == MATMUL_NZ && c.dtype == MATMUL_FP32};
     config.unit_flag = problem->plan.config.unit_flag && !config.channel_split;
 
-    MatmulPlan second = matmul_request(&config, left ? chain->p : other, left ? other : chain->p, k);
+    MatmulPlan second =
+        left ? matmul_request(&config, chain->p, kept.extent, k) : matmul_request(&config, kept.extent, chain->p, k);
     TCubeTiling *s = &second.tiling;
-    s->singleCoreM = left ? chain->p : (int32_t)min_of(other_tile, other);
-    s->singleCoreN = left ? (int32_t)min_of(other_tile, other) : chain->p;
+    int32_t kept_tile = (int32_t)min_of(kept.tile, kept.extent);
+    s->singleCoreM = left ? chain->p : kept_tile;
+    s->singleCoreN = left ? kept_tile : chain->p;
     s->baseM = first->baseM;
     s->baseN = first->baseN;
     int32_t widening =
@@ -54,8 +56,8 @@ static MatmulPlan plan_second_product(const Problem *problem, MatmulType c, cons
     s->baseK = (int32_t)max_of(16, first->baseK / widening / 16 * 16);
     s->dbL0C = first->dbL0C == 2 ? 2 : 1;
     MatmulNeeds needs = matmul_needs(first, &problem->plan.config);
-    int64_t a_bytes = matmul_block_bytes(c.dtype, false, s->baseM, s->baseK),
-            b_bytes = matmul_block_bytes(c.dtype, false, s->baseN, s->baseK);
+    int64_t a_bytes = matmul_block_bytes(c.dtype, false, s->baseM, s->baseK);
+    int64_t b_bytes = matmul_block_bytes(c.dtype, false, s->baseN, s->baseK);
     s->stepKa = s->stepKb = (int32_t)min_of(steps_within(needs.panels[0].slot_bytes, a_bytes, ceil_div(k, s->baseK)),
                                             steps_within(needs.panels[1].slot_bytes, b_bytes, ceil_div(k, s->baseK)));
     return matmul_smallest_plan(second, chip);
@@ -63,8 +65,8 @@ static MatmulPlan plan_second_product(const Problem *problem, MatmulType c, cons
 
 static int64_t shared_l1_bytes(const MatmulPlan *first, const MatmulPlan *second)
 {
-    MatmulNeeds needs = matmul_needs(&first->tiling, &first->config),
-                more = matmul_needs(&second->tiling, &second->config);
+    MatmulNeeds needs = matmul_needs(&first->tiling, &first->config);
+    MatmulNeeds more = matmul_needs(&second->tiling, &second->config);
     matmul_share_needs(&needs, &more);
     return matmul_l1_bytes(&needs);
 }
@@ -82,11 +84,11 @@ static void plan_first_product(aicsim_context *context, Problem *problem, const 
 {
     MatmulPlan *plan = &problem->plan;
     bool over_m = chain_sums_over_m(&problem->chain);
-    int32_t *tile = over_m ? &plan->tiling.singleCoreM : &plan->tiling.singleCoreN,
-            extent = over_m ? plan->tiling.M : plan->tiling.N;
-    matmul_settle(tile, extent);
-    aicsim_require(context, *tile >= extent, "this chain sums over %s, so single_core_%s must be all %d of it, not %d",
-                   over_m ? "M" : "N", over_m ? "m" : "n", extent, *tile);
+    matmul_settle(over_m ? &plan->tiling.singleCoreM : &plan->tiling.singleCoreN, matmul_side(plan, !over_m).extent);
+    MatmulSide summed = matmul_side(plan, !over_m);
+    aicsim_require(context, summed.tile >= summed.extent,
+                   "this chain sums over %s, so single_core_%s must be all %d of it, not %d", over_m ? "M" : "N",
+                   summed.axis, summed.extent, summed.tile);
     aicsim_require(context, plan->config.c.dtype <= MATMUL_FP32,
                    "a chained product needs an out_dtype of fp16, bf16 or fp32");
     aicsim_require(context, plan->config.triangle == MATMUL_FULL && !plan->deal.one_tile_per_core,
@@ -128,7 +130,8 @@ static ChainLaunch plan_chain(aicsim_context *context, Problem *problem, const M
     aicsim_require(context, matmul_check_plan(&second, chip, &second_verdict), "in the second product, %s",
                    second_verdict.reason);
 
-    long long t_bytes = route == THROUGH_L1 ? t_tile_bytes(first) : 0, operand_bytes = shared_l1_bytes(first, &second);
+    long long t_bytes = route == THROUGH_L1 ? t_tile_bytes(first) : 0;
+    long long operand_bytes = shared_l1_bytes(first, &second);
     aicsim_require(context, operand_bytes + t_bytes <= chip->l1_bytes,
                    "L1: %lld (both products' operands) + %lld (T) = %lld bytes, %lld available", operand_bytes, t_bytes,
                    operand_bytes + t_bytes, (long long)chip->l1_bytes);

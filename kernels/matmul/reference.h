@@ -33,7 +33,8 @@ static void apply_epilogue(aicsim_context *context, const Problem *problem, int6
         config->scale == MATMUL_PER_CHANNEL ? aicsim_tensor_data(context, aicsim_find_tensor(context, "scale")) : NULL;
     double tensor_scale = config->scale == MATMUL_PER_TENSOR ? effective_scale(bits_of(problem->scale)) : 1;
     // A scaled result saturates.
-    double highest = config->c.dtype == MATMUL_INT8 ? 127 : 65504, lowest = highest == 127 ? -128 : -highest;
+    double highest = config->c.dtype == MATMUL_INT8 ? INT8_MAX : 65504;
+    double lowest = config->c.dtype == MATMUL_INT8 ? INT8_MIN : -highest;
     double bias_error = 8 * summing_error(problem->plan.deal.k); // the sum starts from the bias
     for (int64_t row = 0, i = 0; row < rows; row++) {
         for (int64_t column = 0; column < columns.count; column++, i++) {

@@ -101,6 +101,8 @@ static inline void matmul_check_ranges(const MatmulPlan *plan, const MatmulChip 
 {
     const TCubeTiling *t = &plan->tiling;
     enum { MAX_BASE = 4095, MAX_STEP = 1 << 15, ANY = 1 << 30 };
+    int32_t least_swizzle_count = plan->deal.order == MATMUL_SWIZZLE ? 1 : 0;
+    int32_t least_grid_side = plan->deal.order == MATMUL_GRID ? 1 : 0;
     const struct {
         const char *name;
         int32_t value, min, max;
@@ -132,9 +134,9 @@ static inline void matmul_check_ranges(const MatmulPlan *plan, const MatmulChip 
         {"share_l1_size", t->shareL1Size, 0, ANY},
         {"share_l0c_size", t->shareL0CSize, 0, ANY},
         {"share_ub_size", t->shareUbSize, 0, ANY},
-        {"swizzle_count", plan->deal.swizzle_count, plan->deal.order == MATMUL_SWIZZLE, ANY},
-        {"grid_m", plan->deal.grid_m, plan->deal.order == MATMUL_GRID, chip->cores},
-        {"grid_n", plan->deal.grid_n, plan->deal.order == MATMUL_GRID, chip->cores},
+        {"swizzle_count", plan->deal.swizzle_count, least_swizzle_count, ANY},
+        {"grid_m", plan->deal.grid_m, least_grid_side, chip->cores},
+        {"grid_n", plan->deal.grid_n, least_grid_side, chip->cores},
     };
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
         matmul_require(verdict, fields[i].value >= fields[i].min && fields[i].value <= fields[i].max,
@@ -227,7 +229,8 @@ static inline void matmul_check_operand(const MatmulPlan *plan, const MatmulSide
 {
     const MatmulType *type = side->type;
     int32_t c0 = matmul_c0(type->dtype);
-    int32_t rows = side->k_in_rows ? side->stored_k : side->extent, columns = matmul_row_length(side);
+    int32_t rows = side->k_in_rows ? side->stored_k : side->extent;
+    int32_t columns = matmul_row_length(side);
     if (type->format == MATMUL_VECTOR && type == &plan->config.a) {
         return;
     }
@@ -239,7 +242,8 @@ static inline void matmul_check_operand(const MatmulPlan *plan, const MatmulSide
     matmul_require(verdict, type->position != MATMUL_IN_GM || (rows % 16 == 0 && columns % c0 == 0),
                    "%s is stored as %d x %d, but an NZ input of %s needs multiples of 16 x %d", side->name, rows,
                    columns, matmul_dtype_name(type->dtype), c0);
-    int32_t unit = side->k_in_rows ? c0 : 16, k_unit = side->k_in_rows ? 16 : c0;
+    int32_t unit = side->k_in_rows ? c0 : 16;
+    int32_t k_unit = side->k_in_rows ? 16 : c0;
     matmul_check_cut(verdict, "view", side->axis, side->view, side->extent, unit, side->name);
     matmul_check_cut(verdict, "single_core", side->axis, side->tile,
                      side->view > 0 ? (int32_t)min_of(side->view, side->extent) : side->extent, unit, side->name);
@@ -275,8 +279,8 @@ static inline void matmul_check_output(const MatmulPlan *plan, MatmulVerdict *ve
 
 static inline void matmul_check_steps(const MatmulPlan *plan, const MatmulSide *side, MatmulVerdict *verdict)
 {
-    int32_t panel = side->step * side->step_k,
-            k_steps = (int32_t)ceil_div(plan->tiling.singleCoreK, plan->tiling.baseK);
+    int32_t panel = side->step * side->step_k;
+    int32_t k_steps = (int32_t)ceil_div(plan->tiling.singleCoreK, plan->tiling.baseK);
     bool mdl = plan->config.schedule == MATMUL_MDL;
     if (side->type->position == MATMUL_IN_L1) {
         return;
@@ -341,7 +345,7 @@ static inline void matmul_check_capacity(const MatmulPlan *plan, const MatmulChi
                   t->dbL0A, t->dbL0B);
 
     // The bias table holds 32-bit values, whatever the bias is in GM.
-    int32_t bias_bytes = t->isBias * t->baseN * MATMUL_ACCUMULATOR_BYTES;
+    int32_t bias_bytes = t->isBias ? t->baseN * MATMUL_ACCUMULATOR_BYTES : 0;
     matmul_require(verdict, bias_bytes <= chip->bias_table_bytes, "bias table: %d x 4 = %d bytes, %lld available",
                    t->baseN, bias_bytes, (long long)chip->bias_table_bytes);
     matmul_require(verdict, needs.scale_bytes <= chip->scale_table_bytes,

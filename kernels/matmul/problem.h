@@ -190,7 +190,8 @@ static void read_bias(aicsim_context *context, Problem *problem)
 static void read_scale(aicsim_context *context, Problem *problem)
 {
     bool has_value = aicsim_param_given(context, "scale_value");
-    int scale = aicsim_param_choice_or(context, "scale", "none|per_tensor|per_channel", has_value);
+    int scale = aicsim_param_choice_or(context, "scale", "none|per_tensor|per_channel",
+                                       has_value ? MATMUL_PER_TENSOR : MATMUL_NO_SCALE);
     require_with(context, "scale_value", has_value, "scale = per_tensor", scale == MATMUL_PER_TENSOR);
     if (scale == MATMUL_PER_TENSOR) {
         if (!has_value) {
@@ -213,12 +214,13 @@ static void read_order(aicsim_context *context, MatmulPlan *plan)
         deal->swizzle_count = (int32_t)aicsim_param_int(context, "swizzle_count", 1, MAX_EXTENT);
         deal->order = MATMUL_SWIZZLE;
     }
-    for (int axis = 0; axis < 2; axis++) {
-        const char *name = axis == 0 ? "grid_m" : "grid_n";
-        if (aicsim_param_given(context, name)) {
-            *(axis == 0 ? &deal->grid_m : &deal->grid_n) = (int32_t)aicsim_param_int(context, name, 1, 65535);
-            deal->order = MATMUL_GRID;
-        }
+    if (aicsim_param_given(context, "grid_m")) {
+        deal->grid_m = (int32_t)aicsim_param_int(context, "grid_m", 1, 65535);
+        deal->order = MATMUL_GRID;
+    }
+    if (aicsim_param_given(context, "grid_n")) {
+        deal->grid_n = (int32_t)aicsim_param_int(context, "grid_n", 1, 65535);
+        deal->order = MATMUL_GRID;
     }
     deal->serpentine = read_switch(context, "serpentine");
     if (aicsim_param_given(context, "order")) {

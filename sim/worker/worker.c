@@ -210,9 +210,15 @@ void workers_attend(aicsim_worker *const *workers, size_t count)
     g_autofree struct pollfd *channels = g_new(struct pollfd, count);
     int wait_ms = PATIENCE_MS;
     for (size_t i = 0; i < count; i++) {
-        bool is_busy = worker_is_busy(workers[i]);
-        channels[i] = (struct pollfd){is_busy && !workers[i]->is_over ? workers[i]->process.channel : -1, POLLIN, 0};
-        wait_ms = is_busy && workers[i]->is_over ? 0 : wait_ms;
+        channels[i] = (struct pollfd){.fd = -1, .events = POLLIN}; // poll passes over it
+        if (!worker_is_busy(workers[i])) {
+            continue;
+        }
+        if (workers[i]->is_over) {
+            wait_ms = 0;
+        } else {
+            channels[i].fd = workers[i]->process.channel;
+        }
     }
     bool is_quiet = poll(channels, count, wait_ms) == 0;
     for (size_t i = 0; i < count; i++) {

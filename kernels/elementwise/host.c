@@ -45,20 +45,20 @@ static double wrapped_result(const Problem *problem, double x, double y)
     return problem->dtype == AICSIM_INT16 ? (int16_t)whole : (int32_t)whole;
 }
 
-static void reference(aicsim_context *context, const void *state)
+static void reference(aicsim_context *context, const aicsim_part *z, const void *state)
 {
     const Problem *problem = state;
-    double *z = aicsim_expected_values(context, aicsim_find_tensor(context, "z"));
     double x[REFERENCE_CHUNK], y[REFERENCE_CHUNK] = {0};
     bool is_float = aicsim_dtype_is_float(problem->dtype);
-    for (int64_t first = 0; first < problem->elements; first += REFERENCE_CHUNK) {
-        int64_t count = min_of(REFERENCE_CHUNK, problem->elements - first);
+    for (int64_t done = 0; done < z->columns; done += REFERENCE_CHUNK) {
+        int64_t first = z->first_column + done, count = min_of(REFERENCE_CHUNK, z->columns - done);
         aicsim_tensor_read(context, aicsim_find_tensor(context, "x"), first, count, x);
         if (IS_BINARY(problem->op)) {
             aicsim_tensor_read(context, aicsim_find_tensor(context, "y"), first, count, y);
         }
         for (int64_t i = 0; i < count; i++) {
-            z[first + i] = is_float ? exact_result(problem->op, x[i], y[i]) : wrapped_result(problem, x[i], y[i]);
+            z->values[done + i] =
+                is_float ? exact_result(problem->op, x[i], y[i]) : wrapped_result(problem, x[i], y[i]);
         }
     }
 }
@@ -149,6 +149,6 @@ uint32_t aicsim_host_step(aicsim_context *context)
     aicsim_add_int(context, "elements", problem.elements);
     aicsim_add_int(context, "tile", tile);
     aicsim_add_int(context, "buffers", problem.buffers);
-    aicsim_set_reference(context, reference, aicsim_keep(context, &problem, sizeof problem));
+    aicsim_set_part_reference(context, reference, aicsim_keep(context, &problem, sizeof problem));
     return AICSIM_TILING_OK;
 }

@@ -5,22 +5,22 @@
 
 #include <math.h>
 
-static void reference(aicsim_context *context, const void *state)
+static void reference(aicsim_context *context, const aicsim_part *y, const void *state)
 {
     const double epsilon = *(const double *)state;
     const aicsim_tensor *x = aicsim_find_tensor(context, "x");
     const double *gamma = aicsim_tensor_values(context, aicsim_find_tensor(context, "gamma"));
     int64_t columns = x->shape.dims[1];
-    double *y = aicsim_expected_values(context, aicsim_find_tensor(context, "y"));
-    aicsim_tensor_read(context, x, 0, x->element_count, y);
-    for (double *row = y; row < y + x->element_count; row += columns) {
+    double *row = aicsim_alloc(context, columns, sizeof *row);
+    for (int64_t r = 0; r < y->rows; r++) {
+        aicsim_tensor_read(context, x, (y->first_row + r) * columns, columns, row);
         double squares = 0;
         for (int64_t i = 0; i < columns; i++) {
             squares += row[i] * row[i];
         }
         double root = sqrt(squares / (double)columns + epsilon);
-        for (int64_t i = 0; i < columns; i++) {
-            row[i] = row[i] / root * gamma[i];
+        for (int64_t i = 0; i < y->columns; i++) {
+            y->values[r * y->columns + i] = row[y->first_column + i] / root * gamma[y->first_column + i];
         }
     }
 }
@@ -56,6 +56,6 @@ uint32_t aicsim_host_step(aicsim_context *context)
     aicsim_add_int(context, "columns", columns);
     aicsim_add_int(context, "tile_rows", tile_rows);
     aicsim_add_float(context, "epsilon", epsilon);
-    aicsim_set_reference(context, reference, aicsim_keep(context, &epsilon, sizeof epsilon));
+    aicsim_set_part_reference(context, reference, aicsim_keep(context, &epsilon, sizeof epsilon));
     return AICSIM_TILING_OK;
 }

@@ -5,24 +5,23 @@
 
 #include <math.h>
 
-static void reference(aicsim_context *context, const void *state)
+static void reference(aicsim_context *context, const aicsim_part *y, const void *state)
 {
     (void)state;
     const aicsim_tensor *x = aicsim_find_tensor(context, "x");
     int64_t columns = x->shape.dims[1];
-    double *y = aicsim_expected_values(context, aicsim_find_tensor(context, "y"));
-    aicsim_tensor_read(context, x, 0, x->element_count, y);
-    for (double *row = y; row < y + x->element_count; row += columns) {
+    double *row = aicsim_alloc(context, columns, sizeof *row);
+    for (int64_t r = 0; r < y->rows; r++) {
+        aicsim_tensor_read(context, x, (y->first_row + r) * columns, columns, row);
         double peak = -INFINITY, sum = 0;
         for (int64_t i = 0; i < columns; i++) {
             peak = row[i] > peak ? row[i] : peak;
         }
         for (int64_t i = 0; i < columns; i++) {
-            row[i] = exp(row[i] - peak);
-            sum += row[i];
+            sum += row[i] = exp(row[i] - peak);
         }
-        for (int64_t i = 0; i < columns; i++) {
-            row[i] /= sum;
+        for (int64_t i = 0; i < y->columns; i++) {
+            y->values[r * y->columns + i] = row[y->first_column + i] / sum;
         }
     }
 }
@@ -50,6 +49,6 @@ uint32_t aicsim_host_step(aicsim_context *context)
     aicsim_add_int(context, "rows", rows);
     aicsim_add_int(context, "columns", columns);
     aicsim_add_int(context, "tile_rows", tile_rows);
-    aicsim_set_reference(context, reference, NULL);
+    aicsim_set_part_reference(context, reference, NULL);
     return AICSIM_TILING_OK;
 }

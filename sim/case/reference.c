@@ -2,6 +2,19 @@
 #include "sim/case/context.h"
 
 #include <string.h>
+#include <sys/mman.h>
+
+// NULL if the host has too little memory. In small pages, touching it would cost more than most references.
+static void *allocate_zeros(size_t count, size_t element_bytes)
+{
+    enum { LARGE_PAGE_BYTES = 2 << 20 };
+    char *memory = g_try_malloc0_n(count, element_bytes);
+    size_t size_bytes = count * element_bytes, unaligned_bytes = -(uintptr_t)memory % LARGE_PAGE_BYTES;
+    if (memory && size_bytes >= unaligned_bytes + LARGE_PAGE_BYTES) {
+        madvise(memory + unaligned_bytes, size_bytes - unaligned_bytes, MADV_HUGEPAGE);
+    }
+    return memory;
+}
 
 void aicsim_set_reference(aicsim_context *context, void (*reference)(aicsim_context *context, const void *state),
                           const void *state)
@@ -27,7 +40,7 @@ static void *expectation(aicsim_context *context, const aicsim_tensor *output, b
                    "tensor \"%s\": the reference gives both its values and its data", output->name);
 
     void *memory =
-        g_try_malloc0_n(output->element_count, as_doubles ? sizeof(double) : aicsim_dtype_bytes(output->dtype));
+        allocate_zeros(output->element_count, as_doubles ? sizeof(double) : aicsim_dtype_bytes(output->dtype));
     aicsim_require(context, memory,
                    "tensor \"%s\": this host has too little memory for its reference (see --no-verify)", output->name);
     expected->values = as_doubles ? memory : NULL;
@@ -68,7 +81,7 @@ double *aicsim_error_bounds(aicsim_context *context, const aicsim_tensor *output
     }
     plan_expected *expected = &context->expected[inside->position];
     if (!expected->error_bounds) {
-        expected->error_bounds = g_try_new0(double, output->element_count);
+        expected->error_bounds = allocate_zeros(output->element_count, sizeof(double));
     }
     aicsim_require(context, expected->error_bounds,
                    "tensor \"%s\": this host has too little memory for its error bounds (see --no-verify)",

@@ -1,9 +1,13 @@
 #include "sim/sample/dataflow.h"
 
+#include "sim/check/bitset.h"
+#include "sim/trace/elements.h"
+
 #include <string.h>
 
 enum {
     RECENT_WRITES = 256, // a write is compared with so many earlier ones, to drop those that it covers
+    WIDEST_EXACT_READ_BYTES = 1 << 20,
     // The limits of following a kernel.
     MOST_STEPS = 1 << 26,
     SOURCES_PER_STEP = 16,
@@ -27,10 +31,11 @@ typedef struct {
 
 struct dataflow {
     GArray *steps;
-    GArray *sources;   // of uint32_t: the steps whose results a step reads
-    GArray *cores;     // of core_flow
-    GPtrArray *stores; // for each tensor, like a core's `writes`
-    uint64_t visits;   // to earlier writes, by reads
+    GArray *sources;    // of uint32_t: the steps whose results a step reads
+    GArray *cores;      // of core_flow
+    GPtrArray *stores;  // for each tensor, like a core's `writes`
+    uint64_t visits;    // to earlier writes, by reads
+    bitset unexplained; // the bytes of the present read whose writer is not found yet, from its start
     bool gave_up;
 };
 
@@ -51,6 +56,7 @@ dataflow *dataflow_create(void)
                        .cores = g_array_new(false, true, sizeof(core_flow)),
                        .stores = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
     g_array_set_clear_func(flow->cores, clear_core);
+    bitset_init(&flow->unexplained, WIDEST_EXACT_READ_BYTES);
     return flow;
 }
 
@@ -60,6 +66,7 @@ void dataflow_destroy(dataflow *flow)
     g_array_unref(flow->sources);
     g_array_unref(flow->cores);
     g_ptr_array_unref(flow->stores);
+    bitset_finish(&flow->unexplained);
     g_free(flow);
 }
 
@@ -110,20 +117,70 @@ static bool covers(const written_bytes *outer, const written_bytes *inner)
                            memcmp(a->stride_bytes, b->stride_bytes, sizeof a->stride_bytes) == 0);
 }
 
+// Takes the bytes of a write out of the unexplained ones. False if it has none of them.
+static bool explain(dataflow *flow, const written_bytes *write, const gm_reach *read)
+{
+    bool has_some = false;
+    uint64_t row_count = box_row_count(&write->box);
+    flow->visits += row_count;
+    for (uint64_t row = 0; row < row_count; row++) {
+        uint64_t start = (uint64_t)box_row_offset(&write->box, row);
+        uint64_t begin = CLAMP(start, read->start, read->end) - read->start;
+        uint64_t end = CLAMP(start + write->box.run_bytes, read->start, read->end) - read->start;
+        if (begin < end && bitset_next(&flow->unexplained, begin, end) < end) {
+            has_some = true;
+            if (!write->is_atomic) {
+                bitset_remove_range(&flow->unexplained, begin, end);
+            }
+        }
+    }
+    return has_some;
+}
+
+static uint64_t add_source(dataflow *flow, const written_bytes *write)
+{
+    g_array_append_val(flow->sources, write->step);
+    return write->kind;
+}
+
+// For bytes that several writes have made, such as a tail and its padding: as add_sources, among the first `count`.
+static uint64_t add_sources_exactly(dataflow *flow, const written_bytes *writes, guint count, const written_bytes *read)
+{
+    uint64_t kinds = 0, span_bytes = read->reach.end - read->reach.start;
+    for (uint64_t row = 0, row_count = box_row_count(&read->box); row < row_count; row++) {
+        uint64_t begin = (uint64_t)box_row_offset(&read->box, row) - read->reach.start;
+        bitset_add_range(&flow->unexplained, begin, begin + read->box.run_bytes);
+    }
+    for (guint i = count; i-- > 0;) {
+        flow->visits++;
+        if (gm_reaches_meet(&writes[i].reach, &read->reach) && explain(flow, &writes[i], &read->reach)) {
+            kinds += add_source(flow, &writes[i]);
+            if (bitset_next(&flow->unexplained, 0, span_bytes) == span_bytes) {
+                return kinds;
+            }
+        }
+    }
+    bitset_remove_range(&flow->unexplained, 0, span_bytes);
+    return kinds;
+}
+
 // Appends the steps whose writes those bytes may hold, and gives the sum of their kinds.
 static uint64_t add_sources(dataflow *flow, const GArray *writes, const written_bytes *read)
 {
+    const written_bytes *all = (const written_bytes *)writes->data;
     uint64_t kinds = 0;
     for (guint i = writes->len; i-- > 0;) {
-        const written_bytes *earlier = &g_array_index(writes, written_bytes, i);
         flow->visits++;
-        if (gm_reaches_meet(&earlier->reach, &read->reach)) {
-            g_array_append_val(flow->sources, earlier->step);
-            kinds += earlier->kind;
-            if (covers(earlier, read)) {
-                break;
-            }
+        if (!gm_reaches_meet(&all[i].reach, &read->reach)) {
+            continue;
         }
+        if (covers(&all[i], read)) {
+            return kinds + add_source(flow, &all[i]);
+        }
+        if (read->reach.end - read->reach.start <= WIDEST_EXACT_READ_BYTES) {
+            return add_sources_exactly(flow, all, i + 1, read);
+        }
+        kinds += add_source(flow, &all[i]);
     }
     return kinds;
 }

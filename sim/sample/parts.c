@@ -1,5 +1,6 @@
 // From the bytes of a store to rectangles of elements.
 #include "sim/sample/sample.h"
+#include "sim/trace/elements.h"
 
 uint64_t sample_columns(const plan_tensor *tensor)
 {
@@ -33,13 +34,8 @@ static void add_run(GArray *parts, uint64_t columns, uint64_t first, uint64_t en
 void sample_add_parts(GArray *parts, const plan_tensor *tensor, const isa_box *box)
 {
     uint64_t element_bytes = aicsim_dtype_bytes(tensor->dtype), columns = sample_columns(tensor);
-    for (uint64_t outer = 0; outer < box->count[2]; outer++) {
-        for (uint64_t middle = 0; middle < box->count[1]; middle++) {
-            uint64_t start = box->offset_bytes + outer * box->stride_bytes[2] + middle * box->stride_bytes[1];
-            for (uint32_t inner = 0; inner < box->count[0]; inner++, start += box->stride_bytes[0]) {
-                add_run(parts, columns, (start + element_bytes - 1) / element_bytes,
-                        (start + box->run_bytes) / element_bytes);
-            }
-        }
+    for (uint64_t row = 0, row_count = box_row_count(box); row < row_count; row++) {
+        uint64_t start = (uint64_t)box_row_offset(box, row);
+        add_run(parts, columns, (start + element_bytes - 1) / element_bytes, (start + box->run_bytes) / element_bytes);
     }
 }

@@ -74,12 +74,26 @@ Test(verdicts, the_dataflow_of_matmul_is_followed_through_every_memory)
               "scale=per_channel", "trans_b=true"),
         WORDS("m=500", "n=504", "k=96", "base_m=32", "base_n=32", "cores=2", "dtype=fp32", "hf32=true", "trans_a=true",
               "b_format=NZ"),
+        WORDS("m=8000", "n=256", "k=256", "base_m=32", "base_n=256", "cores=2", "split_k=2"),
         WORDS("m=1", "n=20000", "k=100", "base_n=64", "cores=4"),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
         g_autoptr(cJSON) report = sampled_report("matmul", variants[i]);
         assert_clean(report);
         cr_expect(is_sampled(report), "variant %zu", i);
+    }
+}
+
+Test(verdicts, the_vector_operators_give_any_part)
+{
+    const char *const *const settings[] = {WORDS("elements=1000001", "tile=1024", "cores=3"),
+                                           WORDS("rows=701", "columns=4001", "cores=2"),
+                                           WORDS("rows=701", "columns=4001", "cores=2")};
+    const char *const names[] = {"elementwise", "softmax", "rms_norm"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autoptr(cJSON) report = sampled_report(names[i], settings[i]);
+        assert_clean(report);
+        cr_expect(is_sampled(report), "%s", names[i]);
     }
 }
 

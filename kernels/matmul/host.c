@@ -89,6 +89,7 @@ uint32_t aicsim_host_step(aicsim_context *context)
         aicsim_warn(context, "%s", verdict.warnings[i]);
     }
     record_plan(context, problem.plan);
+    aicsim_set_cube_tiling(context, &problem.plan.tiling, sizeof problem.plan.tiling);
     aicsim_set_lower_bound(context, matmul_bound_cycles(&problem.plan, &chip.rates));
     aicsim_set_estimate(context, problem.chain.side == NOT_CHAINED ? matmul_estimate_cycles(&problem.plan, &chip) : 0);
     aicsim_set_block_count(context, problem.plan.tiling.usedCoreNum);

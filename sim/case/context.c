@@ -1,6 +1,7 @@
 // A context's life, its refusals and its memory, and what a tiling function decides about the launch.
 #include "sim/case/context.h"
 
+#include "lib/matmul_tiling.h"
 #include "sim/base/c_locale.h"
 #include "sim/base/error.h"
 
@@ -284,6 +285,15 @@ void aicsim_add_workspace(aicsim_context *context, uint64_t size_bytes)
     } else {
         aicsim_refuse(context, "the list of workspaces is full at %zu", context->workspace_capacity);
     }
+}
+
+void aicsim_set_cube_tiling(aicsim_context *context, const void *tiling, size_t size_bytes)
+{
+    if (!tiling || size_bytes != sizeof(TCubeTiling)) {
+        aicsim_refuse(context, "aicsim_set_cube_tiling takes a TCubeTiling, which has %zu bytes", sizeof(TCubeTiling));
+        return;
+    }
+    context->cube_tiling = memcpy(context_reserve(context, 1, size_bytes), tiling, size_bytes);
 }
 
 void aicsim_set_partial(aicsim_context *context, const char *reason)

@@ -91,8 +91,9 @@ struct aicsim_context {
     const void *tiling_data;
     size_t tiling_bytes, tiling_capacity_bytes, workspace_capacity;
     uint64_t tiling_key;
-    cJSON *tiling_fields;  // a project's tiling data, by name
-    bool overrides_tiling; // the case has changed what a project's tiling function chose
+    const void *cube_tiling; // a TCubeTiling, or NULL
+    cJSON *tiling_fields;    // a project's tiling data, by name
+    bool overrides_tiling;   // the case has changed what a project's tiling function chose
     double lower_bound_cycles, estimate_cycles;
     GArray *workspace_bytes; // of uint64_t
 

@@ -200,6 +200,7 @@ static void publish_verdict_rules(plan_inside *plan)
     plan->visible.silences = silences;
     plan->visible.auto_sync = !cJSON_IsFalse(json_member(plan->definition->root, "auto_sync"));
     plan->visible.warnings_fail = cJSON_IsTrue(json_member(plan->definition->root, "warnings_fail"));
+    plan->visible.cube_tiling = plan->context->cube_tiling;
     plan->visible.partial_reason = plan->context->partial_reason;
     plan->visible.tiling_warnings = aicsim_warnings(plan->context);
 }

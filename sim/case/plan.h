@@ -60,7 +60,8 @@ typedef struct {
     const char *shapes;  // of the problem: "x[8, 64] y[8]"
     const cJSON *tiling; // a project's tiling data by field, or NULL
     uint64_t tiling_key;
-    bool overrides_tiling; // the case has changed what the project's tiling function chose
+    const void *cube_tiling; // the TCubeTiling that the host step named, or NULL
+    bool overrides_tiling;   // the case has changed what the project's tiling function chose
     const plan_tensor *tensors;
     int tensor_count;
     const plan_argument *arguments;

@@ -23,7 +23,7 @@ typedef struct {
     char *shard, *shapes;
     int top, leaders, shards, max_runs;
     double max_seconds;
-    gboolean values, thorough, restart, slurm, shared;
+    gboolean values, full_check, thorough, restart, slurm, shared;
 } sweep_options;
 
 // For the signal handler.
@@ -96,6 +96,7 @@ static void describe_work(aicsim_tuner *tuner, const cli_options *options, const
     g_auto(GStrv) typed_words = words_of_case(options, false);
     aicsim_tuner_set_words(tuner, (const char *const *)words, (const char *const *)typed_words);
     aicsim_tuner_set_values(tuner, own->values);
+    aicsim_tuner_set_full_check(tuner, own->full_check);
     aicsim_tuner_set_thorough(tuner, own->thorough);
     aicsim_tuner_set_budget(tuner, (unsigned)MAX(own->max_runs, 0), own->max_seconds);
     aicsim_tuner_set_out(tuner, options->out, own->restart);
@@ -181,6 +182,8 @@ static int parse_and_explore(const char *name, const char *summary, int argc, ch
         {"vary", 0, 0, texts, &own.varies, "Values to try: 64,128 or 16:256:16 or a JSON list", "KEY=VALUES"},
         TOP_OPTION(&own.top),
         {"leaders", 0, 0, G_OPTION_ARG_INT, &own.leaders, "The best rows to run again with values and checks (3)", "N"},
+        {"full-check", 0, 0, G_OPTION_ARG_NONE, &own.full_check, "Compare all values of the best rows, however large",
+         NULL},
         {"values", 0, 0, G_OPTION_ARG_NONE, &own.values, "Compute and compare values at every point", NULL},
         {"thorough", 0, 0, G_OPTION_ARG_NONE, &own.thorough, "Check every run to its end; a tune also searches longer",
          NULL},

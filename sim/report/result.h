@@ -45,7 +45,7 @@ struct aicsim_result {
     const char *shapes;  // as in the plan, or NULL
     const cJSON *tiling; // a project's tiling data by field, or NULL
     uint64_t tiling_key;
-    cJSON *cube_tilings;        // that Matmul objects in C++ were given, as in the report; or NULL
+    cJSON *cube_tilings;        // of Matmul objects in C++, or of the host step, as in the report; or NULL
     const char *partial_reason; // as in the plan
     chip_hardware chip;
     bool has_model_error;

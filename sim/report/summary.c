@@ -108,6 +108,9 @@ static const char *chooser_text(const char *chosen_by)
 
 static void put_cube_tiling(page *out, const cJSON *tiling)
 {
+    if (g_str_equal(json_text_in(tiling, "chosen_by"), "host_step")) {
+        return; // the parameters show it
+    }
     g_autoptr(GString) text = g_string_new(NULL);
     for (const cJSON *field = json_first(json_member(tiling, "fields")); field; field = field->next) {
         if (field->valueint != 0 || g_str_equal(field->string, "iterateOrder")) {

@@ -27,7 +27,7 @@ static bool is_same_but_for_shape(const cJSON *fields, const TCubeTiling *tiling
     return true;
 }
 
-static void note(aicsim_result *result, const TCubeTiling *tiling)
+static void note(aicsim_result *result, const TCubeTiling *tiling, const char *chooser)
 {
     if (!result->cube_tilings) {
         result->cube_tilings = cJSON_CreateArray();
@@ -41,7 +41,7 @@ static void note(aicsim_result *result, const TCubeTiling *tiling)
         return;
     }
     cJSON *noted = json_append_object(result->cube_tilings);
-    cJSON_AddStringToObject(noted, "chosen_by", chooser_of(tiling));
+    cJSON_AddStringToObject(noted, "chosen_by", chooser);
     cJSON *fields = cJSON_AddObjectToObject(noted, "fields");
     for (int i = 0; i < MATMUL_FIELD_COUNT; i++) {
         if (i != MATMUL_SIGNATURE_FIELD) {
@@ -50,9 +50,16 @@ static void note(aicsim_result *result, const TCubeTiling *tiling)
     }
 }
 
+void cube_tilings_add_host_steps(aicsim_result *result, const void *tiling)
+{
+    if (tiling && !result->cube_tilings) {
+        note(result, tiling, "host_step");
+    }
+}
+
 const char *cube_tilings_judge(aicsim_result *result, const void *given, const void *used, const void *config)
 {
-    note(result, given);
+    note(result, given, chooser_of(given));
     MatmulPlan plan = {*(const TCubeTiling *)used, *(const MatmulConfig *)config, {.k = 1}};
     plan.tiling.usedCoreNum = 1; // only the kernel's own code reads it
     const MatmulChip chip = {

@@ -2,6 +2,7 @@
 #include "aicsim/platform.h"
 #include "sim/base/c_locale.h"
 #include "sim/base/error.h"
+#include "sim/run/cube_tilings.h"
 #include "sim/run/files_read.h"
 #include "sim/run/inspect.h"
 #include "sim/run/own_tiling.h"
@@ -251,6 +252,7 @@ static aicsim_result *run_plan(case_run *run)
     result->shapes = run->plan->shapes;
     result->tiling = run->plan->tiling;
     result->tiling_key = run->plan->tiling_key;
+    cube_tilings_add_host_steps(result, run->plan->cube_tiling);
     result->partial_reason = run->plan->partial_reason;
     result->compile_s = run->plan->compile_s + run->compile_s;
     return result;

@@ -37,11 +37,7 @@ static bool run_batch(batch *jobs, pool_jobs spread)
 
 static bool move_to_point(const batch *jobs, uint32_t point, uint32_t open_axes, aicsim_request *request, char **error)
 {
-    aicsim_options_set_flags(&request->options, jobs->setup.flags);
-    aicsim_options_set_jobs(&request->options, jobs->setup.threads);
-    aicsim_options_set_timeout(&request->options, jobs->setup.timeout_s);
-    request->options.checked_instructions = jobs->setup.checked_instructions;
-    request->options.limits = jobs->setup.limits;
+    trial_prepare(&jobs->setup, request);
     const sweep_space *space = &jobs->work->record->space;
     for (int axis = 0; axis < space->axis_count; axis++) {
         const char *name = space->axes[axis].name;
@@ -135,15 +131,17 @@ bool exploration_run(exploration *work, const uint32_t *points, size_t count, pa
     return run_batch(&jobs, (pool_jobs){.count = count, .adapt = run_point, .take = take_row});
 }
 
-// Values take far longer than timing, so --timeout does not apply: the engine still stops a kernel that gets nowhere.
 static bool recheck(exploration *work, const GArray *points)
 {
-    batch jobs = {work, work->setup, "checking the best", (const uint32_t *)points->data, .total = points->len};
-    jobs.setup.flags &= ~(unsigned)(AICSIM_TIMING_ONLY | AICSIM_NO_CHECK);
-    jobs.setup.checked_instructions = 0;
-    jobs.setup.timeout_s = 0;
+    batch jobs = {work, trial_recheck_setup(work->setup, work->wants_full_check), "checking the best",
+                  (const uint32_t *)points->data, .total = points->len};
     jobs.setup.threads = MAX(1, work->worker_count / (int)points->len);
     return run_batch(&jobs, (pool_jobs){.count = points->len, .adapt = run_point, .take = take_row});
+}
+
+static bool needs_recheck(const exploration *work, const sweep_row *row)
+{
+    return row_is_usable(row) && (!row->rechecked || (work->wants_full_check && row->sampled_share > 0));
 }
 
 bool exploration_recheck_best(exploration *work)
@@ -157,7 +155,7 @@ bool exploration_recheck_best(exploration *work)
         for (guint rank = 0, first = 0; rank < ranking->len; rank++) {
             const sweep_row *row = ranking->pdata[rank];
             first = ranking_problem_start(ranking, rank, first);
-            if (rank - first < depth && row_is_usable(row) && !row->rechecked) {
+            if (rank - first < depth && needs_recheck(work, row)) {
                 is_needed = is_needed || rank - first < wanted_count;
                 g_array_append_val(points, row->point);
             }

@@ -14,6 +14,7 @@ typedef struct {
     worker_pool *pool;
     int worker_count;
     int leader_count;               // the best rows that run again with values and checks, or NOT_GIVEN
+    bool wants_full_check;          // of those, however large
     aicsim_step_progress *progress; // or NULL
     void *progress_context;
     sweep_record *record;

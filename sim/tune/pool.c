@@ -43,18 +43,10 @@ void pool_destroy(worker_pool *pool)
 // False if that stops the work.
 static bool assign(worker_pool *pool, size_t worker, const pool_jobs *jobs, size_t job)
 {
-    const aicsim_request *model = pool->request;
     assignment *own = &pool->assignments[worker];
     aicsim_case_destroy(own->request.definition);
-    *own = (assignment){job,
-                        {.wishes.has_reference = model->wishes.has_reference,
-                         .options = model->options,
-                         .definition = aicsim_case_copy(model->definition),
-                         .platform = model->platform,
-                         .inputs = model->inputs,
-                         .expected = model->expected,
-                         .reference = model->reference,
-                         .reference_context = model->reference_context}};
+    own->job = job;
+    request_borrow(&own->request, pool->request);
     own->request.wishes.keeps_builds = true; // sources.h watches their files
     g_autofree char *error = NULL;
     if (jobs->adapt(jobs->context, job, &own->request, &error)) {

@@ -46,6 +46,17 @@ const sweep_row *record_default_row(const sweep_record *record)
     return row_is_usable(row) ? row : NULL;
 }
 
+static bool knows_more(const sweep_row *row, const sweep_row *own)
+{
+    if (!own || !row_is_lasting(own) || own->above_us > 0) {
+        return true;
+    }
+    if (!row_is_usable(own) || row->above_us > 0) {
+        return false;
+    }
+    return !own->rechecked || (own->sampled_share > 0 && (row->rechecked || !row_is_usable(row)));
+}
+
 void record_take_rows(sweep_record *record, sweep_record *other)
 {
     GHashTableIter files;
@@ -58,9 +69,7 @@ void record_take_rows(sweep_record *record, sweep_record *other)
     g_hash_table_iter_init(&rows, other->rows);
     for (void *item = NULL; g_hash_table_iter_next(&rows, NULL, &item);) {
         sweep_row *row = item;
-        const sweep_row *own = record_row(record, row->point);
-        if (!own || !row_is_lasting(own) || own->above_us > 0 ||
-            (row_is_usable(own) && !own->rechecked && !row->above_us)) {
+        if (knows_more(row, record_row(record, row->point))) {
             g_hash_table_iter_steal(&rows);
             record_add(record, row);
         }

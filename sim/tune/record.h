@@ -18,16 +18,18 @@ typedef struct {
     double timeout_s;                 // the --timeout that stopped it, if one did
     float buffer_use[BUFFER_COUNT];   // shares of UB, L1, L0A, L0B and L0C
     bool rechecked, outputs_compared; // it ran with values and checks; every output had something to compare with
+    double sampled_share;             // of the outputs' elements, if only a sample of them was compared; else 0
     bool partly_checked;              // the checks saw only its first USUAL_CHECKED_INSTRUCTIONS
     bool worker_died;
     int warnings;
     char *limiting_pipe;
-    char *shapes;      // of the problem that a usable row solved
-    char *kind;        // of the finding that makes it unusable
-    char *message;     // why it is unusable
-    char *verdict;     // kept for rechecked rows
-    cJSON *all_params; // likewise, with those that the host step chose
-    cJSON *costs;      // of a usable row: see reason.h
+    char *shapes;       // of the problem that a usable row solved
+    char *kind;         // of the finding that makes it unusable
+    char *message;      // why it is unusable
+    char *verdict;      // kept for rechecked rows
+    cJSON *all_params;  // likewise, with those that the host step chose
+    cJSON *cube_tiling; // likewise: the fields of its first TCubeTiling, or NULL
+    cJSON *costs;       // of a usable row: see reason.h
 } sweep_row;
 
 typedef struct {
@@ -56,6 +58,8 @@ bool row_is_usable(const sweep_row *row);
 // refusal or a compile error cannot be told from one.
 bool row_is_lasting(const sweep_row *row);
 const char *row_status_name(const sweep_row *row);
+// How its values were checked: "passed", "sampled", "ran" if an output had no reference, or NULL if it had none.
+const char *row_values_name(const sweep_row *row);
 int row_status_of_name(const char *name); // or -1
 // Times are compared only between such rows.
 bool rows_solve_same_problem(const sweep_row *first, const sweep_row *second);

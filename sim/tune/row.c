@@ -15,6 +15,7 @@ void row_destroy(sweep_row *row)
     g_free(row->message);
     g_free(row->verdict);
     cJSON_Delete(row->all_params);
+    cJSON_Delete(row->cube_tiling);
     cJSON_Delete(row->costs);
     g_free(row);
 }
@@ -32,6 +33,17 @@ bool row_is_lasting(const sweep_row *row)
 const char *row_status_name(const sweep_row *row)
 {
     return status_names[row->status];
+}
+
+const char *row_values_name(const sweep_row *row)
+{
+    if (!row->rechecked) {
+        return NULL;
+    }
+    if (!row->outputs_compared) {
+        return "ran";
+    }
+    return row->sampled_share > 0 ? "sampled" : "passed";
 }
 
 int row_status_of_name(const char *name)
@@ -76,6 +88,13 @@ static void add_positive(cJSON *object, const char *key, double number)
     }
 }
 
+static void add_copy(cJSON *object, const char *key, const cJSON *item)
+{
+    if (item) {
+        cJSON_AddItemToObject(object, key, cJSON_Duplicate(item, true));
+    }
+}
+
 void row_fill_json(const sweep_row *row, cJSON *object)
 {
     add_text(object, "status", row_status_name(row));
@@ -107,13 +126,12 @@ void row_fill_json(const sweep_row *row, cJSON *object)
     }
     cJSON_AddBoolToObject(object, "rechecked", row->rechecked);
     cJSON_AddBoolToObject(object, "outputs_compared", row->outputs_compared);
+    add_text(object, "values", row_values_name(row));
+    add_positive(object, "sampled_share", row->sampled_share);
     add_text(object, "verdict", row->verdict);
-    if (row->costs) {
-        cJSON_AddItemToObject(object, "costs", cJSON_Duplicate(row->costs, true));
-    }
-    if (row->all_params) {
-        cJSON_AddItemToObject(object, "all_params", cJSON_Duplicate(row->all_params, true));
-    }
+    add_copy(object, "costs", row->costs);
+    add_copy(object, "all_params", row->all_params);
+    add_copy(object, "cube_tiling", row->cube_tiling);
 }
 
 static char *text_at(const cJSON *object, const char *key)
@@ -146,8 +164,10 @@ sweep_row *row_from_json(const cJSON *object, uint32_t point)
         .timeout_s = positive_at(object, "timeout_s"),
         .rechecked = cJSON_IsTrue(json_member(object, "rechecked")),
         .outputs_compared = cJSON_IsTrue(json_member(object, "outputs_compared")),
+        .sampled_share = positive_at(object, "sampled_share"),
         .worker_died = cJSON_IsTrue(json_member(object, "worker_died")),
         .all_params = cJSON_Duplicate(json_member(object, "all_params"), true),
+        .cube_tiling = cJSON_Duplicate(json_member(object, "cube_tiling"), true),
         .costs = cJSON_Duplicate(json_member(object, "costs"), true),
         .warnings = (int)fmin(positive_at(object, "warnings"), INT32_MAX),
         .limiting_pipe = text_at(object, "limiting_pipe"),

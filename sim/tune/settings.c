@@ -62,6 +62,11 @@ void aicsim_tuner_set_values(aicsim_tuner *tuner, bool at_every_point)
     tuner->has_values = at_every_point;
 }
 
+void aicsim_tuner_set_full_check(aicsim_tuner *tuner, bool compares_all_values)
+{
+    tuner->wants_full_check = compares_all_values;
+}
+
 void aicsim_tuner_set_thorough(aicsim_tuner *tuner, bool is_thorough)
 {
     tuner->is_thorough = is_thorough;

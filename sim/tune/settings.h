@@ -11,7 +11,7 @@ struct aicsim_tuner {
     GPtrArray *vary_words; // "KEY=VALUES", as they were given
     cJSON *fixed;          // an object with those keys
     int leader_count;      // the best rows that run again, or NOT_GIVEN
-    bool has_values, is_thorough;
+    bool has_values, is_thorough, wants_full_check;
     const cJSON *suggestion; // values of axes that have won a similar problem, or NULL
     unsigned max_runs;       // or 0
     double max_seconds;      // or 0

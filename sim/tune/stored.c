@@ -46,11 +46,17 @@ static aicsim_sweep *sweep_of(sweep_record *record)
             .buffers = row_buffers_text(row),
             .rechecked = row->rechecked,
             .outputs_compared = row->outputs_compared,
+            .sampled_share = row->sampled_share,
             .shapes = row->shapes,
             .all_params = row->all_params ? json_valid_line(row->all_params) : NULL,
         };
     }
     return sweep;
+}
+
+const GPtrArray *sweep_ranking_of(const aicsim_sweep *sweep)
+{
+    return sweep->ranking;
 }
 
 const sweep_record *sweep_record_of(const aicsim_sweep *sweep)

@@ -70,8 +70,8 @@ static void put_usable(table *shown, guint rank, const sweep_row *row)
         page_put(out, CYAN, " %3s", record_is_tie(shown->record, row, shown->best) ? "tie" : "");
     }
     page_put(out, PLAIN, "  %-11s ", row->limiting_pipe ? row->limiting_pipe : "");
-    page_put(out, row->outputs_compared ? GREEN : YELLOW, "%-7s",
-             !row->rechecked ? "" : (row->outputs_compared ? "passed" : "ran"));
+    const char *values = row_values_name(row);
+    page_put(out, row->outputs_compared ? GREEN : YELLOW, "%-7s", values ? values : "");
     g_autofree char *buffers = row_buffers_text(row);
     page_put(out, PLAIN, " %s", buffers);
     if (row->warnings > 0) {
@@ -204,6 +204,13 @@ static void put_winner(table *shown, const sweep_row *second)
         page_put_wrapped(out, YELLOW, "%s",
                          best->rechecked ? "it ran with values and checks, but an output was compared with nothing"
                                          : "it has not run with values and checks");
+    }
+    if (best->sampled_share > 0) {
+        page_heading(out, "");
+        page_put_wrapped(
+            out, PLAIN,
+            "it had all checks, and values on a sample of its tiles, %.2g%% of the outputs; --full-check compares all",
+            100 * best->sampled_share);
     }
     double tie_share = record_tie_share(record);
     if (tie_share > 0) {

@@ -2,7 +2,26 @@
 
 #include "sim/tune/reason.h"
 
-enum { MAX_MESSAGE_CHARACTERS = 2000 };
+enum { MAX_MESSAGE_CHARACTERS = 2000, LARGE_PROBLEM_BYTES = 32 << 20 };
+
+// Values take far longer than timing, so --timeout does not apply: the engine still stops a kernel that gets nowhere.
+trial_setup trial_recheck_setup(trial_setup timing, bool wants_full_check)
+{
+    return (trial_setup){.flags = timing.flags & ~(unsigned)(AICSIM_TIMING_ONLY | AICSIM_NO_CHECK),
+                         .threads = timing.threads,
+                         .sample_above_bytes = wants_full_check ? 0 : LARGE_PROBLEM_BYTES};
+}
+
+void trial_prepare(const trial_setup *setup, aicsim_request *request)
+{
+    aicsim_options *options = &request->options;
+    options->flags = setup->flags;
+    options->threads = setup->threads;
+    options->timeout_s = setup->timeout_s;
+    options->checked_instructions = setup->checked_instructions;
+    options->sample_above_bytes = setup->sample_above_bytes;
+    options->limits = setup->limits;
+}
 
 static void read_findings(sweep_row *row, const cJSON *report)
 {
@@ -22,18 +41,38 @@ static void read_findings(sweep_row *row, const cJSON *report)
     }
 }
 
+static double element_count_of(const cJSON *output)
+{
+    double count = 1;
+    for (const cJSON *length = json_first(json_member(output, "shape")); length; length = length->next) {
+        count *= length->valuedouble;
+    }
+    return count;
+}
+
 static void read_outputs(sweep_row *row, const cJSON *report)
 {
+    double elements = 0, sampled_elements = 0;
     const cJSON *output = json_first(json_member(report, "outputs"));
     for (row->outputs_compared = output != NULL; output; output = output->next) {
         bool checked = cJSON_IsTrue(json_member(output, "checked"));
+        bool is_sampled = json_member(output, "sampled_elements") != NULL;
         row->outputs_compared = row->outputs_compared && checked;
+        elements += element_count_of(output);
+        sampled_elements += is_sampled ? json_number_in(output, "sampled_elements") : 0;
         if (checked && !cJSON_IsTrue(json_member(output, "passed")) && !row->message) {
-            row->message = g_strdup_printf("output %s has %.0f wrong elements, the first at index %.0f",
+            row->message = g_strdup_printf("output %s has %.0f wrong elements%s, the first at index %.0f",
                                            json_text_in(output, "name"), json_number_in(output, "wrong"),
-                                           json_number_in(output, "first_wrong"));
+                                           is_sampled ? " in a sample" : "", json_number_in(output, "first_wrong"));
         }
     }
+    row->sampled_share = sampled_elements > 0 ? MIN(sampled_elements / elements, 1) : 0;
+}
+
+void trial_read_choices(sweep_row *row, const cJSON *report)
+{
+    row->all_params = cJSON_Duplicate(json_member(report, "params"), true);
+    row->cube_tiling = cJSON_Duplicate(json_member(json_first(json_member(report, "cube_tilings")), "fields"), true);
 }
 
 static void read_report(sweep_row *row, const cJSON *report)
@@ -49,7 +88,7 @@ static void read_report(sweep_row *row, const cJSON *report)
     row->costs = reason_costs_of(report);
     if (row->rechecked) {
         row->verdict = g_strdup(json_text_in(explain, "verdict"));
-        row->all_params = cJSON_Duplicate(json_member(report, "params"), true);
+        trial_read_choices(row, report);
     }
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
         const cJSON *use = json_member(json_member(report, "buffers"), buffer_name(buffer));

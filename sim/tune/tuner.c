@@ -21,6 +21,8 @@ bool tuner_check_settings(const aicsim_tuner *tuner, bool is_tune, char **error)
     } rules[] = {
         {tuner->has_values && (request->options.flags & AICSIM_TIMING_ONLY),
          "give --values or --timing-only, not both"},
+        {tuner->wants_full_check && tuner->leader_count == 0,
+         "--full-check needs a row to check: leave out --leaders 0"},
         {uses_slurm && tuner->shard.count > 1, "--slurm makes the shards itself: give --shards N in place of --shard"},
         {uses_slurm && !tuner->out, "--slurm needs --out, with a folder that every node can reach"},
         {uses_slurm && (tuner->slurm_shard_count < 1 || tuner->slurm_shard_count > MAX_SHARDS),
@@ -171,6 +173,7 @@ static aicsim_sweep *run_tuner(const aicsim_tuner *tuner, bool is_tune, char **e
         .pool = pool,
         .worker_count = worker_count,
         .leader_count = tuner->leader_count,
+        .wants_full_check = tuner->wants_full_check,
         .progress = tuner->progress,
         .progress_context = tuner->progress_context,
         .record = record,

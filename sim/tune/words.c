@@ -112,6 +112,7 @@ GStrv words_of_shard(const aicsim_tuner *tuner, bool is_tune)
         bool is_given;
     } switches[] = {{"--values", tuner->has_values},
                     {"--thorough", tuner->is_thorough},
+                    {"--full-check", tuner->wants_full_check},
                     {"--restart", tuner->restarts},
                     {"--no-check", options->flags & AICSIM_NO_CHECK},
                     {"--no-verify", options->flags & AICSIM_NO_VERIFY}};

@@ -94,6 +94,16 @@ void aicsim_request_cancel(aicsim_request *request)
     request->is_cancelled = true;
 }
 
+void request_borrow(aicsim_request *request, const aicsim_request *model)
+{
+    *request = *model;
+    request->is_cancelled = false;
+    memset(&request->wishes, 0, sizeof request->wishes);
+    request->wishes.has_reference = model->wishes.has_reference;
+    request->definition = aicsim_case_copy(model->definition);
+    request->out = request->trace_cores = NULL;
+}
+
 bool request_send(const aicsim_request *request, int channel)
 {
     g_autoptr(GByteArray) wire = g_byte_array_new();

@@ -37,6 +37,9 @@ struct aicsim_request {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_request, aicsim_request_destroy)
 
 aicsim_request *request_create_empty(const aicsim_options *options);
+// For one run of a model's case: it has a copy of the case, which the caller destroys, and borrows the inputs, the
+// options and the reference. It wishes for nothing but the report.
+void request_borrow(aicsim_request *request, const aicsim_request *model);
 bool request_send(const aicsim_request *request, int channel);
 // NULL if the client is gone.
 aicsim_request *request_receive(int channel);

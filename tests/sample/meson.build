@@ -1,1 +1,1 @@
-suites += {'sample': files('test_verdicts.c')}
+suites += {'sample': files('test_verdicts.c', 'test_winners.c')}

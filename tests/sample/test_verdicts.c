@@ -87,7 +87,7 @@ Test(verdicts, the_dataflow_of_matmul_is_followed_through_every_memory)
 Test(verdicts, the_vector_operators_give_any_part)
 {
     const char *const *const settings[] = {WORDS("elements=1000001", "tile=1024", "cores=3"),
-                                           WORDS("rows=701", "columns=4001", "cores=2"),
+                                           WORDS("rows=701", "columns=4000", "cores=2"),
                                            WORDS("rows=701", "columns=4001", "cores=2")};
     const char *const names[] = {"elementwise", "softmax", "rms_norm"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {

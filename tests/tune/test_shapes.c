@@ -81,6 +81,25 @@ Test(shapes, a_refused_row_has_its_reason_and_names_stay_text)
     cr_assert_str_eq(printed->out, "1 =1+1 */ \"q\" \\ ?\?/ 8", "%s", printed->err);
 }
 
+Test(shapes, the_header_of_the_bundled_matmul_sets_a_cube_tiling)
+{
+    g_autofree char *folder = folder_with_shapes("name,m,n,k\nsmall,96,64,80\n");
+    g_free(write_file(folder, "main.c",
+                      "#include \"lib/matmul_tiling.h\"\n#include \"out/tilings.h\"\n#include <stdio.h>\n"
+                      "int main(void) { TCubeTiling t = {0}; TUNED_SET_CUBE_TILING(t, tuned_tilings[0]);\n"
+                      "printf(\"%d %d %d %d\", t.M, t.N, t.Ka, t.baseM); }\n"));
+    const char *const rechecked_counts[] = {"1", "0"};
+    for (size_t i = 0; i < G_N_ELEMENTS(rechecked_counts); i++) {
+        cJSON_Delete(
+            json_of_command(folder, 0,
+                            WORDS("tune", "matmul", "--vary", "base_m=48", "--max-runs", "2", "--shapes", "shapes.csv",
+                                  "--out", "out", "--restart", "--leaders", rechecked_counts[i])));
+        g_autoptr(command_output) printed = run_program(
+            folder, WORDS("sh", "-c", USER_CC " -std=c11 -Wall -Werror -I " SOURCE_ROOT "/kernels main.c && ./a.out"));
+        cr_assert_str_eq(printed->out, "96 64 80 48", "%s", printed->err);
+    }
+}
+
 Test(shapes, an_unknown_column_is_named)
 {
     g_autofree char *folder = folder_with_shapes("name,a,habbit\nlow,20,0\n");

@@ -45,6 +45,7 @@ typedef struct {
     bool outputs_compared;     // and every output had something to compare with
     const char *all_params;    // of a rechecked row, as JSON, with those that the host step chose; else NULL
     const char *shapes;        // of its tensors, or NULL: rows are ranked only against those with the same
+    double sampled_share;      // of the outputs' elements, if only a sample of them was compared; else 0
 } aicsim_sweep_row;
 
 aicsim_sweep *aicsim_sweep_open(const char *folder, char **error);

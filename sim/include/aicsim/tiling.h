@@ -253,6 +253,8 @@ void aicsim_set_tiling_data(aicsim_context *context, const void *data, size_t si
 void aicsim_set_tiling_key(aicsim_context *context, uint64_t key);
 // Undefined GM, named "workspace", then "workspace1" and so on. For 0 bytes the kernel gets a null pointer.
 void aicsim_add_workspace(aicsim_context *context, uint64_t size_bytes);
+// Optional: the TCubeTiling of a kernel in C, for the report and for the tilings.h of `aicsim tune --shapes`.
+void aicsim_set_cube_tiling(aicsim_context *context, const void *tiling, size_t size_bytes);
 // Says why this tiling does less work than others of the same problem. It runs, but a sweep does not rank it.
 void aicsim_set_partial(aicsim_context *context, const char *reason);
 // Optional: core cycles that this tiling cannot beat, so that `aicsim tune` can skip it once it has a faster one.

@@ -22,6 +22,8 @@ bool aicsim_tuner_vary(aicsim_tuner *tuner, const char *key, const char *values,
 void aicsim_tuner_fix(aicsim_tuner *tuner, const char *key);
 // How many of the best rows run again with values and checks.
 void aicsim_tuner_set_leaders(aicsim_tuner *tuner, unsigned count);
+// Those rows then compute and compare all their values. Otherwise a large problem may get a sample of its tiles.
+void aicsim_tuner_set_full_check(aicsim_tuner *tuner, bool compares_all_values);
 // Computes and compares values at every point.
 void aicsim_tuner_set_values(aicsim_tuner *tuner, bool at_every_point);
 // Checks every run to its end. A tune also searches far longer, for the smallest gain.

@@ -152,6 +152,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "tuner_set_budget": (None, _OBJECT, c_uint, c_double),
     "tuner_set_leaders": (None, _OBJECT, c_uint),
     "tuner_set_out": (None, _OBJECT, Text, c_bool),
+    "tuner_set_full_check": (None, _OBJECT, c_bool),
     "tuner_set_thorough": (None, _OBJECT, c_bool),
     "tuner_set_values": (None, _OBJECT, c_bool),
     "tuner_sweep": (_OBJECT, _OBJECT, _ERROR),

@@ -34,6 +34,7 @@ class Row:
     rechecked: bool  # it also ran with values and checks
     outputs_compared: bool
     all_params: dict[str, Any] | None  # of a rechecked row, with those that the host step chose
+    sampled_share: float | None = None  # of the outputs' elements, if only a sample of them was compared
 
 
 def _row_of(row: dict[str, Any]) -> Row:
@@ -46,6 +47,7 @@ def _row_of(row: dict[str, Any]) -> Row:
         rechecked=row.get("rechecked", False),
         outputs_compared=row.get("outputs_compared", False),
         all_params=row.get("all_params"),
+        sampled_share=row.get("sampled_share"),
     )
 
 
@@ -103,6 +105,7 @@ def sweep(
     *,
     values: bool | None = None,
     leaders: int | None = None,
+    full_check: bool = False,
     thorough: bool = False,
     restart: bool = False,
     **options: Unpack[CaseOptions],
@@ -113,6 +116,7 @@ def sweep(
     """
     request = request_of_case(case, options)
     tuner = _create_tuner(request, vary, leaders, restart, options)
+    lib.aicsim_tuner_set_full_check(tuner, full_check)
     lib.aicsim_tuner_set_thorough(tuner, thorough)
     lib.aicsim_tuner_set_values(tuner, options.get("reference") is not None if values is None else values)
     return _explore(request, tuner, lib.aicsim_tuner_sweep)
@@ -124,6 +128,7 @@ def tune(
     *,
     values: bool = False,
     leaders: int | None = None,
+    full_check: bool = False,
     thorough: bool = False,
     restart: bool = False,
     max_runs: int | None = None,
@@ -133,6 +138,7 @@ def tune(
     """Searches the space that the case declares, with `vary` laid over it, for the fastest point."""
     request = request_of_case(case, options)
     tuner = _create_tuner(request, vary or {}, leaders, restart, options)
+    lib.aicsim_tuner_set_full_check(tuner, full_check)
     lib.aicsim_tuner_set_thorough(tuner, thorough)
     lib.aicsim_tuner_set_values(tuner, values)
     runs = 0 if max_runs is None else whole_number("max_runs", max_runs, 1, _MAX_COUNT)

@@ -12,6 +12,15 @@ static const cJSON *first_row(const cJSON *root)
     return json_first(json_member(root, "rows"));
 }
 
+// How a winner's values were checked.
+static const char *values_of(const cJSON *row)
+{
+    if (!cJSON_IsTrue(json_member(row, "outputs_compared"))) {
+        return "unchecked";
+    }
+    return json_member(row, "sampled_share") ? "sampled" : "passed";
+}
+
 cJSON *tilings_keys_under(const cJSON *root, const char *key)
 {
     cJSON *keys = cJSON_CreateObject();
@@ -94,7 +103,7 @@ char *aicsim_tilings_csv(const aicsim_tilings *tilings)
     for (int i = 1; i <= RUNNER_UP_COLUMNS; i++) {
         g_string_append_printf(text, ",runner_up_%d_us,runner_up_%d", i, i);
     }
-    g_string_append(text, ",reason\n");
+    g_string_append(text, ",reason,values,sampled_share\n");
 
     for (const cJSON *row = first_row(tilings->root); row; row = row->next) {
         csv_append_text(text, json_text_in(row, "name"));
@@ -114,6 +123,8 @@ char *aicsim_tilings_csv(const aicsim_tilings *tilings)
             add_text(text, settings);
         }
         add_text(text, json_text_in(row, "reason"));
+        add_text(text, json_member(row, "task_us") ? values_of(row) : "");
+        add_number(text, row, "sampled_share");
         g_string_append_c(text, '\n');
     }
     return g_string_free(text, false);
@@ -141,7 +152,7 @@ static void put_row(page *out, const cJSON *row, int name_columns, bool has_shar
         page_put(out, PLAIN, " %+7.1f%%", 100 * json_number_in(row, "shared_loss"));
     }
     bool is_compared = cJSON_IsTrue(json_member(row, "outputs_compared"));
-    page_put(out, is_compared ? GREEN : YELLOW, "  %-10s", is_compared ? "passed" : "unchecked");
+    page_put(out, is_compared ? GREEN : YELLOW, "  %-10s", values_of(row));
     g_autofree char *settings = tilings_settings_text(json_member(row, "tiling"));
     page_put_wrapped(out, PLAIN, "%s", settings);
 }
@@ -154,8 +165,9 @@ static void put_shared(page *out, const cJSON *shared)
         return;
     }
     g_autofree char *settings = tilings_settings_text(json_member(shared, "tiling"));
-    page_put_wrapped(out, BOLD, "%s: by weight, %.1f%% slower than each shape's own best", settings,
-                     100 * json_number_in(shared, "loss"));
+    page_put_wrapped(out, BOLD, "%s: by weight, %.1f%% slower than each shape's own best%s", settings,
+                     100 * json_number_in(shared, "loss"),
+                     cJSON_IsTrue(json_member(shared, "sampled")) ? "; values sampled" : "");
 }
 
 char *aicsim_tilings_summary(const aicsim_tilings *tilings, int columns, bool colour)
@@ -163,10 +175,15 @@ char *aicsim_tilings_summary(const aicsim_tilings *tilings, int columns, bool co
     USE_C_LOCALE;
     const cJSON *root = tilings->root, *shared = json_member(root, "shared");
     bool has_shared = json_member(shared, "tiling");
-    int name_columns = (int)strlen("shape"), tuned_count = 0;
+    int name_columns = (int)strlen("shape"), tuned_count = 0, sampled_count = 0;
     for (const cJSON *row = first_row(root); row; row = row->next) {
         name_columns = CLAMP((int)g_utf8_strlen(json_text_in(row, "name"), -1), name_columns, WIDEST_NAME_COLUMNS);
-        tuned_count += json_member(row, "task_us") != NULL;
+        if (json_member(row, "task_us")) {
+            tuned_count++;
+        }
+        if (json_member(row, "sampled_share")) {
+            sampled_count++;
+        }
     }
     page out = page_begin(columns, colour);
     page_put(&out, DIM, "%-*s %10s %10s %7s%s  %-10s%s", name_columns, "shape", "us", "default", "gain",
@@ -179,6 +196,12 @@ char *aicsim_tilings_summary(const aicsim_tilings *tilings, int columns, bool co
     page_heading(&out, "Tilings");
     page_put_wrapped(&out, PLAIN, "%s on %s: %d of %d shapes tuned", json_text_in(root, "name"),
                      json_text_in(root, "chip"), tuned_count, cJSON_GetArraySize(json_member(root, "rows")));
+    if (sampled_count > 0) {
+        page_heading(&out, "");
+        page_put_wrapped(&out, PLAIN,
+                         "%d sampled: all checks, and values on a sample of the tiles; --full-check compares all",
+                         sampled_count);
+    }
     if (shared) {
         put_shared(&out, shared);
     }

@@ -123,8 +123,8 @@ GPtrArray *shapes_read(const char *path, const aicsim_request *request, cJSON *c
     for (guint i = 0; i < read->rows->len; i++) {
         const table_row *row = &g_array_index(read->rows, table_row, i);
         shape *made = g_new(shape, 1);
-        *made = (shape){.settings = cJSON_CreateObject(), .weight = 1, .request = *request};
-        made->request.definition = aicsim_case_copy(request->definition);
+        *made = (shape){.settings = cJSON_CreateObject(), .weight = 1};
+        request_borrow(&made->request, request);
         g_ptr_array_add(shapes, made);
         if (!read_shape(read, row, parameters, made, error)) {
             fail_within(error, "%s:%d: ", path, row->line);

@@ -85,6 +85,22 @@ static void append_values(GString *text, const cJSON *columns, const cJSON *valu
     }
 }
 
+// The kernel's TCubeTiling has another name in each API, so the header cannot name it.
+static void append_copying_macro(GString *text, const cJSON *fields)
+{
+    if (!fields->child) {
+        return;
+    }
+    g_string_append(text, "\n// Sets a TCubeTiling from a row: TUNED_SET_CUBE_TILING(tiling, tuned_tilings[0]);\n"
+                          "#define TUNED_SET_CUBE_TILING(tiling, row) \\\n    do { \\\n");
+    for (const cJSON *field = fields->child; field; field = field->next) {
+        append_identifier(g_string_append(text, "        (tiling)."), field->string);
+        append_identifier(g_string_append(text, " = (row).cube_tiling."), field->string);
+        g_string_append(text, "; \\\n");
+    }
+    g_string_append(text, "    } while (0)\n");
+}
+
 char *aicsim_tilings_header(const aicsim_tilings *tilings)
 {
     USE_C_LOCALE;
@@ -113,5 +129,6 @@ char *aicsim_tilings_header(const aicsim_tilings *tilings)
         g_string_append(text, "},\n");
     }
     g_string_append_printf(text, "%s};\n\nenum { TUNED_TILING_COUNT = %d };\n", count ? "" : "    {0, 0, 0},\n", count);
+    append_copying_macro(text, cube_tiling);
     return g_string_free(text, false);
 }

@@ -27,12 +27,12 @@ GPtrArray *shapes_read(const char *path, const aicsim_request *request, cJSON *c
 
 // rows.c
 const sweep_row *shape_winner(const shape *tuned); // or NULL
-// The usable rows, fastest first, but one for each time.
-GPtrArray *shape_distinct_rows(const shape *tuned);
 // The values of a point's axes, by name.
 cJSON *shape_tiling(const shape *tuned, uint32_t point);
+// Without values, and with every check that needs none.
+trial_setup shape_timing_setup(const shape *tuned);
 // One run of the shape with those parameters, or with NULL as the case stands.
-sweep_row *shape_try(const shape *tuned, const cJSON *tiling, unsigned flags, aicsim_worker *worker);
+sweep_row *shape_try(const shape *tuned, const cJSON *tiling, trial_setup setup, aicsim_worker *worker);
 cJSON *shape_row_json(const shape *tuned, aicsim_worker *worker);
 
 // shared.c

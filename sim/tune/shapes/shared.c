@@ -14,6 +14,7 @@ typedef struct {
     cJSON *tiling;
     double *task_us; // for each shape: NaN until it is known, and infinite where it is unusable
     double bound_us;
+    bool is_sampled; // on some shape, only a sample of its values was compared
 } candidate;
 
 typedef struct {
@@ -71,7 +72,7 @@ static void offer(shared_search *search, cJSON *tiling)
         }
     }
     candidate *made = g_new(candidate, 1);
-    *made = (candidate){tiling, g_new(double, search->shapes->len), 0};
+    *made = (candidate){tiling, g_new(double, search->shapes->len), 0, false};
     for (guint i = 0; i < search->shapes->len; i++) {
         made->task_us[i] = known_us(search->shapes->pdata[i], tiling);
     }
@@ -84,16 +85,17 @@ static void gather_candidates(shared_search *search)
     guint most = MAX(USUAL_CANDIDATES / search->shapes->len, FEWEST_CANDIDATES_OF_A_SHAPE);
     for (guint i = 0; i < search->shapes->len; i++) {
         const shape *tuned = search->shapes->pdata[i];
-        g_autoptr(GPtrArray) ranking = record_ranking(sweep_record_of(tuned->tuned));
+        const GPtrArray *ranking = sweep_ranking_of(tuned->tuned);
         for (guint rank = 0; rank < MIN(ranking->len, most) && row_is_usable(ranking->pdata[rank]); rank++) {
             offer(search, shape_tiling(tuned, ((sweep_row *)ranking->pdata[rank])->point));
         }
     }
 }
 
-static void run_on(shared_search *search, candidate *tried, guint position, unsigned flags)
+static void run_on(shared_search *search, candidate *tried, guint position, trial_setup setup)
 {
-    g_autoptr(sweep_row) row = shape_try(search->shapes->pdata[position], tried->tiling, flags, search->worker);
+    g_autoptr(sweep_row) row = shape_try(search->shapes->pdata[position], tried->tiling, setup, search->worker);
+    tried->is_sampled = tried->is_sampled || row->sampled_share > 0;
     tried->task_us[position] = row_is_usable(row) ? row->task_us : INFINITY;
     update_bound(search, tried);
 }
@@ -126,7 +128,8 @@ static candidate *lowest_bound(const shared_search *search)
 static bool is_sound_everywhere(shared_search *search, candidate *tried)
 {
     for (guint i = 0; search->tuner->leader_count != 0 && i < search->shapes->len && isfinite(tried->bound_us); i++) {
-        run_on(search, tried, i, 0);
+        trial_setup timing = shape_timing_setup(search->shapes->pdata[i]);
+        run_on(search, tried, i, trial_recheck_setup(timing, search->tuner->wants_full_check));
     }
     return isfinite(tried->bound_us);
 }
@@ -140,7 +143,7 @@ static const candidate *find_best(shared_search *search)
         }
         int next = next_shape(search, lowest);
         if (next >= 0) {
-            run_on(search, lowest, (guint)next, AICSIM_TIMING_ONLY);
+            run_on(search, lowest, (guint)next, shape_timing_setup(search->shapes->pdata[next]));
         } else if (is_sound_everywhere(search, lowest)) {
             return lowest;
         }
@@ -165,6 +168,7 @@ static void report_best(const shared_search *search, const candidate *best, cJSO
         }
     }
     cJSON_AddItemToObject(shared, "tiling", cJSON_Duplicate(best->tiling, true));
+    cJSON_AddBoolToObject(shared, "sampled", best->is_sampled);
     cJSON_AddNumberToObject(shared, "weighted_us", best->bound_us);
     cJSON_AddNumberToObject(shared, "loss", own_us > 0 ? best->bound_us / own_us - 1 : 0);
 }

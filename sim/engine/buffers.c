@@ -83,6 +83,7 @@ static uint64_t place(core *self, const void *declaration, region buffer)
         // Reported at the first access, so that the budget shows the buffers that are declared after this one.
         if (end_byte > launch->setup.memory_bytes[buffer.memory] && self->overfilled == ISA_GM) {
             self->overfilled = buffer.memory;
+            self->context = ~self->context; // no earlier check of an operand holds now
         }
     }
     return placed.pointer;

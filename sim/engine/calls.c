@@ -3,12 +3,12 @@
 
 enum { SYSTEM_TICKS_PER_US = 50, NOMINAL_INSTRUCTION_BYTES = 4 };
 
-G_GNUC_NO_INLINE static void fill_row(const engine *launch, table_row *row, const isa_form *form)
+static void fill_row(const engine *launch, table_row *row, const isa_form *form)
 {
-    *row = (table_row){form, isa_parameter_count(form), .gm_argument = -1};
+    *row = (table_row){form, .gm_argument = -1};
     bool gives_nothing = form->returns == ISA_VOID && !form->returned_pointer;
     row->may_be_kept = gives_nothing && !form->reads_results && !form->reads_clock && !launch->setup.hooks.drops_sync;
-    for (int i = 0; i < row->parameter_count; i++) {
+    for (int i = 0; form->parameters[i].kind != ISA_PARAMETER_END; i++) {
         const isa_parameter *parameter = &form->parameters[i];
         if (parameter->kind == ISA_RESULT || parameter->kind == ISA_HOST_POINTER) {
             row->may_be_kept = false;
@@ -104,17 +104,16 @@ static bool is_of_a_kind_to_keep(const isa_instruction *instruction)
     }
 }
 
-// One call, as the cache of decodings knows it.
 typedef struct {
     call_key key;
     const table_row *row;
-    uint64_t *arguments;             // the pointer into GM, if any, is cut to its place within a block
-    uint64_t gm_pointer;             //
+    bool may_be_kept;
+    uint64_t gm_pointer;             // as it was given
     const gm_allocation *allocation; // that it points into
-} known_call;
+} table_call;
 
 // False unless the one operand in GM is the call's pointer as it was given, or there is neither.
-static bool find_gm_operand(const isa_instruction *instruction, const known_call *call, int *gm_operand)
+static bool find_gm_operand(const isa_instruction *instruction, const table_call *call, int *gm_operand)
 {
     *gm_operand = -1;
     for (int i = 0; i < instruction->operand_count; i++) {
@@ -132,7 +131,7 @@ static bool find_gm_operand(const isa_instruction *instruction, const known_call
 }
 
 // Issues the current instruction, and keeps it unless there is a finding to repeat.
-static void keep_and_issue(core *self, const known_call *call, const register_changes *changes)
+static void keep_and_issue(core *self, const table_call *call, const register_changes *changes)
 {
     engine *launch = self->launch;
     isa_instruction *instruction = &self->current;
@@ -140,8 +139,7 @@ static void keep_and_issue(core *self, const known_call *call, const register_ch
     bool is_sound = !footprint || operands_check(self, instruction, self->issued, footprint);
     int gm_operand = -1;
     if (is_sound && find_gm_operand(instruction, call, &gm_operand)) {
-        decoding *kept = decodings_add(&launch->decodings, &call->key, call->arguments, call->row->parameter_count,
-                                       instruction, footprint);
+        decoding *kept = decodings_add(&launch->decodings, &call->key, instruction, footprint);
         kept->context_after = self->context;
         kept->gm_operand = (int8_t)gm_operand;
         kept->ends_with_barrier = self->call.ends_with_barrier;
@@ -151,11 +149,11 @@ static void keep_and_issue(core *self, const known_call *call, const register_ch
     pipes_issue_checked(self, instruction, footprint);
 }
 
-static void decode_and_issue(core *self, const known_call *call, bool may_be_kept)
+static void decode_and_issue(core *self, const table_call *call)
 {
     const table_row *row = call->row;
     uint64_t arguments[ISA_MAX_ARGUMENTS];
-    memcpy(arguments, call->arguments, row->parameter_count * sizeof *arguments);
+    memcpy(arguments, call->key.arguments, call->key.argument_count * sizeof *arguments);
     if (row->gm_argument >= 0) {
         arguments[row->gm_argument] = call->gm_pointer;
     }
@@ -163,7 +161,7 @@ static void decode_and_issue(core *self, const known_call *call, bool may_be_kep
     register_changes changes;
     decode(self, row->form, arguments, &changes);
     bool is_plain = self->issued == issued_before && !self->has_complained && changes.count <= MAX_CHANGED_WORDS;
-    if (may_be_kept && is_plain && is_of_a_kind_to_keep(&self->current)) {
+    if (call->may_be_kept && is_plain && is_of_a_kind_to_keep(&self->current)) {
         keep_and_issue(self, call, &changes);
         return;
     }
@@ -179,11 +177,11 @@ G_GNUC_NO_INLINE static void issue_twin_barrier(core *self, const isa_form *form
     pipes_issue(self, &self->current);
 }
 
-G_GNUC_NO_INLINE static uint64_t call_afresh(core *self, known_call call, bool may_be_kept)
+static uint64_t call_afresh(core *self, const table_call *call, uint32_t code)
 {
-    const isa_form *form = call.row->form;
-    isa_call_code chosen = isa_call_code_split(call.key.code);
-    uint32_t site = site_of(self, call.key.pc);
+    const isa_form *form = call->row->form;
+    isa_call_code chosen = isa_call_code_split(code);
+    uint32_t site = site_of(self, call->key.pc);
     if (form->reads_clock) {
         read_clock(self, site);
     }
@@ -193,7 +191,7 @@ G_GNUC_NO_INLINE static uint64_t call_afresh(core *self, known_call call, bool m
     self->call.target_type = chosen.types.target;
     self->call.ends_with_barrier = chosen.is_sync_twin;
     if (form->cores & self->id.kind) {
-        decode_and_issue(self, &call, may_be_kept);
+        decode_and_issue(self, call);
     } else {
         skip_on_wrong_core(self, form);
     }
@@ -203,17 +201,13 @@ G_GNUC_NO_INLINE static uint64_t call_afresh(core *self, known_call call, bool m
     return self->call.returned;
 }
 
-static inline void call_again(core *self, const known_call *call, decoding *known)
+static inline void call_again(core *self, decoding *known)
 {
     isa_instruction *instruction = &known->instruction;
     self->current.site = instruction->site;
-    self->context = known->context_after;
-    register_changes_apply(&known->changes, &self->registers);
-    if (known->gm_operand >= 0) {
-        isa_operand *operand = &instruction->operands[known->gm_operand];
-        operand->region = call->allocation->position;
-        operand->address = device_address(call->allocation, call->gm_pointer);
-        operands_check_gm(self, instruction, &known->footprint);
+    if (known->context_after != self->context) {
+        self->context = known->context_after;
+        register_changes_apply(&known->changes, &self->registers);
     }
     pipes_issue_checked(self, instruction, instruction->kind == ISA_DATA ? &known->footprint : NULL);
     if (G_UNLIKELY(known->ends_with_barrier)) {
@@ -221,34 +215,56 @@ static inline void call_again(core *self, const known_call *call, decoding *know
     }
 }
 
-uint64_t calls_make(const void *pc, uint32_t code, va_list list)
+// Finds the decoding of a call that has a pointer into GM, and moves it there. NULL if there is none.
+static decoding *find_moved(core *self, table_call *call, uint64_t *arguments)
+{
+    call->gm_pointer = arguments[call->row->gm_argument];
+    call->allocation = gm_find(self->launch->setup.memory, call->gm_pointer);
+    if (!call->allocation || call->allocation->freed) {
+        call->may_be_kept = false;
+        return NULL;
+    }
+    arguments[call->row->gm_argument] %= ISA_BLOCK_BYTES;
+    call->key.code |= CODE_OF_CUT_POINTER;
+    decoding *known = decodings_find(&self->launch->decodings, &call->key);
+    if (known) {
+        isa_operand *operand = &known->instruction.operands[known->gm_operand];
+        operand->region = call->allocation->position;
+        operand->address = device_address(call->allocation, call->gm_pointer);
+        operands_check_gm(self, &known->instruction, &known->footprint);
+    }
+    return known;
+}
+
+// For a call that has not been made with exactly these arguments.
+G_GNUC_NO_INLINE static uint64_t call_otherwise(core *self, const void *pc, uint32_t code, uint64_t *arguments,
+                                                int argument_count)
+{
+    unsigned form_number = isa_call_code_split(code).form_number;
+    table_row *row = &self->launch->rows[form_number];
+    if (!row->form) {
+        fill_row(self->launch, row, isa_form_at(form_number));
+    }
+    table_call call = {
+        {pc, self->frame_site, code, self->context, arguments, argument_count}, row, .may_be_kept = row->may_be_kept};
+    decoding *known = row->gm_argument >= 0 ? find_moved(self, &call, arguments) : NULL;
+    if (!known) {
+        return call_afresh(self, &call, code);
+    }
+    call_again(self, known);
+    return 0;
+}
+
+uint64_t calls_make(const void *pc, uint32_t code, uint64_t *arguments, int argument_count)
 {
     core *self = leave_kernel();
-    engine *launch = self->launch;
-    unsigned form_number = isa_call_code_split(code).form_number;
-    table_row *row = &launch->rows[form_number];
-    if (G_UNLIKELY(!row->form)) {
-        fill_row(launch, row, isa_form_at(form_number));
-    }
-    uint64_t arguments[ISA_MAX_ARGUMENTS];
-    for (int i = 0; i < row->parameter_count; i++) {
-        arguments[i] = va_arg(list, uint64_t);
-    }
-    known_call call = {{pc, self->frame_site, code, self->context}, row, .arguments = arguments};
-    bool may_be_kept = row->may_be_kept && self->overfilled == ISA_GM;
-    if (row->gm_argument >= 0) {
-        call.gm_pointer = arguments[row->gm_argument];
-        call.allocation = gm_find(launch->setup.memory, call.gm_pointer);
-        arguments[row->gm_argument] %= ISA_BLOCK_BYTES;
-        may_be_kept &= call.allocation && !call.allocation->freed;
-    }
-    decoding *known =
-        may_be_kept ? decodings_find(&launch->decodings, &call.key, arguments, row->parameter_count) : NULL;
+    call_key key = {pc, self->frame_site, code, self->context, arguments, argument_count};
+    decoding *known = decodings_find(&self->launch->decodings, &key);
     uint64_t returned = 0;
     if (G_LIKELY(known)) {
-        call_again(self, &call, known);
+        call_again(self, known);
     } else {
-        returned = call_afresh(self, call, may_be_kept);
+        returned = call_otherwise(self, pc, code, arguments, argument_count);
     }
     self->in_kernel = true;
     return returned;

@@ -26,4 +26,4 @@ static inline uint32_t site_of(const core *self, const void *pc)
 }
 
 // The `call` of aicsim_runtime.
-uint64_t calls_make(const void *pc, uint32_t code, va_list list);
+uint64_t calls_make(const void *pc, uint32_t code, uint64_t *arguments, int argument_count);

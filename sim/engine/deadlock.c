@@ -276,7 +276,7 @@ static void explain_poll(const core *self, stuck_wait *wait)
                     ? g_strdup_printf("launch at most %u blocks: the rest start only when these have ended",
                                       isa_blocks_per_wave(topology))
                     : g_strdup("check the address and the value that the other core stores, that it stores them before "
-                               "it waits itself, and the first contents of those bytes");
+                               "it waits itself, and the initial contents of those bytes");
 }
 
 static void add_wait(GArray *waits, const core *self, const isa_instruction *instruction, uint64_t sequence)

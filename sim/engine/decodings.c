@@ -6,8 +6,8 @@ enum { LIMIT_BYTES = 4 << 20 };
 enum { REGISTER_WORDS = sizeof(isa_registers) / sizeof(uint64_t) };
 _Static_assert(REGISTER_WORDS <= UINT8_MAX, "the registers outgrew register_changes");
 
-decoding *decodings_add(decoding_cache *cache, const call_key *key, const uint64_t *arguments, int argument_count,
-                        const isa_instruction *instruction, const isa_footprint *footprint)
+decoding *decodings_add(decoding_cache *cache, const call_key *key, const isa_instruction *instruction,
+                        const isa_footprint *footprint)
 {
     if (cache->size_bytes > LIMIT_BYTES) {
         decodings_clear(cache);
@@ -16,8 +16,11 @@ decoding *decodings_add(decoding_cache *cache, const call_key *key, const uint64
     size_t size_bytes = offsetof(decoding, footprint.boxes) + box_count * sizeof(isa_box);
     decoding *added = g_malloc(size_bytes);
     cache->size_bytes += size_bytes;
-    added->key = *key;
-    memcpy(added->arguments, arguments, argument_count * sizeof *arguments);
+    added->pc = key->pc;
+    added->frame_site = key->frame_site;
+    added->code = key->code;
+    added->context = key->context;
+    memcpy(added->arguments, key->arguments, key->argument_count * sizeof *key->arguments);
     added->instruction = *instruction;
     cache->latest_number = cache->latest_number % INT32_MAX + 1;
     added->instruction.decoding = cache->latest_number;
@@ -25,7 +28,7 @@ decoding *decodings_add(decoding_cache *cache, const call_key *key, const uint64
     for (int i = 0; i < box_count; i++) {
         added->footprint.boxes[i] = footprint->boxes[i];
     }
-    decoding **bucket = &cache->buckets[decodings_bucket(key, arguments, argument_count)];
+    decoding **bucket = &cache->buckets[decodings_bucket(key)];
     added->next = *bucket;
     *bucket = added;
     return added;

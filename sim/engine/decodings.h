@@ -14,7 +14,12 @@ typedef struct {
     uint32_t frame_site;
     uint32_t code; // see isa_call_code
     uint64_t context;
+    const uint64_t *arguments;
+    int argument_count;
 } call_key;
+
+// A bit of a key's code, set if its pointer into GM is cut to its place within a block.
+#define CODE_OF_CUT_POINTER (UINT32_C(1) << 31)
 
 enum { MAX_CHANGED_WORDS = 4 };
 
@@ -27,12 +32,13 @@ typedef struct {
 
 typedef struct decoding {
     struct decoding *next; // in its bucket
-    call_key key;
-    uint64_t context_after;
+    const void *pc;
+    uint32_t frame_site, code;
+    uint64_t context, context_after;
     int8_t gm_operand; // or -1
     bool ends_with_barrier;
-    register_changes changes;
     uint64_t arguments[ISA_MAX_ARGUMENTS];
+    register_changes changes;
     isa_instruction instruction;
     isa_footprint footprint; // allocated only as far as its last box
 } decoding;
@@ -46,10 +52,10 @@ typedef struct {
     uint32_t latest_number;
 } decoding_cache;
 
-// Returns a decoding that has its key, its arguments, and copies of the instruction and of the footprint, if any. The
+// Returns a decoding that has its key, and copies of the instruction and of the footprint, if any. The
 // caller fills in the rest. A full cache drops all others first.
-decoding *decodings_add(decoding_cache *cache, const call_key *key, const uint64_t *arguments, int argument_count,
-                        const isa_instruction *instruction, const isa_footprint *footprint);
+decoding *decodings_add(decoding_cache *cache, const call_key *key, const isa_instruction *instruction,
+                        const isa_footprint *footprint);
 void decodings_clear(decoding_cache *cache);
 
 // Scalar work at one site differs only in its `lead`, so it needs no entry. These numbers count down, and others up.
@@ -70,24 +76,23 @@ static inline void register_changes_apply(const register_changes *changes, isa_r
     }
 }
 
-static inline size_t decodings_bucket(const call_key *key, const uint64_t *arguments, int argument_count)
+static inline size_t decodings_bucket(const call_key *key)
 {
     uint64_t sum = key->context + (uintptr_t)key->pc + ((uint64_t)key->frame_site << 20);
-    for (int i = 0; i < argument_count; i++) {
-        sum = sum * 9 + arguments[i];
+    for (int i = 0; i < key->argument_count; i++) {
+        sum = sum * 9 + key->arguments[i];
     }
     return sum * UINT64_C(0x9E3779B97F4A7C15) >> (64 - DECODING_BUCKET_BITS);
 }
 
-static inline bool decoding_matches(const decoding *known, const call_key *key, const uint64_t *arguments,
-                                    int argument_count)
+static inline bool decoding_matches(const decoding *known, const call_key *key)
 {
-    if (known->key.pc != key->pc || known->key.context != key->context || known->key.frame_site != key->frame_site ||
-        known->key.code != key->code) {
+    if (known->pc != key->pc || known->context != key->context || known->frame_site != key->frame_site ||
+        known->code != key->code) {
         return false;
     }
-    for (int i = 0; i < argument_count; i++) {
-        if (known->arguments[i] != arguments[i]) {
+    for (int i = 0; i < key->argument_count; i++) {
+        if (known->arguments[i] != key->arguments[i]) {
             return false;
         }
     }
@@ -95,11 +100,10 @@ static inline bool decoding_matches(const decoding *known, const call_key *key, 
 }
 
 // NULL if there is none.
-static inline decoding *decodings_find(const decoding_cache *cache, const call_key *key, const uint64_t *arguments,
-                                       int argument_count)
+static inline decoding *decodings_find(const decoding_cache *cache, const call_key *key)
 {
-    decoding *known = cache->buckets[decodings_bucket(key, arguments, argument_count)];
-    while (known && !decoding_matches(known, key, arguments, argument_count)) {
+    decoding *known = cache->buckets[decodings_bucket(key)];
+    while (known && !decoding_matches(known, key)) {
         known = known->next;
     }
     return known;

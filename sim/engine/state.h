@@ -187,7 +187,6 @@ typedef struct {
 
 typedef struct {
     const isa_form *form;
-    int parameter_count;
     int gm_argument;  // the position of its pointer into GM, or -1
     bool may_be_kept; // among the decodings
 } table_row;

@@ -81,6 +81,8 @@ launch_clock *clock_create(const clock_setup *setup)
     clock->totals = create_totals(clock);
     clock->pair_ports = g_new0(shared_server, clock->core_count);
     clock->cores = g_new0(clock_core, clock->core_count);
+    clock->places = g_new0(queue_place, (size_t)clock->core_count * ISA_PIPE_COUNT * clock->queue_depth);
+    queue_place *places = clock->places;
     for (int i = 0; i < clock->core_count; i++) {
         clock_core *core = &clock->cores[i];
         core->index = i;
@@ -91,6 +93,8 @@ launch_clock *clock_create(const clock_setup *setup)
         core->pipes[ISA_PIPE_S].free = (moment){.cycles = core->totals->start_cycles};
         for (clock_pipe *pipe = core->pipes; pipe < core->pipes + ISA_PIPE_COUNT; pipe++) {
             pipe->memory_cycles = INFINITY;
+            pipe->places = places;
+            places += clock->queue_depth;
         }
     }
     return clock;
@@ -106,10 +110,10 @@ void clock_destroy(launch_clock *clock)
     }
     for (clock_core *core = clock->cores; core < clock->cores + clock->core_count; core++) {
         for (clock_pipe *pipe = core->pipes; pipe < core->pipes + ISA_PIPE_COUNT; pipe++) {
-            fifo_finish(&pipe->ops);
+            fifo_finish(&pipe->details);
             fifo_finish(&pipe->spans);
         }
-        fifo_finish(&core->order);
+        fifo_finish(&core->unissued);
         g_free(core->units);
         g_free(core->scalar_lines);
     }
@@ -124,6 +128,7 @@ void clock_destroy(launch_clock *clock)
     g_free(clock->flag_turns);
     g_free(clock->tensors);
     g_free(clock->pair_ports);
+    g_free(clock->places);
     g_free(clock->cores);
     g_free(clock->fault);
     g_free(clock);
@@ -141,6 +146,15 @@ static void list_moments(GPtrArray *live, moment *moments, size_t count, double 
     }
 }
 
+static void list_places(const launch_clock *clock, const clock_core *core, clock_pipe *pipe, GPtrArray *live)
+{
+    for (uint32_t i = 0; i < clock->queue_depth; i++) {
+        // A place that holds an op matters to its pipe, and an empty one to the scalar unit.
+        const clock_pipe *user = i < pipe->queued ? pipe : &core->pipes[ISA_PIPE_S];
+        list_moments(live, &place_after_head(clock, pipe, i)->when, 1, user->free.cycles);
+    }
+}
+
 static void fold_paths(launch_clock *clock)
 {
     g_autoptr(GPtrArray) live = g_ptr_array_new();
@@ -148,11 +162,7 @@ static void fold_paths(launch_clock *clock)
         for (clock_pipe *pipe = core->pipes; pipe < core->pipes + ISA_PIPE_COUNT; pipe++) {
             list_moments(live, &pipe->free, 1, 0);
             list_moments(live, &pipe->done, 1, 0);
-            for (uint32_t i = 0; i < clock->queue_depth && pipe->ops.capacity != 0; i++) {
-                uint32_t place = pipe->head + i - (pipe->head + i < clock->queue_depth ? 0 : clock->queue_depth);
-                const clock_pipe *user = i < pipe->queued ? pipe : &core->pipes[ISA_PIPE_S];
-                list_moments(live, &pipe->places[place], 1, user->free.cycles);
-            }
+            list_places(clock, core, pipe, live);
         }
         for (int side = 0; side < 2 && core->units != NULL; side++) {
             double past_cycles = core->pipes[side == 0 ? ISA_PIPE_FIX : ISA_PIPE_M].free.cycles;
@@ -177,7 +187,7 @@ static void update_need(agenda *next, const clock_core *core)
         }
     }
     double scalar_cycles = core->pipes[ISA_PIPE_S].free.cycles;
-    if (!core->fed_all && fifo_length(&core->order) == 0 && scalar_cycles < need.cycles) {
+    if (!core->fed_all && fifo_length(&core->unissued) == 0 && scalar_cycles < need.cycles) {
         need = (core_need){scalar_cycles, core->index, ISA_PIPE_S};
     }
     size_t place = next->leaves + (size_t)core->index;
@@ -196,6 +206,7 @@ static void meet_need(launch_clock *clock, agenda *next, core_need need)
     } else if (next->stopped) {
         core->fed_all = true;
     } else {
+        fifo_rewind_if_empty(&core->unissued);
         clock_feed_status status = clock->setup.feed(clock->setup.feed_context, need.core);
         core->fed_all = status != FEED_MORE;
         next->stopped = status == FEED_STOP || clock->fault != NULL;

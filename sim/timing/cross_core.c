@@ -34,8 +34,9 @@ double cross_core_queue_cycles(launch_clock *clock, double now_cycles)
 void cross_core_arrive(launch_clock *clock, clock_core *sender, const clock_op *arrival, moment when)
 {
     const isa_topology *topology = clock->setup.topology;
-    isa_core_group senders = arrival->route.senders;
-    isa_core_group receivers = arrival->route.receivers;
+    isa_cross_route route = details_of(&sender->pipes[arrival->pipe], arrival)->route;
+    isa_core_group senders = route.senders;
+    isa_core_group receivers = route.receivers;
     moments_push(clock, &sender->arrivals[arrival->flag], when);
     for (int core = senders.first; core < senders.end; core++) {
         if (isa_group_has(senders, topology, core) && fifo_length(&clock->cores[core].arrivals[arrival->flag]) == 0) {
@@ -84,18 +85,18 @@ void signal_land(launch_clock *clock, uint32_t signal, moment when)
     }
 }
 
-bool signal_release(launch_clock *clock, clock_core *poller, const clock_op *poll, moment *release)
+bool signal_release(launch_clock *clock, clock_core *poller, uint32_t signal, moment *release)
 {
     poller->awaits_signal = false;
-    if (poll->signal <= clock->landed_signals) {
+    if (signal <= clock->landed_signals) {
         return true;
     }
-    bool is_expected = poll->signal <= clock->landed_signals + fifo_length(&clock->signals);
-    if (!is_expected || signal_moment(clock, poll->signal)->cycles == INFINITY) {
+    bool is_expected = signal <= clock->landed_signals + fifo_length(&clock->signals);
+    if (!is_expected || signal_moment(clock, signal)->cycles == INFINITY) {
         poller->awaits_signal = true;
         return false;
     }
-    *release = *signal_moment(clock, poll->signal);
+    *release = *signal_moment(clock, signal);
     release->cycles += clock->k[READ_LATENCY_CYCLES];
     return true;
 }

@@ -35,3 +35,11 @@ static inline void fifo_drop(fifo *queue, uint32_t count)
 {
     queue->head += count;
 }
+
+// So that a queue that is nearly always short stays in the same few bytes.
+static inline void fifo_rewind_if_empty(fifo *queue)
+{
+    if (queue->head == queue->tail) {
+        queue->head = queue->tail = 0;
+    }
+}

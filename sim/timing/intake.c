@@ -1,4 +1,4 @@
-// Turns each pushed instruction into an op in its pipe's queue: its price, and what is particular to this one issue.
+// Turns each pushed instruction into an op of its core: its price, and what is particular to this one issue.
 #include "sim/timing/state.h"
 
 static l2_tensor *tensor_of(const launch_clock *clock, const isa_operand *operand)
@@ -12,8 +12,8 @@ static l2_tensor *tensor_of(const launch_clock *clock, const isa_operand *operan
     return clock->tensors[operand->region];
 }
 
-G_GNUC_NO_INLINE static void take_spans(const launch_clock *clock, fifo *spans, const isa_instruction *instruction,
-                                        const isa_footprint *footprint, clock_op *op)
+static void take_spans(const launch_clock *clock, fifo *spans, const isa_instruction *instruction,
+                       const isa_footprint *footprint, op_details *details)
 {
     for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
         const isa_operand *operand = &instruction->operands[box->operand];
@@ -29,12 +29,12 @@ G_GNUC_NO_INLINE static void take_spans(const launch_clock *clock, fifo *spans, 
             {box->stride_bytes[0], box->stride_bytes[1], box->stride_bytes[2]},
             {box->count[0], box->count[1], box->count[2]},
         };
-        op->span_count++;
+        details->span_count++;
     }
 }
 
-static void tally_walk(site_totals *site, const isa_instruction *instruction, double repeat_cycles,
-                       double conflict_cycles)
+G_GNUC_NO_INLINE static void tally_walk(site_totals *site, const isa_instruction *instruction, double repeat_cycles,
+                                        double conflict_cycles)
 {
     if (site->repeats == 0 || conflict_cycles > site->walk_conflict_cycles) {
         site->walk = bank_walk_of(instruction, repeat_cycles);
@@ -44,7 +44,7 @@ static void tally_walk(site_totals *site, const isa_instruction *instruction, do
     site->bank_conflict_cycles += conflict_cycles;
 }
 
-static void take_unit_handover(clock_core *core, const isa_instruction *instruction, clock_op *op)
+static void take_unit_handover(clock_core *core, const isa_instruction *instruction, op_details *details)
 {
     if (core->units == NULL) {
         core->units = g_new0(unit_side, 2);
@@ -52,29 +52,17 @@ static void take_unit_handover(clock_core *core, const isa_instruction *instruct
     bool is_fixpipe = instruction->pipe == ISA_PIPE_FIX;
     // One from so long ago is over, and its times are no longer kept.
     bool is_forgotten = instruction->unit.awaited + UNIT_HISTORY / 2 < core->units[!is_fixpipe].pushed;
-    op->unit_wait = is_forgotten ? 0 : instruction->unit.awaited;
-    op->hands_over_unit = instruction->unit.number != 0;
-    core->units[is_fixpipe].pushed += op->hands_over_unit;
+    details->unit_wait = is_forgotten ? 0 : instruction->unit.awaited;
+    details->hands_over_unit = instruction->unit.number != 0;
+    core->units[is_fixpipe].pushed += details->hands_over_unit;
 }
 
-static inline void take_data(launch_clock *clock, clock_core *core, const clock_price *price,
-                             const isa_instruction *instruction, const isa_footprint *footprint, clock_op *op)
+static inline void tally_data(launch_clock *clock, clock_core *core, const clock_price *price,
+                              const isa_instruction *instruction)
 {
-    isa_pipe pipe = price->pipe;
-    site_totals *site = &clock_site_at(clock, op->site)->totals;
+    isa_pipe pipe = price->op.pipe;
+    site_totals *site = &clock_site_at(clock, price->op.site)->totals;
     core_totals *totals = core->totals;
-    if (price->from == ISA_GM || price->to == ISA_GM) {
-        take_spans(clock, &core->pipes[pipe].spans, instruction, footprint, op);
-        if (op->access == L2_READ) {
-            site->nd_row_bytes = op->nd_row_bytes;
-        }
-    } else if (pipe == ISA_PIPE_V) {
-        tally_walk(site, instruction, price->repeat_cycles, op->conflict_cycles);
-        totals->bank_conflict_cycles += op->conflict_cycles;
-    }
-    if (instruction->unit_flag >= 2) {
-        take_unit_handover(core, instruction, op);
-    }
     totals->ideal_compute_cycles += price->ideal_compute_cycles;
     totals->pipes[pipe].instructions++;
     totals->pipes[pipe].bytes += instruction->work.bytes;
@@ -82,6 +70,12 @@ static inline void take_data(launch_clock *clock, clock_core *core, const clock_
     site->bytes += instruction->work.bytes;
     if (price->from != ISA_MEMORY_COUNT && price->to != ISA_MEMORY_COUNT && pipe != ISA_PIPE_M) {
         totals->path_bytes[price->from][price->to] += instruction->work.bytes;
+    }
+    if (price->from == ISA_GM && price->to != ISA_GM) {
+        site->nd_row_bytes = price->details.nd_row_bytes;
+    } else if (pipe == ISA_PIPE_V) {
+        totals->bank_conflict_cycles += price->details.conflict_cycles;
+        tally_walk(site, instruction, price->repeat_cycles, price->details.conflict_cycles);
     }
 }
 
@@ -93,8 +87,8 @@ static uint64_t *scalar_line(clock_core *core, uint64_t address)
     return &core->scalar_lines[address / ISA_SCALAR_LINE_BYTES % SCALAR_CACHE_LINES];
 }
 
-G_GNUC_NO_INLINE static void take_scalar_misses(const launch_clock *clock, clock_core *core,
-                                                const isa_instruction *instruction, clock_op *op)
+static void take_scalar_misses(const launch_clock *clock, clock_core *core, const isa_instruction *instruction,
+                               op_details *details)
 {
     const isa_operand *operand = &instruction->operands[0];
     l2_tensor *tensor = tensor_of(clock, operand);
@@ -105,16 +99,16 @@ G_GNUC_NO_INLINE static void take_scalar_misses(const launch_clock *clock, clock
     for (uint64_t address = operand->address & -(uint64_t)ISA_SCALAR_LINE_BYTES; address < end;
          address += ISA_SCALAR_LINE_BYTES) {
         uint64_t *line = scalar_line(core, address);
-        if (*line != address + 1 && op->span_count < UINT16_MAX) {
+        if (*line != address + 1 && details->span_count < UINT16_MAX) {
             *line = address + 1;
             *(gm_span *)fifo_push(&core->pipes[ISA_PIPE_S].spans, sizeof(gm_span)) =
                 (gm_span){tensor, address & -(uint64_t)L2_SECTOR_BYTES, L2_SECTOR_BYTES, {0}, {1, 1, 1}};
-            op->span_count++;
+            details->span_count++;
         }
     }
 }
 
-G_GNUC_NO_INLINE static void flush_scalar_cache(clock_core *core, const isa_instruction *instruction)
+static void flush_scalar_cache(clock_core *core, const isa_instruction *instruction)
 {
     if (instruction->operand_count == 0) {
         g_clear_pointer(&core->scalar_lines, g_free);
@@ -138,28 +132,51 @@ static inline const clock_price *find_price(launch_clock *clock, const clock_cor
     return price;
 }
 
+static inline bool may_need_details(const clock_price *price, const isa_instruction *instruction)
+{
+    bool uses_scalar_cache = instruction->kind == ISA_SCALAR_LOAD || instruction->kind == ISA_SCALAR_STORE ||
+                             instruction->kind == ISA_CACHE_FLUSH;
+    return price->op.has_details || uses_scalar_cache ||
+           (instruction->signal | instruction->unit.number | instruction->unit.awaited) != 0;
+}
+
+G_GNUC_NO_INLINE static void take_details(launch_clock *clock, clock_core *core, const clock_price *price,
+                                          const isa_instruction *instruction, const isa_footprint *footprint)
+{
+    clock_pipe *pipe = &core->pipes[price->op.pipe];
+    op_details *details = fifo_push(&pipe->details, sizeof *details);
+    *details = price->details;
+    details->signal = instruction->signal;
+    if (instruction->signal != 0 && instruction->kind != ISA_POLL) {
+        signal_expect(clock, core, instruction->signal);
+    }
+    if (instruction->kind == ISA_DATA) {
+        if (price->from == ISA_GM || price->to == ISA_GM) {
+            take_spans(clock, &pipe->spans, instruction, footprint, details);
+        }
+        if (instruction->unit_flag >= 2) {
+            take_unit_handover(core, instruction, details);
+        }
+    } else if (instruction->kind == ISA_SCALAR_LOAD || instruction->kind == ISA_SCALAR_STORE) {
+        take_scalar_misses(clock, core, instruction, details);
+    } else if (instruction->kind == ISA_CACHE_FLUSH) {
+        flush_scalar_cache(core, instruction);
+    }
+}
+
 void clock_push(launch_clock *clock, int core_index, const isa_instruction *instruction, const isa_footprint *footprint)
 {
     clock_core *core = &clock->cores[core_index];
     const clock_price *price = find_price(clock, core, instruction);
     clock_site_at(clock, price->op.site)->totals.count++;
-    core->totals->pipes[ISA_PIPE_S].instructions++;
-    *(uint8_t *)fifo_push(&core->order, 1) = price->pipe;
-
-    clock_op *op = fifo_push(&core->pipes[price->pipe].ops, sizeof(clock_op));
+    clock_op *op = fifo_push(&core->unissued, sizeof *op);
     *op = price->op;
     op->tag = tag_of(core_index, core->pushed++);
-    if (G_UNLIKELY(instruction->signal != 0)) {
-        op->signal = instruction->signal;
-        if (instruction->kind != ISA_POLL) {
-            signal_expect(clock, core, instruction->signal);
-        }
+    if (may_need_details(price, instruction)) {
+        op->has_details = true;
+        take_details(clock, core, price, instruction, footprint);
     }
     if (instruction->kind == ISA_DATA) {
-        take_data(clock, core, price, instruction, footprint, op);
-    } else if (instruction->kind == ISA_SCALAR_LOAD || instruction->kind == ISA_SCALAR_STORE) {
-        take_scalar_misses(clock, core, instruction, op);
-    } else if (instruction->kind == ISA_CACHE_FLUSH) {
-        flush_scalar_cache(core, instruction);
+        tally_data(clock, core, price, instruction);
     }
 }

@@ -3,6 +3,7 @@
 #include "sim/timing/eviction.h"
 
 #include <glib.h>
+#include <sys/mman.h>
 
 enum { SECTORS = L2_LINE_BYTES / L2_SECTOR_BYTES, WHOLE_LINE = (1 << SECTORS) - 1 };
 enum { READER_BITS = 24, READER_MASK = (1 << READER_BITS) - 1, RECENT_READS = 4096 };
@@ -30,6 +31,7 @@ typedef struct {
 struct l2_tensor {
     uint64_t address, size_bytes;
     l2_line *lines;
+    size_t lines_bytes;
     bool bypasses;
 };
 
@@ -66,7 +68,7 @@ typedef struct {
 static void free_tensor(void *item)
 {
     l2_tensor *tensor = item;
-    g_free(tensor->lines);
+    munmap(tensor->lines, tensor->lines_bytes);
     g_free(tensor);
 }
 
@@ -88,6 +90,20 @@ void l2_destroy(l2_cache *cache)
     g_free(cache);
 }
 
+// A page of zeros that is read and then written faults twice, which would cost more than the walk. So a small table is
+// made at once, and a large one in huge pages.
+static l2_line *map_lines(size_t size_bytes)
+{
+    enum { SMALL_BYTES = 4 << 20 };
+    int eagerness = size_bytes <= SMALL_BYTES ? MAP_POPULATE : MAP_NORESERVE;
+    void *lines = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | eagerness, -1, 0);
+    if (lines == MAP_FAILED) {
+        g_error("the host has no memory for the model of L2");
+    }
+    madvise(lines, size_bytes, MADV_HUGEPAGE);
+    return lines;
+}
+
 l2_tensor *l2_open_tensor(l2_cache *cache, const region *tensor)
 {
     for (guint i = 0; i < cache->tensors->len; i++) {
@@ -96,9 +112,9 @@ l2_tensor *l2_open_tensor(l2_cache *cache, const region *tensor)
             return known;
         }
     }
-    l2_line *lines = g_new0(l2_line, region_padded_bytes(tensor) / L2_LINE_BYTES + 1);
+    size_t lines_bytes = (region_padded_bytes(tensor) / L2_LINE_BYTES + 1) * sizeof(l2_line);
     l2_tensor *opened = g_new(l2_tensor, 1);
-    *opened = (l2_tensor){tensor->address, tensor->size_bytes, lines, false};
+    *opened = (l2_tensor){tensor->address, tensor->size_bytes, map_lines(lines_bytes), lines_bytes, false};
     g_ptr_array_add(cache->tensors, opened);
     return opened;
 }

@@ -2,6 +2,8 @@
 // An instruction's occupancy holds its pipe, and its latency delays only what waits for it to end.
 #include "sim/timing/state.h"
 
+enum { PREFETCH_OPS = 8 };
+
 // When one instruction passed each stage.
 typedef struct {
     double issue_cycles, start_cycles, free_cycles, end_cycles;
@@ -25,21 +27,32 @@ static clock_event event_of(const launch_clock *clock, const clock_core *core, c
         .end_cycles = times.end_cycles,
         .cause_core = cause_core,
         .cause_sequence = cause_core < 0 ? 0 : sequence_of(&clock->cores[cause_core], times.cause),
-        .bank_conflict_cycles = op->conflict_cycles,
+        .bank_conflict_cycles = details_of(&core->pipes[op->pipe], op)->conflict_cycles,
     };
+}
+
+G_GNUC_NO_INLINE static void send_event(const launch_clock *clock, const clock_core *core, const clock_op *op,
+                                        passage times)
+{
+    clock_event event = event_of(clock, core, op, times);
+    clock->setup.on_event(clock->setup.event_context, &event);
 }
 
 static inline void report(const launch_clock *clock, const clock_core *core, const clock_op *op, passage times)
 {
     if (G_UNLIKELY(clock->setup.on_event != NULL)) {
-        clock_event event = event_of(clock, core, op, times);
-        clock->setup.on_event(clock->setup.event_context, &event);
+        send_event(clock, core, op, times);
     }
 }
 
 static inline moment *head_place(clock_pipe *pipe)
 {
-    return &pipe->places[pipe->head];
+    return &pipe->places[pipe->head].when;
+}
+
+static inline const clock_op *pipe_head(const clock_pipe *pipe)
+{
+    return &pipe->places[pipe->head].op;
 }
 
 static inline moment head_time(clock_pipe *pipe)
@@ -52,7 +65,14 @@ static inline void leave_queue(const launch_clock *clock, clock_pipe *pipe, mome
     *head_place(pipe) = when;
     pipe->head = pipe->head + 1 == clock->queue_depth ? 0 : pipe->head + 1;
     pipe->queued--;
-    fifo_drop(&pipe->ops, 1);
+}
+
+// Once nothing more is wanted of an op.
+static inline void drop_details(clock_pipe *pipe, const clock_op *op)
+{
+    if (op->has_details) {
+        fifo_drop(&pipe->details, 1);
+    }
 }
 
 G_ALWAYS_INLINE static inline void signal_others(launch_clock *clock, clock_core *core, const clock_op *op, moment when,
@@ -81,6 +101,7 @@ G_ALWAYS_INLINE static inline void run_signal(launch_clock *clock, clock_core *c
     report(clock, core, op, times);
     pipe->free = head;
     leave_queue(clock, pipe, head);
+    drop_details(pipe, op);
 }
 
 G_ALWAYS_INLINE static inline void run_wait(launch_clock *clock, clock_core *core, isa_pipe name, const clock_op *op,
@@ -98,6 +119,7 @@ G_ALWAYS_INLINE static inline void run_wait(launch_clock *clock, clock_core *cor
     report(clock, core, op, (passage){head_place(pipe)->cycles, head.cycles, end.cycles, end.cycles, end.cause});
     pipe->free = (moment){end.cycles, end.link, op->tag};
     leave_queue(clock, pipe, pipe->free);
+    drop_details(pipe, op);
     // On a vector core, no transfer after a wait overlaps the latency of one before it.
     if (name != ISA_PIPE_V && core->id.kind == ISA_AIV) {
         pipe->free = moment_later(pipe->free, pipe->done);
@@ -110,13 +132,13 @@ static inline const unit_side *unit_partner(const clock_core *core, isa_pipe nam
 }
 
 // With the unit flag, fixpipe follows the last mmad block by block: it may start with it.
-static inline moment data_start(clock_core *core, isa_pipe name, const clock_op *op)
+static inline moment data_start(clock_core *core, isa_pipe name, const op_details *details)
 {
     moment head = head_time(&core->pipes[name]);
-    if (op->unit_wait == 0 || name != ISA_PIPE_FIX) {
+    if (details->unit_wait == 0 || name != ISA_PIPE_FIX) {
         return head;
     }
-    return moment_later(head, unit_partner(core, name)->starts[op->unit_wait % UNIT_HISTORY]);
+    return moment_later(head, unit_partner(core, name)->starts[details->unit_wait % UNIT_HISTORY]);
 }
 
 G_ALWAYS_INLINE static inline passage occupy(launch_clock *clock, clock_core *core, isa_pipe name, moment start,
@@ -124,11 +146,12 @@ G_ALWAYS_INLINE static inline passage occupy(launch_clock *clock, clock_core *co
 {
     clock_pipe *pipe = &core->pipes[name];
     const clock_op *op = pipe_head(pipe);
+    const op_details *details = details_of(pipe, op);
     moment free = after(clock, op, op->assumed, start, occupancy_cycles);
     passage times = {head_place(pipe)->cycles, start.cycles, 0, 0, start.cause};
-    if (op->unit_wait != 0) {
+    if (details->unit_wait != 0) {
         // Neither side of the unit flag can overtake the other.
-        const moment *partner_end = &unit_partner(core, name)->ends[op->unit_wait % UNIT_HISTORY];
+        const moment *partner_end = &unit_partner(core, name)->ends[details->unit_wait % UNIT_HISTORY];
         if (partner_end->cycles > free.cycles) {
             free = after(clock, op, op->assumed, *partner_end, 0);
             times.start_cycles = free.cycles - occupancy_cycles;
@@ -138,7 +161,7 @@ G_ALWAYS_INLINE static inline passage occupy(launch_clock *clock, clock_core *co
         core->totals->pipes[name].waiting_cycles += MAX(0, times.start_cycles - idle_from_cycles);
     }
     moment end = {free.cycles + latency_cycles, free.link, op->tag};
-    if (op->hands_over_unit) {
+    if (details->hands_over_unit) {
         unit_side *side = &core->units[name == ISA_PIPE_FIX];
         side->timed++;
         side->starts[side->timed % UNIT_HISTORY] = (moment){start.cycles, start.link, op->tag};
@@ -158,31 +181,32 @@ void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe name)
 {
     clock_pipe *pipe = &core->pipes[name];
     const clock_op *op = pipe_head(pipe);
-    moment start = data_start(core, name, op);
+    const op_details *details = details_of(pipe, op);
+    moment start = data_start(core, name, details);
     gm_transfer transfer = {
         .spans = fifo_at(&pipe->spans, 0, sizeof(gm_span)),
-        .span_count = op->span_count,
-        .access = op->access,
+        .span_count = details->span_count,
+        .access = details->access,
         .core = core->index,
         .core_kind = core->id.kind,
         .window = &core->window,
         .pair_port = &clock->pair_ports[core->ai_core],
         .start_cycles = start.cycles,
         .least_cycles = op->cycles,
-        .nd_row_bytes = op->nd_row_bytes,
-        .bytes_per_cycle = clock->k[op->port_rate],
+        .nd_row_bytes = details->nd_row_bytes,
+        .bytes_per_cycle = clock->k[details->port_rate],
         .latency_cycles = clock->k[op->latency],
     };
     transfer_time time = memory_serve(&clock->memory, &transfer);
     const l2_traffic *traffic = &time.traffic;
-    fifo_drop(&pipe->spans, op->span_count);
+    fifo_drop(&pipe->spans, details->span_count);
     pipe->memory_cycles = INFINITY;
-    tally_traffic(clock, core, op, traffic);
+    tally_traffic(clock, core, op, details->access, traffic);
     passage times = occupy(clock, core, name, start, time.occupancy_cycles, time.latency_cycles);
-    if (op->signal != 0) {
-        signal_land(clock, op->signal, (moment){times.end_cycles, pipe->free.link, op->tag});
+    if (details->signal != 0) {
+        signal_land(clock, details->signal, (moment){times.end_cycles, pipe->free.link, op->tag});
     }
-    if (op->port_rate == ND2NZ_BYTES_PER_CYCLE || op->port_rate == L1_READ_BYTES_PER_CYCLE) {
+    if (details->port_rate == ND2NZ_BYTES_PER_CYCLE || details->port_rate == L1_READ_BYTES_PER_CYCLE) {
         core->l1_fill_bytes_per_cycle = (double)traffic->sectors * L2_SECTOR_BYTES / time.occupancy_cycles;
         core->l1_fill_until_cycles = times.end_cycles;
     }
@@ -193,6 +217,7 @@ void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe name)
         event.l2_hit_bytes = (traffic->sectors - traffic->missed_sectors) * L2_SECTOR_BYTES;
         clock->setup.on_event(clock->setup.event_context, &event);
     }
+    drop_details(pipe, op);
 }
 
 // MTE1 loses the cycles in which MTE2 writes L1.
@@ -204,11 +229,12 @@ static double contended_cycles(const launch_clock *clock, const clock_core *core
 
 static bool run_data(launch_clock *clock, clock_core *core, isa_pipe name, const clock_op *op)
 {
-    if (op->unit_wait != 0 && op->unit_wait > unit_partner(core, name)->timed) {
+    const op_details *details = details_of(&core->pipes[name], op);
+    if (details->unit_wait != 0 && details->unit_wait > unit_partner(core, name)->timed) {
         return false;
     }
-    moment start = data_start(core, name, op);
-    if (op->span_count != 0) {
+    moment start = data_start(core, name, details);
+    if (details->span_count != 0) {
         core->pipes[name].memory_cycles = start.cycles;
         if (name == ISA_PIPE_MTE2) {
             channels_announce(&clock->memory.channels, core->index,
@@ -227,6 +253,7 @@ static bool run_data(launch_clock *clock, clock_core *core, isa_pipe name, const
         cycles = contended_cycles(clock, core, start.cycles, cycles);
     }
     report(clock, core, op, occupy(clock, core, name, start, cycles, clock->k[op->latency]));
+    drop_details(&core->pipes[name], op);
     return true;
 }
 
@@ -273,7 +300,7 @@ static bool scalar_release(launch_clock *clock, clock_core *core, const clock_op
     case ISA_BLOCK_END:
         return drain_time(core, release);
     case ISA_POLL:
-        return signal_release(clock, core, op, release);
+        return signal_release(clock, core, details_of(&core->pipes[ISA_PIPE_S], op)->signal, release);
     case ISA_WAIT_FLAG:
         signals = &core->flags[op->flag];
         break;
@@ -290,28 +317,28 @@ static bool scalar_release(launch_clock *clock, clock_core *core, const clock_op
     return true;
 }
 
-static double scalar_miss_cycles(launch_clock *clock, clock_core *core, const clock_op *op)
+static double scalar_miss_cycles(launch_clock *clock, clock_core *core, uint32_t span_count)
 {
     clock_pipe *scalar = &core->pipes[ISA_PIPE_S];
     double cycles = 0;
-    for (uint32_t i = 0; i < op->span_count; i++) {
+    for (uint32_t i = 0; i < span_count; i++) {
         const gm_span *span = fifo_at(&scalar->spans, i, sizeof(gm_span));
         cycles += memory_scalar_miss_cycles(&clock->memory, span, core->index, scalar->free.cycles);
     }
-    fifo_drop(&scalar->spans, op->span_count);
+    fifo_drop(&scalar->spans, span_count);
     return cycles;
 }
 
-static bool run_scalar(launch_clock *clock, clock_core *core)
+G_GNUC_NO_INLINE static bool run_scalar(launch_clock *clock, clock_core *core, const clock_op *op)
 {
     clock_pipe *scalar = &core->pipes[ISA_PIPE_S];
-    const clock_op *op = pipe_head(scalar);
+    const op_details *details = details_of(scalar, op);
     moment start = scalar->free;
     moment release = start;
     if (!scalar_release(clock, core, op, &release)) {
         return false;
     }
-    double cycles = op->cycles + (op->span_count != 0 ? scalar_miss_cycles(clock, core, op) : 0);
+    double cycles = op->cycles + (details->span_count != 0 ? scalar_miss_cycles(clock, core, details->span_count) : 0);
     moment end = after(clock, op, op->assumed, start, cycles);
     tally_busy(clock, core, ISA_PIPE_S, start.cycles, end.cycles);
     passage times = {start.cycles, start.cycles, end.cycles, end.cycles, start.cause};
@@ -330,8 +357,8 @@ static bool run_scalar(launch_clock *clock, clock_core *core)
     } else if (op->kind <= ISA_SCALAR_STORE || op->kind == ISA_CACHE_FLUSH) {
         clock_site_at(clock, op->site)->totals.cycles += cycles;
     }
-    if (op->signal != 0 && op->kind != ISA_POLL) {
-        signal_land(clock, op->signal, end);
+    if (details->signal != 0 && op->kind != ISA_POLL) {
+        signal_land(clock, details->signal, end);
     }
     report(clock, core, op, times);
     scalar->free = end;
@@ -339,47 +366,39 @@ static bool run_scalar(launch_clock *clock, clock_core *core)
     for (int flag = 0; core->between_blocks && flag < FLAG_COUNT; flag++) {
         fifo_drop(&core->flags[flag], fifo_length(&core->flags[flag]));
     }
-    fifo_drop(&scalar->ops, 1);
+    drop_details(scalar, op);
     return true;
 }
 
-static bool enqueue(launch_clock *clock, clock_core *core, isa_pipe name)
+static bool enqueue(launch_clock *clock, clock_core *core, const clock_op *op)
 {
-    clock_pipe *pipe = &core->pipes[name];
+    clock_pipe *pipe = &core->pipes[op->pipe];
     if (pipe->queued == clock->queue_depth) {
         return false;
     }
-    uint32_t tail = pipe->head + pipe->queued;
-    moment *place = &pipe->places[tail < clock->queue_depth ? tail : tail - clock->queue_depth];
+    queue_place *place = place_after_head(clock, pipe, pipe->queued++);
     moment start = core->pipes[ISA_PIPE_S].free;
-    if (place->cycles > start.cycles) {
-        core->totals->pipes[name].queue_full_cycles += place->cycles - start.cycles;
-        start = *place;
+    if (place->when.cycles > start.cycles) {
+        core->totals->pipes[op->pipe].queue_full_cycles += place->when.cycles - start.cycles;
+        start = place->when;
     }
-    const clock_op *op = fifo_at(&pipe->ops, pipe->queued++, sizeof(clock_op));
     moment issued = after(clock, op, false, start, clock->k[ISSUE_CYCLES]);
-    tally_busy(clock, core, ISA_PIPE_S, start.cycles, issued.cycles);
-    *place = (moment){issued.cycles, issued.link, start.cause};
+    *place = (queue_place){{issued.cycles, issued.link, start.cause}, *op};
     core->pipes[ISA_PIPE_S].free = issued;
+    tally_busy(clock, core, ISA_PIPE_S, start.cycles, issued.cycles);
     return true;
 }
 
-static void restart_block(launch_clock *clock, clock_core *core, isa_pipe name)
+static void restart_block(launch_clock *clock, clock_core *core, const clock_op *first)
 {
     moment *now = &core->pipes[ISA_PIPE_S].free;
-    uint32_t account = account_of(pipe_head(&core->pipes[name])->site, clock->constants->assumed[BLOCK_RESTART_US]);
-    now->link = path_append(&clock->paths, *now, account);
+    now->link = path_append(&clock->paths, *now, account_of(first->site, clock->constants->assumed[BLOCK_RESTART_US]));
     now->cycles += clock->k[BLOCK_RESTART_US] * clock->constants->hardware.clock_mhz;
     core->between_blocks = false;
 }
 
-static void run_lead(launch_clock *clock, clock_core *core, isa_pipe name)
+static void run_lead(launch_clock *clock, clock_core *core, clock_op *op)
 {
-    clock_pipe *pipe = &core->pipes[name];
-    clock_op *op = fifo_at(&pipe->ops, pipe->queued, sizeof(clock_op));
-    if (op->lead_cycles == 0) {
-        return;
-    }
     moment *now = &core->pipes[ISA_PIPE_S].free;
     tally_busy(clock, core, ISA_PIPE_S, now->cycles, now->cycles + op->lead_cycles);
     clock_site_at(clock, op->lead_account / 2)->totals.cycles += op->lead_cycles;
@@ -388,21 +407,29 @@ static void run_lead(launch_clock *clock, clock_core *core, isa_pipe name)
     op->lead_cycles = 0;
 }
 
-static bool issue(launch_clock *clock, clock_core *core)
+// True if it issued any.
+G_GNUC_NO_INLINE static bool issue(launch_clock *clock, clock_core *core)
 {
-    uint32_t waiting = fifo_length(&core->order);
-    while (fifo_length(&core->order) != 0) {
-        isa_pipe name = *(const uint8_t *)fifo_at(&core->order, 0, 1);
-        if (core->between_blocks) {
-            restart_block(clock, core, name);
+    if (fifo_length(&core->unissued) == 0) {
+        return false;
+    }
+    clock_op *first = fifo_at(&core->unissued, 0, sizeof(clock_op));
+    clock_op *end = first + fifo_length(&core->unissued);
+    clock_op *op = first;
+    for (; op < end; op++) {
+        __builtin_prefetch(op + PREFETCH_OPS);
+        if (G_UNLIKELY(core->between_blocks)) {
+            restart_block(clock, core, op);
         }
-        run_lead(clock, core, name);
-        if (!(name == ISA_PIPE_S ? run_scalar(clock, core) : enqueue(clock, core, name))) {
+        if (op->lead_cycles > 0) {
+            run_lead(clock, core, op);
+        }
+        if (!(op->pipe == ISA_PIPE_S ? run_scalar(clock, core, op) : enqueue(clock, core, op))) {
             break;
         }
-        fifo_drop(&core->order, 1);
     }
-    return fifo_length(&core->order) != waiting;
+    fifo_drop(&core->unissued, (uint32_t)(op - first));
+    return op > first;
 }
 
 void core_advance(launch_clock *clock, clock_core *core)
@@ -420,20 +447,29 @@ void core_advance(launch_clock *clock, clock_core *core)
     }
 }
 
+// NULL if the scalar unit has nothing to run, or stalls on a full queue.
+static const clock_op *held_scalar_op(const clock_core *core)
+{
+    if (fifo_length(&core->unissued) == 0) {
+        return NULL;
+    }
+    const clock_op *op = fifo_at(&core->unissued, 0, sizeof(clock_op));
+    return op->pipe == ISA_PIPE_S ? op : NULL;
+}
+
 void core_report_stuck(launch_clock *clock, clock_core *core, double end_cycles)
 {
     for (isa_pipe name = 0; name < ISA_PIPE_COUNT; name++) {
         clock_pipe *pipe = &core->pipes[name];
         bool is_scalar = name == ISA_PIPE_S;
-        bool stuck = is_scalar ? fifo_length(&core->order) != 0 && *(uint8_t *)fifo_at(&core->order, 0, 1) == name
-                               : pipe->queued != 0;
-        if (!stuck) {
+        const clock_op *op = is_scalar ? held_scalar_op(core) : pipe_head(pipe);
+        if (is_scalar ? op == NULL : pipe->queued == 0) {
             continue;
         }
         moment head = is_scalar ? pipe->free : head_time(pipe);
         double issue_cycles = is_scalar ? head.cycles : head_place(pipe)->cycles;
-        clock_event event = event_of(clock, core, pipe_head(pipe),
-                                     (passage){issue_cycles, head.cycles, end_cycles, end_cycles, head.cause});
+        clock_event event =
+            event_of(clock, core, op, (passage){issue_cycles, head.cycles, end_cycles, end_cycles, head.cause});
         event.stuck = true;
         clock->setup.on_event(clock->setup.event_context, &event);
     }

@@ -87,25 +87,28 @@ static timing_constant read_port(const isa_instruction *instruction, isa_memory 
     return target == ISA_UB ? UB_READ_BYTES_PER_CYCLE : L0_READ_BYTES_PER_CYCLE;
 }
 
-static void price_transfer(launch_clock *clock, clock_site *site, const isa_instruction *instruction, data_route route,
-                           clock_op *op)
+static void price_transfer(launch_clock *clock, clock_site *site, const isa_instruction *instruction,
+                           clock_price *price)
 {
+    clock_op *op = &price->op;
+    op_details *details = &price->details;
+    op->has_details = true;
     op->cycles = clock->k[TRANSFER_LEAST_CYCLES];
-    op->nd_row_bytes = instruction->work.nd_row_bytes;
-    if (route.to != ISA_GM) {
-        op->access = L2_READ;
-        op->port_rate = read_port(instruction, route.to);
-        op->latency = route.to == ISA_UB ? VECTOR_READ_LATENCY_CYCLES : READ_LATENCY_CYCLES;
+    details->nd_row_bytes = instruction->work.nd_row_bytes;
+    if (price->to != ISA_GM) {
+        details->access = L2_READ;
+        details->port_rate = read_port(instruction, price->to);
+        op->latency = price->to == ISA_UB ? VECTOR_READ_LATENCY_CYCLES : READ_LATENCY_CYCLES;
         return;
     }
-    op->access = instruction->atomic.op != ISA_ATOMIC_NONE ? L2_ATOMIC : L2_WRITE;
-    op->assumed = op->access == L2_ATOMIC && clock->constants->assumed[ATOMIC_SLOWDOWN];
-    op->port_rate = WRITE_BYTES_PER_CYCLE;
+    details->access = instruction->atomic.op != ISA_ATOMIC_NONE ? L2_ATOMIC : L2_WRITE;
+    details->port_rate = WRITE_BYTES_PER_CYCLE;
+    op->assumed = details->access == L2_ATOMIC && clock->constants->assumed[ATOMIC_SLOWDOWN];
     op->latency = WRITE_LATENCY_CYCLES;
     if (instruction->pipe == ISA_PIPE_FIX) {
         double drain_cycles = find_rate(clock, site, instruction)->value * (double)instruction->work.steps;
+        details->port_rate = FIXPIPE_BYTES_PER_CYCLE;
         op->cycles = MAX(clock->k[FIXPIPE_LEAST_CYCLES], drain_cycles);
-        op->port_rate = FIXPIPE_BYTES_PER_CYCLE;
         op->latency = FIXPIPE_LATENCY_CYCLES;
     }
 }
@@ -121,7 +124,8 @@ static void price_on_chip(launch_clock *clock, clock_site *site, const isa_instr
     switch (instruction->pipe) {
     case ISA_PIPE_V: {
         double cycles = steps * bank_repeat_cycles(&clock->banks, instruction, rate->value);
-        op->conflict_cycles = (float)MAX(0, cycles - ideal_cycles - 1e-6);
+        price->details.conflict_cycles = (float)MAX(0, cycles - ideal_cycles - 1e-6);
+        op->has_details = clock->setup.on_event != NULL;
         op->cycles = MAX(cycles, k[VECTOR_LEAST_CYCLES]);
         op->latency = VECTOR_LATENCY_CYCLES;
         op->sets_mask = (instruction->writes_state & ISA_STATE_MASK_CLOBBERED) != 0;
@@ -147,7 +151,7 @@ static void price_data(launch_clock *clock, const isa_instruction *instruction, 
     price->from = route.from;
     price->to = route.to;
     if (route.from == ISA_GM || route.to == ISA_GM) {
-        price_transfer(clock, site, instruction, route, &price->op);
+        price_transfer(clock, site, instruction, price);
     } else {
         price_on_chip(clock, site, instruction, price);
     }
@@ -169,10 +173,11 @@ void price_instruction(launch_clock *clock, const clock_core *core, const isa_in
 {
     isa_pipe pipe = isa_occupied_pipe(instruction);
     const isa_sync *sync = &instruction->sync;
-    *price = (clock_price){.decoding = instruction->decoding, .pipe = pipe};
+    *price = (clock_price){.decoding = instruction->decoding};
     clock_op *op = &price->op;
     op->site = find_site(clock, core, instruction, pipe);
     op->kind = instruction->kind;
+    op->pipe = pipe;
     if (pipe == ISA_PIPE_S) {
         // Scalar work and the end of a block are no calls.
         op->cycles = instruction->work.scalar_cycles + (instruction->form != NULL ? clock->k[ISSUE_CYCLES] : 0);
@@ -188,7 +193,8 @@ void price_instruction(launch_clock *clock, const clock_core *core, const isa_in
     case ISA_CROSS_ARRIVE:
     case ISA_CROSS_WAIT:
         op->flag = sync->mode * ISA_CROSS_COUNTERS + sync->id % ISA_CROSS_COUNTERS;
-        op->route = instruction->route;
+        op->has_details = true;
+        price->details.route = instruction->route;
         break;
     case ISA_SCALAR_LOAD:
     case ISA_SCALAR_STORE:

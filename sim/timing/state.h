@@ -31,34 +31,42 @@ typedef struct {
     bool assumed; // for the most part
 } lead_price;
 
-// What is left of an instruction once it is priced.
+// What is left of an instruction once it is priced. Ops are small, so that those of all cores stay in the host's cache.
 typedef struct {
-    double cycles; // its occupancy; of a GM transfer, the least that it takes
-    float conflict_cycles;
+    double cycles;         // its occupancy; of a GM transfer, the least that it takes
     float lead_cycles;     // of the scalar code before it, until that has run
     uint32_t lead_account; // of the critical path
     uint32_t tag;
-    uint32_t site;      // a position in the clock's sites
-    uint32_t unit_wait; // the unit-flag hand-over of the other pipe that it waits for, counted from 1; 0: none
-    uint32_t nd_row_bytes;
-    uint32_t signal;            // that it is, or that it has seen
-    uint16_t flag;              // within the core; or mode * ISA_CROSS_COUNTERS + id
-    uint16_t span_count;        // in its pipe's `spans`: it reaches GM
-    uint8_t kind;               // isa_kind
-    uint8_t access;             // l2_access
-    uint8_t port_rate, latency; // timing_constant
-    isa_cross_route route;
-    bool hands_over_unit, sets_mask;
+    uint32_t site;   // a position in the clock's sites
+    uint16_t flag;   // within the core; or mode * ISA_CROSS_COUNTERS + id
+    uint8_t kind;    // isa_kind
+    uint8_t pipe;    // isa_pipe
+    uint8_t latency; // timing_constant
+    bool sets_mask;
     bool assumed;
+    bool has_details; // in its pipe's `details`
 } clock_op;
+
+// What few ops need.
+typedef struct {
+    float conflict_cycles; // only for a timeline
+    uint32_t unit_wait;    // the unit-flag hand-over of the other pipe that it waits for, counted from 1; 0: none
+    uint32_t nd_row_bytes;
+    uint32_t signal;     // that it is, or that it has seen
+    uint16_t span_count; // in its pipe's `spans`: it reaches GM
+    uint8_t access;      // l2_access
+    uint8_t port_rate;   // timing_constant
+    isa_cross_route route;
+    bool hands_over_unit;
+} op_details;
 
 // What all instructions of one decoding cost.
 typedef struct {
     uint32_t decoding;
-    isa_lead lead;    // the scalar code before the latest of them, which `op` includes
-    uint8_t pipe;     // isa_pipe
-    uint8_t from, to; // isa_memory, or ISA_MEMORY_COUNT if it has none
+    isa_lead lead; // the scalar code before the latest of them, which `op` includes
     clock_op op;
+    uint8_t from, to; // isa_memory, or ISA_MEMORY_COUNT if it has none
+    op_details details;
     double own_cycles; // without the scalar code
     double ideal_compute_cycles;
     double repeat_cycles; // on the vector pipe, without bank conflicts
@@ -71,15 +79,19 @@ typedef struct {
 } unit_side;
 
 typedef struct {
-    fifo ops, spans;
-    uint32_t queued; // issued and not started
-    uint32_t head;   // the place of the first of them
+    moment when; // when its op was issued, and once that has started, when it left this place
+    clock_op op;
+} queue_place;
+
+typedef struct {
+    uint32_t queued;      // issued and not started
+    uint32_t head;        // the place of the first of them
+    double memory_cycles; // when the GM transfer at its head starts, or INFINITY
     moment free, done;
     double busy_from_cycles, busy_until_cycles;                // the stretch that is not yet in the totals
     double bin_from_cycles, bin_until_cycles, unbinned_cycles; // and the earlier ones in the latest bin
-    double memory_cycles;                                      // when the GM transfer at its head starts, or INFINITY
-    // A ring as long as the queue: when an instruction was issued, and once it has started, when it left its place.
-    moment places[MAX_QUEUE_DEPTH];
+    queue_place *places;                                       // a ring as long as the queue
+    fifo details, spans;                                       // of its ops, issued or not
 } clock_pipe;
 
 typedef struct {
@@ -87,7 +99,7 @@ typedef struct {
     isa_core_id id;
     core_totals *totals;
     uint64_t pushed;
-    fifo order; // the pipe of each instruction that is not yet issued
+    fifo unissued; // of clock_op, in program order
     bool fed_all, between_blocks, is_woken, awaits_signal;
     clock_pipe pipes[ISA_PIPE_COUNT]; // on PIPE_S, `free` is the time of the scalar unit
     unit_side *units;                 // M, then FIX; NULL until one is used
@@ -105,13 +117,13 @@ typedef struct {
 
 // The instructions of one site that are of one kind.
 typedef struct {
+    double longest_wait_cycles;
     site_totals totals;
     uint64_t key;
     uint32_t next;      // of the same site, counted from 1
     uint32_t lead_site; // the position of the scalar code before them, counted from 1; 0 until there is some
     const char *rate_name;
     const chip_constant *rate;
-    double longest_wait_cycles;
 } clock_site;
 
 struct launch_clock {
@@ -123,6 +135,7 @@ struct launch_clock {
     shared_server *pair_ports; // by AI core
     l2_tensor **tensors;       // by region
     clock_core *cores;
+    queue_place *places; // of all their pipes
     int core_count;
     uint64_t *flag_turns;     // the turns of the server of cross-core flags that are taken; NULL until one is
     GPtrArray *woken;         // cores whose counters have risen
@@ -175,12 +188,21 @@ static inline moment moments_pop(fifo *queue)
 {
     moment first = *(const moment *)fifo_at(queue, 0, sizeof(moment));
     fifo_drop(queue, 1);
+    fifo_rewind_if_empty(queue);
     return first;
 }
 
-static inline const clock_op *pipe_head(const clock_pipe *pipe)
+static inline queue_place *place_after_head(const launch_clock *clock, const clock_pipe *pipe, uint32_t count)
 {
-    return fifo_at(&pipe->ops, 0, sizeof(clock_op));
+    uint32_t position = pipe->head + count;
+    return &pipe->places[position < clock->queue_depth ? position : position - clock->queue_depth];
+}
+
+// Of the op that is next to run on this pipe. All zeros if it has none.
+static inline const op_details *details_of(const clock_pipe *pipe, const clock_op *op)
+{
+    static const op_details none;
+    return op->has_details ? fifo_at(&pipe->details, 0, sizeof(op_details)) : &none;
 }
 
 // pipes.c
@@ -196,7 +218,7 @@ void cross_core_arrive(launch_clock *clock, clock_core *sender, const clock_op *
 void signal_expect(launch_clock *clock, const clock_core *sender, uint32_t signal);
 void signal_land(launch_clock *clock, uint32_t signal, moment when);
 // When a poll that sees the signal can be over at the earliest. False if that is not known yet.
-bool signal_release(launch_clock *clock, clock_core *poller, const clock_op *poll, moment *release);
+bool signal_release(launch_clock *clock, clock_core *poller, uint32_t signal, moment *release);
 
 // prices.c
 // Prices an instruction as if no scalar code came before it.
@@ -213,7 +235,8 @@ workload_kind kind_of_launch(const launch_clock *clock);
 
 // tally.c
 void tally_close_busy(launch_clock *clock, clock_core *core, isa_pipe name);
-void tally_traffic(launch_clock *clock, clock_core *core, const clock_op *op, const l2_traffic *traffic);
+void tally_traffic(launch_clock *clock, clock_core *core, const clock_op *op, l2_access access,
+                   const l2_traffic *traffic);
 void tally_launch(launch_clock *clock);
 
 static inline void tally_busy(launch_clock *clock, clock_core *core, isa_pipe pipe, double from_cycles,

@@ -49,10 +49,11 @@ void tally_close_busy(launch_clock *clock, clock_core *core, isa_pipe name)
     }
 }
 
-void tally_traffic(launch_clock *clock, clock_core *core, const clock_op *op, const l2_traffic *traffic)
+void tally_traffic(launch_clock *clock, clock_core *core, const clock_op *op, l2_access access,
+                   const l2_traffic *traffic)
 {
     core_totals *totals = core->totals;
-    bool reads = op->access == L2_READ;
+    bool reads = access == L2_READ;
     *(reads ? &totals->l2_read_hit_bytes : &totals->l2_write_hit_bytes) +=
         (traffic->sectors - traffic->missed_sectors) * L2_SECTOR_BYTES;
     *(reads ? &totals->l2_read_miss_bytes : &totals->l2_write_miss_bytes) += traffic->missed_sectors * L2_SECTOR_BYTES;
@@ -72,6 +73,7 @@ static moment finish_core(launch_clock *clock, clock_core *core)
         tally_close_busy(clock, core, name);
     }
     core->totals->end_cycles = end.cycles;
+    core->totals->pipes[ISA_PIPE_S].instructions += core->pushed;
     return end;
 }
 

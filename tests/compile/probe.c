@@ -52,7 +52,7 @@ static void log_address(uint64_t address)
     }
 }
 
-static uint64_t on_call(const void *pc, uint32_t code, va_list arguments)
+static uint64_t on_call(const void *pc, uint32_t code, uint64_t *arguments, int argument_count)
 {
     isa_call_code chosen = isa_call_code_split(code);
     const isa_form *form = isa_form_at(chosen.form_number);
@@ -61,8 +61,9 @@ static uint64_t on_call(const void *pc, uint32_t code, va_list arguments)
         g_string_append_printf(probe.log, " %s>%s", isa_type_name(chosen.types.source),
                                isa_type_name(chosen.types.target));
     }
-    for (const isa_parameter *parameter = form->parameters; parameter->kind != ISA_PARAMETER_END; parameter++) {
-        uint64_t word = va_arg(arguments, uint64_t);
+    for (int i = 0; i < argument_count; i++) {
+        const isa_parameter *parameter = &form->parameters[i];
+        uint64_t word = arguments[i];
         if (parameter->kind == ISA_VALUE) {
             g_string_append_printf(probe.log, " 0x%lx", word);
         } else if (parameter->kind == ISA_RESULT || parameter->kind == ISA_HOST_POINTER) {

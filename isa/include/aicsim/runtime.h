@@ -6,7 +6,6 @@
 #include "aicsim/scalar_work.h"
 #include "aicsim/slot_steps.h"
 
-#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -109,8 +108,9 @@ typedef struct {
 } aicsim_elements;
 
 typedef struct {
-    // `arguments` holds one uint64_t for each parameter of the form. Returns the bits of the call's value.
-    uint64_t (*call)(const void *pc, uint32_t code, va_list arguments);
+    // There is an argument for each parameter of the form, and it may change them. Returns the bits of the call's
+    // value.
+    uint64_t (*call)(const void *pc, uint32_t code, uint64_t *arguments, int argument_count);
     uint64_t (*builtin)(aicsim_builtin which);
     // A qualified array, placed once for each `declaration` (any unique address) and block. `memory` is an isa_memory.
     void *(*array)(const void *pc, const void *declaration, int memory, const char *name, uint64_t size_bytes);

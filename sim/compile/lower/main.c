@@ -76,6 +76,7 @@ static void lower_for_core(ir_unit *unit, const char *build)
     accesses_announce(unit);
     accesses_track_calls(unit);
     locals_guard_arrays(unit);
+    calls_pack_arguments(unit);
     variables_list_shared(unit);
     entries_export(unit, build, variables_localise(unit));
     shortcuts_insert(unit);

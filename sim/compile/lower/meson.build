@@ -1,5 +1,6 @@
 lower_sources = files(
   'accesses.c',
+  'calls.c',
   'copies.c',
   'counts.c',
   'divisions.c',

@@ -86,6 +86,9 @@ LLVMMetadataRef stack_location_under(LLVMMetadataRef location, LLVMMetadataRef c
 // Also exports "aicsim.polls" if the build may poll.
 void polls_mark(const ir_unit *unit);
 
+// calls.c
+void calls_pack_arguments(const ir_unit *unit);
+
 // counts.c
 void counts_insert(const ir_unit *unit);
 

@@ -5,13 +5,16 @@
 
 __attribute__((visibility("default"))) aicsim_runtime aicsim_shim_runtime;
 
+// In a core's code, aicsim-lower puts this in the place of each aicsim_call.
+uint64_t aicsim_packed_call(uint32_t code, uint64_t *arguments, int argument_count)
+{
+    return aicsim_shim_runtime.call(CALLER, code, arguments, argument_count);
+}
+
+// So this is left only in host code, whose runtime refuses it.
 uint64_t aicsim_call(uint32_t code, ...)
 {
-    va_list arguments;
-    va_start(arguments, code);
-    uint64_t value = aicsim_shim_runtime.call(CALLER, code, arguments);
-    va_end(arguments);
-    return value;
+    return aicsim_shim_runtime.call(CALLER, code, NULL, 0);
 }
 
 uint64_t aicsim_read_builtin(aicsim_builtin which)

@@ -5,6 +5,7 @@
 #include "aicsim/report.h"
 #include "sim/compile/shim/shim.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 

@@ -23,7 +23,7 @@ _Noreturn static void give_up(const void *pc, const char *message)
 // Outside a launch, a call that needs a core ends the program and all else is let be.
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-static uint64_t refuse_call(const void *pc, uint32_t code, va_list arguments)
+static uint64_t refuse_call(const void *pc, uint32_t code, uint64_t *arguments, int argument_count)
 {
     give_up(pc, "the host code makes a call that only a kernel can");
 }

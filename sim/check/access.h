@@ -4,14 +4,14 @@
 #include "isa/table.h"
 #include "sim/check/box.h"
 
-// A lane is a stream of accesses that end in order: one for each pipe, and these two.
+// A strand is a stream of accesses that end in order: one for each pipe, and these two.
 enum {
     // Scalar loads, and scalar accesses to GM. They are over before the next instruction is issued, unlike a scalar
     // store to UB, which is on PIPE_S and needs a flag.
-    LANE_ISSUE = ISA_PIPE_COUNT,
+    STRAND_ISSUE = ISA_PIPE_COUNT,
     // A fixpipe's reads of L0C. A unit flag tells that they are over, but not that its stores are.
-    LANE_FIX_READ,
-    LANE_COUNT,
+    STRAND_FIX_READ,
+    STRAND_COUNT,
 };
 
 typedef struct {
@@ -22,8 +22,8 @@ typedef struct {
     int32_t region; // or -1
     int16_t core;
     uint16_t racer_distance; // in sequence, to the first access of its program that raced with it; 0 if none is known
-    uint8_t racer_lane;
-    uint8_t lane;
+    uint8_t racer_strand;
+    uint8_t strand;
     uint8_t memory; // isa_memory
     bool write;
     bool is_long : 1; // a vector instruction of so many repeats that some hold it to need no barrier after it
@@ -38,10 +38,16 @@ typedef struct {
 
 static inline isa_pipe access_pipe(const memory_access *by)
 {
-    if (by->lane < ISA_PIPE_COUNT) {
-        return (isa_pipe)by->lane;
+    if (by->strand < ISA_PIPE_COUNT) {
+        return (isa_pipe)by->strand;
     }
-    return by->lane == LANE_ISSUE ? ISA_PIPE_S : ISA_PIPE_FIX;
+    return by->strand == STRAND_ISSUE ? ISA_PIPE_S : ISA_PIPE_FIX;
+}
+
+// Equal for accesses of one strand that both read, both write, or both update in one atomic mode.
+static inline uint32_t access_use(const memory_access *by)
+{
+    return by->strand | (by->write ? 1U << 8 : 0) | by->atomic.op << 16 | by->atomic.type << 24;
 }
 
 // Whether both come from one block's program on one core.

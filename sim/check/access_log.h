@@ -1,4 +1,4 @@
-// The reads, or the writes, of one lane in one on-chip memory, in order. Those that newer ones hide are dropped.
+// The reads, or the writes, of one strand in one on-chip memory, in order. Those that newer ones hide are dropped.
 #pragma once
 
 #include "sim/check/access.h"

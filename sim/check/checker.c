@@ -1,45 +1,6 @@
-// Turns each instruction into accesses, and hands them to the analyses.
-#include "sim/check/checker.h"
-
-#include "sim/check/chip_history.h"
-#include "sim/check/definedness.h"
-#include "sim/check/handoffs.h"
-#include "sim/check/lists.h"
-#include "sim/check/modes.h"
-#include "sim/check/scalar_cache.h"
+// Hands each instruction to the analyses that it concerns.
+#include "sim/check/state.h"
 #include "sim/check/wording.h"
-
-enum { LONG_VECTOR_REPEATS = 16 };
-
-typedef struct {
-    uint32_t block;
-    chip_history *histories[ISA_MEMORY_COUNT]; // of each on-chip memory, once it is used
-    core_order order;
-    core_modes modes;
-    core_lists lists;
-    memory_access first_estimate; // with no form if the core has run none
-    memory_access last_gm_access;
-    uint64_t last_wait_sequence;       // for another core
-    touch last_stores[ISA_PIPE_COUNT]; // to GM, in this block; with no form if there is none
-} checked_core;
-
-struct checker {
-    checker_setup setup;
-    int core_count;
-    checked_core *cores;
-    sync_table syncs;
-    handoffs *cross;
-    signal_table *signals;
-    GArray *suspects; // suspect_race
-    gm_history *gm;
-    scalar_cache *cache;
-    definedness *defined;
-    uint64_t stamp;
-    repeat_table *repeats[ISA_MEMORY_COUNT]; // of each on-chip memory, once it is used
-    // Of the current instruction.
-    uint8_t numbers[ISA_MAX_BOXES]; // of the touches, as repeats
-    touch touches[ISA_MAX_BOXES];
-};
 
 checker *checker_create(const checker_setup *setup)
 {
@@ -55,6 +16,7 @@ checker *checker_create(const checker_setup *setup)
     check->cache = scalar_cache_create(&check->setup, check->gm, check->signals);
     check->defined = definedness_create(&check->setup);
     for (int core = 0; core < check->core_count; core++) {
+        check->cores[core].known_defined = definedness_known_repeats(check->defined, core);
         order_init(&check->cores[core].order, &check->syncs, check->core_count);
     }
     return check;
@@ -112,7 +74,7 @@ static inline void describe(memory_access *by, const checker *check, int core, u
     by->site = instruction->site;
     by->block = check->cores[core].block;
     by->core = (int16_t)core;
-    by->lane = instruction->pipe;
+    by->strand = instruction->pipe;
     by->auto_synced = instruction->auto_synced;
 }
 
@@ -125,131 +87,7 @@ void checker_defer(checker *check, int core, uint64_t sequence, const isa_instru
     order_defer(&self->order, sequence, instruction->pipe);
 }
 
-static void list_touches(checker *check, const viewpoint *view, const isa_instruction *instruction,
-                         const isa_footprint *footprint)
-{
-    for (int i = 0; i < footprint->box_count; i++) {
-        const isa_box *box = &footprint->boxes[i];
-        const isa_operand *operand = &instruction->operands[box->operand];
-        touch *access = &check->touches[i];
-        box_from_footprint(&access->box, box, operand->address);
-        access->by = view->self;
-        access->by.region = operand->region;
-        access->by.memory = operand->memory;
-        access->by.write = box->write;
-        if (instruction->pipe == ISA_PIPE_V) {
-            access->by.is_long = instruction->work.steps >= LONG_VECTOR_REPEATS;
-        } else if (instruction->pipe == ISA_PIPE_S && (operand->memory == ISA_GM || !box->write)) {
-            access->by.lane = LANE_ISSUE;
-        } else if (operand->memory == ISA_GM) {
-            // An atomic store's footprint may show its read of the target too.
-            if (operand->writes && instruction->atomic.op != ISA_ATOMIC_NONE) {
-                access->by.write = true;
-                access->by.atomic = instruction->atomic;
-            }
-        } else if (instruction->pipe == ISA_PIPE_FIX && operand->memory == ISA_L0C) {
-            access->by.lane = LANE_FIX_READ;
-        }
-    }
-}
-
-static void start_history(checker *check, checked_core *self, isa_memory memory)
-{
-    if (check->repeats[memory] == NULL) {
-        check->repeats[memory] = g_new0(repeat_table, 1);
-    }
-    self->histories[memory] = chip_history_create(check->repeats[memory]);
-}
-
-static void judge_touches(checker *check, checked_core *self, const viewpoint *view, const isa_instruction *instruction,
-                          int count)
-{
-    unsigned rival_lanes = (1U << LANE_COUNT) - 1;
-    if (instruction->chains_safely || instruction->pipe == ISA_PIPE_S) {
-        rival_lanes &= ~(1U << instruction->pipe);
-    }
-    if (view->self.sequence + 1 == self->order.issued) {
-        rival_lanes &= ~(1U << LANE_ISSUE); // no scalar load was issued after it
-    }
-    race_set races;
-    races.lanes = 0;
-    for (int i = 0; i < count; i++) {
-        const touch *access = &check->touches[i];
-        isa_memory memory = access->by.memory;
-        if (memory == ISA_GM) {
-            check->numbers[i] = NO_REPEAT;
-            gm_history_check(check->gm, view, access, &races);
-            if (!instruction->bypasses_cache) {
-                scalar_cache_access(check->cache, view, access);
-            }
-            continue;
-        }
-        if (self->histories[memory] == NULL) {
-            start_history(check, self, memory);
-        }
-        uint8_t number = check->numbers[i] = repeats_number(check->repeats[memory], access);
-        chip_history_check(self->histories[memory], view, access, number, rival_lanes, &races);
-    }
-    if (instruction->kind == ISA_SCALAR_LOAD && check->touches->by.memory == ISA_UB) {
-        lists_load(&self->lists, &check->setup, check->touches, &races);
-    }
-    if (races.lanes != 0) {
-        races_report(&check->setup, &races, check->signals, check->suspects);
-    }
-}
-
-static void record_touches(checker *check, checked_core *self, const viewpoint *view, int count)
-{
-    uint64_t sequence = view->self.sequence;
-    for (int i = 0; i < count; i++) {
-        const touch *access = &check->touches[i];
-        if (access->by.lane != LANE_ISSUE) {
-            self->order.work_end[access->by.lane] = sequence + 1;
-        }
-        if (access->by.memory == ISA_GM) {
-            gm_history_add(check->gm, view, access);
-            if (sequence > self->last_gm_access.sequence) {
-                self->last_gm_access = access->by;
-            }
-            if (access->by.write && access->by.lane != LANE_ISSUE) {
-                self->last_stores[access->by.lane] = *access;
-            }
-        } else if (access->by.lane != LANE_ISSUE || self->order.deferred_count > 0) {
-            // Only an instruction that was issued before a scalar load can race with it.
-            chip_history_add(self->histories[access->by.memory], access, check->numbers[i]);
-        }
-    }
-}
-
-G_GNUC_NO_INLINE static void access_memory(checker *check, checked_core *self, const viewpoint *view,
-                                           const isa_instruction *instruction, const isa_footprint *footprint)
-{
-    int count = footprint->box_count;
-    if (count == 0) {
-        return;
-    }
-    list_touches(check, view, instruction, footprint);
-    if (instruction->unit_flag != 0) {
-        order_unit_flag(&self->order, view, instruction->unit);
-    }
-    if (instruction->reads_state & ISA_STATE_COMPARE_MASK) {
-        modes_read_compare_register(&self->modes, &check->setup, view);
-    }
-    if (instruction->is_estimate && self->first_estimate.form == NULL) {
-        self->first_estimate = view->self;
-    }
-    judge_touches(check, self, view, instruction, count);
-    record_touches(check, self, view, count);
-    for (int i = 0; instruction->signal != 0 && i < count; i++) {
-        if (check->touches[i].by.memory == ISA_GM && check->touches[i].by.write) {
-            signals_publish(check->signals, &self->order, view, &check->touches[i]);
-        }
-    }
-    definedness_follow(check->defined, instruction, check->touches, check->numbers, count);
-}
-
-G_GNUC_NO_INLINE static void note_stores_in_flight(const checker_setup *setup, const checked_core *self,
-                                                   const viewpoint *view)
+static void note_stores_in_flight(const checker_setup *setup, const checked_core *self, const viewpoint *view)
 {
     for (const touch *store = self->last_stores; store < self->last_stores + ISA_PIPE_COUNT; store++) {
         if (store->by.form == NULL || viewpoint_follows(view, &store->by) ||
@@ -282,7 +120,7 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
     case ISA_DATA:
     case ISA_SCALAR_LOAD:
     case ISA_SCALAR_STORE:
-        access_memory(check, self, &view, instruction, footprint);
+        touches_execute(check, self, &view, instruction, footprint);
         break;
     case ISA_SET_FLAG:
         order_set_flag(&self->order, &view, instruction);
@@ -301,7 +139,7 @@ void checker_execute(checker *check, int core, uint64_t sequence, const isa_inst
         break;
     case ISA_CROSS_ARRIVE:
         handoffs_arrive(check->cross, &self->order, &view, instruction);
-        self->last_stores[view.self.lane].by.form = NULL; // the core that waits outlasts that store
+        self->last_stores[view.self.strand].by.form = NULL; // the core that waits outlasts that store
         break;
     case ISA_CROSS_WAIT:
         handoffs_wait(check->cross, &self->order, &view, instruction, &self->last_gm_access);

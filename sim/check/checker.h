@@ -1,5 +1,10 @@
 // Judges a launch by ordering, not by the clock: races, undefined bytes, stale state, the scalar cache, needless sync.
 // Bounds, alignment, ranges, flag misuse and deadlocks belong to the engine, since they hold even with --no-check.
+//
+// Where to read on:
+// - order.h, with knowledge.h, tokens.h, handoffs.h and signals.h: what an instruction knows to be over.
+// - touches.c hands what it touches to chip_history.h and gm_history.h, which find the races that races.h words.
+// - definedness.h, scalar_cache.h, modes.h and syncs.h: one kind of finding each.
 #pragma once
 
 #include "isa/table.h"

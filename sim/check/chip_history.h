@@ -1,6 +1,6 @@
 // The accesses to one on-chip memory of one core that a later one could race with.
 //
-// Each lane keeps its own in a log, so a check looks only at the few that the clock does not yet know to be over.
+// Each strand keeps its own in a log, so a check looks only at the few that the clock does not yet know to be over.
 // A numbered box (see repeats.h) takes a short cut: its access only replaces the one before, and it needs no check if
 // those of its rivals are over. The logs are the only judge of a race, and are brought up to date before they are read.
 #pragma once
@@ -11,61 +11,51 @@
 #include "sim/check/repeats.h"
 
 typedef struct {
-    unsigned used_lanes; // a bit for each log that is not empty
-    access_log of_lane[LANE_COUNT];
-} lane_logs;
+    unsigned used_strands; // a bit for each log that is not empty
+    access_log of_strand[STRAND_COUNT];
+} strand_logs;
 
 typedef struct {
-    uint64_t turn; // orders the accesses that the logs lack
+    uint64_t turn; // orders the accesses that the logs lack; 0 if they have this one
     memory_access by;
 } latest_access;
 
 typedef struct {
     const repeat_table *repeats;
-    uint64_t turn; // counts the short cuts since the logs were last up to date
-    // By number: one past the sequence of the latest access, or 0, and that access, if the logs lack it.
-    uint64_t ends[MAX_REPEATS];
-    uint64_t unlogged[(MAX_REPEATS + 63) / 64]; // a bit for each
-    latest_access latest[MAX_REPEATS];
-    lane_logs reads, writes;
+    uint64_t turn;                     // counts the short cuts since the logs were last up to date
+    uint64_t ends[MAX_REPEATS];        // by number: one past the sequence of the latest access, or 0
+    latest_access latest[MAX_REPEATS]; // by number
+    strand_logs reads, writes;
 } chip_history;
 
 chip_history *chip_history_create(const repeat_table *repeats);
 void chip_history_destroy(chip_history *history);
 void chip_history_clear(chip_history *history);
 
-// The general forms of the next two.
-void chip_history_check_logs(chip_history *history, const viewpoint *view, const touch *access, unsigned rival_lanes,
-                             race_set *races);
-void chip_history_add_to_logs(chip_history *history, const touch *access);
+// `floors` has the clock's floor of each strand, and `rival_strands` a bit for each strand that the access can race
+// with.
+void chip_history_check(chip_history *history, const viewpoint *view, const touch *access, const uint64_t *floors,
+                        unsigned rival_strands, race_set *races);
+// `number` is the access's, or NO_REPEAT.
+void chip_history_add(chip_history *history, const touch *access, uint8_t number);
 
-// `number` is the access's, or NO_REPEAT. `rival_lanes` has a bit for each lane that it can race with.
-static inline void chip_history_check(chip_history *history, const viewpoint *view, const touch *access, uint8_t number,
-                                      unsigned rival_lanes, race_set *races)
+// If so, an access to the numbered box needs no check.
+static inline bool chip_history_rivals_are_over(const chip_history *history, uint8_t number, const uint64_t *floors,
+                                                unsigned rival_strands)
 {
-    if (number == NO_REPEAT) {
-        chip_history_check_logs(history, view, access, rival_lanes, races);
-        return;
-    }
     const repeat *known = &history->repeats->items[number];
-    for (int i = 0; i < known->rival_count; i++) {
-        uint8_t rival = known->rivals[i];
-        uint8_t lane = history->repeats->lanes[rival];
-        if (history->ends[rival] > knowledge_floor(view->local, lane) && (rival_lanes & 1U << lane)) {
-            chip_history_check_logs(history, view, access, rival_lanes, races);
-            return;
+    for (const repeat_rival *rival = known->rivals; rival < known->rivals + known->rival_count; rival++) {
+        if (history->ends[rival->number] > floors[rival->strand] && (rival_strands & 1U << rival->strand)) {
+            return false;
         }
     }
+    return !history->repeats->has_given_up;
 }
 
-static inline void chip_history_add(chip_history *history, const touch *access, uint8_t number)
+// Adds an access to a numbered box. The caller fills it in.
+static inline memory_access *chip_history_replace(chip_history *history, uint8_t number, uint64_t sequence)
 {
-    if (number == NO_REPEAT) {
-        chip_history_add_to_logs(history, access);
-        return;
-    }
-    history->ends[number] = access->by.sequence + 1;
-    history->unlogged[number / 64] |= UINT64_C(1) << (number % 64);
-    history->latest[number].turn = history->turn++;
-    history->latest[number].by = access->by;
+    history->ends[number] = sequence + 1;
+    history->latest[number].turn = ++history->turn;
+    return &history->latest[number].by;
 }

@@ -5,12 +5,6 @@
 
 #include <inttypes.h>
 
-// The numbered boxes of one core that were found defined, since the last time that any of its bytes became undefined.
-typedef struct {
-    bool of_memory[ISA_MEMORY_COUNT][MAX_REPEATS + 1]; // never true for NO_REPEAT
-    bool has_any;
-} defined_repeats;
-
 struct definedness {
     const checker_setup *setup;
     int tensor_count, core_count;
@@ -77,6 +71,11 @@ void definedness_destroy(definedness *bytes)
     g_free(bytes->on_chip);
     g_free(bytes->tensors);
     g_free(bytes);
+}
+
+const defined_repeats *definedness_known_repeats(const definedness *bytes, int core)
+{
+    return &bytes->known_defined[core];
 }
 
 static void forget_defined_repeats(defined_repeats *known)
@@ -154,7 +153,7 @@ static uint8_t name_padding(const spread *pass)
 static void rename_tags(spread *pass, uint8_t *tags, uint64_t count)
 {
     const memory_access *by = &pass->touches->by;
-    bool computes = by->lane == ISA_PIPE_V || by->lane == ISA_PIPE_M;
+    bool computes = by->strand == ISA_PIPE_V || by->strand == ISA_PIPE_M;
     for (uint64_t at = 0; at < count;) {
         uint8_t tag = tags[at];
         if (tag != TAG_DEFINED && pass->renamed[tag] == TAG_DEFINED) {
@@ -232,7 +231,7 @@ static uint8_t tag_in_flat_row(const spread *pass, const isa_instruction *instru
 {
     const cube_product *product = (const void *)instruction->detail;
     const touch *a = pass->touches;
-    if (a->by.lane != ISA_PIPE_M || a->by.memory != ISA_L0A || product->a_block_step_bytes != ISA_BLOCK_BYTES) {
+    if (a->by.strand != ISA_PIPE_M || a->by.memory != ISA_L0A || product->a_block_step_bytes != ISA_BLOCK_BYTES) {
         return TAG_DEFINED;
     }
     byte_range run;

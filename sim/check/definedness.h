@@ -7,8 +7,17 @@
 
 typedef struct definedness definedness;
 
+// The numbered boxes of one core that were found defined, since the last time that any of its bytes became undefined.
+typedef struct {
+    bool of_memory[ISA_MEMORY_COUNT][MAX_REPEATS + 1]; // never true for NO_REPEAT
+    bool has_any;
+} defined_repeats;
+
 definedness *definedness_create(const checker_setup *setup);
 void definedness_destroy(definedness *bytes);
+
+// It stays up to date.
+const defined_repeats *definedness_known_repeats(const definedness *bytes, int core);
 
 // On-chip memory holds nothing that a block may rely on.
 void definedness_begin_block(definedness *bytes, int core);

@@ -1,17 +1,18 @@
 #include "sim/check/gm_history.h"
 
 #include "sim/check/box_index.h"
+#include "sim/check/crowds.h"
 #include "sim/check/wording.h"
 
-// One box, as one lane of any core reads it, writes it or updates it atomically.
+// One box, as one strand of any core reads it, writes it or updates it atomically.
 typedef struct entry {
     indexed_box place; // first, since an index finds this
-    uint32_t use;
+    uint32_t use;      // see access_use
     uint32_t count;
     memory_access *accesses; // the latest of each program
     memory_access only;      // their storage while there is one
     struct entry **run;      // its place among the scalar runs, or NULL
-    bool is_covered;
+    bool is_covered;         // by newer accesses, so it is about to be removed
 } entry;
 
 // Each atomic mode has an index of its own, so that an update need not look at those that it commutes with.
@@ -25,9 +26,10 @@ typedef struct {
     GHashTable *entries;
     box_index reads;     // empty until there are writes
     write_index *writes; // a list
+    guint crowd_size;    // a search that finds more entries than this thins them out
 } tensor_history;
 
-enum { SCALAR_RUNS = 8 };
+enum { SCALAR_RUNS = 8, LEAST_CROWD_SIZE = 32 };
 
 struct gm_history {
     const checker_setup *setup;
@@ -37,7 +39,7 @@ struct gm_history {
     uint64_t entry_count;
     entry *(*scalar_runs)[SCALAR_RUNS]; // for each core, the stretches that its scalar loops are walking
     GPtrArray *found;                   // by the latest search
-    GPtrArray *covered;                 // by the writes of the current instruction
+    GPtrArray *covered;                 // as the current instruction has shown
 };
 
 static guint hash_entry(gconstpointer pointer)
@@ -81,6 +83,7 @@ gm_history *gm_history_create(const checker_setup *setup)
                             .covered = g_ptr_array_new()};
     for (int tensor = 0; tensor < history->tensor_count; tensor++) {
         history->tensors[tensor].entries = g_hash_table_new_full(hash_entry, same_entry, entry_destroy, NULL);
+        history->tensors[tensor].crowd_size = LEAST_CROWD_SIZE;
     }
     return history;
 }
@@ -181,7 +184,7 @@ typedef struct {
 
 static bool is_store_by_copy(const memory_access *by)
 {
-    return by->write && by->lane != LANE_ISSUE;
+    return by->write && by->strand != STRAND_ISSUE;
 }
 
 static void note_shared_block(const inquiry *asked, const entry *item)
@@ -208,6 +211,14 @@ static void note_shared_block(const inquiry *asked, const entry *item)
                    g_strdup("split the work between cores at multiples of 32 bytes"));
 }
 
+static void mark_covered(gm_history *history, entry *item)
+{
+    if (!item->is_covered) {
+        item->is_covered = true;
+        g_ptr_array_add(history->covered, item);
+    }
+}
+
 static void judge_entry(const inquiry *asked, entry *item)
 {
     const touch *access = asked->access;
@@ -225,17 +236,49 @@ static void judge_entry(const inquiry *asked, entry *item)
         }
     }
     // Whatever would race with such an entry races with this write too.
-    if (follows_all && access->by.write && access->by.atomic.op == ISA_ATOMIC_NONE && !item->is_covered &&
+    if (follows_all && access->by.write && access->by.atomic.op == ISA_ATOMIC_NONE &&
         box_covers(&access->box, &item->place.box)) {
-        item->is_covered = true;
-        g_ptr_array_add(asked->history->covered, item);
+        mark_covered(asked->history, item);
     }
 }
 
-static void judge_entries(const inquiry *asked, const GPtrArray *found)
+// Returns how many of the entries stay.
+static guint thin_crowd(gm_history *history, const GPtrArray *found)
 {
+    g_autoptr(GArray) members = g_array_new(false, false, sizeof(crowd_member));
     for (guint i = 0; i < found->len; i++) {
-        judge_entry(asked, found->pdata[i]);
+        const entry *item = found->pdata[i];
+        for (uint32_t slot = 0; slot < item->count; slot++) {
+            g_array_append_vals(members, &(crowd_member){&item->place.box, &item->accesses[slot], .owner = i}, 1);
+        }
+    }
+    crowd_mark_hidden((crowd_member *)members->data, members->len);
+    g_autofree uint32_t *hidden_counts = g_new0(uint32_t, found->len);
+    guint staying = found->len;
+    for (guint i = 0; i < members->len; i++) {
+        const crowd_member *member = &g_array_index(members, crowd_member, i);
+        entry *item = found->pdata[member->owner];
+        if (member->is_hidden && ++hidden_counts[member->owner] == item->count) {
+            mark_covered(history, item);
+            staying--;
+        }
+    }
+    return staying;
+}
+
+static void judge_entries(const inquiry *asked, tensor_history *tensor, const GPtrArray *found)
+{
+    guint staying = 0;
+    for (guint i = 0; i < found->len; i++) {
+        entry *item = found->pdata[i];
+        judge_entry(asked, item);
+        if (!item->is_covered) {
+            staying++;
+        }
+    }
+    if (staying > tensor->crowd_size) {
+        staying = thin_crowd(asked->history, found);
+        tensor->crowd_size = MAX(LEAST_CROWD_SIZE, 2 * staying);
     }
 }
 
@@ -250,11 +293,11 @@ void gm_history_check(gm_history *history, const viewpoint *view, const touch *a
     }
     inquiry asked = {history, view, access, races};
     if (access->by.write) {
-        judge_entries(&asked, find_reads(history, tensor, &access->box));
+        judge_entries(&asked, tensor, find_reads(history, tensor, &access->box));
     }
     bool may_share_block = is_store_by_copy(&access->by) && !box_is_whole_blocks(&access->box);
     uint64_t margin_bytes = may_share_block ? ISA_BLOCK_BYTES - 1 : 0;
-    judge_entries(&asked, find_writes(history, tensor, &access->box, margin_bytes, access->by.atomic));
+    judge_entries(&asked, tensor, find_writes(history, tensor, &access->box, margin_bytes, access->by.atomic));
 }
 
 static void add_access(entry *item)
@@ -300,8 +343,8 @@ void gm_history_add(gm_history *history, const viewpoint *view, const touch *acc
     tensor_history *tensor = &history->tensors[by->region];
     entry key;
     key.place.box = access->box;
-    key.use = by->lane | by->write << 8 | by->atomic.op << 16 | by->atomic.type << 24;
-    entry **run = by->lane == LANE_ISSUE ? &history->scalar_runs[by->core][by->site % SCALAR_RUNS] : NULL;
+    key.use = access_use(by);
+    entry **run = by->strand == STRAND_ISSUE ? &history->scalar_runs[by->core][by->site % SCALAR_RUNS] : NULL;
     if (run != NULL && extends_run(*run, view, access)) {
         entry *shorter = *run;
         key.place.box = box_of_range(MIN(key.place.box.begin, shorter->place.box.begin),

@@ -25,7 +25,7 @@ handoffs *handoffs_create(const checker_setup *setup, sync_table *syncs)
     handoffs *cross = g_new(handoffs, 1);
     *cross = (handoffs){.setup = setup, .syncs = syncs};
     cross->counters = g_malloc0_n(setup->topology->core_count, sizeof *cross->counters);
-    token_pool_init(&cross->tokens, setup->topology->core_count * LANE_COUNT);
+    token_pool_init(&cross->tokens, setup->topology->core_count * STRAND_COUNT);
     return cross;
 }
 
@@ -81,7 +81,7 @@ static void check_headroom(handoffs *cross, int receiver, int id, const token *j
     uint64_t raise = flag->raise_count++;
     if (id >= ISA_CROSS_CORE_IDS || raise < ISA_CROSS_COUNTER_LIMIT ||
         raise - ISA_CROSS_COUNTER_LIMIT >= flag->wait_count ||
-        knowledge_rely_on(&joint->known, receiver * LANE_COUNT + LANE_ISSUE,
+        knowledge_rely_on(&joint->known, receiver * STRAND_COUNT + STRAND_ISSUE,
                           flag->wait_sequences[raise % ISA_CROSS_COUNTER_LIMIT]) ||
         findings_repeat(setup->findings, FINDING_FLAG, "may-overflow", arrival->site, flag->last_wait.site)) {
         return;

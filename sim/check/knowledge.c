@@ -97,21 +97,21 @@ void knowledge_join_part(knowledge *known, int first, const knowledge *source, i
         }
         uint64_t *row = row_of(known, doubt) + first;
         const uint64_t *learnt = row_of(source, doubt < 0 ? -1 : find_doubt(source, known->without[doubt]));
-        for (int lane = 0; lane < count; lane++) {
-            row[lane] = MAX(row[lane], learnt[source_first + lane]);
+        for (int strand = 0; strand < count; strand++) {
+            row[strand] = MAX(row[strand], learnt[source_first + strand]);
         }
     }
     drop_settled_doubts(known);
 }
 
-void knowledge_raise_rows(knowledge *known, int lane, uint64_t sequence, source_sync *via)
+void knowledge_raise_rows(knowledge *known, int strand, uint64_t sequence, source_sync *via)
 {
-    if (sync_is_in_doubt(via) && sequence > known->rows[lane]) {
+    if (sync_is_in_doubt(via) && sequence > known->rows[strand]) {
         add_doubt(known, via->leader);
     }
     for (int doubt = -1; doubt < known->doubt_count; doubt++) {
         if (!is_removed_with(known, doubt, via)) {
-            row_of(known, doubt)[lane] = MAX(row_of(known, doubt)[lane], sequence);
+            row_of(known, doubt)[strand] = MAX(row_of(known, doubt)[strand], sequence);
         }
     }
 }
@@ -124,18 +124,28 @@ void knowledge_limit(knowledge *known, source_sync *sync, const knowledge *ceili
     add_doubt(known, sync);
     uint64_t *row = row_of(known, find_doubt(known, sync));
     const uint64_t *limits = row_of(ceiling, find_doubt(ceiling, sync));
-    for (int lane = 0; lane < known->width; lane++) {
-        row[lane] = MIN(row[lane], limits[lane]);
+    for (int strand = 0; strand < known->width; strand++) {
+        row[strand] = MIN(row[strand], limits[strand]);
     }
 }
 
-bool knowledge_rely_on(const knowledge *known, int lane, uint64_t sequence)
+void knowledge_list_floors(const knowledge *known, uint64_t floors[STRAND_COUNT])
 {
-    if (sequence >= known->rows[lane]) {
+    memcpy(floors, known->rows, sizeof(uint64_t[STRAND_COUNT]));
+    for (int doubt = 0; doubt < known->doubt_count; doubt++) {
+        for (int strand = 0; sync_is_in_doubt(known->without[doubt]) && strand < STRAND_COUNT; strand++) {
+            floors[strand] = MIN(floors[strand], knowledge_without(known, doubt, strand));
+        }
+    }
+}
+
+bool knowledge_rely_on(const knowledge *known, int strand, uint64_t sequence)
+{
+    if (sequence >= known->rows[strand]) {
         return false;
     }
     for (int doubt = 0; doubt < known->doubt_count; doubt++) {
-        if (sequence >= row_of(known, doubt)[lane]) {
+        if (sequence >= row_of(known, doubt)[strand]) {
             known->without[doubt]->leader->needed = true;
         }
     }
@@ -144,8 +154,8 @@ bool knowledge_rely_on(const knowledge *known, int lane, uint64_t sequence)
 
 static bool row_covers(const uint64_t *later, const uint64_t *earlier, int width)
 {
-    for (int lane = 0; lane < width; lane++) {
-        if (later[lane] < earlier[lane] && lane % LANE_COUNT != LANE_ISSUE) {
+    for (int strand = 0; strand < width; strand++) {
+        if (later[strand] < earlier[strand] && strand % STRAND_COUNT != STRAND_ISSUE) {
             return false;
         }
     }

@@ -39,12 +39,12 @@ static void report(const checker_setup *setup, const touch *load, const race *fo
 void lists_load(core_lists *lists, const checker_setup *setup, const touch *load, race_set *races)
 {
     const list_walk *walk = walk_of(lists, load);
-    for (unsigned lanes = races->lanes; lanes != 0; lanes &= lanes - 1) {
-        unsigned lane = __builtin_ctz(lanes);
-        const race *found = &races->worst[lane];
+    for (unsigned strands = races->strands; strands != 0; strands &= strands - 1) {
+        unsigned strand = __builtin_ctz(strands);
+        const race *found = &races->worst[strand];
         if (found->dispute == DISPUTE_NONE && found->earlier->sequence > walk->first_sequence) {
             report(setup, load, found);
-            races->lanes &= ~(1U << lane);
+            races->strands &= ~(1U << strand);
         }
     }
 }

@@ -6,6 +6,7 @@ library_sources += files(
   'box_index.c',
   'checker.c',
   'chip_history.c',
+  'crowds.c',
   'definedness.c',
   'excuses.c',
   'gm_history.c',
@@ -23,5 +24,6 @@ library_sources += files(
   'signals.c',
   'syncs.c',
   'tokens.c',
+  'touches.c',
   'wording.c',
 )

@@ -22,11 +22,11 @@ static knowledge *scalar_knowledge(core_order *order)
 void order_init(core_order *order, sync_table *syncs, int core_count)
 {
     *order = (core_order){.syncs = syncs};
-    token_pool_init(&order->tokens, LANE_COUNT);
-    knowledge_init(&order->remote, core_count * LANE_COUNT);
-    knowledge_init(&order->released_remote, core_count * LANE_COUNT);
+    token_pool_init(&order->tokens, STRAND_COUNT);
+    knowledge_init(&order->remote, core_count * STRAND_COUNT);
+    knowledge_init(&order->released_remote, core_count * STRAND_COUNT);
     for (int pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
-        knowledge_init(&order->pipes[pipe].known, LANE_COUNT);
+        knowledge_init(&order->pipes[pipe].known, STRAND_COUNT);
     }
 }
 
@@ -105,7 +105,7 @@ static void advance_scalar(core_order *order, uint64_t sequence)
         forget_unused_past(order);
         past_knowledge *past = g_new(past_knowledge, 1);
         *past = (past_knowledge){.until_sequence = sequence, .version = order->scalar_version};
-        knowledge_init(&past->local, LANE_COUNT);
+        knowledge_init(&past->local, STRAND_COUNT);
         knowledge_assign(&past->local, scalar_knowledge(order));
         knowledge_init(&past->remote, order->remote.width);
         knowledge_assign(&past->remote, &order->remote);
@@ -134,14 +134,14 @@ static const knowledge *remote_at(const core_order *order, uint64_t sequence)
 // The flag that released a deferred instruction may have been issued after it, and after more cross-core waits.
 static const knowledge *remote_on_release(core_order *order, const knowledge *local, uint64_t sequence)
 {
-    const knowledge *reached = remote_at(order, MAX(sequence, local->rows[LANE_ISSUE]));
+    const knowledge *reached = remote_at(order, MAX(sequence, local->rows[STRAND_ISSUE]));
     if (local->doubt_count == 0 || reached == remote_at(order, sequence)) {
         return reached;
     }
     knowledge_assign(&order->released_remote, reached);
     for (int doubt = 0; doubt < local->doubt_count; doubt++) {
         knowledge_limit(&order->released_remote, local->without[doubt],
-                        remote_at(order, MAX(sequence, knowledge_without(local, doubt, LANE_ISSUE))));
+                        remote_at(order, MAX(sequence, knowledge_without(local, doubt, STRAND_ISSUE))));
     }
     return &order->released_remote;
 }
@@ -149,7 +149,7 @@ static const knowledge *remote_on_release(core_order *order, const knowledge *lo
 void order_start_deferred(core_order *order, viewpoint *view)
 {
     uint64_t sequence = view->self.sequence;
-    pipe_order *pipe = &order->pipes[view->self.lane];
+    pipe_order *pipe = &order->pipes[view->self.strand];
     pipe->deferred_count--;
     pipe->next_sequence = sequence + 1;
     order->deferred_count--;
@@ -168,14 +168,14 @@ static inline void drain_pipe(const core_order *order, knowledge *known, isa_pip
 {
     knowledge_raise(known, pipe, order->work_end[pipe], via);
     if (pipe == ISA_PIPE_FIX) {
-        knowledge_raise(known, LANE_FIX_READ, order->work_end[LANE_FIX_READ], via);
+        knowledge_raise(known, STRAND_FIX_READ, order->work_end[STRAND_FIX_READ], via);
     }
 }
 
 static inline token *start_token(core_order *order, const viewpoint *view, source_sync *sync)
 {
     token *made = token_create(&order->tokens, view->local, sync);
-    knowledge_raise(&made->known, LANE_ISSUE, view->self.sequence, NULL);
+    knowledge_raise(&made->known, STRAND_ISSUE, view->self.sequence, NULL);
     order->last_sync = order->issued - 1;
     return made;
 }
@@ -192,7 +192,7 @@ static token *tell_other_cores(core_order *order, const viewpoint *view, token *
 {
     token *told = token_create(pool, view->remote != NULL ? view->remote : &order->remote, local->sync);
     told->sender = view->self;
-    knowledge_join_part(&told->known, view->self.core * LANE_COUNT, &local->known, 0, LANE_COUNT, NULL);
+    knowledge_join_part(&told->known, view->self.core * STRAND_COUNT, &local->known, 0, STRAND_COUNT, NULL);
     token_release(&order->tokens, local);
     return told;
 }
@@ -206,8 +206,8 @@ token *order_tell_by_arrival(core_order *order, const viewpoint *view, source_sy
 token *order_tell_by_store(core_order *order, const viewpoint *view, const memory_access *store, token_pool *pool)
 {
     token *local = start_token(order, view, NULL);
-    if (store->lane == LANE_ISSUE) {
-        knowledge_raise(&local->known, LANE_ISSUE, store->sequence + 1, NULL);
+    if (store->strand == STRAND_ISSUE) {
+        knowledge_raise(&local->known, STRAND_ISSUE, store->sequence + 1, NULL);
     }
     return tell_other_cores(order, view, local, pool);
 }
@@ -243,25 +243,25 @@ void order_wait_flag(core_order *order, const viewpoint *view, const isa_instruc
     if (taken->sync != NULL && sync != NULL && taken->sync->leader != sync->leader) {
         syncs_merge(order->syncs, taken->sync, sync);
     }
-    if (view->self.lane == ISA_PIPE_S) {
+    if (view->self.strand == ISA_PIPE_S) {
         advance_scalar(order, view->self.sequence);
     }
-    knowledge *known = &order->pipes[view->self.lane].known;
-    knowledge_raise(known, LANE_ISSUE, view->self.sequence, NULL);
+    knowledge *known = &order->pipes[view->self.strand].known;
+    knowledge_raise(known, STRAND_ISSUE, view->self.sequence, NULL);
     knowledge_join(known, &taken->known, sync);
     token_release(&order->tokens, taken);
 }
 
 void order_pipe_barrier(core_order *order, const viewpoint *view, const isa_instruction *instruction)
 {
-    drain_pipe(order, &order->pipes[view->self.lane].known, view->self.lane, source_of(order, view, instruction));
+    drain_pipe(order, &order->pipes[view->self.strand].known, view->self.strand, source_of(order, view, instruction));
 }
 
 void order_full_barrier(core_order *order, const viewpoint *view, const isa_instruction *instruction)
 {
     source_sync *sync = source_of(order, view, instruction);
     advance_scalar(order, view->self.sequence);
-    knowledge drained = {.rows = order->work_end, .width = LANE_COUNT};
+    knowledge drained = {.rows = order->work_end, .width = STRAND_COUNT};
     knowledge_join(scalar_knowledge(order), &drained, sync);
 }
 
@@ -271,20 +271,34 @@ void order_data_barrier(core_order *order, const viewpoint *view)
     drain_pipe(order, scalar_knowledge(order), ISA_PIPE_S, NULL);
 }
 
-void order_unit_flag(core_order *order, const viewpoint *view, isa_unit_handover unit)
+static void await_handovers(core_order *order, const viewpoint *view, token_queue *handovers, uint32_t last_number)
 {
-    bool fills = view->self.lane == ISA_PIPE_M;
-    token_queue *awaited = fills ? &order->drained_blocks : &order->filled_blocks;
-    while (awaited->first != NULL && awaited->first->handover <= unit.awaited) {
-        token *next = token_pop(awaited);
-        knowledge_join(&order->pipes[view->self.lane].known, &next->known, NULL);
+    while (handovers->first != NULL && handovers->first->handover <= last_number) {
+        token *next = token_pop(handovers);
+        knowledge_join(&order->pipes[view->self.strand].known, &next->known, NULL);
         token_release(&order->tokens, next);
     }
-    if (unit.number != 0) {
+}
+
+// Tells the other pipe that this instruction's accesses of `strand` are over. A number of 0 hands nothing over.
+static void hand_over(core_order *order, const viewpoint *view, token_queue *handovers, int strand, uint32_t number)
+{
+    if (number != 0) {
         token *made = start_token(order, view, NULL);
-        knowledge_raise(&made->known, fills ? ISA_PIPE_M : LANE_FIX_READ, view->self.sequence + 1, NULL);
-        made->handover = unit.number;
-        token_push(fills ? &order->filled_blocks : &order->drained_blocks, made);
+        knowledge_raise(&made->known, strand, view->self.sequence + 1, NULL);
+        made->handover = number;
+        token_push(handovers, made);
+    }
+}
+
+void order_unit_flag(core_order *order, const viewpoint *view, isa_unit_handover unit)
+{
+    if (view->self.strand == ISA_PIPE_M) {
+        await_handovers(order, view, &order->drained_blocks, unit.awaited);
+        hand_over(order, view, &order->filled_blocks, ISA_PIPE_M, unit.number);
+    } else {
+        await_handovers(order, view, &order->filled_blocks, unit.awaited);
+        hand_over(order, view, &order->drained_blocks, STRAND_FIX_READ, unit.number);
     }
 }
 
@@ -294,13 +308,13 @@ void order_learn(core_order *order, const viewpoint *view, const token *carried)
     order->has_remote = true;
     knowledge_join_part(&order->remote, 0, &carried->known, 0, order->remote.width, carried->sync);
     // The other core may have heard from this one's pipes.
-    knowledge_raise(scalar_knowledge(order), LANE_ISSUE, view->self.sequence, NULL);
-    knowledge_join_part(scalar_knowledge(order), 0, &carried->known, view->self.core * LANE_COUNT, LANE_COUNT,
+    knowledge_raise(scalar_knowledge(order), STRAND_ISSUE, view->self.sequence, NULL);
+    knowledge_join_part(scalar_knowledge(order), 0, &carried->known, view->self.core * STRAND_COUNT, STRAND_COUNT,
                         carried->sync);
 }
 
-// The clock and the lane in it that speak of `earlier`, or NULL.
-static const knowledge *clock_for(const viewpoint *view, const memory_access *earlier, int *lane)
+// The clock and the strand in it that speak of `earlier`, or NULL.
+static const knowledge *clock_for(const viewpoint *view, const memory_access *earlier, int *strand)
 {
     if (earlier->core != view->self.core) {
         // A flag within a block says nothing of the block that happened to run there before.
@@ -308,30 +322,31 @@ static const knowledge *clock_for(const viewpoint *view, const memory_access *ea
             view->cores[earlier->core].ai_core == view->cores[view->self.core].ai_core) {
             return NULL;
         }
-        *lane = earlier->core * LANE_COUNT + earlier->lane;
+        *strand = earlier->core * STRAND_COUNT + earlier->strand;
         return view->remote;
     }
-    *lane = earlier->lane;
+    *strand = earlier->strand;
     // That two blocks share a core is an accident of this run.
     return earlier->block == view->self.block ? view->local : NULL;
 }
 
 static bool is_in_program_order(const viewpoint *view, const memory_access *earlier)
 {
-    bool ends_at_issue = earlier->lane == LANE_ISSUE || (earlier->lane == ISA_PIPE_S && view->self.lane == ISA_PIPE_S);
+    bool ends_at_issue =
+        earlier->strand == STRAND_ISSUE || (earlier->strand == ISA_PIPE_S && view->self.strand == ISA_PIPE_S);
     return ends_at_issue && access_same_program(earlier, &view->self) && earlier->sequence < view->self.sequence;
 }
 
 bool viewpoint_knows(const viewpoint *view, const memory_access *earlier)
 {
-    int lane;
-    const knowledge *known = clock_for(view, earlier, &lane);
-    return is_in_program_order(view, earlier) || (known != NULL && earlier->sequence < known->rows[lane]);
+    int strand;
+    const knowledge *known = clock_for(view, earlier, &strand);
+    return is_in_program_order(view, earlier) || (known != NULL && earlier->sequence < known->rows[strand]);
 }
 
 bool viewpoint_follows(const viewpoint *view, const memory_access *earlier)
 {
-    int lane;
-    const knowledge *known = clock_for(view, earlier, &lane);
-    return is_in_program_order(view, earlier) || (known != NULL && knowledge_rely_on(known, lane, earlier->sequence));
+    int strand;
+    const knowledge *known = clock_for(view, earlier, &strand);
+    return is_in_program_order(view, earlier) || (known != NULL && knowledge_rely_on(known, strand, earlier->sequence));
 }

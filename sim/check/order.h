@@ -6,11 +6,11 @@
 
 // What one instruction knows when it starts.
 typedef struct {
-    const knowledge *local;  // a lane for each of its own core's
-    const knowledge *remote; // LANE_COUNT lanes for each core of the launch; NULL before the first cross-core wait
+    const knowledge *local;  // a strand for each of its own core's
+    const knowledge *remote; // STRAND_COUNT strands for each core of the launch; NULL before the first cross-core wait
     const isa_core_id *cores;
     memory_access self;
-    uint64_t last_sync; // later accesses of one lane of this core are all alike to any other instruction
+    uint64_t last_sync; // later accesses of one strand of this core are all alike to any other instruction
 } viewpoint;
 
 typedef struct {
@@ -30,8 +30,8 @@ typedef struct {
     bool has_remote;
     knowledge released_remote; // of the deferred instruction that is running
     uint64_t scalar_version;
-    GQueue past;                   // what the scalar unit knew when it issued instructions that are still deferred
-    uint64_t work_end[LANE_COUNT]; // one past the lane's last access
+    GQueue past;                     // what the scalar unit knew when it issued instructions that are still deferred
+    uint64_t work_end[STRAND_COUNT]; // one past the strand's last access
     uint64_t issued, deferred_count, last_sync;
     sync_excuses excuses;
     token_queue filled_blocks, drained_blocks; // unit flags
@@ -55,10 +55,10 @@ static inline void pipe_inherit(pipe_order *pipe, const knowledge *scalar, uint6
     }
 }
 
-// Every instruction passes through here. It fills in the rest of the view from `self`, whose lane must be its pipe.
+// Every instruction passes through here. It fills in the rest of the view from `self`, whose strand must be its pipe.
 static inline void order_start(core_order *order, viewpoint *view)
 {
-    pipe_order *pipe = &order->pipes[view->self.lane];
+    pipe_order *pipe = &order->pipes[view->self.strand];
     view->local = &pipe->known;
     view->remote = order->has_remote ? &order->remote : NULL;
     view->last_sync = order->last_sync;

@@ -13,7 +13,7 @@ typedef struct {
     uint8_t used_from; // the tag that they had before that
 } origin;
 
-// The last tag before TAG_UNWRITTEN stands for every origin that found no room.
+// The last tag before TAG_UNWRITTEN stands for every origin that did not fit in the table.
 typedef struct {
     origin items[TAG_UNWRITTEN];
     int count;

@@ -72,6 +72,7 @@ void piece_tree_insert(piece_tree *tree, piece_node *node, piece added, void *ow
                          .serial = ++tree->inserted,
                          .owner = owner};
     refresh(node);
+    tree->longest_span_bytes = MAX(tree->longest_span_bytes, added.end - added.begin);
     piece_node **link = &tree->root;
     while (*link != NULL && priority(*link) > priority(node)) {
         include_subtree(*link, node);
@@ -100,6 +101,7 @@ typedef struct {
     const piece_tree *tree;
     piece sought;
     column_range first_row_columns;
+    bool keeps_columns; // all its rows have those
     GPtrArray *owners;
 } piece_search;
 
@@ -110,16 +112,10 @@ static bool columns_meet(const piece_tree *tree, column_range left, column_range
            left.begin + pitch_bytes < right.end || right.begin + pitch_bytes < left.end;
 }
 
-// Whether some row of the sought piece reaches into both the addresses and the columns.
-static bool may_meet(const piece_search *search, byte_range bytes, column_range columns)
+// Whether some row of the sought piece, which has another pitch than the tree, reaches into the addresses and columns.
+static bool some_row_meets(const piece_search *search, byte_range bytes, column_range columns)
 {
     const piece *sought = &search->sought;
-    if (bytes.end <= sought->begin || sought->end <= bytes.begin) {
-        return false;
-    }
-    if (sought->pitch_bytes == 0 || sought->pitch_bytes == search->tree->pitch_bytes) {
-        return columns_meet(search->tree, search->first_row_columns, columns);
-    }
     uint64_t row = sought->begin;
     if (row + sought->run_bytes <= bytes.begin) {
         row += ((bytes.begin - row - sought->run_bytes) / sought->pitch_bytes + 1) * sought->pitch_bytes;
@@ -132,11 +128,28 @@ static bool may_meet(const piece_search *search, byte_range bytes, column_range 
     return false;
 }
 
+static inline bool may_meet(const piece_search *search, byte_range bytes, column_range columns)
+{
+    const piece *sought = &search->sought;
+    if (bytes.end <= sought->begin || sought->end <= bytes.begin ||
+        (search->keeps_columns && !columns_meet(search->tree, search->first_row_columns, columns))) {
+        return false;
+    }
+    return sought->pitch_bytes == 0 || sought->pitch_bytes == search->tree->pitch_bytes ||
+           some_row_meets(search, bytes, columns);
+}
+
 // No piece of the subtree begins before `lowest`.
 static void find_below(const piece_search *search, const piece_node *node, uint64_t lowest)
 {
     while (node != NULL && may_meet(search, (byte_range){lowest, node->subtree_end}, node->subtree_columns)) {
-        find_below(search, node->left, lowest);
+        // This saves a visit to the left child, which in a large tree is a cache miss.
+        if (node->begin + search->tree->longest_span_bytes > search->sought.begin) {
+            find_below(search, node->left, lowest);
+        }
+        if (node->begin >= search->sought.end) {
+            return;
+        }
         if (may_meet(search, (byte_range){node->begin, node->end}, node->columns)) {
             g_ptr_array_add(search->owners, node->owner);
         }
@@ -147,8 +160,13 @@ static void find_below(const piece_search *search, const piece_node *node, uint6
 
 void piece_tree_find(const piece_tree *tree, piece sought, GPtrArray *owners)
 {
-    if (tree->root != NULL) {
-        find_below(&(piece_search){tree, sought, columns_of(tree, sought.begin, sought.run_bytes), owners}, tree->root,
-                   0);
+    if (tree->root == NULL) {
+        return;
     }
+    piece_search search = {.tree = tree,
+                           .sought = sought,
+                           .first_row_columns = columns_of(tree, sought.begin, sought.run_bytes),
+                           .keeps_columns = tree->pitch_bytes == 0 || sought.pitch_bytes % tree->pitch_bytes == 0,
+                           .owners = owners};
+    find_below(&search, tree->root, 0);
 }

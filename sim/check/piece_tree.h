@@ -34,7 +34,8 @@ struct piece_node {
 
 typedef struct {
     piece_node *root;
-    uint64_t pitch_bytes; // of all its pieces
+    uint64_t pitch_bytes;        // of all its pieces
+    uint64_t longest_span_bytes; // of any that it has had
     uint64_t inserted;
 } piece_tree;
 

@@ -8,7 +8,7 @@ enum { MAX_SUSPECTS = 16384 };
 // documents no such exemption.
 static bool follows_long_vector(const touch *later, const memory_access *earlier, const byte_box *earlier_box)
 {
-    return earlier->is_long && earlier->write && later->by.lane == ISA_PIPE_V && box_equal(&later->box, earlier_box);
+    return earlier->is_long && earlier->write && later->by.strand == ISA_PIPE_V && box_equal(&later->box, earlier_box);
 }
 
 // Between two tensor calls the vendor's compiler would insert this sync, and in the C API it would not. No page says
@@ -19,7 +19,7 @@ static bool may_be_auto_synced(const memory_access *later, const memory_access *
         return false;
     }
     const isa_form *raw = later->auto_synced ? earlier->form : later->form;
-    bool within_vector_pipe = later->lane == ISA_PIPE_V && earlier->lane == ISA_PIPE_V;
+    bool within_vector_pipe = later->strand == ISA_PIPE_V && earlier->strand == ISA_PIPE_V;
     bool meets_scalar_unit = access_pipe(later) == ISA_PIPE_S || access_pipe(earlier) == ISA_PIPE_S;
     return (within_vector_pipe || meets_scalar_unit) && !(raw != NULL && g_str_has_prefix(raw->name, "asc_"));
 }
@@ -52,11 +52,11 @@ static bool follows_first_racer(const viewpoint *view, const touch *later, const
     }
     memory_access racer = *earlier;
     racer.sequence += earlier->racer_distance;
-    racer.lane = earlier->racer_lane;
-    if (racer.lane != later->by.lane) {
+    racer.strand = earlier->racer_strand;
+    if (racer.strand != later->by.strand) {
         return viewpoint_follows(view, &racer);
     }
-    return racer.lane != earlier->lane && access_same_program(earlier, &later->by) &&
+    return racer.strand != earlier->strand && access_same_program(earlier, &later->by) &&
            later->by.sequence > racer.sequence;
 }
 
@@ -71,12 +71,12 @@ void race_offer(race_set *races, const viewpoint *view, const touch *later, memo
     if (offered.dispute == DISPUTE_NONE && earlier->racer_distance == 0 && distance <= UINT16_MAX &&
         access_same_program(earlier, &later->by)) {
         earlier->racer_distance = (uint16_t)distance;
-        earlier->racer_lane = later->by.lane;
+        earlier->racer_strand = later->by.strand;
     }
-    race *worst = &races->worst[earlier->lane];
-    unsigned lane_bit = 1U << earlier->lane;
-    if (!(races->lanes & lane_bit) || outranks(&offered, worst)) {
-        races->lanes |= lane_bit;
+    race *worst = &races->worst[earlier->strand];
+    unsigned strand_bit = 1U << earlier->strand;
+    if (!(races->strands & strand_bit) || outranks(&offered, worst)) {
+        races->strands |= strand_bit;
         *worst = offered;
     }
 }
@@ -115,12 +115,13 @@ static char *race_fix(const checker_setup *setup, const memory_access *earlier, 
     }
     label earlier_line = wording_line(setup, earlier->site, later->site);
     label later_line = wording_line(setup, later->site, later->site);
+    const char *launch_advice = setup->topology->mixed ? "" : ", in a __mix__ kernel";
+    bool needs_two_hops = earlier->block != later->block && from->kind != to->kind;
+    const char *hop_advice =
+        needs_two_hops ? ", with an asc_sync_block pair to cross from one kind of core to the other" : "";
     return g_strdup_printf("add asc_sync_%s_arrive on %s after %s and asc_sync_%s_wait before %s%s%s", family,
                            isa_pipe_name(access_pipe(earlier)), earlier_line.text, family, later_line.text,
-                           setup->topology->mixed ? "" : ", in a __mix__ kernel",
-                           earlier->block != later->block && from->kind != to->kind
-                               ? ", with an asc_sync_block pair to cross from one kind of core to the other"
-                               : "");
+                           launch_advice, hop_advice);
 }
 
 // Where an access runs, in the terms that set it apart from the other.
@@ -198,11 +199,12 @@ static void report(const checker_setup *setup, const race *worst)
 static bool is_mended_with_another(const race_set *races, const race *lesser)
 {
     const memory_access *first = lesser->earlier;
-    for (unsigned lanes = races->lanes; lanes != 0; lanes &= lanes - 1) {
-        const race *other = &races->worst[__builtin_ctz(lanes)];
+    for (unsigned strands = races->strands; strands != 0; strands &= strands - 1) {
+        const race *other = &races->worst[__builtin_ctz(strands)];
         const memory_access *second = other->earlier;
-        if (second->lane != lesser->later->by.lane && first->stamp < second->stamp && first->memory == second->memory &&
-            (first->write || second->write) && box_overlaps(lesser->earlier_box, other->earlier_box, NULL)) {
+        if (second->strand != lesser->later->by.strand && first->stamp < second->stamp &&
+            first->memory == second->memory && (first->write || second->write) &&
+            box_overlaps(lesser->earlier_box, other->earlier_box, NULL)) {
             return true;
         }
     }
@@ -241,8 +243,8 @@ static void report_or_keep(const checker_setup *setup, const race *found, const 
 
 void races_report(const checker_setup *setup, const race_set *races, const signal_table *signals, GArray *suspects)
 {
-    for (unsigned lanes = races->lanes; lanes != 0; lanes &= lanes - 1) {
-        const race *worst = &races->worst[__builtin_ctz(lanes)];
+    for (unsigned strands = races->strands; strands != 0; strands &= strands - 1) {
+        const race *worst = &races->worst[__builtin_ctz(strands)];
         if (!is_mended_with_another(races, worst)) {
             report_or_keep(setup, worst, signals, suspects);
         }

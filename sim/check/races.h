@@ -13,10 +13,10 @@ typedef struct {
     race_dispute dispute;
 } race;
 
-// For each lane the latest of the gravest, since ordering that one orders the rest. Only `lanes` needs clearing.
+// For each strand the latest of the gravest, since ordering that one orders the rest. Only `strands` needs clearing.
 typedef struct {
-    unsigned lanes;
-    race worst[LANE_COUNT];
+    unsigned strands;
+    race worst[STRAND_COUNT];
 } race_set;
 
 void race_offer(race_set *races, const viewpoint *view, const touch *later, memory_access *earlier,

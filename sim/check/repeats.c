@@ -7,33 +7,33 @@ static bool are_rivals(const repeat *left, const repeat *right)
 }
 
 // False if it has too many.
-static bool add_rival(repeat *item, uint8_t rival)
+static bool add_rival(repeat_table *table, uint8_t number, uint8_t rival)
 {
+    repeat *item = &table->items[number];
     if (item->rival_count == MAX_RIVALS) {
         return false;
     }
-    item->rivals[item->rival_count++] = rival;
+    item->rivals[item->rival_count++] = (repeat_rival){rival, table->items[rival].strand};
     return true;
 }
 
 static bool meet_rivals(repeat_table *table, uint8_t number)
 {
-    repeat *added = &table->items[number];
+    const repeat *added = &table->items[number];
     for (uint8_t other = 0; other < number; other++) {
         if (are_rivals(added, &table->items[other]) &&
-            !(add_rival(added, other) && add_rival(&table->items[other], number))) {
+            !(add_rival(table, number, other) && add_rival(table, other, number))) {
             return false;
         }
     }
-    return !added->write || add_rival(added, number);
+    return !added->write || add_rival(table, number, number);
 }
 
 uint8_t repeats_add(repeat_table *table, const touch *access, uint32_t slot)
 {
     if (table->count < MAX_REPEATS) {
         uint8_t number = (uint8_t)table->count++;
-        table->items[number] = (repeat){.box = access->box, .lane = access->by.lane, .write = access->by.write};
-        table->lanes[number] = access->by.lane;
+        table->items[number] = (repeat){.box = access->box, .strand = access->by.strand, .write = access->by.write};
         table->slots[slot] = number + 1;
         if (meet_rivals(table, number)) {
             return number;

@@ -13,20 +13,23 @@ enum {
     REPEAT_SLOTS = 1024,
 };
 
-// One box, as one lane reads it or writes it.
 typedef struct {
-    byte_box box;
-    uint8_t lane;
+    uint8_t number, strand;
+} repeat_rival;
+
+// One box, as one strand reads it or writes it.
+typedef struct {
+    uint8_t strand;
     bool write;
     uint8_t rival_count;
-    uint8_t rivals[MAX_RIVALS]; // those that share a byte with it where either writes, which may be itself
+    repeat_rival rivals[MAX_RIVALS]; // those that share a byte with it where either writes, which may be itself
+    byte_box box;
 } repeat;
 
 // Empty when all zero.
 typedef struct {
     bool has_given_up; // on a kernel with too many boxes. No access has a number from then on
     int count;
-    uint8_t lanes[MAX_REPEATS];  // of the items, close together
     uint8_t slots[REPEAT_SLOTS]; // a hash table of their numbers plus one
     repeat items[MAX_REPEATS];
 } repeat_table;
@@ -39,11 +42,11 @@ static inline uint8_t repeats_number(repeat_table *table, const touch *access)
     if (table->has_given_up) {
         return NO_REPEAT;
     }
-    uint32_t slot = (box_hash(&access->box) + access->by.lane) % REPEAT_SLOTS;
+    uint32_t slot = (box_hash(&access->box) + access->by.strand) % REPEAT_SLOTS;
     for (; table->slots[slot] != 0; slot = (slot + 1) % REPEAT_SLOTS) {
         uint8_t number = table->slots[slot] - 1;
         const repeat *known = &table->items[number];
-        if (known->lane == access->by.lane && known->write == access->by.write &&
+        if (known->strand == access->by.strand && known->write == access->by.write &&
             box_equal(&known->box, &access->box)) {
             return number;
         }

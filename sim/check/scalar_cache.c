@@ -161,7 +161,7 @@ static void report_stale(const scalar_cache *cache, const line_copy *copy, const
 static bool is_store_pending(const scalar_cache *cache, const gm_line *line, const viewpoint *view,
                              const memory_access *by)
 {
-    if (line->stored_bytes == 0 || (by->lane == LANE_ISSUE && access_same_program(by, &line->store))) {
+    if (line->stored_bytes == 0 || (by->strand == STRAND_ISSUE && access_same_program(by, &line->store))) {
         return false;
     }
     // A poll that has seen the store has seen its flush.
@@ -186,7 +186,7 @@ static void meet_line(const scalar_cache *cache, gm_line *line, const viewpoint 
         report_shared_line(cache, line, &(touch){span_of(line, line->stored_bytes), line->store}, access);
     }
     for (line_copy *copy = line->copies; copy != NULL; copy = copy->next) {
-        if (access->by.lane != LANE_ISSUE || copy->core != access->by.core) {
+        if (access->by.strand != STRAND_ISSUE || copy->core != access->by.core) {
             copy->stale_bytes |= bytes;
             copy->overtaken_by = access->by;
         }
@@ -295,7 +295,7 @@ static void access_from_copy(scalar_cache *cache, const viewpoint *view, const t
 
 void scalar_cache_access(scalar_cache *cache, const viewpoint *view, const touch *access)
 {
-    if (access->by.lane != LANE_ISSUE) {
+    if (access->by.strand != STRAND_ISSUE) {
         access_from_copy(cache, view, access);
         return;
     }
@@ -310,7 +310,7 @@ static void drop_copy(scalar_cache *cache, line_copy *copy, const memory_access 
     gm_line *line = copy->line;
     if (copy->is_dirty && access_same_program(flush, &line->store)) {
         line->flush = *flush;
-        line->flush.lane = LANE_ISSUE;
+        line->flush.strand = STRAND_ISSUE;
         line->is_flushed = true;
     }
     line_copy **link = &line->copies;

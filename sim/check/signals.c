@@ -21,7 +21,7 @@ static void *key_of(uint64_t address, uint64_t unit_bytes)
 signal_table *signals_create(const checker_setup *setup)
 {
     signal_table *table = g_new0(signal_table, 1);
-    token_pool_init(&table->tokens, setup->topology->core_count * LANE_COUNT);
+    token_pool_init(&table->tokens, setup->topology->core_count * STRAND_COUNT);
     table->by_block = g_hash_table_new(NULL, NULL);
     table->polled_bytes = g_hash_table_new(NULL, NULL);
     return table;

@@ -35,7 +35,7 @@ static inline bool sync_matches(const source_sync *sync, const isa_instruction *
     if (sync->operands.implied || instruction->sync.implied) {
         return sync->operands.implied && instruction->sync.implied && sync->first_use.form == instruction->form;
     }
-    return sync->kind == instruction->kind && sync->first_use.lane == instruction->pipe &&
+    return sync->kind == instruction->kind && sync->first_use.strand == instruction->pipe &&
            sync->operands.source == instruction->sync.source && sync->operands.target == instruction->sync.target;
 }
 

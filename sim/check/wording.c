@@ -105,7 +105,7 @@ char *wording_between(const checker_setup *setup, uint32_t earlier, uint32_t lat
     }
     const source_frame *headline = sites_user_frame(setup->sites, later);
     bool is_elsewhere = headline != NULL && !g_str_equal(headline->path, to->path);
-    label file = format_label("%s%s", is_elsewhere ? " of " : "", is_elsewhere ? to->file : "");
+    label file = is_elsewhere ? format_label(" of %s", to->file) : (label){""};
     if (from->line == to->line) {
         return g_strdup_printf("between one pass through line %d%s and the next", from->line, file.text);
     }

@@ -12,6 +12,7 @@ suites += {
     'test_memory.c',
     'test_mutants.c',
     'test_ordering.c',
+    'test_repeats.c',
     'test_reports.c',
     'test_styles.c',
   ),

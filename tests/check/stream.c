@@ -9,6 +9,7 @@ typedef struct {
     GRand *random;
     GArray *owed; // the waits of flags that have been set, oldest first
     int cross_ids;
+    GArray *calls; // the steps that the work repeats, if any
 } generator;
 
 static int below(generator *maker, int end)
@@ -33,9 +34,9 @@ static stream_access random_access(generator *maker, isa_memory memory, bool wri
     return access;
 }
 
-static void add_work(generator *maker, int program)
+static stream_step random_work(generator *maker)
 {
-    stream_step step = {.program = program, .kind = ISA_DATA, .pipe = pipes[below(maker, 4)], .sync = NO_SYNC};
+    stream_step step = {.kind = ISA_DATA, .pipe = pipes[below(maker, 4)], .sync = NO_SYNC};
     if (step.pipe == ISA_PIPE_S) {
         bool write = below(maker, 2);
         step.kind = write ? ISA_SCALAR_STORE : ISA_SCALAR_LOAD;
@@ -47,6 +48,18 @@ static void add_work(generator *maker, int program)
         step.accesses[step.access_count++] = random_access(maker, target, true, false);
         step.is_atomic = target == ISA_GM && below(maker, 3) == 0;
     }
+    return step;
+}
+
+static void add_work(generator *maker, int program)
+{
+    stream_step step;
+    if (maker->calls->len > 0) {
+        step = g_array_index(maker->calls, stream_step, below(maker, (int)maker->calls->len));
+    } else {
+        step = random_work(maker);
+    }
+    step.program = program;
     append(maker, step);
 }
 
@@ -125,7 +138,7 @@ static void place_in_program(generator *maker, int program)
     }
 }
 
-void stream_generate(stream *made, GRand *random, stream_launch launch, int length)
+void stream_generate(stream *made, GRand *random, stream_launch launch, int length, int call_count)
 {
     static const int program_counts[] = {
         [ONE_CORE] = 1, [FOUR_BLOCKS_ON_TWO_CORES] = 4, [ONE_MIXED_BLOCK] = 3, [TWO_MIXED_BLOCKS] = 6};
@@ -133,7 +146,13 @@ void stream_generate(stream *made, GRand *random, stream_launch launch, int leng
     made->program_count = program_counts[launch];
     made->step_count = made->sync_count = 0;
     g_autoptr(GArray) owed = g_array_new(false, false, sizeof(stream_step));
-    generator maker = {.made = made, .random = random, .owed = owed};
+    g_autoptr(GArray) calls = g_array_new(false, false, sizeof(stream_step));
+    generator maker = {.made = made, .random = random, .owed = owed, .calls = calls};
+    for (int i = 0; i < call_count; i++) {
+        stream_step call = random_work(&maker);
+        call.repeat = i + 1;
+        g_array_append_val(calls, call);
+    }
     while (made->step_count < length) {
         int program = below(&maker, made->program_count);
         int choice = below(&maker, 20);

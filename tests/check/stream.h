@@ -22,6 +22,7 @@ typedef struct {
     int sync; // the same number for all the steps of one flag or barrier, or NO_SYNC
     stream_access accesses[2];
     int access_count;
+    uint32_t repeat; // steps with the same number, from 1, are one call of a loop; 0 for none
     bool is_atomic;
     bool is_muted; // it touches nothing
 } stream_step;
@@ -34,7 +35,8 @@ typedef struct {
     stream_step steps[STREAM_MAX_STEPS];
 } stream;
 
-void stream_generate(stream *made, GRand *random, stream_launch launch, int length);
+// With a `call_count`, the work is that many calls, again and again. With 0, no two are alike.
+void stream_generate(stream *made, GRand *random, stream_launch launch, int length, int call_count);
 bool step_holds_scalar_unit(const stream_step *step);
 
 // Which steps are over when each one starts.

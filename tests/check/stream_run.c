@@ -22,10 +22,11 @@ typedef struct {
     bool is_done[STREAM_MAX_STEPS];
     int done_count;
     uint32_t sites[STREAM_MAX_STEPS];
+    int step_of_sequence[STREAM_MAX_PROGRAMS][STREAM_MAX_STEPS]; // of each core
     isa_footprint footprint;
 } stream_run;
 
-// Each step has a line of its own.
+// Each step has a line of its own, but for repeats of an earlier one.
 static void resolve_step(void *context, const void *pc, GArray *frames)
 {
     const stream *source = context;
@@ -53,6 +54,7 @@ static isa_instruction instruction_of(stream_run *run, int index)
         made.route = isa_route_arrival(&run->topology, core_of(run, step->program), step->operands.mode);
     }
     made.atomic.op = step->is_atomic ? ISA_ATOMIC_ADD : ISA_ATOMIC_NONE;
+    made.decoding = step->is_muted ? 0 : step->repeat;
     run->footprint.box_count = 0;
     for (int i = 0; !step->is_muted && i < step->access_count; i++) {
         const stream_access *access = &step->accesses[i];
@@ -87,8 +89,10 @@ static void execute(stream_run *run, int index)
 {
     const stream_step *step = &run->source->steps[index];
     isa_instruction instruction = instruction_of(run, index);
-    checker_execute(run->check, core_of(run, step->program),
-                    run->programs[step->program].first_sequence + step->position, &instruction, &run->footprint, NULL);
+    int core = core_of(run, step->program);
+    uint64_t sequence = run->programs[step->program].first_sequence + step->position;
+    run->step_of_sequence[core][sequence] = index;
+    checker_execute(run->check, core, sequence, &instruction, &run->footprint, NULL);
     run->is_done[index] = true;
     run->done_count++;
 }
@@ -152,22 +156,31 @@ static void describe_cores(isa_topology *topology, isa_core_id *cores, stream_la
     }
 }
 
-static int step_at(site_table *sites, const finding_location *location)
+static int step_at(const stream_run *run, const finding_location *location)
 {
-    return sites_user_frame(sites, location->site)->line - 1;
+    return run->step_of_sequence[location->core][location->sequence];
 }
 
-static void read_verdict(const stream *source, const checker_setup *setup, stream_verdict *verdict)
+static const stream_step *first_of_its_call(const stream *source, const stream_step *step)
+{
+    const stream_step *first = step->repeat != 0 ? source->steps : step;
+    while (first->repeat != step->repeat) {
+        first++;
+    }
+    return first;
+}
+
+static void read_verdict(const stream_run *run, const checker_setup *setup, stream_verdict *verdict)
 {
     memset(verdict, 0, sizeof *verdict);
     for (int i = 0; i < findings_count(setup->findings); i++) {
         const finding *found = findings_at(setup->findings, i);
         if (found->kind == FINDING_RACE) {
             cr_assert(verdict->race_count < STREAM_MAX_STEPS && found->severity == SEVERITY_ERROR);
-            verdict->races[verdict->race_count][0] = step_at(setup->sites, &found->locations[0]);
-            verdict->races[verdict->race_count++][1] = step_at(setup->sites, &found->locations[1]);
+            verdict->races[verdict->race_count][0] = step_at(run, &found->locations[0]);
+            verdict->races[verdict->race_count++][1] = step_at(run, &found->locations[1]);
         } else if (found->kind == FINDING_NEEDLESS_SYNC) {
-            verdict->is_needless[source->steps[step_at(setup->sites, found->locations)].sync] = true;
+            verdict->is_needless[run->source->steps[step_at(run, found->locations)].sync] = true;
         }
     }
 }
@@ -189,7 +202,7 @@ void stream_check(const stream *steps, GRand *random, stream_verdict *verdict)
         program_run *program = &run->programs[steps->steps[i].program];
         program->steps[steps->steps[i].position] = i;
         program->length++;
-        run->sites[i] = sites_intern(setup.sites, SITE_NONE, &steps->steps[i]);
+        run->sites[i] = sites_intern(setup.sites, SITE_NONE, first_of_its_call(steps, &steps->steps[i]));
     }
     while (run->done_count < steps->step_count) {
         int program = g_rand_int_range(random, 0, steps->program_count);
@@ -204,7 +217,7 @@ void stream_check(const stream *steps, GRand *random, stream_verdict *verdict)
         }
     }
     checker_finish(run->check, true);
-    read_verdict(steps, &setup, verdict);
+    read_verdict(run, &setup, verdict);
     checker_destroy(run->check);
     findings_destroy(setup.findings);
     sites_destroy(setup.sites);

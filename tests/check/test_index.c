@@ -1,6 +1,7 @@
-// The index of boxes against a scan of them all, and the bitset against an array.
+// The index of boxes against a scan of them all, and crowds and bitsets against arrays.
 #include "sim/check/bitset.h"
 #include "sim/check/box_index.h"
+#include "sim/check/crowds.h"
 
 #include <criterion/criterion.h>
 
@@ -98,6 +99,55 @@ Test(box_index, passes_over_the_other_columns_of_a_matrix)
         box_index_find(&index, &strips[i].box, 0, found);
         cr_assert(found->len == 1 && found->pdata[0] == &strips[i], "strip %d finds %u", i, found->len);
     }
+}
+
+enum { CROWD = 100, CROWD_BYTES = 256 };
+
+static bool has_byte(const byte_box *box, uint64_t address)
+{
+    byte_box byte = box_of_range(address, address + 1);
+    return box_overlaps(box, &byte, NULL);
+}
+
+static bool is_touched_again(const touch *crowd, const touch *old, uint64_t address)
+{
+    for (const touch *newer = old + 1; newer < crowd + CROWD; newer++) {
+        if (newer->by.block == old->by.block && newer->by.write == old->by.write && has_byte(&newer->box, address)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Test(crowds, hide_what_the_same_program_has_touched_again_in_the_same_way)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    int hidden_count = 0;
+    for (int trial = 0; trial < 20; trial++) {
+        touch crowd[CROWD];
+        crowd_member members[CROWD];
+        for (uint32_t i = 0; i < CROWD; i++) {
+            isa_box rows = {.offset_bytes = below(random, 100),
+                            .run_bytes = 1 + below(random, 70),
+                            .stride_bytes = {40 + below(random, 2)},
+                            .count = {1 + below(random, 3), 1, 1}};
+            box_from_footprint(&crowd[i].box, &rows, 0);
+            crowd[i].by = (memory_access){.sequence = i, .block = below(random, 2), .write = below(random, 2)};
+            members[i] = (crowd_member){&crowd[i].box, &crowd[i].by, .owner = i};
+        }
+        crowd_mark_hidden(members, CROWD);
+        for (const crowd_member *member = members; member < members + CROWD; member++) {
+            bool is_hidden = true;
+            for (uint64_t at = 0; is_hidden && at < CROWD_BYTES; at++) {
+                is_hidden = !has_byte(member->box, at) || is_touched_again(crowd, &crowd[member->owner], at);
+            }
+            if (member->is_hidden != is_hidden) {
+                cr_assert_fail("trial %d: member %u", trial, member->owner);
+            }
+            hidden_count += is_hidden ? 1 : 0;
+        }
+    }
+    cr_assert(hidden_count > 5 * CROWD && hidden_count < 19 * CROWD, "%d", hidden_count);
 }
 
 static uint64_t first_with(const bool *has, bool value, byte_range range)

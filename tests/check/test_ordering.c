@@ -76,14 +76,14 @@ static void check_stream(trial *run, bool with_needless, int race_sample)
     }
 }
 
-static void check_streams(stream_launch launch, int length, int count)
+static void check_streams(stream_launch launch, int length, int call_count, int count)
 {
     // A long stream is there to fill the checker's logs, and is too slow to try every sync and every access of.
     bool is_short = length < 300;
     g_autofree trial *run = g_new0(trial, 1);
     for (run->seed = 0; run->seed < count; run->seed++) {
         run->random = g_rand_new_with_seed(run->seed);
-        stream_generate(&run->steps, run->random, launch, length);
+        stream_generate(&run->steps, run->random, launch, length, call_count);
         check_stream(run, is_short, is_short ? 2 : 10);
         g_rand_free(run->random);
     }
@@ -94,25 +94,31 @@ static void check_streams(stream_launch launch, int length, int count)
 
 Test(ordering, one_core)
 {
-    check_streams(ONE_CORE, 60, 600);
+    check_streams(ONE_CORE, 60, 0, 600);
 }
 
 Test(ordering, long_streams)
 {
-    check_streams(ONE_CORE, 1000, 8);
+    check_streams(ONE_CORE, 1000, 0, 8);
 }
 
 Test(ordering, blocks_that_share_a_core)
 {
-    check_streams(FOUR_BLOCKS_ON_TWO_CORES, 100, 100);
+    check_streams(FOUR_BLOCKS_ON_TWO_CORES, 100, 0, 100);
 }
 
 Test(ordering, cube_and_vector_cores)
 {
-    check_streams(ONE_MIXED_BLOCK, 100, UNDER_SANITIZERS ? 100 : 500);
+    check_streams(ONE_MIXED_BLOCK, 100, 0, UNDER_SANITIZERS ? 100 : 500);
 }
 
 Test(ordering, two_mixed_blocks)
 {
-    check_streams(TWO_MIXED_BLOCKS, 160, 60);
+    check_streams(TWO_MIXED_BLOCKS, 160, 0, 60);
+}
+
+Test(ordering, loops_of_a_few_calls)
+{
+    check_streams(ONE_CORE, 120, 6, 100);
+    check_streams(FOUR_BLOCKS_ON_TWO_CORES, 160, 4, 40);
 }

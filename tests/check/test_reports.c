@@ -1,4 +1,5 @@
-// Twenty-five faults that were reported in public from real cards, each restated as a small kernel in reports/.
+// Twenty-five faults that were reported in public from real cards, each restated as a small kernel in
+// kernels/reports/. The README.md there cites the report behind each.
 #include "tests/check/examples.h"
 
 #include <criterion/criterion.h>

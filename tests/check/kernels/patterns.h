@@ -1,7 +1,7 @@
 // What patterns.c can do.
 #pragma once
 
-enum { PATTERN_ROWS = 64 };
+enum { PATTERN_STRIP_COLUMNS = 16 };
 
 enum {
     PATTERN_STRIDED_STORES,
@@ -14,4 +14,6 @@ enum {
     PATTERN_SCALARS,
     PATTERN_SCALARS_AND_COPIES,
     PATTERN_FLAGS,
+    PATTERN_QUEUES,
+    PATTERN_COUNT,
 };

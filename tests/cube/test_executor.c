@@ -226,7 +226,7 @@ Test(executor, a_long_instruction_is_offered_the_next_load_that_is_not_fetched)
     executor_destroy(executor);
     for (int load = 0; load < 2; load++) {
         cr_assert_eq(offered[load].row, tensor + 1024 * load);
-        cr_assert_eq(offered[load].rows_left, 3 + load);
+        cr_assert_eq(offered[load].rows_left, 3U + load);
         cr_assert_eq(offered[load].row_bytes, 100);
         cr_assert_eq(offered[load].pitch_bytes, 256);
     }

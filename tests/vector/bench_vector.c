@@ -4,8 +4,9 @@
 BENCHMARK(vector)
 {
     double copy_s = 3 * bench_memcpy_s((size_t)8192 * 8192 * 2);
-    bench_command run = bench_aicsim(3, BENCH_WORDS("run", "elementwise", "--set", "op=add", "--set", "dtype=float16",
-                                                    "--set", "elements=67108864", "--jobs", "1", "--json"));
+    bench_command run =
+        bench_aicsim(5, BENCH_WORDS("run", "elementwise", "--set", "op=add", "--set", "dtype=float16", "--set",
+                                    "elements=67108864", "--jobs", "1", "--no-verify", "--json"));
     cJSON_Delete(run.json);
-    bench_row("fp16 add of 8192 x 8192, one thread", run.simulate_s / copy_s, "times memcpy", BENCH_AT_MOST, 4);
+    bench_row("fp16 add of 8192 x 8192, one thread", run.simulate_s / copy_s, "times memcpy", BENCH_AT_MOST, 2);
 }

@@ -54,8 +54,10 @@ static uint8_t *mark_footprint(const rig *bench, const isa_instruction *instruct
         const isa_box *box = &bench->footprint.boxes[i];
         const isa_operand *operand = &instruction->operands[box->operand];
         uint64_t runs = operand->memory == memory ? (uint64_t)box->count[0] * box->count[1] * box->count[2] : 0;
-        bool reads = !box->write || instruction->atomic.op != ISA_ATOMIC_NONE;
-        uint8_t mark = (box->write ? IS_WRITTEN : 0) | (reads ? IS_READ : 0);
+        uint8_t mark = box->write ? IS_WRITTEN : IS_READ;
+        if (instruction->atomic.op != ISA_ATOMIC_NONE) {
+            mark |= IS_READ;
+        }
         for (uint64_t run = 0; run < runs; run++) {
             uint64_t start = operand->address + box->offset_bytes + run % box->count[0] * box->stride_bytes[0] +
                              run / box->count[0] % box->count[1] * box->stride_bytes[1] +

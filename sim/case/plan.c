@@ -33,6 +33,22 @@ static bool check_agreement(const aicsim_context *context, const cJSON *launch, 
     return true;
 }
 
+// That of the operator, or else of the entry, or else of the kernel's file.
+static const char *name_of_run(const plan_inside *plan, const char *kernel_path)
+{
+    const char *operator_name =
+        case_is_project(plan->definition) ? plan->context->op_type : plan->definition->operator_name;
+    if (operator_name) {
+        return operator_name;
+    }
+    if (plan->visible.entry) {
+        return plan->visible.entry;
+    }
+    g_autofree char *file = g_path_get_basename(kernel_path);
+    file[strcspn(file, ".")] = '\0';
+    return context_intern(plan->context, file);
+}
+
 static bool settle_launch(plan_inside *plan, char **error)
 {
     static const char *const keys[] = {"kernel", "entry", "blocks"};
@@ -73,10 +89,7 @@ static bool settle_launch(plan_inside *plan, char **error)
     visible->overrides_tiling = context->overrides_tiling;
     visible->lower_bound_cycles = context->lower_bound_cycles;
     visible->estimate_cycles = context->estimate_cycles;
-    g_autofree char *file = g_path_get_basename(path);
-    file[strcspn(file, ".")] = '\0';
-    const char *operator_name = case_is_project(plan->definition) ? context->op_type : plan->definition->operator_name;
-    visible->name = operator_name ? operator_name : visible->entry ? visible->entry : context_intern(context, file);
+    visible->name = name_of_run(plan, path);
     return true;
 }
 

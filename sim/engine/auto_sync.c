@@ -119,29 +119,41 @@ static bool widen(access_span *spans, guint count, const access_span *added)
     return false;
 }
 
+// Empty, with an `end` of 0, if the operand is not used that way.
+static access_span span_of(const isa_instruction *instruction, const isa_footprint *footprint, int position, bool write)
+{
+    const isa_operand *operand = &instruction->operands[position];
+    access_span span = {UINT64_MAX, .region = operand->region, .write = write};
+    for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
+        if (box->operand == position && box->write == write) {
+            span.begin = MIN(span.begin, operand->address + box->offset_bytes);
+            span.end = MAX(span.end, operand->address + isa_box_end(box));
+        }
+    }
+    return span;
+}
+
+static void add_span(span_set *spans, access_span span)
+{
+    if (span.end > 0) {
+        spans->items[spans->count++] = span;
+    }
+}
+
 static void measure(const core *self, const isa_instruction *instruction, const isa_footprint *footprint,
                     span_set *spans)
 {
     spans->count = 0;
     for (int position = 0; position < instruction->operand_count; position++) {
         const isa_operand *operand = &instruction->operands[position];
-        access_span ways[2] = {{UINT64_MAX, .region = operand->region}, {UINT64_MAX, .region = operand->region, true}};
-        for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
-            if (box->operand == position) {
-                ways[box->write].begin = MIN(ways[box->write].begin, operand->address + box->offset_bytes);
-                ways[box->write].end = MAX(ways[box->write].end, operand->address + isa_box_end(box));
-            }
-        }
+        int count_before = spans->count;
+        add_span(spans, span_of(instruction, footprint, position, false));
+        add_span(spans, span_of(instruction, footprint, position, true));
         // Where data decide what it touches, it may reach to the end of its buffer.
-        if (instruction->needs_values && ways[false].end == 0 && ways[true].end == 0) {
+        if (instruction->needs_values && spans->count == count_before) {
             const region *buffer = region_at(self->launch, operand->region);
-            ways[operand->writes].begin = operand->address;
-            ways[operand->writes].end = buffer->address + buffer->size_bytes;
-        }
-        for (const access_span *way = ways; way < ways + 2; way++) {
-            if (way->end > 0) {
-                spans->items[spans->count++] = *way;
-            }
+            add_span(spans, (access_span){operand->address, buffer->address + buffer->size_bytes,
+                                          .region = operand->region, .write = operand->writes});
         }
     }
 }

@@ -48,7 +48,7 @@ static void report_wrong_core(core *self, const isa_form *form)
            (finding){FINDING_UNSUPPORTED, SEVERITY_ERROR, "wrong-core", .locations = &where, .location_count = 1,
                      .fix = topology->cube_ratio && topology->vector_ratio ? guard : kind},
            "%s needs a %s core; on this %s core the card would silently do nothing", form->name,
-           is_cube ? "vector" : "cube", is_cube ? "cube" : "vector");
+           isa_core_kind_name(is_cube ? ISA_AIV : ISA_AIC), isa_core_kind_name(self->id.kind));
 }
 
 static void skip_on_wrong_core(core *self, const isa_form *form)

@@ -8,6 +8,7 @@
 #include "isa/table.h"
 
 #include <glib.h>
+#include <string.h>
 
 typedef struct {
     const void *pc;

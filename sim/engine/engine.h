@@ -1,5 +1,5 @@
 // One launch: it runs the kernel on every core, turns calls into instructions and makes them take effect.
-// It reports what ends or wedges a card whatever the checker does: bounds, capacity, operand rules, flags, deadlocks,
+// It reports what stops or hangs a card whatever the checker does: bounds, capacity, operand rules, flags, deadlocks,
 // crashes and endless loops. It knows nothing of time.
 #pragma once
 

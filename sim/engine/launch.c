@@ -61,6 +61,7 @@ static void begin_block(core *self)
     memset(self->array_end_bytes, 0, sizeof self->array_end_bytes);
     g_array_set_size(self->buffers, 0);
     self->frame_site = SITE_NONE;
+    self->frame_depth = 0;
     polls_begin_block(self);
     if (setup->hooks.begin_block) {
         setup->hooks.begin_block(setup->hooks.context, self->position, self->block);

@@ -158,6 +158,10 @@ static void enter_function(const void *caller_pc)
         return;
     }
     self->in_kernel = false;
+    if (self->frame_depth < KEPT_CALLERS) {
+        self->caller_sites[self->frame_depth] = self->frame_site;
+    }
+    self->frame_depth++;
     self->frame_site = site_of(self, caller_pc);
     if (self->stack_top - (const char *)__builtin_frame_address(0) > AICSIM_STACK_BYTES) {
         crash(self, self->frame_site, "stack",
@@ -169,7 +173,12 @@ static void enter_function(const void *caller_pc)
 static void leave_function(void)
 {
     core *self = running_core;
-    if (self) {
+    if (!self) {
+        return;
+    }
+    if (--self->frame_depth < KEPT_CALLERS) {
+        self->frame_site = self->caller_sites[self->frame_depth];
+    } else {
         self->frame_site = sites_caller(self->launch->setup.sites, self->frame_site);
     }
 }

@@ -96,6 +96,15 @@ static void prepare_ub(core *self, const isa_operand *operand, size_t size_bytes
     local_expose(self, operand->region);
 }
 
+static void prepare_memory(core *self, const isa_operand *operand, size_t size_bytes)
+{
+    if (operand->memory == ISA_GM) {
+        prepare_tensor(self, operand, size_bytes);
+    } else {
+        prepare_ub(self, operand, size_bytes);
+    }
+}
+
 void scalar_access(core *self, const void *pc, const void *address, size_t size_bytes, bool is_write,
                    size_t alignment_bytes)
 {
@@ -121,14 +130,14 @@ void scalar_access(core *self, const void *pc, const void *address, size_t size_
     }
     check_alignment(self, operand, alignment_bytes);
     pipes_issue(self, &self->current);
-    (memory == ISA_GM ? prepare_tensor : prepare_ub)(self, operand, size_bytes);
+    prepare_memory(self, operand, size_bytes);
 }
 
 void scalar_run_access(core *self)
 {
     isa_instruction *instruction = &self->current;
     const isa_operand *operand = &instruction->operands[0];
-    (operand->memory == ISA_GM ? prepare_tensor : prepare_ub)(self, operand, instruction->work.bytes);
+    prepare_memory(self, operand, instruction->work.bytes);
     operands_bind(self, instruction);
     instruction->behaviour->access(instruction, &self->call, operand->data);
 }

@@ -111,6 +111,8 @@ typedef struct {
     isa_instruction record;                     // of work that is an instruction of its own
 } scalar_work;
 
+enum { KEPT_CALLERS = 16 };
+
 typedef enum { CORE_RUNNING, CORE_CROSS_WAITING, CORE_STUCK, CORE_DONE } core_state;
 
 typedef struct {
@@ -123,6 +125,8 @@ typedef struct {
     core_state state;
     volatile sig_atomic_t in_kernel; // the kernel's own code is running, not ours
     uint32_t frame_site;             // the calls that led to the running function
+    uint32_t frame_depth;
+    uint32_t caller_sites[KEPT_CALLERS]; // the `frame_site` at each lower depth
     uint32_t block;
     uint64_t issued, batch_start, batch_end;
     isa_registers registers;
@@ -144,8 +148,8 @@ typedef struct {
     int held_count;
     event_flag flags[ISA_PIPE_COUNT][ISA_PIPE_COUNT][ISA_EVENT_IDS];
     cross_flag cross[ISA_CROSS_COUNTERS];
-    unit_flag *unit_flags;   // one for each 512 bytes of L0C
-    unit_pipe unit_pipes[2]; // M, then FIX
+    unit_flag *unit_flags; // one for each 512 bytes of L0C
+    unit_pipe cube_handovers, fixpipe_handovers;
     instruction_mark last_unit_flag;
     latest_survey surveyed;
     auto_sync *inserter; // NULL until a tensor call needs it
@@ -255,8 +259,8 @@ _Noreturn void launch_stop_for_values(core *self);
 // pipes.c
 // Checks the bounds of an instruction, hands it to the clock, and makes it take effect as soon as its pipe may.
 void pipes_issue(core *self, isa_instruction *instruction);
-// What an instruction touches, in the room given. NULL if it is of a kind that touches no memory.
-isa_footprint *pipes_footprint(const isa_instruction *instruction, isa_footprint *room);
+// What an instruction touches, written into `footprint`. NULL if it is of a kind that touches no memory.
+isa_footprint *pipes_footprint(const isa_instruction *instruction, isa_footprint *footprint);
 // As `pipes_issue`, for an instruction whose bounds have been checked.
 void pipes_issue_checked(core *self, isa_instruction *instruction, isa_footprint *footprint);
 void pipes_end_block(core *self);

@@ -6,7 +6,7 @@
 
 enum { TURNS_OVER = 3 };
 
-// Goes through the runs of a box, by where each starts in L0C.
+// The runs of a box that lie in L0C.
 typedef struct {
     const isa_box *box;
     uint64_t first_byte;
@@ -87,11 +87,15 @@ static void turn_flags(core *self, const isa_instruction *instruction, const isa
     self->surveyed.run_bytes = 0;
 }
 
+static unit_pipe *handovers_of(core *self, isa_pipe pipe)
+{
+    return pipe == ISA_PIPE_FIX ? &self->fixpipe_handovers : &self->cube_handovers;
+}
+
 void unit_flags_pair(core *self, isa_instruction *instruction, const isa_footprint *footprint)
 {
-    bool is_fixpipe = instruction->pipe == ISA_PIPE_FIX;
-    unit_pipe *own = &self->unit_pipes[is_fixpipe];
-    const unit_pipe *other = &self->unit_pipes[!is_fixpipe];
+    unit_pipe *own = handovers_of(self, instruction->pipe);
+    const unit_pipe *other = handovers_of(self, instruction->pipe == ISA_PIPE_FIX ? ISA_PIPE_M : ISA_PIPE_FIX);
     instruction->unit = (isa_unit_handover){.number = instruction->unit_flag == TURNS_OVER ? ++own->issued : 0};
     if (own->awaited == other->issued) {
         return;
@@ -117,7 +121,7 @@ void unit_flags_update(core *self, isa_instruction *instruction, const isa_footp
     }
     if (instruction->unit_flag == TURNS_OVER) {
         turn_flags(self, instruction, footprint);
-        self->unit_pipes[instruction->pipe == ISA_PIPE_FIX].done++;
+        handovers_of(self, instruction->pipe)->done++;
     }
 }
 

@@ -38,7 +38,9 @@ void watchdog_note_transfer(engine *launch, int tensor, uint64_t offset_bytes, u
 {
     uint8_t *reached = &launch->tensors[tensor].reached[offset_bytes / PAGE_BYTES];
     uint8_t way = written_bytes ? 2 : 1;
-    launch->watch.headway += !(*reached & way);
+    if (!(*reached & way)) {
+        launch->watch.headway++;
+    }
     launch->watch.written_output_bytes += region_at(launch, tensor)->is_output ? written_bytes : 0;
     *reached |= way;
 }

@@ -164,8 +164,8 @@ static void fold_paths(launch_clock *clock)
             list_moments(live, &pipe->done, 1, 0);
             list_places(clock, core, pipe, live);
         }
-        for (int side = 0; side < 2 && core->units != NULL; side++) {
-            double past_cycles = core->pipes[side == 0 ? ISA_PIPE_FIX : ISA_PIPE_M].free.cycles;
+        for (int side = 0; side < UNIT_SIDES && core->units != NULL; side++) {
+            double past_cycles = core->pipes[side == CUBE_SIDE ? ISA_PIPE_FIX : ISA_PIPE_M].free.cycles;
             list_moments(live, core->units[side].starts, UNIT_HISTORY, past_cycles);
             list_moments(live, core->units[side].ends, UNIT_HISTORY, past_cycles);
         }

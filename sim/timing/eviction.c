@@ -1,5 +1,6 @@
 #include "sim/timing/eviction.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -14,7 +15,10 @@ static double poisson_below_ways(double mean, int ways)
         term *= mean / others;
         share += term;
     }
-    return share < negligible_share ? 0 : share > 1 - negligible_share ? 1 : share;
+    if (share < negligible_share) {
+        return 0;
+    }
+    return share > 1 - negligible_share ? 1 : share;
 }
 
 void eviction_init(eviction_state *state, uint64_t capacity_lines, int ways)
@@ -64,7 +68,7 @@ static void end_era(eviction_state *state)
 uint64_t eviction_settle(eviction_state *state, uint64_t renewed_lines)
 {
     double owed_before = state->owed_sectors;
-    state->owed_sectors = owed_before - fmin(owed_before, state->owed_per_line * (double)renewed_lines);
+    state->owed_sectors = owed_before - MIN(owed_before, state->owed_per_line * (double)renewed_lines);
     uint64_t written_sectors = (uint64_t)owed_before - (uint64_t)state->owed_sectors;
     if (state->eras[state->now % KEPT_ERAS].lines * (double)ERAS_PER_CAPACITY >= state->capacity_lines) {
         end_era(state);

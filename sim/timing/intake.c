@@ -47,14 +47,15 @@ G_GNUC_NO_INLINE static void tally_walk(site_totals *site, const isa_instruction
 static void take_unit_handover(clock_core *core, const isa_instruction *instruction, op_details *details)
 {
     if (core->units == NULL) {
-        core->units = g_new0(unit_side, 2);
+        core->units = g_new0(unit_side, UNIT_SIDES);
     }
-    bool is_fixpipe = instruction->pipe == ISA_PIPE_FIX;
     // One from so long ago is over, and its times are no longer kept.
-    bool is_forgotten = instruction->unit.awaited + UNIT_HISTORY / 2 < core->units[!is_fixpipe].pushed;
+    bool is_forgotten = instruction->unit.awaited + UNIT_HISTORY / 2 < other_unit_side(core, instruction->pipe)->pushed;
     details->unit_wait = is_forgotten ? 0 : instruction->unit.awaited;
     details->hands_over_unit = instruction->unit.number != 0;
-    core->units[is_fixpipe].pushed += details->hands_over_unit;
+    if (details->hands_over_unit) {
+        own_unit_side(core, instruction->pipe)->pushed++;
+    }
 }
 
 static inline void tally_data(launch_clock *clock, clock_core *core, const clock_price *price,
@@ -117,8 +118,7 @@ static void flush_scalar_cache(clock_core *core, const isa_instruction *instruct
     }
 }
 
-// A price is kept for as long as instructions of its decoding follow each other in its place. Place 0 also serves all
-// that have no decoding.
+// A price is kept until another decoding needs its place. An instruction that has none is priced each time.
 static inline const clock_price *find_price(launch_clock *clock, const clock_core *core,
                                             const isa_instruction *instruction)
 {

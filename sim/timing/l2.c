@@ -7,6 +7,7 @@
 
 enum { SECTORS = L2_LINE_BYTES / L2_SECTOR_BYTES, WHOLE_LINE = (1 << SECTORS) - 1 };
 enum { READER_BITS = 24, READER_MASK = (1 << READER_BITS) - 1, RECENT_READS = 4096 };
+enum { SMALL_TABLE_BYTES = 2 << 20 };
 enum { LEAST_TILE_LINES = 16, NO_ERA = INT32_MAX };
 
 // Lines are found through their tensor, so no access costs a search.
@@ -68,7 +69,11 @@ typedef struct {
 static void free_tensor(void *item)
 {
     l2_tensor *tensor = item;
-    munmap(tensor->lines, tensor->lines_bytes);
+    if (tensor->lines_bytes <= SMALL_TABLE_BYTES) {
+        g_free(tensor->lines);
+    } else {
+        munmap(tensor->lines, tensor->lines_bytes);
+    }
     g_free(tensor);
 }
 
@@ -91,12 +96,13 @@ void l2_destroy(l2_cache *cache)
 }
 
 // A page of zeros that is read and then written faults twice, which would cost more than the walk. So a small table is
-// made at once, and a large one in huge pages.
-static l2_line *map_lines(size_t size_bytes)
+// written at once, and a large one has huge pages.
+static l2_line *create_lines(size_t size_bytes)
 {
-    enum { SMALL_BYTES = 4 << 20 };
-    int eagerness = size_bytes <= SMALL_BYTES ? MAP_POPULATE : MAP_NORESERVE;
-    void *lines = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | eagerness, -1, 0);
+    if (size_bytes <= SMALL_TABLE_BYTES) {
+        return memset(g_malloc(size_bytes), 0, size_bytes);
+    }
+    void *lines = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (lines == MAP_FAILED) {
         g_error("the host has no memory for the model of L2");
     }
@@ -114,7 +120,7 @@ l2_tensor *l2_open_tensor(l2_cache *cache, const region *tensor)
     }
     size_t lines_bytes = (region_padded_bytes(tensor) / L2_LINE_BYTES + 1) * sizeof(l2_line);
     l2_tensor *opened = g_new(l2_tensor, 1);
-    *opened = (l2_tensor){tensor->address, tensor->size_bytes, map_lines(lines_bytes), lines_bytes, false};
+    *opened = (l2_tensor){tensor->address, tensor->size_bytes, create_lines(lines_bytes), lines_bytes, false};
     g_ptr_array_add(cache->tensors, opened);
     return opened;
 }
@@ -150,13 +156,20 @@ static bool meet_reader(l2_walk *walk, uint32_t reader)
 // A line that is not `kept` was evicted since its last use. A miss fetches the whole line.
 static inline l2_line state_after(const l2_walk *walk, l2_line line, bool kept, line_part part)
 {
-    line.reader = walk->access == L2_READ ? walk->cache->read_number : line.reader;
+    if (walk->access == L2_READ) {
+        line.reader = walk->cache->read_number;
+    }
     if (walk->tensor->bypasses) {
         return line;
     }
-    unsigned valid = kept ? line.valid : 0;
-    line.valid = walk->access != L2_WRITE && (part.sectors & ~valid) != 0 ? WHOLE_LINE : valid | part.sectors;
-    line.dirty = (kept ? line.dirty : 0) | (walk->access != L2_READ ? part.sectors : 0);
+    if (!kept) {
+        line.valid = line.dirty = 0;
+    }
+    bool fetches = walk->access != L2_WRITE && (part.sectors & ~line.valid) != 0;
+    line.valid |= fetches ? WHOLE_LINE : part.sectors;
+    if (walk->access != L2_READ) {
+        line.dirty |= part.sectors;
+    }
     line.era = walk->cache->eviction.now;
     return line;
 }
@@ -169,7 +182,8 @@ static void count_uses(l2_walk *walk, l2_line before, bool kept, line_part part,
     uint64_t missing = sector_count(kept && !bypasses ? part.sectors & ~before.valid : part.sectors);
     traffic->missed_sectors += count * missing;
     if (walk->access == L2_READ && meet_reader(walk, before.reader)) {
-        *(missing != 0 ? &traffic->shared_misses : &traffic->shared_hits) += count * part.requests;
+        uint64_t *shared = missing != 0 ? &traffic->shared_misses : &traffic->shared_hits;
+        *shared += count * part.requests;
     }
     if (missing != 0 && walk->access != L2_WRITE) {
         traffic->missed_requests += count * MIN(part.requests, missing);

@@ -115,7 +115,7 @@ static timing_constant window_of(const gm_transfer *transfer)
 }
 
 // The most bytes that it can have on their way from HBM.
-static double miss_room_bytes(const double *k, const gm_transfer *transfer)
+static double most_miss_bytes(const double *k, const gm_transfer *transfer)
 {
     if (transfer->core_kind == ISA_AIV) {
         return k[VECTOR_MISS_BYTES];
@@ -138,7 +138,7 @@ static request_load load_of_requests(memory_system *memory, const gm_transfer *t
     };
     double places = k[window_of(transfer)];
     double slow_bytes = slow_share * (double)traffic->sectors * L2_SECTOR_BYTES;
-    load.windows = MAX(requests / places, slow_bytes / miss_room_bytes(k, transfer));
+    load.windows = MAX(requests / places, slow_bytes / most_miss_bytes(k, transfer));
     load.hold_cycles = load.windows * load.latency_cycles +
                        (double)traffic->ragged_requests * k[RAGGED_REQUESTS] * hit_cycles / places;
     return load;
@@ -189,7 +189,7 @@ transfer_time memory_serve(memory_system *memory, const gm_transfer *transfer)
     memory->atomic_bytes += transfer->access == L2_ATOMIC ? bytes : 0;
 
     // Alone on the chip, it holds its pipe until its last request is out.
-    double *answered = &window->free_cycles[!reads];
+    double *answered = reads ? &window->reads_answered_cycles : &window->writes_answered_cycles;
     *answered = MAX(*answered, start) + load.hold_cycles;
     double last_request = *answered - start - load.latency_cycles + port / MAX(1, load.windows);
     double occupancy = MAX(MAX(port, transfer->least_cycles), last_request);

@@ -22,8 +22,8 @@ typedef struct {
 
 // A core's requests in flight.
 typedef struct {
-    double free_cycles[2];                           // reads, writes: when those made so far have all been answered
-    double backed_up_until_cycles, read_byte_cycles; // of the latest read, if it had to wait for places
+    double reads_answered_cycles, writes_answered_cycles; // all those that it has made so far
+    double backed_up_until_cycles, read_byte_cycles;      // of the latest read, if it had to wait for places
 } request_window;
 
 typedef struct {

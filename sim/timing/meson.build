@@ -4,6 +4,7 @@ library_sources += files(
   'clock.c',
   'constants.c',
   'cross_core.c',
+  'events.c',
   'eviction.c',
   'fifo.c',
   'intake.c',
@@ -15,5 +16,6 @@ library_sources += files(
   'pipes.c',
   'prices.c',
   'scalar.c',
+  'scalar_unit.c',
   'tally.c',
 )

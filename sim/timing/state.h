@@ -1,6 +1,6 @@
-// The clock's own state, shared by its parts: intake.c queues what is pushed, prices.c prices it, pipes.c runs one core
-// as far as it can go alone, cross_core.c carries flags and signals between cores, clock.c orders the cores, and
-// tally.c adds up.
+// The clock's own state, shared by its parts: intake.c queues what is pushed, prices.c prices it, the files of core.h
+// run one core as far as it can go alone, cross_core.c carries flags and signals between cores, clock.c orders the
+// cores, and tally.c adds up.
 #pragma once
 
 #include "sim/timing/banks.h"
@@ -72,6 +72,8 @@ typedef struct {
     double repeat_cycles; // on the vector pipe, without bank conflicts
 } clock_price;
 
+enum { CUBE_SIDE, FIXPIPE_SIDE, UNIT_SIDES };
+
 // One side of the unit flag: the mmads that fill L0C for fixpipe, or the fixpipes that free it again.
 typedef struct {
     uint32_t pushed, timed; // of its hand-overs
@@ -102,7 +104,7 @@ typedef struct {
     fifo unissued; // of clock_op, in program order
     bool fed_all, between_blocks, is_woken, awaits_signal;
     clock_pipe pipes[ISA_PIPE_COUNT]; // on PIPE_S, `free` is the time of the scalar unit
-    unit_side *units;                 // M, then FIX; NULL until one is used
+    unit_side *units;                 // UNIT_SIDES of them; NULL until one is used
 
     // Queues of moments.
     fifo flags[FLAG_COUNT];
@@ -192,6 +194,16 @@ static inline moment moments_pop(fifo *queue)
     return first;
 }
 
+static inline unit_side *own_unit_side(const clock_core *core, isa_pipe pipe)
+{
+    return &core->units[pipe == ISA_PIPE_FIX ? FIXPIPE_SIDE : CUBE_SIDE];
+}
+
+static inline unit_side *other_unit_side(const clock_core *core, isa_pipe pipe)
+{
+    return &core->units[pipe == ISA_PIPE_FIX ? CUBE_SIDE : FIXPIPE_SIDE];
+}
+
 static inline queue_place *place_after_head(const launch_clock *clock, const clock_pipe *pipe, uint32_t count)
 {
     uint32_t position = pipe->head + count;
@@ -208,6 +220,8 @@ static inline const op_details *details_of(const clock_pipe *pipe, const clock_o
 // pipes.c
 void core_advance(launch_clock *clock, clock_core *core);
 void pipe_serve_transfer(launch_clock *clock, clock_core *core, isa_pipe name);
+
+// events.c
 void core_report_stuck(launch_clock *clock, clock_core *core, double end_cycles);
 
 // cross_core.c

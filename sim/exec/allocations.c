@@ -14,16 +14,16 @@ static const char *const allocators[] = {
 
 static void free_buffer(void *item)
 {
-    g_array_unref(((memory_block *)item)->defined);
+    g_array_unref(((program_buffer *)item)->defined);
     g_free(item);
 }
 
-static void free_host_block(void *item)
+static void free_host_buffer(void *item)
 {
-    memory_block *block = item;
-    free(block->data);
-    g_free((char *)block->name);
-    g_free(block);
+    program_buffer *buffer = item;
+    free(buffer->data);
+    g_free((char *)buffer->name);
+    g_free(buffer);
 }
 
 static int by_address(const void *first, const void *second, void *unused)
@@ -37,7 +37,7 @@ void allocations_init(aicsim_program *program)
     program->buffers = g_ptr_array_new_with_free_func(free_buffer);
     program->buffer_of = g_hash_table_new(NULL, NULL);
     program->name_uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    program->host_blocks = g_tree_new_full(by_address, NULL, NULL, free_host_block);
+    program->host_buffers = g_tree_new_full(by_address, NULL, NULL, free_host_buffer);
 }
 
 void allocations_finish(aicsim_program *program)
@@ -45,41 +45,41 @@ void allocations_finish(aicsim_program *program)
     g_ptr_array_unref(program->buffers);
     g_hash_table_unref(program->buffer_of);
     g_hash_table_unref(program->name_uses);
-    g_tree_unref(program->host_blocks);
+    g_tree_unref(program->host_buffers);
 }
 
-memory_block *allocations_find_in_gm(const aicsim_program *program, const void *pointer)
+program_buffer *allocations_find_in_gm(const aicsim_program *program, const void *pointer)
 {
     return g_hash_table_lookup(program->buffer_of, gm_find(program->card->memory, (uintptr_t)pointer));
 }
 
-memory_block *allocations_find(const aicsim_program *program, const void *pointer)
+program_buffer *allocations_find(const aicsim_program *program, const void *pointer)
 {
-    GTreeNode *after = g_tree_upper_bound(program->host_blocks, pointer);
-    GTreeNode *node = after ? g_tree_node_previous(after) : g_tree_node_last(program->host_blocks);
-    memory_block *block = node ? g_tree_node_value(node) : NULL;
-    if (block && (uintptr_t)pointer - (uintptr_t)block->data < block->size_bytes) {
-        return block;
+    GTreeNode *after = g_tree_upper_bound(program->host_buffers, pointer);
+    GTreeNode *node = after ? g_tree_node_previous(after) : g_tree_node_last(program->host_buffers);
+    program_buffer *buffer = node ? g_tree_node_value(node) : NULL;
+    if (buffer && (uintptr_t)pointer - (uintptr_t)buffer->data < buffer->size_bytes) {
+        return buffer;
     }
     return allocations_find_in_gm(program, pointer);
 }
 
-static void protect(const memory_block *block, byte_range bytes, int protection)
+static void protect(const program_buffer *buffer, byte_range bytes, int protection)
 {
-    if (block && block->place == PLACE_DEVICE) {
+    if (buffer && buffer->place == PLACE_DEVICE) {
         uint64_t begin = bytes.begin - bytes.begin % (uint64_t)getpagesize();
-        mprotect(block->data + begin, bytes.end - begin, protection);
+        mprotect(buffer->data + begin, bytes.end - begin, protection);
     }
 }
 
-void allocations_open(const memory_block *block, byte_range bytes)
+void allocations_open(const program_buffer *buffer, byte_range bytes)
 {
-    protect(block, bytes, PROT_READ | PROT_WRITE);
+    protect(buffer, bytes, PROT_READ | PROT_WRITE);
 }
 
-void allocations_close(const memory_block *block, byte_range bytes)
+void allocations_close(const program_buffer *buffer, byte_range bytes)
 {
-    protect(block, bytes, PROT_NONE);
+    protect(buffer, bytes, PROT_NONE);
 }
 
 // After the variable in `aclrtMalloc((void **)&x_device, ...)` or `x = (uint8_t *)GmAlloc(...)`.
@@ -96,8 +96,8 @@ static char *name_allocation(aicsim_program *program, const program_request *req
     return uses > 1 ? g_strdup_printf("%s#%zu", name, uses) : g_strdup(name);
 }
 
-static memory_block *add_buffer(aicsim_program *program, memory_place place, const char *name, uint64_t size_bytes,
-                                bool is_zeroed)
+static program_buffer *add_buffer(aicsim_program *program, memory_place place, const char *name, uint64_t size_bytes,
+                                  bool is_zeroed)
 {
     uint64_t host_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize();
     gm_allocation *allocation = program->allocated_bytes + size_bytes < host_bytes
@@ -106,37 +106,37 @@ static memory_block *add_buffer(aicsim_program *program, memory_place place, con
     if (!allocation) {
         return NULL;
     }
-    memory_block *block = g_new(memory_block, 1);
-    *block = (memory_block){place,
-                            allocation->region.name,
-                            allocation->data,
-                            size_bytes,
-                            program_site(program, program->request->pc),
-                            .allocation = allocation,
-                            spans_new()};
-    g_ptr_array_add(program->buffers, block);
-    g_hash_table_insert(program->buffer_of, allocation, block);
+    program_buffer *buffer = g_new(program_buffer, 1);
+    *buffer = (program_buffer){place,
+                               allocation->region.name,
+                               allocation->data,
+                               size_bytes,
+                               program_site(program, program->request->pc),
+                               .allocation = allocation,
+                               spans_new()};
+    g_ptr_array_add(program->buffers, buffer);
+    g_hash_table_insert(program->buffer_of, allocation, buffer);
     program->allocated_bytes += size_bytes;
     if (is_zeroed) {
-        spans_add(block->defined, (byte_range){0, size_bytes});
+        spans_add(buffer->defined, (byte_range){0, size_bytes});
     } else {
-        memset(block->data, POISON_BYTE, size_bytes);
+        memset(buffer->data, POISON_BYTE, size_bytes);
     }
-    allocations_close(block, (byte_range){0, size_bytes});
-    return block;
+    allocations_close(buffer, (byte_range){0, size_bytes});
+    return buffer;
 }
 
-static memory_block *add_host_block(aicsim_program *program, const char *name, uint64_t size_bytes)
+static program_buffer *add_host_buffer(aicsim_program *program, const char *name, uint64_t size_bytes)
 {
     void *data = NULL;
     if (posix_memalign(&data, HOST_ALIGNMENT_BYTES, size_bytes) != 0) {
         return NULL;
     }
-    memory_block *block = g_new(memory_block, 1);
-    *block = (memory_block){PLACE_HOST, g_strdup(name), data, size_bytes,
-                            .allocated_site = program_site(program, program->request->pc)};
-    g_tree_insert(program->host_blocks, data, block);
-    return block;
+    program_buffer *buffer = g_new(program_buffer, 1);
+    *buffer = (program_buffer){PLACE_HOST, g_strdup(name), data, size_bytes,
+                               .allocated_site = program_site(program, program->request->pc)};
+    g_tree_insert(program->host_buffers, data, buffer);
+    return buffer;
 }
 
 aclError allocations_allocate(aicsim_program *program, const program_request *request)
@@ -154,15 +154,15 @@ aclError allocations_allocate(aicsim_program *program, const program_request *re
     }
     g_autofree char *name = name_allocation(program, request);
     // The vendor's GmAlloc maps a new file, which holds zeros.
-    const memory_block *block = request->place == PLACE_HOST ? add_host_block(program, name, size_bytes)
-                                                             : add_buffer(program, request->place, name, size_bytes,
-                                                                          request->place == PLACE_SHARED);
-    if (!block) {
+    const program_buffer *buffer = request->place == PLACE_HOST ? add_host_buffer(program, name, size_bytes)
+                                                                : add_buffer(program, request->place, name, size_bytes,
+                                                                             request->place == PLACE_SHARED);
+    if (!buffer) {
         return program_report(program, ACL_ERROR_RT_MEMORY_ALLOCATION, (host_problem){FINDING_CAPACITY, .rule = "host"},
                               "%s asks for %s, and this host has too little memory", request->call,
                               bytes_label((double)size_bytes).text);
     }
-    *(void **)request->answer = block->data;
+    *(void **)request->answer = buffer->data;
     return ACL_SUCCESS;
 }
 
@@ -172,39 +172,39 @@ aclError allocations_free(aicsim_program *program, const program_request *reques
         // Clean-up code frees what it may never have allocated.
         return ACL_ERROR_INVALID_PARAM;
     }
-    memory_block *block = allocations_find(program, request->handle);
-    if (!block || block->place != request->place || block->data != request->handle) {
+    program_buffer *buffer = allocations_find(program, request->handle);
+    if (!buffer || buffer->place != request->place || buffer->data != request->handle) {
         return program_report(program, ACL_ERROR_INVALID_PARAM, (host_problem){FINDING_BOUNDS, .rule = "bad-free"},
                               "%s is given a pointer that %s did not return%s", request->call,
                               allocators[request->place],
                               request->place == PLACE_HOST ? ", or that is freed already" : "");
     }
-    if (block->allocation && block->allocation->freed) {
+    if (buffer->allocation && buffer->allocation->freed) {
         return program_report(
             program, ACL_ERROR_INVALID_PARAM,
-            (host_problem){FINDING_BOUNDS, .rule = "freed", .other_site = block->freed_site, "is freed here"},
-            "%s frees %s a second time", request->call, block->name);
+            (host_problem){FINDING_BOUNDS, .rule = "freed", .other_site = buffer->freed_site, "is freed here"},
+            "%s frees %s a second time", request->call, buffer->name);
     }
-    streams_access_now(program, block, (byte_range){0, block->size_bytes}, GM_WRITE, request->call);
-    streams_forget(program, block);
-    if (!block->allocation) {
-        g_tree_remove(program->host_blocks, request->handle);
+    streams_access_now(program, buffer, (byte_range){0, buffer->size_bytes}, GM_WRITE, request->call);
+    streams_forget(program, buffer);
+    if (!buffer->allocation) {
+        g_tree_remove(program->host_buffers, request->handle);
         return ACL_SUCCESS;
     }
-    gm_free(block->allocation);
-    block->freed_site = program_site(program, request->pc);
-    program->allocated_bytes -= block->size_bytes;
+    gm_free(buffer->allocation);
+    buffer->freed_site = program_site(program, request->pc);
+    program->allocated_bytes -= buffer->size_bytes;
     return ACL_SUCCESS;
 }
 
 aclError allocations_locate(aicsim_program *program, const program_request *request)
 {
     enum { SMALL_PAGE_BYTES = 4 << 10, HUGE_PAGE_BYTES = 2 << 20 };
-    const memory_block *block = allocations_find(program, request->handle);
+    const program_buffer *buffer = allocations_find(program, request->handle);
     aclrtPtrAttributes attributes = {.location.type = ACL_MEM_LOCATION_TYPE_UNREGISTERED};
-    if (block && !block->allocation) {
+    if (buffer && !buffer->allocation) {
         attributes = (aclrtPtrAttributes){.location.type = ACL_MEM_LOCATION_TYPE_HOST, .pageSize = SMALL_PAGE_BYTES};
-    } else if (block && !block->allocation->freed) {
+    } else if (buffer && !buffer->allocation->freed) {
         attributes = (aclrtPtrAttributes){.location.type = ACL_MEM_LOCATION_TYPE_DEVICE, .pageSize = HUGE_PAGE_BYTES};
     }
     *(aclrtPtrAttributes *)request->answer = attributes;
@@ -215,8 +215,8 @@ aclError allocations_locate(aicsim_program *program, const program_request *requ
 aclError allocations_sync_address(aicsim_program *program, const program_request *request)
 {
     if (!program->sync_address) {
-        const memory_block *block = add_buffer(program, PLACE_DEVICE, "sync address", SYNC_AREA_BYTES, true);
-        program->sync_address = block ? block->data : NULL;
+        const program_buffer *buffer = add_buffer(program, PLACE_DEVICE, "sync address", SYNC_AREA_BYTES, true);
+        program->sync_address = buffer ? buffer->data : NULL;
     }
     memcpy(request->answer, (const void *)&program->sync_address, sizeof program->sync_address);
     return program->sync_address ? ACL_SUCCESS : ACL_ERROR_RT_MEMORY_ALLOCATION;

@@ -10,13 +10,13 @@ typedef struct {
     const char *verb;
     const uint8_t *pointer;
     uint64_t pitch_bytes;
-    memory_block *block; // NULL for plain host memory, which has no known end
-    byte_range reach;    // within the block, from the first row to the last
+    program_buffer *buffer; // NULL for plain host memory, which has no known end
+    byte_range reach;       // within the buffer, from the first row to the last
 } side;
 
 static bool is_in_gm(const side *end)
 {
-    return end->block && end->block->allocation;
+    return end->buffer && end->buffer->allocation;
 }
 
 static aclError locate(aicsim_program *program, const program_request *request, side *end)
@@ -25,25 +25,26 @@ static aclError locate(aicsim_program *program, const program_request *request, 
         return program_report(program, ACL_ERROR_INVALID_PARAM, (host_problem){FINDING_RANGE, .rule = "null"},
                               "%s %s through a null pointer", request->call, end->verb);
     }
-    const memory_block *block = end->block = allocations_find(program, end->pointer);
-    if (!block) {
+    const program_buffer *buffer = end->buffer = allocations_find(program, end->pointer);
+    if (!buffer) {
         return ACL_SUCCESS;
     }
-    if (block->allocation && block->allocation->freed) {
+    if (buffer->allocation && buffer->allocation->freed) {
         return program_report(
             program, ACL_ERROR_INVALID_PARAM,
-            (host_problem){FINDING_BOUNDS, .rule = "freed", .other_site = block->freed_site, "is freed here"},
-            "%s %s %s after it was freed", request->call, end->verb, block->name);
+            (host_problem){FINDING_BOUNDS, .rule = "freed", .other_site = buffer->freed_site, "is freed here"},
+            "%s %s %s after it was freed", request->call, end->verb, buffer->name);
     }
-    int64_t offset_bytes = (int64_t)((uintptr_t)end->pointer - (uintptr_t)block->data);
+    int64_t offset_bytes = (int64_t)((uintptr_t)end->pointer - (uintptr_t)buffer->data);
     unsigned __int128 length_bytes =
         (unsigned __int128)(request->copy.rows - 1) * end->pitch_bytes + request->copy.row_bytes;
-    if (offset_bytes < 0 || (uint64_t)offset_bytes + length_bytes > block->size_bytes) {
-        return program_report(
-            program, ACL_ERROR_INVALID_PARAM,
-            (host_problem){FINDING_BOUNDS, .rule = end->verb, .other_site = block->allocated_site, "is allocated here"},
-            "%s %s %" PRIu64 " bytes from byte %" PRId64 " of %s, which has %" PRIu64, request->call, end->verb,
-            (uint64_t)MIN(length_bytes, UINT64_MAX), offset_bytes, block->name, block->size_bytes);
+    if (offset_bytes < 0 || (uint64_t)offset_bytes + length_bytes > buffer->size_bytes) {
+        return program_report(program, ACL_ERROR_INVALID_PARAM,
+                              (host_problem){FINDING_BOUNDS, .rule = end->verb, .other_site = buffer->allocated_site,
+                                             "is allocated here"},
+                              "%s %s %" PRIu64 " bytes from byte %" PRId64 " of %s, which has %" PRIu64, request->call,
+                              end->verb, (uint64_t)MIN(length_bytes, UINT64_MAX), offset_bytes, buffer->name,
+                              buffer->size_bytes);
     }
     end->reach = (byte_range){(uint64_t)offset_bytes, (uint64_t)(offset_bytes + length_bytes)};
     return ACL_SUCCESS;
@@ -58,12 +59,12 @@ static byte_range row_of(const side *end, const copy_request *copy, uint64_t row
 static void check_side(aicsim_program *program, const handle *stream, work by, const side *end, gm_use use)
 {
     const copy_request *copy = &program->request->copy;
-    if (end->block) {
+    if (end->buffer) {
         g_autoptr(GArray) bytes = spans_new();
         for (uint64_t row = 0; row < copy->rows; row++) {
             spans_add(bytes, row_of(end, copy, row));
         }
-        streams_access(program, stream, (block_access){end->block, bytes, use, program->request->call, .by = by});
+        streams_access(program, stream, (buffer_access){end->buffer, bytes, use, program->request->call, .by = by});
     }
 }
 
@@ -74,7 +75,7 @@ static void check_order(aicsim_program *program, handle *stream, const side *tar
     check_side(program, stream, by, source, GM_READ);
     check_side(program, stream, by, target, GM_WRITE);
     // A queued copy to or from plain host memory returns only when it is over.
-    if (stream && (!target->block || (source->pointer && !source->block))) {
+    if (stream && (!target->buffer || (source->pointer && !source->buffer))) {
         streams_wait(program, stream);
     }
 }
@@ -121,7 +122,7 @@ static aclError locate_both(aicsim_program *program, const program_request *requ
         aclError error = locate(program, request, source);
         return error ? error : check_direction(program, request, direction_of(target, source));
     }
-    if (!target->block) {
+    if (!target->buffer) {
         return program_report(program, ACL_ERROR_INVALID_PARAM,
                               (host_problem){FINDING_RANGE, .rule = "plain-memory", "use memset"},
                               "%s is given host memory that is not from aclrtMallocHost", request->call);
@@ -136,7 +137,7 @@ static void check_defined(aicsim_program *program, const program_request *reques
     uint64_t total_bytes = copy->rows * copy->row_bytes, undefined_bytes = total_bytes, first_byte = UINT64_MAX;
     for (uint64_t row = 0; row < copy->rows; row++) {
         byte_range bytes = row_of(source, copy, row);
-        g_autoptr(GArray) defined = spans_within(source->block->defined, bytes);
+        g_autoptr(GArray) defined = spans_within(source->buffer->defined, bytes);
         for (guint i = 0; i < defined->len; i++) {
             const byte_range *next = &g_array_index(defined, byte_range, i);
             undefined_bytes -= next->end - next->begin;
@@ -153,7 +154,7 @@ static void check_defined(aicsim_program *program, const program_request *reques
                                       "allocation with aclrtMemset"},
                        "%" PRIu64 " of the %" PRIu64
                        " bytes that %s brings to the host are undefined, from byte %" PRIu64 " of %s on",
-                       undefined_bytes, total_bytes, request->call, first_byte, source->block->name);
+                       undefined_bytes, total_bytes, request->call, first_byte, source->buffer->name);
     }
 }
 
@@ -161,22 +162,22 @@ static void follow_definedness(const side *target, const side *source, const cop
 {
     byte_range to = row_of(target, copy, row), from = row_of(source, copy, row);
     if (!is_in_gm(source)) {
-        spans_add(target->block->defined, to);
+        spans_add(target->buffer->defined, to);
         return;
     }
-    g_autoptr(GArray) defined = spans_within(source->block->defined, from);
-    spans_remove(target->block->defined, to);
+    g_autoptr(GArray) defined = spans_within(source->buffer->defined, from);
+    spans_remove(target->buffer->defined, to);
     for (guint i = 0; i < defined->len; i++) {
         const byte_range *next = &g_array_index(defined, byte_range, i);
-        spans_add(target->block->defined,
+        spans_add(target->buffer->defined,
                   (byte_range){next->begin - from.begin + to.begin, next->end - from.begin + to.begin});
     }
 }
 
 static void move_bytes(const copy_request *copy, const side *target, const side *source)
 {
-    allocations_open(target->block, target->reach);
-    allocations_open(source->block, source->reach);
+    allocations_open(target->buffer, target->reach);
+    allocations_open(source->buffer, source->reach);
     for (uint64_t row = 0; row < copy->rows; row++) {
         uint8_t *to = (uint8_t *)copy->target + row * target->pitch_bytes;
         if (copy->fills) {
@@ -188,8 +189,8 @@ static void move_bytes(const copy_request *copy, const side *target, const side 
             follow_definedness(target, source, copy, row);
         }
     }
-    allocations_close(target->block, target->reach);
-    allocations_close(source->block, source->reach);
+    allocations_close(target->buffer, target->reach);
+    allocations_close(source->buffer, source->reach);
 }
 
 aclError copies_serve(aicsim_program *program, const program_request *request)

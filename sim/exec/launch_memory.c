@@ -8,54 +8,54 @@
 void launch_memory_open(aicsim_program *program)
 {
     for (guint i = 0; i < program->buffers->len; i++) {
-        memory_block *block = program->buffers->pdata[i];
-        gm_allocation *allocation = block->allocation;
+        program_buffer *buffer = program->buffers->pdata[i];
+        gm_allocation *allocation = buffer->allocation;
         if (allocation->freed) {
             continue;
         }
-        allocations_open(block, (byte_range){0, block->size_bytes});
-        if (block->place == PLACE_SHARED) {
+        allocations_open(buffer, (byte_range){0, buffer->size_bytes});
+        if (buffer->place == PLACE_SHARED) {
             // The host code may have written any of it.
-            spans_add(block->defined, (byte_range){0, block->size_bytes});
+            spans_add(buffer->defined, (byte_range){0, buffer->size_bytes});
         }
         allocation->written = false;
         allocation->notes_uses = program->settings.checks;
-        allocation->region.defined = (const byte_range *)block->defined->data;
-        allocation->region.defined_count = block->defined->len;
+        allocation->region.defined = (const byte_range *)buffer->defined->data;
+        allocation->region.defined_count = buffer->defined->len;
     }
 }
 
 void launch_memory_close(aicsim_program *program, const aicsim_result *result)
 {
     for (guint i = 0; i < program->buffers->len; i++) {
-        memory_block *block = program->buffers->pdata[i];
-        const gm_allocation *allocation = block->allocation;
+        program_buffer *buffer = program->buffers->pdata[i];
+        const gm_allocation *allocation = buffer->allocation;
         if (allocation->freed) {
             continue;
         }
-        allocations_close(block, (byte_range){0, block->size_bytes});
+        allocations_close(buffer, (byte_range){0, buffer->size_bytes});
         // What a launch that failed left unwritten is no second fault.
         if (!result->finished) {
-            spans_add(block->defined, (byte_range){0, block->size_bytes});
+            spans_add(buffer->defined, (byte_range){0, buffer->size_bytes});
         } else if (allocation->written && result->checked) {
-            g_array_unref(block->defined);
-            block->defined = checker_defined_ranges(result->resources->check, allocation->position);
+            g_array_unref(buffer->defined);
+            buffer->defined = checker_defined_ranges(result->resources->check, allocation->position);
         }
     }
 }
 
 // No copy brings this memory to the host, so it is judged when the launch ends. The bytes may be padding or scratch.
-static void check_shared_result(aicsim_program *program, const memory_block *block)
+static void check_shared_result(aicsim_program *program, const program_buffer *buffer)
 {
-    byte_range gap = spans_first_gap(block->defined, (byte_range){0, block->size_bytes});
+    byte_range gap = spans_first_gap(buffer->defined, (byte_range){0, buffer->size_bytes});
     if (gap.begin < gap.end) {
-        bool is_whole = gap.end - gap.begin == block->size_bytes;
+        bool is_whole = gap.end - gap.begin == buffer->size_bytes;
         program_report(program, ACL_SUCCESS,
                        (host_problem){FINDING_UNINITIALIZED, .is_warning = !is_whole, "shared",
-                                      "have the kernel write them from defined data", block->allocated_site,
+                                      "have the kernel write them from defined data", buffer->allocated_site,
                                       "is allocated here"},
                        "%s leaves undefined data in bytes %" PRIu64 " to %" PRIu64 " of %s", program->request->call,
-                       gap.begin, gap.end - 1, block->name);
+                       gap.begin, gap.end - 1, buffer->name);
     }
 }
 
@@ -63,16 +63,16 @@ void launch_memory_check_uses(aicsim_program *program, handle *stream)
 {
     work by = stream ? streams_queue(program, stream) : (work){0};
     for (guint i = 0; i < program->buffers->len; i++) {
-        const memory_block *block = program->buffers->pdata[i];
+        const program_buffer *buffer = program->buffers->pdata[i];
         for (gm_use use = 0; use < GM_USE_COUNT; use++) {
-            g_autofree uint64_t *bits = g_steal_pointer(&block->allocation->used[use]);
+            g_autofree uint64_t *bits = g_steal_pointer(&buffer->allocation->used[use]);
             if (bits) {
-                g_autoptr(GArray) bytes = spans_of_bits(bits, block->size_bytes);
-                streams_access(program, stream, (block_access){block, bytes, use, program->request->call, .by = by});
+                g_autoptr(GArray) bytes = spans_of_bits(bits, buffer->size_bytes);
+                streams_access(program, stream, (buffer_access){buffer, bytes, use, program->request->call, .by = by});
             }
         }
-        if (block->place == PLACE_SHARED && !block->allocation->freed) {
-            check_shared_result(program, block);
+        if (buffer->place == PLACE_SHARED && !buffer->allocation->freed) {
+            check_shared_result(program, buffer);
         }
     }
 }

@@ -54,7 +54,7 @@ void program_report_signal(aicsim_program *program)
     program_request place = {.pc = program->request ? program->request->pc : program->signal_pc};
     const char *who = program->request ? program->request->call : "the host code";
     program->request = &place;
-    const memory_block *buffer = allocations_find_in_gm(program, program->signal_address);
+    const program_buffer *buffer = allocations_find_in_gm(program, program->signal_address);
     if (program->signal_number == SIGALRM) {
         program_report(program, ACL_SUCCESS, (host_problem){FINDING_TIMEOUT, .rule = "limit"},
                        "the program passed its limit of %g s in its host code", program->settings.timeout_s);

@@ -9,18 +9,28 @@
 #include "sim/run/resources.h"
 #include "sim/run/stage.h"
 
-enum { LEFT_BY_EXIT = 1, LEFT_BY_STOP, LAUNCH_GRACE_S = 2 };
+enum { LEFT_BY_EXIT = 1, LEFT_BY_STOP };
+
+static aicsim_options options_of(const aicsim_program_settings *settings)
+{
+    aicsim_options options = {.threads = settings->jobs, .timeout_s = settings->timeout_s};
+    if (!settings->checks) {
+        options.flags |= AICSIM_NO_CHECK;
+    }
+    if (!settings->inserts_syncs) {
+        options.flags |= AICSIM_NO_AUTO_SYNC;
+    }
+    if (settings->out) {
+        options.flags |= AICSIM_KEEP_TIMELINE;
+    }
+    return options;
+}
 
 aicsim_program *program_create(const aicsim_program_settings *settings)
 {
     aicsim_program *program = g_new0(aicsim_program, 1);
     program->settings = *settings;
-    program->options = (aicsim_options){
-        .flags = (settings->checks ? 0 : AICSIM_NO_CHECK) | (settings->inserts_syncs ? 0 : AICSIM_NO_AUTO_SYNC) |
-                 (settings->out ? AICSIM_KEEP_TIMELINE : 0),
-        .threads = settings->jobs,
-        .timeout_s = settings->timeout_s,
-    };
+    program->options = options_of(settings);
     // The program may change its folder.
     program->out = settings->out ? path_absolute(settings->out) : NULL;
     program->start_us = g_get_monotonic_time();
@@ -159,7 +169,7 @@ char *program_json(const aicsim_program *program)
 static bool is_overdue(const aicsim_program *program)
 {
     double limit_s = program->settings.timeout_s;
-    double grace_s = program->is_launching ? LAUNCH_GRACE_S : 0;
+    double grace_s = program->is_launching ? STAGE_LAUNCH_GRACE_S : 0;
     return limit_s > 0 && seconds_since(program->start_us) >= limit_s + grace_s;
 }
 

@@ -38,17 +38,17 @@ typedef struct {
     uint32_t allocated_site, freed_site;
     gm_allocation *allocation; // NULL on the host
     GArray *defined;           // of byte_range; in GM only
-} memory_block;
+} program_buffer;
 
 // Some bytes that a call or the host code touches.
 typedef struct {
-    const memory_block *block;
+    const program_buffer *buffer;
     GArray *bytes; // of byte_range
     gm_use use;
     const char *actor;
     uint32_t site;
     work by; // its number is 0 if it is over when the call returns
-} block_access;
+} buffer_access;
 
 struct aicsim_program {
     aicsim_program_settings settings;
@@ -76,13 +76,13 @@ struct aicsim_program {
     handle *default_context, *context; // NULL while there is none
     guint stream_count, work_count;
     work_over *over;    // as the host code knows it
-    GArray *unfinished; // of block_access: those of work that the host code has not waited for
+    GArray *unfinished; // of buffer_access: those of work that the host code has not waited for
     watched_span watched;
 
-    GPtrArray *buffers;    // the blocks in GM
+    GPtrArray *buffers;    // those in GM
     GHashTable *buffer_of; // by gm_allocation
     GHashTable *name_uses; // how many allocations have each name
-    GTree *host_blocks;    // by address
+    GTree *host_buffers;   // by address
     uint64_t allocated_bytes;
     void *sync_address;
 
@@ -135,11 +135,11 @@ work streams_queue(aicsim_program *program, handle *stream);
 // The host code waits for all that is over for a stream or an event.
 void streams_wait(aicsim_program *program, const handle *awaited);
 // Reports a race with unfinished work, and keeps the access if it is such work too. `stream` is NULL for the host.
-void streams_access(aicsim_program *program, const handle *stream, block_access access);
+void streams_access(aicsim_program *program, const handle *stream, buffer_access access);
 // The host code, or a call that is over when it returns, touches one range.
-void streams_access_now(aicsim_program *program, const memory_block *block, byte_range bytes, gm_use use,
+void streams_access_now(aicsim_program *program, const program_buffer *buffer, byte_range bytes, gm_use use,
                         const char *actor);
-void streams_forget(aicsim_program *program, const memory_block *block);
+void streams_forget(aicsim_program *program, const program_buffer *buffer);
 aclError streams_host_access(aicsim_program *program, const program_request *request);
 
 // handles.c
@@ -164,12 +164,12 @@ aclError events_elapsed(aicsim_program *program, const program_request *request)
 // allocations.c
 void allocations_init(aicsim_program *program);
 void allocations_finish(aicsim_program *program);
-// The block in GM that a pointer was derived from, or the one on the host that holds it. NULL for plain host memory.
-memory_block *allocations_find(const aicsim_program *program, const void *pointer);
-memory_block *allocations_find_in_gm(const aicsim_program *program, const void *pointer);
+// The buffer in GM that a pointer was derived from, or the one on the host that holds it. NULL for plain host memory.
+program_buffer *allocations_find(const aicsim_program *program, const void *pointer);
+program_buffer *allocations_find_in_gm(const aicsim_program *program, const void *pointer);
 // Device memory is closed to the host code, as a card's is, so that a stray access faults.
-void allocations_open(const memory_block *block, byte_range bytes);
-void allocations_close(const memory_block *block, byte_range bytes);
+void allocations_open(const program_buffer *buffer, byte_range bytes);
+void allocations_close(const program_buffer *buffer, byte_range bytes);
 aclError allocations_allocate(aicsim_program *program, const program_request *request);
 aclError allocations_free(aicsim_program *program, const program_request *request);
 aclError allocations_locate(aicsim_program *program, const program_request *request);

@@ -7,13 +7,13 @@
 
 static void clear_access(void *item)
 {
-    g_array_unref(((block_access *)item)->bytes);
+    g_array_unref(((buffer_access *)item)->bytes);
 }
 
 void streams_init(aicsim_program *program)
 {
     program->over = streams_nothing_over();
-    program->unfinished = g_array_new(FALSE, FALSE, sizeof(block_access));
+    program->unfinished = g_array_new(FALSE, FALSE, sizeof(buffer_access));
     g_array_set_clear_func(program->unfinished, clear_access);
 }
 
@@ -49,20 +49,20 @@ work streams_queue(aicsim_program *program, handle *stream)
     return (work){stream->stream_number, program->work_count};
 }
 
-static block_access *unfinished_at(const aicsim_program *program, guint position)
+static buffer_access *unfinished_at(const aicsim_program *program, guint position)
 {
-    return &g_array_index(program->unfinished, block_access, position);
+    return &g_array_index(program->unfinished, buffer_access, position);
 }
 
 static void update_watch(aicsim_program *program)
 {
     watched_span watched = {UINTPTR_MAX, 0};
     for (guint i = 0; i < program->unfinished->len; i++) {
-        const block_access *access = unfinished_at(program, i);
-        if (access->block->place == PLACE_HOST) {
+        const buffer_access *access = unfinished_at(program, i);
+        if (access->buffer->place == PLACE_HOST) {
             byte_range reach = spans_reach(access->bytes);
-            watched.begin = MIN(watched.begin, (uintptr_t)access->block->data + reach.begin);
-            watched.end = MAX(watched.end, (uintptr_t)access->block->data + reach.end);
+            watched.begin = MIN(watched.begin, (uintptr_t)access->buffer->data + reach.begin);
+            watched.end = MAX(watched.end, (uintptr_t)access->buffer->data + reach.end);
         }
     }
     program->watched = watched;
@@ -79,17 +79,17 @@ void streams_wait(aicsim_program *program, const handle *awaited)
     update_watch(program);
 }
 
-void streams_forget(aicsim_program *program, const memory_block *block)
+void streams_forget(aicsim_program *program, const program_buffer *buffer)
 {
     for (guint i = program->unfinished->len; i-- > 0;) {
-        if (unfinished_at(program, i)->block == block) {
+        if (unfinished_at(program, i)->buffer == buffer) {
             g_array_remove_index(program->unfinished, i);
         }
     }
     update_watch(program);
 }
 
-static const char *verb_of(const aicsim_program *program, const block_access *access)
+static const char *verb_of(const aicsim_program *program, const buffer_access *access)
 {
     if (program->request->what == REQUEST_FREE) {
         return "frees";
@@ -97,7 +97,7 @@ static const char *verb_of(const aicsim_program *program, const block_access *ac
     return access->use == GM_READ ? "reads" : "writes";
 }
 
-static void report(aicsim_program *program, const block_access *later, const block_access *earlier, byte_range shared)
+static void report(aicsim_program *program, const buffer_access *later, const buffer_access *earlier, byte_range shared)
 {
     const char *fix = later->by.number ? "queue both on one stream, or record an event after the first and make the "
                                          "second's stream wait for it with aclrtStreamWaitEvent"
@@ -105,11 +105,11 @@ static void report(aicsim_program *program, const block_access *later, const blo
     program_report(program, ACL_SUCCESS,
                    (host_problem){FINDING_RACE, .rule = "streams", fix, earlier->site, earlier->actor},
                    "%s %s bytes %" PRIu64 " to %" PRIu64 " of %s while %s%s may still be %s them", later->actor,
-                   verb_of(program, later), shared.begin, shared.end - 1, later->block->name, earlier->actor,
+                   verb_of(program, later), shared.begin, shared.end - 1, later->buffer->name, earlier->actor,
                    later->by.number ? " on another stream" : "", earlier->use == GM_READ ? "reading" : "writing");
 }
 
-static bool is_race(const block_access *later, const block_access *earlier, const handle *stream, byte_range *shared)
+static bool is_race(const buffer_access *later, const buffer_access *earlier, const handle *stream, byte_range *shared)
 {
     bool commute = later->use == earlier->use && later->use != GM_WRITE;
     return !commute && !(stream && streams_is_over(stream->over, earlier->by)) &&
@@ -117,21 +117,21 @@ static bool is_race(const block_access *later, const block_access *earlier, cons
 }
 
 // Whatever would race with the earlier one will race with the later, so a loop of launches keeps the list short.
-static bool supersedes(const block_access *later, const block_access *earlier)
+static bool supersedes(const buffer_access *later, const buffer_access *earlier)
 {
     return later->by.number && later->by.stream_number == earlier->by.stream_number && later->use == earlier->use &&
            spans_equal(later->bytes, earlier->bytes);
 }
 
-void streams_access(aicsim_program *program, const handle *stream, block_access access)
+void streams_access(aicsim_program *program, const handle *stream, buffer_access access)
 {
     if (!program->settings.checks || access.bytes->len == 0) {
         return;
     }
     access.site = program_site(program, program->request->pc);
     for (guint i = program->unfinished->len; i-- > 0;) {
-        const block_access *earlier = unfinished_at(program, i);
-        if (earlier->block != access.block) {
+        const buffer_access *earlier = unfinished_at(program, i);
+        if (earlier->buffer != access.buffer) {
             continue;
         }
         byte_range shared;
@@ -151,20 +151,20 @@ void streams_access(aicsim_program *program, const handle *stream, block_access 
     update_watch(program);
 }
 
-void streams_access_now(aicsim_program *program, const memory_block *block, byte_range bytes, gm_use use,
+void streams_access_now(aicsim_program *program, const program_buffer *buffer, byte_range bytes, gm_use use,
                         const char *actor)
 {
     g_autoptr(GArray) spans = spans_new();
     spans_add(spans, bytes);
-    streams_access(program, NULL, (block_access){block, spans, use, .actor = actor});
+    streams_access(program, NULL, (buffer_access){buffer, spans, use, .actor = actor});
 }
 
 aclError streams_host_access(aicsim_program *program, const program_request *request)
 {
-    const memory_block *block = allocations_find(program, request->handle);
-    if (block) {
-        uint64_t begin = (uintptr_t)request->handle - (uintptr_t)block->data;
-        streams_access_now(program, block, (byte_range){begin, begin + request->number},
+    const program_buffer *buffer = allocations_find(program, request->handle);
+    if (buffer) {
+        uint64_t begin = (uintptr_t)request->handle - (uintptr_t)buffer->data;
+        streams_access_now(program, buffer, (byte_range){begin, begin + request->number},
                            request->what == REQUEST_HOST_WRITE ? GM_WRITE : GM_READ, "the host code");
     }
     return ACL_SUCCESS;

@@ -122,9 +122,10 @@ static bool fail_missing_inputs(const project *run, char **error)
     for (const project_operand *input = run->operands; input < run->operands + run->definition->input_count; input++) {
         aicsim_presence presence = input->definition->presence;
         g_autofree char *types = combination_list_types(run, input);
-        g_string_append_printf(all, "%s%s%s (%s%s)", all->len ? ", " : "", input->definition->name,
-                               presence == AICSIM_DYNAMIC ? "0, ..." : "",
-                               presence == AICSIM_OPTIONAL ? "optional; " : "", types);
+        static const char *const openings[] = {
+            [AICSIM_REQUIRED] = " (", [AICSIM_OPTIONAL] = " (optional; ", [AICSIM_DYNAMIC] = "0, ... ("};
+        g_string_append_printf(all, "%s%s%s%s)", all->len ? ", " : "", input->definition->name, openings[presence],
+                               types);
         if (!missing && presence == AICSIM_REQUIRED && input->names->len == 0) {
             missing = input->definition->name;
         }

@@ -89,7 +89,7 @@ static char *cache_key(const build_job *job)
 {
     g_autofree char *identity = kernel_compiler_identity();
     GString *key = g_string_new(NULL);
-    g_string_printf(key, "%s\n%d\n", identity, job->kind);
+    g_string_printf(key, "%s\n%d %d\n", identity, job->kind, job->source->runs_long);
     if (job->source->architecture) {
         g_string_append_printf(key, "arch %d\n", job->source->architecture->number);
     }

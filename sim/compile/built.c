@@ -15,7 +15,8 @@ static _Thread_local GQueue kept_builds; // the one that was used last comes fir
 static char *key_of(const kernel_source *source, build_kind kind)
 {
     GString *key = g_string_new(NULL);
-    g_string_printf(key, "%d %d %p\n", kind, source->own_folder_count, (const void *)source->architecture);
+    g_string_printf(key, "%d %d %d %p\n", kind, source->runs_long, source->own_folder_count,
+                    (const void *)source->architecture);
     const char *const texts[] = {source->path, source->base_folder, source->entry, source->prelude};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         cache_key_add(key, (const char *const[]){texts[i], NULL});

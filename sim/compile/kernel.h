@@ -16,6 +16,7 @@ typedef struct {
     const char *const *more_paths;        // the other files of a program or a host step
     int own_folder_count;                 // so many of the first include folders are no library's
     const isa_architecture *architecture; // the chip's; NULL only for a host step
+    bool runs_long;                       // so faster code is worth a slower compile. It changes no result
 } kernel_source;
 
 typedef struct {

@@ -68,6 +68,9 @@ static void add_options(GStrvBuilder *arguments, const build_job *job, const sou
     if (is_defined(job->source, WATCH_INTEGERS_MACRO)) {
         g_strv_builder_add(arguments, "--watch-integers");
     }
+    if (job->source->runs_long) {
+        g_strv_builder_add(arguments, "--keep-registers");
+    }
     if (read->target == TARGET_HOST && job->queues_copies) {
         g_strv_builder_add(arguments, "--announce-accesses");
     }

@@ -1,5 +1,6 @@
 // Runs the compiler proper. The headers at the top of a C++ file take most of its time and seldom change, so they are
 // precompiled. The cache knows them by their preprocessed text, which no macro or edit can make stale.
+#include "sim/base/data.h"
 #include "sim/compile/folders.h"
 #include "sim/compile/job.h"
 #include "sim/compile/sources_checksum.h"
@@ -11,21 +12,38 @@ typedef struct {
     const char *output;
 } header_request;
 
+static bool is_in_library(const build_job *job, const token *next)
+{
+    return next->in_system_header || folders_path_within_any(next->file, job->library_folders);
+}
+
+// The first token of the author's device code, in whichever file, once the tensor API is in. That is what gets edited,
+// and each edit would make precompiled headers stale.
+static int start_of_device_code(const build_job *job, const token_list *list)
+{
+    g_autofree char *tensor_api = data_path("device/ascendc");
+    int i = 0;
+    while (i < list->count && !folders_path_within(list->tokens[i].file, tensor_api)) {
+        i = token_after(list, i);
+    }
+    while (i < list->count &&
+           !(token_is_any(list, i, WORDS("__aicore__", "__global__")) && !is_in_library(job, &list->tokens[i]))) {
+        i++;
+    }
+    return i;
+}
+
 // The first token past the last library header that comes before the file's own code.
 static int end_of_headers(const build_job *job, const source_text *read)
 {
     const token_list *list = read->tokens;
-    int end = 0;
-    for (int i = 0; i < list->count; i = token_after(list, i)) {
+    int end = 0, limit = start_of_device_code(job, list);
+    for (int i = 0; i < limit && token_after(list, i) <= limit; i = token_after(list, i)) {
         int last = token_after(list, i) - 1;
-        const token *next = &list->tokens[last];
-        if (!token_is_any(list, last, WORDS(";", "}"))) {
-            continue;
-        }
-        if (token_is(list, last, "}") && g_str_equal(next->file, read->path)) {
+        if (token_is(list, last, "}") && g_str_equal(list->tokens[last].file, read->path)) {
             break;
         }
-        if (next->in_system_header || folders_path_within_any(next->file, job->library_folders)) {
+        if (token_is_any(list, last, WORDS(";", "}")) && is_in_library(job, &list->tokens[last])) {
             end = last + 1;
         }
     }

@@ -97,12 +97,24 @@ static aicsim_result *launch_module(case_run *run, kernel_module *module, const 
                                                       .watcher = run->watcher});
 }
 
+static bool is_large(const case_plan *plan)
+{
+    enum { LARGE_BYTES = 32 << 20 };
+    uint64_t total_bytes = 0;
+    for (int i = 0; i < plan->tensor_count; i++) {
+        total_bytes += plan->tensors[i].size_bytes;
+    }
+    return total_bytes >= LARGE_BYTES;
+}
+
 // With fresh tensors and fresh static variables. NULL after an error, or if it needs the values that it was to skip.
 static aicsim_result *launch_afresh(case_run *run, const kernel_source *source, const aicsim_options *options)
 {
     stage_enter(STAGE_COMPILE);
     int64_t start_us = g_get_monotonic_time();
-    kernel_module *module = kernel_load(source, &engine_runtime, &run->error);
+    kernel_source built_for_size = *source;
+    built_for_size.runs_long = is_large(run->plan);
+    kernel_module *module = kernel_load(&built_for_size, &engine_runtime, &run->error);
     run->compile_s += seconds_since(start_us);
     if (!module) {
         return NULL;

@@ -6,6 +6,7 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/TargetMachine.h>
 #include <stdio.h>
 
@@ -34,6 +35,7 @@ static void lower_for_host(ir_unit *unit, const char *file_number, bool announce
 static void prepare_for_core(const ir_unit *unit)
 {
     prune_to_entries(unit);
+    prune_debug_variables(unit);
     needs_prepare(unit);
     restrictions_prepare(unit);
     variables_read_block_numbers(unit);
@@ -61,6 +63,14 @@ static void print_description(const ir_unit *unit)
     cJSON_Delete(description);
 }
 
+// The quickest register allocator spills all at the end of each block, and a kernel has one for each test in line.
+// The better one makes its code about 1.6 times as fast, and this program that much slower.
+static void keep_values_in_registers(void)
+{
+    const char *const options[] = {"aicsim-lower", "-optimize-regalloc", "-enable-misched=false"};
+    LLVMParseCommandLineOptions(G_N_ELEMENTS(options), options, NULL);
+}
+
 static void lower_for_core(ir_unit *unit, const char *build)
 {
     prepare_for_core(unit);
@@ -82,7 +92,7 @@ static void lower_for_core(ir_unit *unit, const char *build)
     shortcuts_insert(unit);
 }
 
-// The simulator's work far outweighs the kernel's own, so the quickest code generator serves.
+// The quickest code generator serves. The higher levels take twice as long, and merge calls from different lines.
 static bool write_object(LLVMModuleRef module, const char *path, char **message)
 {
     LLVMInitializeNativeTarget();
@@ -129,6 +139,7 @@ int main(int argc, char **argv)
     char *build = NULL, *host_file_number = NULL;
     char **linked_paths = NULL;
     gboolean casts_offsets = FALSE, counts_queues = FALSE, announces_accesses = FALSE, watches_integers = FALSE;
+    gboolean keeps_registers = FALSE;
     const GOptionEntry options[] = {
         {"core", .arg = G_OPTION_ARG_FILENAME, .arg_data = &build},
         {"host", .arg = G_OPTION_ARG_FILENAME, .arg_data = &host_file_number},
@@ -138,6 +149,7 @@ int main(int argc, char **argv)
         {"counts-queues", .arg = G_OPTION_ARG_NONE, .arg_data = &counts_queues},
         {"announce-accesses", .arg = G_OPTION_ARG_NONE, .arg_data = &announces_accesses},
         {"watch-integers", .arg = G_OPTION_ARG_NONE, .arg_data = &watches_integers},
+        {"keep-registers", .arg = G_OPTION_ARG_NONE, .arg_data = &keeps_registers},
         {"link", .arg = G_OPTION_ARG_FILENAME_ARRAY, .arg_data = &linked_paths},
         {0},
     };
@@ -150,6 +162,9 @@ int main(int argc, char **argv)
     unit.casts_offsets = casts_offsets;
     unit.counts_queues = counts_queues;
     unit.watches_integers = watches_integers;
+    if (keeps_registers) {
+        keep_values_in_registers();
+    }
 
     unit.module = read_module(argv[1]);
     for (char **path = linked_paths; path && *path; path++) {

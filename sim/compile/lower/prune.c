@@ -88,3 +88,20 @@ void prune_to_entries(const ir_unit *unit)
     }
     ir_run_passes(unit, "globaldce");
 }
+
+void prune_debug_variables(const ir_unit *unit)
+{
+    // Only in the older form, as calls, can LLVM's C interface reach them.
+    LLVMSetIsNewDbgInfoFormat(unit->module, false);
+    g_autoptr(GPtrArray) declarations = ir_calls_of(unit, "llvm.dbg.declare");
+    for (guint i = 0; i < declarations->len; i++) {
+        LLVMValueRef declaration = declarations->pdata[i];
+        const char *function = ir_name(ir_function_of(declaration));
+        bool is_in_our_namespace =
+            g_str_has_prefix(function, "_ZN6aicsim") || g_str_has_prefix(function, "_ZNK6aicsim");
+        if (is_in_our_namespace || ir_in_header(unit, declaration)) {
+            LLVMInstructionEraseFromParent(declaration);
+        }
+    }
+    LLVMSetIsNewDbgInfoFormat(unit->module, true);
+}

@@ -28,6 +28,8 @@ cJSON *remarks_on_imports(const ir_unit *unit);
 // prune.c
 // Drops all that no entry reaches, host code above all.
 void prune_to_entries(const ir_unit *unit);
+// Those of our own headers, which take long to follow through the optimiser. A debugger still shows the user's.
+void prune_debug_variables(const ir_unit *unit);
 
 // needs.c
 void needs_prepare(const ir_unit *unit);

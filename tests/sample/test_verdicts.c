@@ -57,7 +57,8 @@ Test(verdicts, a_wrong_element_is_named_by_its_place_in_the_whole_output)
 
 Test(verdicts, what_a_sample_cannot_judge_gets_all_values)
 {
-    const char *const settings[] = {"gives_parts=false", "max_wrong=5"};
+    g_autofree char *reads_its_sum = g_strdup_printf("route=%d", PAST_A_SCALAR_TEST);
+    const char *const settings[] = {"gives_parts=false", "max_wrong=5", reads_its_sum};
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
         g_autoptr(cJSON) report = sampled_report(TILED, WORDS(settings[i]));
         assert_clean(report);

@@ -27,7 +27,7 @@ static void whole_reference(aicsim_context *context, const void *state)
 uint32_t aicsim_host_step(aicsim_context *context)
 {
     aicsim_shape shape = AICSIM_SHAPE(ROWS, COLUMNS);
-    int64_t route = aicsim_param_int(context, "route", DIRECT, BY_ATOMICS);
+    int64_t route = aicsim_param_int(context, "route", DIRECT, PAST_A_SCALAR_TEST);
     aicsim_tolerance tolerance = {.atol = 1e-6, .max_wrong = aicsim_param_int(context, "max_wrong", 0, 100)};
     aicsim_add_tensor(context, &(aicsim_tensor_spec){"a", AICSIM_FP32, shape, .random = {1, 2}});
     aicsim_add_tensor(context, &(aicsim_tensor_spec){"b", AICSIM_FP32, shape, .random = {1, 2}});

@@ -111,6 +111,7 @@ static inline MatmulTraffic matmul_panel_traffic(MatmulLayout layout, int64_t ro
 // How an operand comes into L1.
 typedef struct {
     MatmulTraffic panel;
+    double copies; // that bring a panel
     bool is_nz;
     int32_t steps, slots; // K steps that a panel serves, and its buffers
     double panels;        // that a block of C needs
@@ -161,6 +162,10 @@ static inline MatmulSupply matmul_supply(const MatmulPlan *plan, const MatmulSha
         .is_nz = layout.strip != 0,
         .steps = (int32_t)min_of(use.panel_k, k_steps),
     };
+    supply.copies = 1;
+    if (matmul_needs_intrinsics_check(&side)) {
+        supply.copies = (double)(side.k_in_rows ? panel_k : outer);
+    }
     if (side.type->position != MATMUL_IN_L1) {
         supply.slots = use.slots == 1 ? 1 : 2;
         supply.panels = (double)ceil_div(k, panel_k);
@@ -197,7 +202,7 @@ static inline MatmulPanelCost matmul_panel_cost(const MatmulSupply *supply, cons
     double latency = rates->hit_latency + slow_share * (rates->miss_latency + rates->loaded_miss_latency * congestion);
     double port_bytes_per_cycle = smaller(supply->is_nz ? rates->nz_bytes_per_cycle : rates->nd_bytes_per_cycle,
                                           panel->channels * rates->channel_bytes_per_cycle);
-    double port = larger(rates->least_load, panel->bytes / port_bytes_per_cycle);
+    double port = larger(supply->copies * rates->least_load, panel->bytes / port_bytes_per_cycle);
     double round_trips = panel->requests / rates->requests;
     double held =
         round_trips * latency + 2 * panel->ragged_rows * rates->ragged_requests * rates->hit_latency / rates->requests;

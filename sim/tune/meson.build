@@ -19,6 +19,7 @@ library_sources += files(
   'shapes/file.c',
   'shapes/header.c',
   'shapes/rows.c',
+  'shapes/schedule.c',
   'shapes/shared.c',
   'shapes/tilings.c',
   'shards.c',

@@ -15,6 +15,9 @@ typedef struct {
 } pool_jobs;
 
 worker_pool *pool_create(const aicsim_request *request, const atomic_bool *is_cancelled, int worker_count);
+// Pools that share these, on any threads, run at most `count` jobs at once between them.
+GAsyncQueue *pool_turns_create(int count);
+void pool_share_turns(worker_pool *pool, GAsyncQueue *turns);
 bool pool_is_cancelled(const worker_pool *pool);
 void pool_destroy(worker_pool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(worker_pool, pool_destroy)

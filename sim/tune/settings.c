@@ -123,6 +123,12 @@ void aicsim_tuner_on_news(aicsim_tuner *tuner, void (*tell)(void *context, const
     tuner->news_context = context;
 }
 
+int tuner_job_count(const aicsim_tuner *tuner)
+{
+    int jobs = tuner->request->options.threads;
+    return jobs > 0 ? jobs : (int)g_get_num_processors();
+}
+
 void tuner_tell(const aicsim_tuner *tuner, const char *format, ...)
 {
     va_list arguments;

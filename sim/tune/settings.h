@@ -12,6 +12,7 @@ struct aicsim_tuner {
     cJSON *fixed;          // an object with those keys
     int leader_count;      // the best rows that run again, or NOT_GIVEN
     bool has_values, is_thorough, wants_full_check;
+    GAsyncQueue *turns;      // of the pools of several shapes, or NULL
     const cJSON *suggestion; // values of axes that have won a similar problem, or NULL
     unsigned max_runs;       // or 0
     double max_seconds;      // or 0
@@ -30,6 +31,7 @@ struct aicsim_tuner {
 };
 
 bool tuner_check_settings(const aicsim_tuner *tuner, bool is_tune, char **error);
+int tuner_job_count(const aicsim_tuner *tuner);
 void tuner_tell(const aicsim_tuner *tuner, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // search/default_point.c: adds the axes that the case declares to those that vary, and the case's own values to those.

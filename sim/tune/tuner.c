@@ -9,6 +9,8 @@
 #include "sim/tune/slurm.h"
 #include "sim/tune/stored.h"
 
+enum { MOST_WORKERS_OF_A_SHAPE = 12 }; // where several are tuned at once
+
 bool tuner_check_settings(const aicsim_tuner *tuner, bool is_tune, char **error)
 {
     const aicsim_request *request = tuner->request;
@@ -161,8 +163,9 @@ static aicsim_sweep *run_tuner(const aicsim_tuner *tuner, bool is_tune, char **e
         return NULL;
     }
     const aicsim_request *request = tuner->request;
-    int worker_count = request->options.threads > 0 ? request->options.threads : (int)g_get_num_processors();
+    int worker_count = tuner->turns ? MIN(tuner_job_count(tuner), MOST_WORKERS_OF_A_SHAPE) : tuner_job_count(tuner);
     g_autoptr(worker_pool) pool = pool_create(request, tuner->is_cancelled, worker_count);
+    pool_share_turns(pool, tuner->turns);
     g_autoptr(sweep_record) record = start_record(tuner, is_tune);
     exploration work = {
         .request = request,

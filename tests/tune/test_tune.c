@@ -31,7 +31,7 @@ Test(tune, estimates_lead_the_search_and_end_it)
     cr_assert_lt(json_number_at(study, "runs"), json_number_at(unguided, "runs") / 2);
 }
 
-Test(tune, goes_on_when_its_leaders_prove_wrong)
+Test(tune, goes_on_when_its_best_points_prove_wrong)
 {
     g_autoptr(cJSON) study =
         json_of_command(NULL, 0, WORDS("tune", VALLEY, "--vary", "habit=0,1", "--vary", "a=20:25", "--vary", "b=7:10"));

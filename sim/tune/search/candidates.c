@@ -151,7 +151,7 @@ static hurdle present_hurdle(const search *state, estimate_filter filter)
     limits.bound_us = state->effort.is_thorough ? best->task_us : best->task_us / WORTHWHILE_GAIN;
     if (search_has_estimates(state)) {
         limits.estimate_us = FAIR_ESTIMATE * outlook_of(state, best->point)->estimate_us;
-        if (filter == CLOSE_ESTIMATES && !state->effort.is_thorough) {
+        if (filter == CLOSE_ESTIMATES) {
             limits.estimate_us = fmin(limits.estimate_us, CLOSE_ESTIMATE * highest_close_estimate_us(state, ranking));
         }
     }
@@ -218,7 +218,7 @@ static int most_promising_first(const void *first, const void *second, void *sta
     return (a > b) - (a < b);
 }
 
-// Points that look like an earlier one go last, so that a short list is not spent on ties.
+// Points that look like an earlier one go last or not at all, so that few runs are spent on ties.
 void search_shortlist(const search *state, GArray *points, estimate_filter filter, size_t limit)
 {
     hurdle limits = present_hurdle(state, filter);
@@ -244,7 +244,9 @@ void search_shortlist(const search *state, GArray *points, estimate_filter filte
         g_array_append_val(earlier, point);
     }
     g_array_set_size(points, kept_count);
-    g_array_append_vals(points, alike->data, alike->len);
+    if (filter == ANY_FAIR_ESTIMATE) {
+        g_array_append_vals(points, alike->data, alike->len);
+    }
     g_array_set_size(points, MIN(points->len, limit));
 }
 
@@ -264,7 +266,10 @@ static void run_batch(search *state, const GArray *points, pace_limits limits)
     if (due->len > 0 && !exploration_run(state->work, (const uint32_t *)due->data, due->len, limits)) {
         state->stopped = true;
     }
-    state->fruitless_runs += points->len;
+    for (guint i = 0; i < points->len; i++) {
+        bool has_ended = row_is_usable(record_row(state->work->record, g_array_index(points, uint32_t, i)));
+        state->fruitless_runs += has_ended ? state->effort.whole_run_weight : 1;
+    }
     if (search_best_us(state) * NOTABLE_GAIN < state->gained_us) {
         state->gained_us = search_best_us(state);
         state->fruitless_runs = 0;

@@ -18,8 +18,9 @@ enum {
     INSTRUCTIONS_OF_PATIENCE = 20 * 1000 * 1000,
     // A shorter run costs little, so it ends and gives the ranking a row.
     PACED_INSTRUCTIONS = 100 * 1000,
-    // Above this, only the winner runs again with values.
+    // Above this, only the winner runs again with values, and ties use up the patience sooner.
     LONG_KERNEL_INSTRUCTIONS = 800 * 1000,
+    LONG_RUN_WEIGHT = 3,
 };
 
 // Runs that the agenda leaves over go to the neighbours of any point within this factor of the best.
@@ -33,9 +34,9 @@ typedef struct {
 
 // Whose neighbours are tried, and which. After each batch the search starts again from the top.
 static const agenda_item agenda[] = {
-    {0, ONE_STEP, ANY_FAIR_ESTIMATE}, {0, OTHER_SIZES, CLOSE_ESTIMATES}, {1, ONE_STEP, CLOSE_ESTIMATES},
-    {0, TWO_STEPS, CLOSE_ESTIMATES},  {2, ONE_STEP, CLOSE_ESTIMATES},    {0, WHOLE_AXES, CLOSE_ESTIMATES},
-    {3, ONE_STEP, CLOSE_ESTIMATES},   {1, TWO_STEPS, CLOSE_ESTIMATES},   {4, ONE_STEP, CLOSE_ESTIMATES},
+    {0, ONE_STEP, ANY_FAIR_ESTIMATE}, {0, WHOLE_AXES, CLOSE_ESTIMATES}, {0, OTHER_SIZES, CLOSE_ESTIMATES},
+    {1, ONE_STEP, CLOSE_ESTIMATES},   {0, TWO_STEPS, CLOSE_ESTIMATES},  {2, ONE_STEP, CLOSE_ESTIMATES},
+    {3, ONE_STEP, CLOSE_ESTIMATES},   {1, TWO_STEPS, CLOSE_ESTIMATES},  {4, ONE_STEP, CLOSE_ESTIMATES},
 };
 
 // False if there was none to run.
@@ -47,7 +48,8 @@ static bool try_neighbours(search *state, agenda_item item)
     }
     const sweep_row *centre = ranking->pdata[item.rank];
     g_autoptr(GArray) points = neighbours_of(state, centre->point, item.kind);
-    return search_run_promising(state, points, item.filter, state->effort.batch_runs) > 0;
+    estimate_filter filter = state->effort.is_thorough ? ANY_FAIR_ESTIMATE : item.filter;
+    return search_run_promising(state, points, filter, state->effort.batch_runs) > 0;
 }
 
 static bool try_next_batch(search *state)
@@ -114,18 +116,15 @@ static void describe_axes(search *state)
     }
 }
 
-// The case as it stands, and the winner of a similar problem. They show how long the kernel is.
-static void run_starts(search *state, unsigned max_runs)
+// Empty for -1. It is for every shard.
+static GArray *list_of_one(int64_t position)
 {
-    const sweep_record *record = state->work->record;
-    const int64_t starts[] = {record->default_point, record->suggested_point};
-    g_autoptr(GArray) points = point_list_create();
-    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++) {
-        if (starts[i] >= 0 && (max_runs == 0 || points->len < max_runs)) {
-            point_list_offer(points, state, (uint32_t)starts[i]);
-        }
+    GArray *points = point_list_create();
+    if (position >= 0) {
+        uint32_t point = (uint32_t)position;
+        g_array_append_val(points, point);
     }
-    search_run_all(state, points);
+    return points;
 }
 
 static double kernel_instructions(const search *state)
@@ -134,26 +133,25 @@ static double kernel_instructions(const search *state)
     return ranking->len > 0 ? fmax(((const sweep_row *)ranking->pdata[0])->instructions, 1) : 1;
 }
 
-static search_effort choose_effort(const aicsim_tuner *tuner, const search *state, bool starts_well)
+static search_effort choose_effort(const aicsim_tuner *tuner, const search *state)
 {
     double instructions = kernel_instructions(state);
     search_effort effort = {
         .max_runs = (size_t)CLAMP(INSTRUCTIONS_OF_ALL_RUNS / instructions, FEWEST_RUNS, MOST_RUNS),
         .batch_runs = BATCH_RUNS,
         .patience = (size_t)CLAMP(INSTRUCTIONS_OF_PATIENCE / instructions, LEAST_PATIENCE, MOST_PATIENCE),
+        .whole_run_weight = instructions > LONG_KERNEL_INSTRUCTIONS ? LONG_RUN_WEIGHT : 1,
         .judges_pace = instructions > PACED_INSTRUCTIONS,
     };
     if (tuner->is_thorough) {
-        effort = (search_effort){THOROUGH_RUNS, THOROUGH_BATCH_RUNS, .patience = SIZE_MAX, .is_thorough = true};
+        effort = (search_effort){THOROUGH_RUNS, THOROUGH_BATCH_RUNS, .patience = SIZE_MAX, .whole_run_weight = 1,
+                                 .is_thorough = true};
     }
     if (tuner->max_runs > 0) {
         effort.max_runs = tuner->max_runs;
     }
     size_t sample_runs = MAX(space_point_count(state->space) / 16, 2 * BATCH_RUNS);
     effort.survey_runs = MIN(sample_runs, effort.max_runs * 2 / 5);
-    if (starts_well) {
-        effort.survey_runs = MIN(effort.survey_runs, effort.patience / 3);
-    }
     return effort;
 }
 
@@ -168,11 +166,14 @@ static void run_whole_space(search *state)
     }
 }
 
-static bool suggestion_beats_default(const search *state)
+// True if the winner of a similar problem is the best so far.
+static bool try_suggestion(search *state)
 {
-    const sweep_record *record = state->work->record;
+    int64_t suggested_point = state->work->record->suggested_point;
+    g_autoptr(GArray) points = list_of_one(suggested_point);
+    search_run_promising(state, points, ANY_FAIR_ESTIMATE, 1);
     g_autoptr(GPtrArray) ranking = search_ranking(state);
-    return ranking->len > 0 && ((const sweep_row *)ranking->pdata[0])->point == record->suggested_point;
+    return ranking->len > 0 && ((const sweep_row *)ranking->pdata[0])->point == suggested_point;
 }
 
 bool tune_space(const aicsim_tuner *tuner, exploration *work)
@@ -184,16 +185,20 @@ bool tune_space(const aicsim_tuner *tuner, exploration *work)
         work->deadline_us = g_get_monotonic_time() + llround(tuner->max_seconds * G_USEC_PER_SEC);
     }
     describe_axes(&state);
-    run_starts(&state, tuner->max_runs);
+    g_autoptr(GArray) start = list_of_one(work->record->default_point);
+    search_run_all(&state, start); // which shows how long the kernel is
 
-    bool starts_well = search_has_estimates(&state) || suggestion_beats_default(&state);
-    state.effort = choose_effort(tuner, &state, starts_well);
+    state.effort = choose_effort(tuner, &state);
     work->planned_runs = MIN(state.effort.max_runs, space_point_count(state.space));
     if (work->leader_count == NOT_GIVEN && kernel_instructions(&state) > LONG_KERNEL_INSTRUCTIONS) {
         work->leader_count = 1;
     }
     if (space_point_count(state.space) <= MIN(SMALL_SPACE_POINTS, state.effort.max_runs)) {
         run_whole_space(&state);
+    }
+    bool starts_well = try_suggestion(&state) || search_has_estimates(&state);
+    if (starts_well) {
+        state.effort.survey_runs = MIN(state.effort.survey_runs, state.effort.patience / 3);
     }
     // A winner that proves wrong has misled the search, which then goes on without it.
     for (double believed_us = 0; !state.stopped && believed_us != search_best_us(&state);) {

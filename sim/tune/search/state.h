@@ -9,11 +9,12 @@
 
 typedef struct {
     size_t max_runs;
-    size_t batch_runs;  // that start before their results are looked at
-    size_t survey_runs; // at most
-    size_t patience;    // the search ends after so many runs without a gain
-    bool is_thorough;   // it looks for the smallest gain, and trusts estimates less
-    bool judges_pace;   // a run is given up as soon as its pace is too slow to win
+    size_t batch_runs;       // that start before their results are looked at
+    size_t survey_runs;      // at most
+    size_t patience;         // the search ends after so many runs without a gain
+    size_t whole_run_weight; // of those, what one counts for if it is not given up
+    bool is_thorough;        // it looks for the smallest gain, and trusts estimates less
+    bool judges_pace;        // a run is given up as soon as its pace is too slow to win
 } search_effort;
 
 typedef struct {
@@ -54,7 +55,10 @@ GArray *neighbours_of(const search *state, uint32_t centre, neighbourhood kind);
 // --- candidates.c ---
 
 // How far above that of the best point an estimate may lie.
-typedef enum { ANY_FAIR_ESTIMATE, CLOSE_ESTIMATES } estimate_filter;
+typedef enum {
+    ANY_FAIR_ESTIMATE,
+    CLOSE_ESTIMATES, // and none that an earlier point has had
+} estimate_filter;
 
 // The usable rows of the points that were tried, fastest first, but one for each time.
 GPtrArray *search_ranking(const search *state);

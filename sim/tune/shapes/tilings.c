@@ -6,10 +6,8 @@
 #include "sim/base/folder.h"
 #include "sim/base/text.h"
 #include "sim/case/case.h"
-#include "sim/tune/shapes/shapes.h"
+#include "sim/tune/shapes/schedule.h"
 #include "sim/tune/slurm.h"
-
-#include <math.h>
 
 enum { FOLDER_NAME_DIGITS = 12 };
 
@@ -47,68 +45,6 @@ static char *folder_of(const char *out, const shape *tuned)
     return g_strdup_printf("%s/shapes/%.*s", out, FOLDER_NAME_DIGITS, digest);
 }
 
-// How many times one number is doubled to give the other, summed over the settings. Any other difference counts as one.
-static double distance_between(const shape *first, const shape *second)
-{
-    double distance = 0;
-    for (const cJSON *own = first->settings->child; own; own = own->next) {
-        const cJSON *other = json_member(second->settings, own->string);
-        if (cJSON_GetNumberValue(own) > 0 && cJSON_GetNumberValue(other) > 0) {
-            distance += fabs(log2(own->valuedouble / other->valuedouble));
-        } else if (!cJSON_Compare(own, other, true)) {
-            distance += 1;
-        }
-    }
-    return distance;
-}
-
-// That of the most similar shape that is tuned already, or NULL.
-static cJSON *nearest_winner(const GPtrArray *shapes, const shape *wanted)
-{
-    const shape *nearest = NULL;
-    for (guint i = 0; i < shapes->len; i++) {
-        const shape *other = shapes->pdata[i];
-        bool is_nearer = !nearest || distance_between(wanted, other) < distance_between(wanted, nearest);
-        if (other->tuned && is_nearer && shape_winner(other)) {
-            nearest = other;
-        }
-    }
-    return nearest ? shape_tiling(nearest, shape_winner(nearest)->point) : NULL;
-}
-
-static void tune_shape(const aicsim_tuner *tuner, const GPtrArray *shapes, guint position, bool restarts)
-{
-    shape *tuned = shapes->pdata[position];
-    g_autofree char *folder = tuner->out ? folder_of(tuner->out, tuned) : NULL;
-    g_auto(GStrv) words = words_with(tuner->words, tuned->settings);
-    g_auto(GStrv) typed_words = words_with(tuner->typed_words, tuned->settings);
-    g_autoptr(cJSON) fixed = cJSON_Duplicate(tuner->fixed, true);
-    for (const cJSON *setting = tuned->settings->child; setting; setting = setting->next) {
-        json_set(fixed, setting->string, cJSON_CreateTrue());
-    }
-    shape_progress at = {tuner, tuned->name, position, shapes->len};
-
-    g_autoptr(cJSON) suggestion = nearest_winner(shapes, tuned);
-
-    aicsim_tuner own = *tuner;
-    own.suggestion = suggestion;
-    if (own.leader_count == NOT_GIVEN) {
-        own.leader_count = 1; // a table holds only the winner
-    }
-    own.request = &tuned->request;
-    own.fixed = fixed;
-    own.out = folder;
-    own.restarts = restarts;
-    own.shard = (sweep_shard){1, 1};
-    own.slurm_program = NULL;
-    own.words = words;
-    own.typed_words = typed_words;
-    own.progress = tuner->progress ? show_progress : NULL;
-    own.progress_context = &at;
-    own.tell = NULL;
-    tuned->tuned = aicsim_tuner_tune(&own, &tuned->refusal);
-}
-
 // A shape that stands twice has one folder, so it belongs to one shard.
 static guint first_position(const GPtrArray *shapes, guint position)
 {
@@ -129,22 +65,79 @@ static const char *problem_of(const aicsim_tuner *tuner, const shape *tuned)
     return *tuner->is_cancelled ? "interrupted" : NULL;
 }
 
+// False if the work is to stop.
+static bool tune_shape(const aicsim_tuner *tuner, const shape_task *task)
+{
+    shape *tuned = task->shapes->pdata[task->position];
+    g_autofree char *folder = tuner->out ? folder_of(tuner->out, tuned) : NULL;
+    g_auto(GStrv) words = words_with(tuner->words, tuned->settings);
+    g_auto(GStrv) typed_words = words_with(tuner->typed_words, tuned->settings);
+    g_autoptr(cJSON) fixed = cJSON_Duplicate(tuner->fixed, true);
+    for (const cJSON *setting = tuned->settings->child; setting; setting = setting->next) {
+        json_set(fixed, setting->string, cJSON_CreateTrue());
+    }
+    shape_progress at = {tuner, tuned->name, task->position, task->shapes->len};
+    const sweep_row *similar_winner = task->similar ? shape_winner(task->similar) : NULL;
+    g_autoptr(cJSON) suggestion = similar_winner ? shape_tiling(task->similar, similar_winner->point) : NULL;
+    bool is_first = first_position(task->shapes, task->position) == task->position;
+
+    aicsim_tuner own = *tuner;
+    own.turns = task->turns;
+    own.suggestion = suggestion;
+    if (own.leader_count == NOT_GIVEN) {
+        own.leader_count = 1; // a table holds only the winner
+    }
+    own.request = &tuned->request;
+    own.fixed = fixed;
+    own.out = folder;
+    own.restarts = tuner->restarts && !tuner->slurm_program && is_first;
+    own.shard = (sweep_shard){1, 1};
+    own.slurm_program = NULL;
+    own.words = words;
+    own.typed_words = typed_words;
+    own.progress = tuner->progress && task->is_on_calling_thread ? show_progress : NULL;
+    own.progress_context = &at;
+    own.tell = NULL;
+    tuned->tuned = aicsim_tuner_tune(&own, &tuned->refusal);
+    return !problem_of(tuner, tuned);
+}
+
+static bool belongs_to_shard(const aicsim_tuner *tuner, const GPtrArray *shapes, guint position)
+{
+    return shard_owns(tuner->shard, first_position(shapes, position));
+}
+
+// A shape that has no result was interrupted, or never began.
+static bool has_result(const aicsim_tuner *tuner, const shape *tuned)
+{
+    if (tuned->tuned) {
+        const aicsim_sweep_info *info = aicsim_sweep_get_info(tuned->tuned);
+        return !info->problem && !info->write_error;
+    }
+    return tuned->refusal && !*tuner->is_cancelled;
+}
+
 static void tune_shapes(const aicsim_tuner *tuner, const GPtrArray *shapes, bool shared, aicsim_tilings *tilings)
 {
+    g_autoptr(GArray) positions = g_array_new(false, false, sizeof(guint));
+    for (guint i = 0; i < shapes->len; i++) {
+        if (belongs_to_shard(tuner, shapes, i) && !((const shape *)shapes->pdata[i])->refusal) {
+            g_array_append_val(positions, i);
+        }
+    }
+    schedule_shapes(tuner, shapes, positions, tune_shape);
+
     cJSON *rows = cJSON_AddArrayToObject(tilings->root, "rows");
     aicsim_worker *worker = aicsim_worker_create();
-    for (guint i = 0; i < shapes->len && !tilings->problem; i++) {
-        shape *tuned = shapes->pdata[i];
-        guint first = first_position(shapes, i);
-        if (!shard_owns(tuner->shard, first)) {
+    for (guint i = 0; i < shapes->len; i++) {
+        const shape *tuned = shapes->pdata[i];
+        if (!belongs_to_shard(tuner, shapes, i)) {
             continue;
         }
-        if (!tuned->refusal) {
-            tune_shape(tuner, shapes, i, tuner->restarts && !tuner->slurm_program && first == i);
-        }
-        tilings->problem = g_strdup(problem_of(tuner, tuned));
-        if (!tilings->problem) {
+        if (has_result(tuner, tuned)) {
             cJSON_AddItemToArray(rows, shape_row_json(tuned, worker));
+        } else if (!tilings->problem) {
+            tilings->problem = g_strdup(problem_of(tuner, tuned));
         }
     }
     if (shared && !tilings->problem && tuner->shard.count == 1) {

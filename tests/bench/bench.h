@@ -8,13 +8,19 @@
 typedef struct {
     const char *name;
     void (*run)(void);
+    bool is_slow;
 } benchmark;
 
 // Defines a benchmark, which `./dev bench` runs with the others, and `./dev bench NAME` alone.
-#define BENCHMARK(name_)                                                                                               \
+#define BENCHMARK(name_) DEFINE_BENCHMARK(name_, false)
+// One that takes many minutes, and runs only when it is named.
+#define SLOW_BENCHMARK(name_) DEFINE_BENCHMARK(name_, true)
+
+#define DEFINE_BENCHMARK(name_, is_slow_)                                                                              \
     static void bench_##name_(void);                                                                                   \
     static const benchmark entry_##name_                                                                               \
-        __attribute__((used, section("benchmarks"), aligned(16))) = {#name_, bench_##name_};                           \
+        __attribute__((used, section("benchmarks"), aligned(_Alignof(benchmark)))) = {#name_, bench_##name_,           \
+                                                                                      is_slow_};                       \
     static void bench_##name_(void)
 
 // One-thread OpenBLAS sgemm with its best kernel for this processor, measured once.

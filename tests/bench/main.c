@@ -33,7 +33,8 @@ int main(int argc, char **argv)
 {
     int run_count = 0;
     for (const benchmark *bench = __start_benchmarks; bench < __stop_benchmarks; bench++) {
-        if (argc == 1 || g_strv_contains((const char *const *)argv + 1, bench->name)) {
+        bool is_named = g_strv_contains((const char *const *)argv + 1, bench->name);
+        if (is_named || (argc == 1 && !bench->is_slow)) {
             printf("%s\n", bench->name);
             fflush(stdout);
             bench->run();

@@ -130,10 +130,12 @@ static isa_read_ahead rows_of(const isa_instruction *instruction, const isa_box 
                             .pitch_bytes = box->stride_bytes[0]};
 }
 
-static bool is_worth_queueing(const value_executor *executor, uint64_t effort, const prerequisites *first)
+// With no workers only a long product starts a batch. So UB is always up to date, which a debugger needs.
+static bool is_worth_queueing(const value_executor *executor, isa_pipe pipe, uint64_t effort,
+                              const prerequisites *first)
 {
     if (executor->worker_count == 0) {
-        return effort >= EFFORT_TO_BATCH;
+        return pipe == ISA_PIPE_M && effort >= EFFORT_TO_BATCH;
     }
     return effort >= EFFORT_TO_HAND_OVER || first->count > 0;
 }
@@ -157,7 +159,7 @@ static void submit_to_queues(value_executor *executor, int core, const isa_instr
             load = rows_of(instruction, box);
         }
     }
-    if (!is_worth_queueing(executor, effort, &first) &&
+    if (!is_worth_queueing(executor, instruction->pipe, effort, &first) &&
         queues_finished(executor->queues, queues_last(executor->queues, core))) {
         for (int i = 0; i < first.count; i++) {
             queues_wait(executor->queues, first.tickets[i]);

@@ -85,6 +85,7 @@ static machine *run_stream(uint32_t seed, int threads)
         footprint->boxes[0] = random_box(random);
         isa_instruction instruction = {
             .behaviour = &behaviour,
+            .pipe = core % 2 ? ISA_PIPE_M : ISA_PIPE_MTE2,
             .work.bytes = sizes_bytes[g_rand_int_range(random, 0, G_N_ELEMENTS(sizes_bytes))],
             .operand_count = 2,
             .operands = {
@@ -211,10 +212,12 @@ Test(executor, a_long_instruction_is_offered_the_next_load_that_is_not_fetched)
 
     isa_read_ahead offered[3];
     for (int i = 0; i < 3; i++) {
-        executor_submit(
-            executor, 0,
-            &(isa_instruction){.behaviour = &looking, .work.bytes = BIG_BYTES, .operands[1].data = (void *)&offered[i]},
-            footprint);
+        executor_submit(executor, 0,
+                        &(isa_instruction){.behaviour = &looking,
+                                           .pipe = ISA_PIPE_M,
+                                           .work.bytes = BIG_BYTES,
+                                           .operands[1].data = (void *)&offered[i]},
+                        footprint);
     }
     for (int load = 0; load < 2; load++) {
         footprint->box_count = 0;
@@ -231,4 +234,19 @@ Test(executor, a_long_instruction_is_offered_the_next_load_that_is_not_fetched)
         cr_assert_eq(offered[load].pitch_bytes, 256);
     }
     cr_assert_eq(offered[2].rows_left, 0);
+}
+
+Test(executor, on_one_thread_a_vector_core_is_always_up_to_date)
+{
+    static const isa_behaviour counting = {.execute = count};
+    g_autofree isa_footprint *footprint = g_new0(isa_footprint, 1);
+    value_executor *executor = executor_create(1, 1, 1);
+    for (int issued = 1; issued <= 3; issued++) {
+        executor_submit(
+            executor, 0,
+            &(isa_instruction){.behaviour = &counting, .pipe = ISA_PIPE_MTE2, .work.bytes = 100 * BIG_BYTES},
+            footprint);
+        cr_assert_eq(executor_results(executor, 0)->compare_mask[0], issued);
+    }
+    executor_destroy(executor);
 }

@@ -21,14 +21,17 @@ static bool is_in_library(const build_job *job, const token *next)
 // and each edit would make precompiled headers stale.
 static int start_of_device_code(const build_job *job, const token_list *list)
 {
-    g_autofree char *tensor_api = data_path("device/ascendc");
+    g_autofree char *tensor_api = data_path("device/ascendc"), *c_library = data_path("kernels/lib");
     int i = 0;
     while (i < list->count && !folders_path_within(list->tokens[i].file, tensor_api)) {
         i = token_after(list, i);
     }
-    while (i < list->count &&
-           !(token_is_any(list, i, WORDS("__aicore__", "__global__")) && !is_in_library(job, &list->tokens[i]))) {
-        i++;
+    for (; i < list->count; i++) {
+        const token *next = &list->tokens[i];
+        if (token_is_any(list, i, WORDS("__aicore__", "__global__")) && !is_in_library(job, next) &&
+            !folders_path_within(next->file, c_library)) {
+            break;
+        }
     }
     return i;
 }

@@ -63,6 +63,26 @@ static void add_work(generator *maker, int program)
     append(maker, step);
 }
 
+// The checker repeats its work only on defined bytes on the chip. So all of UB is written first, and most calls stay
+// within it.
+static void prepare_loop(generator *maker, int call_count)
+{
+    for (int program = 0; program < maker->made->program_count; program++) {
+        stream_access whole = {ISA_UB, true, 0, STREAM_MEMORY_BYTES, 1, 0};
+        append(maker, (stream_step){program, .kind = ISA_DATA, ISA_PIPE_V, .sync = NO_SYNC, {whole}, 1});
+        append(maker, (stream_step){program, .kind = ISA_BARRIER_ALL, ISA_PIPE_S, .sync = maker->made->sync_count++});
+    }
+    for (int i = 0; i < call_count; i++) {
+        stream_step call = random_work(maker);
+        if (call.kind == ISA_DATA && i > 0) {
+            call.accesses[0].memory = call.accesses[1].memory = ISA_UB;
+            call.is_atomic = false;
+        }
+        call.repeat = i + 1;
+        g_array_append_val(maker->calls, call);
+    }
+}
+
 static void add_flag(generator *maker, int program)
 {
     int source = below(maker, 4);
@@ -148,10 +168,8 @@ void stream_generate(stream *made, GRand *random, stream_launch launch, int leng
     g_autoptr(GArray) owed = g_array_new(false, false, sizeof(stream_step));
     g_autoptr(GArray) calls = g_array_new(false, false, sizeof(stream_step));
     generator maker = {.made = made, .random = random, .owed = owed, .calls = calls};
-    for (int i = 0; i < call_count; i++) {
-        stream_step call = random_work(&maker);
-        call.repeat = i + 1;
-        g_array_append_val(calls, call);
+    if (call_count > 0) {
+        prepare_loop(&maker, call_count);
     }
     while (made->step_count < length) {
         int program = below(&maker, made->program_count);

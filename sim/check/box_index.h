@@ -7,12 +7,12 @@
 
 // Its owner sets `box` and `serial`, and the index the rest.
 typedef struct {
-    byte_box box;
-    uint64_t serial; // orders boxes with the same first byte
-    piece_tree *tree;
+    piece_node only;   // the storage of `nodes` if there is one
     piece_node *nodes; // one for each piece of the box
     uint64_t node_count;
-    piece_node only; // their storage if there is one
+    piece_tree *tree;
+    uint64_t serial; // orders boxes with the same first byte
+    byte_box box;
 } indexed_box;
 
 enum { BOX_INDEX_PITCHES = 8 };

@@ -34,7 +34,7 @@ void checker_destroy(checker *check)
         }
     }
     for (int memory = 0; memory < ISA_MEMORY_COUNT; memory++) {
-        g_free(check->repeats[memory]);
+        repeats_destroy(check->repeats[memory]);
     }
     definedness_destroy(check->defined);
     scalar_cache_destroy(check->cache);
@@ -57,7 +57,7 @@ void checker_begin_block(checker *check, int core, uint32_t block)
     order_begin_block(&self->order);
     for (int memory = 0; memory < ISA_MEMORY_COUNT; memory++) {
         if (self->histories[memory] != NULL) {
-            chip_history_clear(self->histories[memory]);
+            chip_history_begin_block(self->histories[memory], block);
         }
     }
     definedness_begin_block(check->defined, core);

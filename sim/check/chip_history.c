@@ -2,10 +2,12 @@
 
 #include <stdlib.h>
 
-chip_history *chip_history_create(const repeat_table *repeats)
+chip_history *chip_history_create(repeat_table *repeats, int core, uint32_t block)
 {
     chip_history *history = g_new0(chip_history, 1);
     history->repeats = repeats;
+    history->core = (int16_t)core;
+    history->block = block;
     return history;
 }
 
@@ -25,12 +27,11 @@ static void clear_logs(strand_logs *logs)
     }
 }
 
-void chip_history_clear(chip_history *history)
+void chip_history_begin_block(chip_history *history, uint32_t block)
 {
-    for (int number = 0; number < history->repeats->count; number++) {
-        history->ends[number] = history->latest[number].turn = 0;
-    }
-    history->turn = 0;
+    history->block = block;
+    history->logs_are_behind = false;
+    memset(history->latest, 0, history->repeats->count * sizeof(latest_access));
     clear_logs(&history->reads);
     clear_logs(&history->writes);
 }
@@ -58,16 +59,21 @@ static void log_latest_accesses(chip_history *history)
     }
     qsort((void *)unlogged, count, sizeof(const latest_access *), by_turn);
     for (size_t i = 0; i < count; i++) {
-        const repeat *known = &history->repeats->items[unlogged[i] - history->latest];
-        log_access(history, &(touch){known->box, unlogged[i]->by});
-        unlogged[i]->turn = 0;
+        latest_access *latest = unlogged[i];
+        touch access = {history->repeats->items[latest - history->latest].box, latest->caller->by};
+        access.by.core = history->core;
+        access.by.block = history->block;
+        access.by.sequence = latest->end - 1;
+        access.by.stamp = latest->turn / ISA_MAX_BOXES;
+        log_access(history, &access);
+        latest->turn = 0;
     }
-    history->turn = 0;
+    history->logs_are_behind = false;
 }
 
 static inline void update_logs(chip_history *history)
 {
-    if (history->turn > 0) {
+    if (history->logs_are_behind) {
         log_latest_accesses(history);
     }
 }
@@ -99,12 +105,8 @@ void chip_history_check(chip_history *history, const viewpoint *view, const touc
     check_strands(&history->writes, view, access, floors, rival_strands, races);
 }
 
-void chip_history_add(chip_history *history, const touch *access, uint8_t number)
+void chip_history_add(chip_history *history, const touch *access)
 {
-    if (number != NO_REPEAT) {
-        *chip_history_replace(history, number, access->by.sequence) = access->by;
-        return;
-    }
     update_logs(history);
     log_access(history, access);
 }

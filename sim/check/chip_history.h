@@ -15,29 +15,32 @@ typedef struct {
     access_log of_strand[STRAND_COUNT];
 } strand_logs;
 
+// To a numbered box. It is small, since each core has its own and they take turns in the host's cache.
 typedef struct {
-    uint64_t turn; // orders the accesses that the logs lack; 0 if they have this one
-    memory_access by;
+    uint64_t end;  // one past its sequence, or 0 if there is none
+    uint64_t turn; // see chip_history_replace; 0 once the logs have it
+    const repeat_caller *caller;
 } latest_access;
 
 typedef struct {
-    const repeat_table *repeats;
-    uint64_t turn;                     // counts the short cuts since the logs were last up to date
-    uint64_t ends[MAX_REPEATS];        // by number: one past the sequence of the latest access, or 0
+    repeat_table *repeats;
+    bool logs_are_behind;
+    int16_t core;
+    uint32_t block;
     latest_access latest[MAX_REPEATS]; // by number
     strand_logs reads, writes;
 } chip_history;
 
-chip_history *chip_history_create(const repeat_table *repeats);
+chip_history *chip_history_create(repeat_table *repeats, int core, uint32_t block);
 void chip_history_destroy(chip_history *history);
-void chip_history_clear(chip_history *history);
+void chip_history_begin_block(chip_history *history, uint32_t block);
 
 // `floors` has the clock's floor of each strand, and `rival_strands` a bit for each strand that the access can race
 // with.
 void chip_history_check(chip_history *history, const viewpoint *view, const touch *access, const uint64_t *floors,
                         unsigned rival_strands, race_set *races);
-// `number` is the access's, or NO_REPEAT.
-void chip_history_add(chip_history *history, const touch *access, uint8_t number);
+// For an access without a number.
+void chip_history_add(chip_history *history, const touch *access);
 
 // If so, an access to the numbered box needs no check.
 static inline bool chip_history_rivals_are_over(const chip_history *history, uint8_t number, const uint64_t *floors,
@@ -45,17 +48,17 @@ static inline bool chip_history_rivals_are_over(const chip_history *history, uin
 {
     const repeat *known = &history->repeats->items[number];
     for (const repeat_rival *rival = known->rivals; rival < known->rivals + known->rival_count; rival++) {
-        if (history->ends[rival->number] > floors[rival->strand] && (rival_strands & 1U << rival->strand)) {
+        if (history->latest[rival->number].end > floors[rival->strand] && (rival_strands & 1U << rival->strand)) {
             return false;
         }
     }
     return !history->repeats->has_given_up;
 }
 
-// Adds an access to a numbered box. The caller fills it in.
-static inline memory_access *chip_history_replace(chip_history *history, uint8_t number, uint64_t sequence)
+// Adds an access to a numbered box, which is the one at `position` in the footprint of the instruction `by`.
+static inline void chip_history_replace(chip_history *history, uint8_t number, const repeat_caller *caller,
+                                        const memory_access *by, int position)
 {
-    history->ends[number] = sequence + 1;
-    history->latest[number].turn = ++history->turn;
-    return &history->latest[number].by;
+    history->latest[number] = (latest_access){by->sequence + 1, by->stamp * ISA_MAX_BOXES + position, caller};
+    history->logs_are_behind = true;
 }

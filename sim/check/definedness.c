@@ -1,9 +1,7 @@
 #include "sim/check/definedness.h"
 
 #include "isa/cube/product.h"
-#include "sim/check/origins.h"
-
-#include <inttypes.h>
+#include "sim/check/outputs.h"
 
 struct definedness {
     const checker_setup *setup;
@@ -159,14 +157,7 @@ static void rename_tags(spread *pass, uint8_t *tags, uint64_t count)
         if (tag != TAG_DEFINED && pass->renamed[tag] == TAG_DEFINED) {
             pass->renamed[tag] = computes && tag != TAG_UNWRITTEN ? origins_use(&pass->bytes->origins, tag, by) : tag;
         }
-        uint64_t stop = at + 1;
-        uint64_t same = tag * UINT64_C(0x0101010101010101);
-        while (stop + sizeof same <= count && memcmp(tags + stop, &same, sizeof same) == 0) {
-            stop += sizeof same;
-        }
-        while (stop < count && tags[stop] == tag) {
-            stop++;
-        }
+        uint64_t stop = at + tags_run_length(tags + at, count - at);
         if (pass->renamed[tag] != tag) {
             memset(tags + at, pass->renamed[tag], stop - at);
         }
@@ -355,64 +346,11 @@ void definedness_follow(definedness *bytes, const isa_instruction *instruction, 
     }
 }
 
-typedef struct {
-    byte_range first;
-    uint64_t size_bytes;
-} tally;
-
-// Places the finding at the store next to the hole, which is usually the one that fell short.
-static void report_unwritten(const checker_setup *setup, const gm_history *history, int tensor, tally holes)
-{
-    const region *output = &setup->regions->items[tensor];
-    touch neighbour;
-    bool has_neighbour = gm_history_last_write(history, tensor, holes.first.begin - 1, &neighbour) ||
-                         gm_history_last_write(history, tensor, holes.first.end, &neighbour);
-    uint64_t element_bytes = MAX(output->element_bytes, 1);
-    wording_report(
-        setup, (finding){.kind = FINDING_UNINITIALIZED, .severity = SEVERITY_ERROR, .rule = output->name},
-        (party[]){{has_neighbour ? &neighbour.by : NULL, &neighbour.box, "writes next to the first gap,"}, {0}},
-        g_strdup_printf("%" PRIu64 " of the %" PRIu64 " bytes of the output %s are never written; the first gap is %s, "
-                        "from element %" PRIu64 " on",
-                        holes.size_bytes, output->size_bytes, output->name,
-                        wording_bytes(setup, &(memory_access){.region = tensor}, holes.first).text,
-                        (holes.first.begin - output->address) / element_bytes),
-        g_strdup("cover the last tile and the last block; a plain copy moves whole 32-byte blocks, and "
-                 "asc_copy_ub2gm_align any length. If the gap is meant, give the output a \"fill\""));
-}
-
-static void check_output(const definedness *bytes, const gm_history *history, int tensor)
-{
-    const checker_setup *setup = bytes->setup;
-    const region *output = &setup->regions->items[tensor];
-    tally tallies[TAG_UNWRITTEN + 1] = {0};
-    byte_range rest = {output->address, output->address + output->size_bytes};
-    byte_range run;
-    for (uint8_t tag; (tag = shadow_next_run(&bytes->tensors[tensor], rest, &run)) != TAG_DEFINED;
-         rest.begin = run.end) {
-        if (tallies[tag].size_bytes == 0) {
-            tallies[tag].first = run;
-        }
-        tallies[tag].size_bytes += run.end - run.begin;
-    }
-    for (int tag = 1; tag < TAG_UNWRITTEN; tag++) {
-        touch store;
-        if (tallies[tag].size_bytes > 0 && gm_history_last_write(history, tensor, tallies[tag].first.begin, &store)) {
-            origins_report(&bytes->origins, setup, tag, "output", &store,
-                           g_strdup_printf("%" PRIu64 " undefined bytes reach the output %s, first %s",
-                                           tallies[tag].size_bytes, output->name,
-                                           wording_bytes(setup, &store.by, tallies[tag].first).text));
-        }
-    }
-    if (tallies[TAG_UNWRITTEN].size_bytes > 0) {
-        report_unwritten(setup, history, tensor, tallies[TAG_UNWRITTEN]);
-    }
-}
-
 void definedness_check_outputs(const definedness *bytes, const gm_history *history)
 {
     for (int tensor = 0; tensor < bytes->tensor_count; tensor++) {
         if (bytes->setup->regions->items[tensor].is_output) {
-            check_output(bytes, history, tensor);
+            output_check(bytes->setup, tensor, &bytes->tensors[tensor], &bytes->origins, history);
         }
     }
 }

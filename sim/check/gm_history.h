@@ -1,5 +1,6 @@
 // The accesses to GM that a later one could race with, kept once for each distinct box.
-// A tensor that nobody has written costs its readers one hash look-up. It is indexed by address at its first write.
+// A tensor that nobody has written costs its readers one hash look-up at most. It is indexed by address at its first
+// write.
 #pragma once
 
 #include "sim/check/order.h"

@@ -7,10 +7,14 @@
 
 #include "sim/check/syncs.h"
 
+// It must not move once it is initialised.
 typedef struct {
-    uint64_t *rows;        // `width` strands each: the true clock, then one for each doubt
-    source_sync **without; // the sync of each doubt
-    int width, doubt_count, doubt_capacity;
+    int width, doubt_count;             // the width is in strands
+    uint64_t of_one_core[STRAND_COUNT]; // the true clock's storage, if that is its width
+    uint64_t *clock;                    // the true one
+    uint64_t *doubt_rows;               // a clock for each doubt
+    source_sync **without;              // the sync of each doubt
+    int doubt_capacity;
 } knowledge;
 
 void knowledge_init(knowledge *known, int width);
@@ -27,7 +31,7 @@ void knowledge_limit(knowledge *known, source_sync *sync, const knowledge *ceili
 // A strand's clock as it would be without the sync of that doubt.
 static inline uint64_t knowledge_without(const knowledge *known, int doubt, int strand)
 {
-    return known->rows[(doubt + 1) * known->width + strand];
+    return known->doubt_rows[doubt * known->width + strand];
 }
 
 // The general forms of the next two, which take a short cut if no doubt is involved.
@@ -41,17 +45,17 @@ static inline void knowledge_assign(knowledge *known, const knowledge *source)
         return;
     }
     known->doubt_count = 0;
-    memcpy(known->rows, source->rows, sizeof(uint64_t[STRAND_COUNT]));
+    memcpy(known->of_one_core, source->of_one_core, sizeof(uint64_t[STRAND_COUNT]));
 }
 
-// Learns, through `via`, that one strand has come as far as `sequence`.
+// Learns, through `via`, that one strand of its own core has come as far as `sequence`.
 static inline void knowledge_raise(knowledge *known, int strand, uint64_t sequence, source_sync *via)
 {
     if (known->doubt_count > 0 || sync_is_in_doubt(via)) {
         knowledge_raise_rows(known, strand, sequence, via);
         return;
     }
-    known->rows[strand] = MAX(known->rows[strand], sequence);
+    known->of_one_core[strand] = MAX(known->of_one_core[strand], sequence);
 }
 
 // For the clocks of one core.
@@ -61,8 +65,8 @@ static inline void knowledge_join(knowledge *known, const knowledge *source, sou
         knowledge_join_part(known, 0, source, 0, STRAND_COUNT, via);
         return;
     }
-    uint64_t *row = known->rows;
-    const uint64_t *learnt = source->rows;
+    uint64_t *row = known->of_one_core;
+    const uint64_t *learnt = source->of_one_core;
 #pragma GCC unroll 9
     for (int strand = 0; strand < STRAND_COUNT; strand++) {
         row[strand] = MAX(row[strand], learnt[strand]);
@@ -75,7 +79,7 @@ void knowledge_list_floors(const knowledge *known, uint64_t floors[STRAND_COUNT]
 static inline const uint64_t *knowledge_floors(const knowledge *known, uint64_t storage[STRAND_COUNT])
 {
     if (known->doubt_count == 0) {
-        return known->rows;
+        return known->of_one_core;
     }
     knowledge_list_floors(known, storage);
     return storage;

@@ -134,7 +134,7 @@ static const knowledge *remote_at(const core_order *order, uint64_t sequence)
 // The flag that released a deferred instruction may have been issued after it, and after more cross-core waits.
 static const knowledge *remote_on_release(core_order *order, const knowledge *local, uint64_t sequence)
 {
-    const knowledge *reached = remote_at(order, MAX(sequence, local->rows[STRAND_ISSUE]));
+    const knowledge *reached = remote_at(order, MAX(sequence, local->clock[STRAND_ISSUE]));
     if (local->doubt_count == 0 || reached == remote_at(order, sequence)) {
         return reached;
     }
@@ -261,7 +261,9 @@ void order_full_barrier(core_order *order, const viewpoint *view, const isa_inst
 {
     source_sync *sync = source_of(order, view, instruction);
     advance_scalar(order, view->self.sequence);
-    knowledge drained = {.rows = order->work_end, .width = STRAND_COUNT};
+    knowledge drained;
+    knowledge_init(&drained, STRAND_COUNT);
+    memcpy(drained.clock, order->work_end, sizeof order->work_end);
     knowledge_join(scalar_knowledge(order), &drained, sync);
 }
 
@@ -341,7 +343,7 @@ bool viewpoint_knows(const viewpoint *view, const memory_access *earlier)
 {
     int strand;
     const knowledge *known = clock_for(view, earlier, &strand);
-    return is_in_program_order(view, earlier) || (known != NULL && earlier->sequence < known->rows[strand]);
+    return is_in_program_order(view, earlier) || (known != NULL && earlier->sequence < known->clock[strand]);
 }
 
 bool viewpoint_follows(const viewpoint *view, const memory_access *earlier)

@@ -14,8 +14,8 @@ typedef struct {
 } viewpoint;
 
 typedef struct {
-    knowledge known;
     uint64_t inherited_version; // of the scalar unit's knowledge
+    knowledge known;
     uint64_t deferred_count;
     uint64_t next_sequence; // no deferred instruction of the pipe is below this
 } pipe_order;

@@ -1,5 +1,37 @@
 #include "sim/check/repeats.h"
 
+#include <glib.h>
+
+void repeats_destroy(repeat_table *table)
+{
+    for (int number = 0; table != NULL && number < table->count; number++) {
+        for (repeat_caller *caller = table->items[number].callers, *next; caller != NULL; caller = next) {
+            next = caller->next;
+            g_free(caller);
+        }
+    }
+    g_free(table);
+}
+
+static bool is_same_call(const memory_access *left, const memory_access *right)
+{
+    return left->site == right->site && left->form == right->form && left->region == right->region &&
+           left->is_long == right->is_long && left->auto_synced == right->auto_synced;
+}
+
+const repeat_caller *repeats_caller(repeat_table *table, uint8_t number, const memory_access *by)
+{
+    repeat_caller **link = &table->items[number].callers;
+    while (*link != NULL && !is_same_call(&(*link)->by, by)) {
+        link = &(*link)->next;
+    }
+    if (*link == NULL) {
+        *link = g_new(repeat_caller, 1);
+        **link = (repeat_caller){.by = *by};
+    }
+    return *link;
+}
+
 static bool are_rivals(const repeat *left, const repeat *right)
 {
     return (left->write || right->write) && left->box.begin < right->box.end && right->box.begin < left->box.end &&

@@ -17,6 +17,12 @@ typedef struct {
     uint8_t number, strand;
 } repeat_rival;
 
+// What all the accesses of one call to one box have in common: all but their core, block, sequence and stamp.
+typedef struct repeat_caller {
+    memory_access by;
+    struct repeat_caller *next;
+} repeat_caller;
+
 // One box, as one strand reads it or writes it.
 typedef struct {
     uint8_t strand;
@@ -24,6 +30,7 @@ typedef struct {
     uint8_t rival_count;
     repeat_rival rivals[MAX_RIVALS]; // those that share a byte with it where either writes, which may be itself
     byte_box box;
+    repeat_caller *callers; // a list
 } repeat;
 
 // Empty when all zero.
@@ -34,6 +41,11 @@ typedef struct {
     repeat items[MAX_REPEATS];
 } repeat_table;
 
+void repeats_destroy(repeat_table *table);
+// It lives as long as the table.
+const repeat_caller *repeats_caller(repeat_table *table, uint8_t number, const memory_access *by);
+
+// For repeats_number.
 uint8_t repeats_add(repeat_table *table, const touch *access, uint32_t slot);
 
 // The access's number, or NO_REPEAT.

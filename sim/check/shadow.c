@@ -71,6 +71,22 @@ void shadow_forget_from(shadow *memory, uint64_t address)
     bitset_add_range(&memory->undefined, block_of(memory, address), block_count(memory));
 }
 
+uint64_t tags_run_length(const uint8_t *tags, uint64_t count)
+{
+    uint64_t same = tags[0] * UINT64_C(0x0101010101010101);
+    uint64_t length = 0;
+    for (uint64_t words[4]; length + sizeof words <= count; length += sizeof words) {
+        memcpy(words, tags + length, sizeof words);
+        if (((words[0] ^ same) | (words[1] ^ same) | (words[2] ^ same) | (words[3] ^ same)) != 0) {
+            break;
+        }
+    }
+    while (length < count && tags[length] == tags[0]) {
+        length++;
+    }
+    return length;
+}
+
 // The tag of the byte at an offset.
 static uint8_t tag_at(const shadow *memory, uint64_t at)
 {
@@ -87,7 +103,7 @@ static uint64_t end_of_run(const shadow *memory, uint64_t at, uint64_t end)
     while (at < end && tag_at(memory, at) == tag) {
         uint64_t block = at / BLOCK;
         if (bitset_has(&memory->tagged, block)) {
-            at++;
+            at += tags_run_length(memory->tags + at, end - at); // it stops at a block whose tags are not spelled out
         } else {
             uint64_t next_tagged = bitset_next(&memory->tagged, block, (end + BLOCK - 1) / BLOCK);
             at = bitset_next_absent(&memory->undefined, block, next_tagged) * BLOCK;

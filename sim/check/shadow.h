@@ -36,6 +36,9 @@ uint8_t shadow_find_undefined(const shadow *memory, const byte_box *box, byte_ra
 bool shadow_find_unwritten(const shadow *memory, const byte_box *box, byte_range *run);
 void shadow_define(shadow *memory, const byte_box *box);
 
+// How many of these tags, of which there is at least one, equal the first before any differs.
+uint64_t tags_run_length(const uint8_t *tags, uint64_t count);
+
 // The tag of the byte at `address`. Tags are valid within a box after `shadow_spell_out`, and after changing them
 // `shadow_take_in` brings the blocks up to date.
 uint8_t *shadow_tags(shadow *memory, uint64_t address);

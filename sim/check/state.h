@@ -10,12 +10,16 @@
 
 enum { KNOWN_INSTRUCTIONS = 256, MAX_KNOWN_TOUCHES = 4 };
 
+typedef struct {
+    uint8_t memory, number, strand;
+    const repeat_caller *caller;
+} known_touch;
+
 // An instruction that touches only numbered boxes. Any other with the same `decoding` touches them in the same way.
 typedef struct {
     uint32_t decoding;
-    uint8_t count;
-    uint8_t numbers[MAX_KNOWN_TOUCHES];
-    memory_access accesses[MAX_KNOWN_TOUCHES]; // of its first run
+    int count;
+    known_touch touches[MAX_KNOWN_TOUCHES];
 } known_instruction;
 
 typedef struct {

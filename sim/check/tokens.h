@@ -6,9 +6,9 @@
 typedef struct token token;
 struct token {
     token *next;
-    knowledge known;
     source_sync *sync; // NULL for what the kernel's author cannot remove
     uint32_t handover; // its number, for a unit flag
+    knowledge known;
     memory_access sender;
 };
 

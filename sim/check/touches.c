@@ -31,12 +31,12 @@ static void list_touches(checker *check, const viewpoint *view, const isa_instru
     }
 }
 
-static void start_history(checker *check, checked_core *self, isa_memory memory)
+static void start_history(checker *check, checked_core *self, int core, isa_memory memory)
 {
     if (check->repeats[memory] == NULL) {
         check->repeats[memory] = g_new0(repeat_table, 1);
     }
-    self->histories[memory] = chip_history_create(check->repeats[memory]);
+    self->histories[memory] = chip_history_create(check->repeats[memory], core, self->block);
 }
 
 // A bit for each strand of its own core that the instruction can race with.
@@ -73,7 +73,7 @@ static void judge_touches(checker *check, checked_core *self, const viewpoint *v
             continue;
         }
         if (self->histories[memory] == NULL) {
-            start_history(check, self, memory);
+            start_history(check, self, view->self.core, memory);
         }
         uint8_t number = check->numbers[i] = repeats_number(check->repeats[memory], access);
         if (number == NO_REPEAT ||
@@ -86,6 +86,16 @@ static void judge_touches(checker *check, checked_core *self, const viewpoint *v
     }
     if (races.strands != 0) {
         races_report(&check->setup, &races, check->signals, check->suspects);
+    }
+}
+
+static void record_on_chip(chip_history *history, const touch *access, uint8_t number, int position)
+{
+    if (number == NO_REPEAT) {
+        chip_history_add(history, access);
+    } else {
+        chip_history_replace(history, number, repeats_caller(history->repeats, number, &access->by), &access->by,
+                             position);
     }
 }
 
@@ -107,7 +117,7 @@ static void record_touches(checker *check, checked_core *self, const viewpoint *
             }
         } else if (access->by.strand != STRAND_ISSUE || self->order.deferred_count > 0) {
             // Only an instruction that was issued before a scalar load can race with it.
-            chip_history_add(self->histories[access->by.memory], access, check->numbers[i]);
+            record_on_chip(self->histories[access->by.memory], access, check->numbers[i], i);
         }
     }
 }
@@ -120,10 +130,12 @@ static void remember_instruction(checker *check, const isa_instruction *instruct
     }
     known_instruction *known = &check->known[instruction->decoding % KNOWN_INSTRUCTIONS];
     known->decoding = instruction->decoding;
-    known->count = (uint8_t)count;
+    known->count = count;
     for (int i = 0; i < count; i++) {
-        known->numbers[i] = check->numbers[i];
-        known->accesses[i] = check->touches[i].by;
+        const memory_access *by = &check->touches[i].by;
+        uint8_t number = check->numbers[i];
+        known->touches[i] =
+            (known_touch){by->memory, number, by->strand, repeats_caller(check->repeats[by->memory], number, by)};
     }
 }
 
@@ -149,11 +161,10 @@ static inline bool is_plain_repeat(const checked_core *self, const viewpoint *vi
 {
     uint64_t storage[STRAND_COUNT];
     const uint64_t *floors = knowledge_floors(view->local, storage);
-    for (int i = 0; i < known->count; i++) {
-        isa_memory memory = known->accesses[i].memory;
+    for (const known_touch *next = known->touches; next < known->touches + known->count; next++) {
         // A box is known to be defined only once this core has touched it, so there is a history.
-        if (!self->known_defined->of_memory[memory][known->numbers[i]] ||
-            !chip_history_rivals_are_over(self->histories[memory], known->numbers[i], floors, rival_strands)) {
+        if (!self->known_defined->of_memory[next->memory][next->number] ||
+            !chip_history_rivals_are_over(self->histories[next->memory], next->number, floors, rival_strands)) {
             return false;
         }
     }
@@ -163,15 +174,9 @@ static inline bool is_plain_repeat(const checked_core *self, const viewpoint *vi
 static inline void record_repeat(checked_core *self, const viewpoint *view, const known_instruction *known)
 {
     for (int i = 0; i < known->count; i++) {
-        const memory_access *first = &known->accesses[i];
-        memory_access *by =
-            chip_history_replace(self->histories[first->memory], known->numbers[i], view->self.sequence);
-        *by = *first;
-        by->sequence = view->self.sequence;
-        by->stamp = view->self.stamp;
-        by->block = view->self.block;
-        by->core = view->self.core;
-        self->order.work_end[first->strand] = view->self.sequence + 1;
+        const known_touch *next = &known->touches[i];
+        chip_history_replace(self->histories[next->memory], next->number, next->caller, &view->self, i);
+        self->order.work_end[next->strand] = view->self.sequence + 1;
     }
 }
 

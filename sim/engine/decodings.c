@@ -16,6 +16,7 @@ decoding *decodings_add(decoding_cache *cache, const call_key *key, const isa_in
     size_t size_bytes = offsetof(decoding, footprint.boxes) + box_count * sizeof(isa_box);
     decoding *added = g_malloc(size_bytes);
     cache->size_bytes += size_bytes;
+    added->successor = NULL;
     added->pc = key->pc;
     added->frame_site = key->frame_site;
     added->code = key->code;
@@ -43,6 +44,7 @@ void decodings_clear(decoding_cache *cache)
             g_free(dropped);
         }
     }
+    cache->latest = NULL;
     cache->size_bytes = 0;
 }
 

@@ -32,7 +32,8 @@ typedef struct {
 } register_changes;
 
 typedef struct decoding {
-    struct decoding *next; // in its bucket
+    struct decoding *next;      // in its bucket
+    struct decoding *successor; // the one that was found after it the last time, or NULL
     const void *pc;
     uint32_t frame_site, code;
     uint64_t context, context_after;
@@ -49,6 +50,7 @@ enum { DECODING_BUCKET_BITS = 12 };
 // It starts as zeros.
 typedef struct {
     decoding *buckets[1 << DECODING_BUCKET_BITS];
+    decoding *latest; // that was found
     size_t size_bytes;
     uint32_t latest_number;
 } decoding_cache;
@@ -100,12 +102,35 @@ static inline bool decoding_matches(const decoding *known, const call_key *key)
     return true;
 }
 
-// NULL if there is none.
-static inline decoding *decodings_find(const decoding_cache *cache, const call_key *key)
+// The parts that every issue reads.
+static inline void decoding_prefetch(const decoding *coming)
 {
-    decoding *known = cache->buckets[decodings_bucket(key)];
-    while (known && !decoding_matches(known, key)) {
-        known = known->next;
+    __builtin_prefetch(coming);
+    __builtin_prefetch(&coming->arguments[2]);
+    __builtin_prefetch(&coming->instruction);
+    __builtin_prefetch(&coming->instruction.work);
+    __builtin_prefetch(&coming->instruction.lead.step);
+}
+
+// NULL if there is none. Calls mostly come in the same order as before, which saves the search.
+G_ALWAYS_INLINE static inline decoding *decodings_find(decoding_cache *cache, const call_key *key)
+{
+    decoding *known = cache->latest ? cache->latest->successor : NULL;
+    if (!known || !decoding_matches(known, key)) {
+        known = cache->buckets[decodings_bucket(key)];
+        while (known && !decoding_matches(known, key)) {
+            known = known->next;
+        }
+        if (!known) {
+            return NULL;
+        }
+        if (cache->latest) {
+            cache->latest->successor = known;
+        }
+    }
+    cache->latest = known;
+    if (known->successor) {
+        decoding_prefetch(known->successor);
     }
     return known;
 }

@@ -3,6 +3,9 @@
 
 #include "sim/timing/state.h"
 
+// Other cores have run since this one did, so its state is no longer in the host's nearest cache.
+enum { PREFETCH_OPS = 8, PREFETCH_PLACES = 2 };
+
 // When one instruction passed each stage.
 typedef struct {
     double issue_cycles, start_cycles, free_cycles, end_cycles;

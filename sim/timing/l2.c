@@ -7,7 +7,7 @@
 
 enum { SECTORS = L2_LINE_BYTES / L2_SECTOR_BYTES, WHOLE_LINE = (1 << SECTORS) - 1 };
 enum { READER_BITS = 24, READER_MASK = (1 << READER_BITS) - 1, RECENT_READS = 4096 };
-enum { SMALL_TABLE_BYTES = 2 << 20 };
+enum { SMALL_TABLE_BYTES = 2 << 20, PREFETCH_ROWS = 8 };
 enum { LEAST_TILE_LINES = 16, NO_ERA = INT32_MAX };
 
 // Lines are found through their tensor, so no access costs a search.
@@ -263,6 +263,7 @@ static bool touch_lines(l2_walk *walk, line_box box, line_part part)
     float surviving = 0;
     bool are_clean = true;
     for (uint64_t row = 0, first = box.first; row < box.rows; row++, first += box.pitch) {
+        __builtin_prefetch(&lines[first + PREFETCH_ROWS * box.pitch]);
         for (uint64_t number = first; number < first + box.width; number++, count++) {
             if (G_UNLIKELY(memcmp(&lines[number], &before, sizeof before) != 0)) {
                 count_run(walk, before, part, count, kept_count);
@@ -380,6 +381,13 @@ l2_row_cuts l2_cut_rows(const gm_span *span, uint64_t row_bytes)
         cut_row(&cuts, (offset + row * pitch_bytes) % L2_LINE_BYTES, row_bytes, (rows - row + period - 1) >> shift);
     }
     return cuts;
+}
+
+void l2_expect(const gm_span *span)
+{
+    const l2_line *first = &span->tensor->lines[(span->address - span->tensor->address) / L2_LINE_BYTES];
+    __builtin_prefetch(first);
+    __builtin_prefetch(first + span->stride_bytes[0] / L2_LINE_BYTES);
 }
 
 l2_traffic l2_transfer(l2_cache *cache, const gm_span *spans, uint32_t span_count, l2_access access, int core,

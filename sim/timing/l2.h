@@ -39,6 +39,8 @@ void l2_set_bypass(l2_tensor *tensor, bool bypasses);
 // Forgets the reads in flight, because time starts again.
 void l2_begin_launch(l2_cache *cache);
 
+// Only saves the host's time: a transfer of this span will come soon.
+void l2_expect(const gm_span *span);
 l2_traffic l2_transfer(l2_cache *cache, const gm_span *spans, uint32_t span_count, l2_access access, int core,
                        double start_cycles);
 // What a transfer asks of L2 if it moves each row by itself, although the rows are contiguous.

@@ -7,6 +7,7 @@ static inline void leave_queue(const launch_clock *clock, clock_pipe *pipe, mome
     *head_place(pipe) = when;
     pipe->head = pipe->head + 1 == clock->queue_depth ? 0 : pipe->head + 1;
     pipe->queued--;
+    __builtin_prefetch(&pipe->places[pipe->head] + PREFETCH_PLACES);
 }
 
 // A set does not hold its pipe: it fires once all earlier work has ended.
@@ -149,10 +150,11 @@ static bool run_data(launch_clock *clock, clock_core *core, isa_pipe name, const
     }
     moment start = data_start(core, name, details);
     if (details->span_count != 0) {
+        const gm_span *span = fifo_at(&core->pipes[name].spans, 0, sizeof(gm_span));
         core->pipes[name].memory_cycles = start.cycles;
+        l2_expect(span);
         if (name == ISA_PIPE_MTE2) {
-            channels_announce(&clock->memory.channels, core->index,
-                              fifo_at(&core->pipes[name].spans, 0, sizeof(gm_span)), start.cycles);
+            channels_announce(&clock->memory.channels, core->index, span, start.cycles);
         }
         return false;
     }

@@ -1,8 +1,6 @@
 // The scalar unit of one core. It runs the kernel's own code and its own ops, and puts the others into their queues.
 #include "sim/timing/core.h"
 
-enum { PREFETCH_OPS = 8 };
-
 // False while a pipe still holds an instruction.
 static bool drain_time(const clock_core *core, moment *drained)
 {
@@ -123,6 +121,7 @@ static inline moment enqueue(launch_clock *clock, clock_core *core, const clock_
 {
     clock_pipe *pipe = &core->pipes[op->pipe];
     queue_place *place = place_after_head(clock, pipe, pipe->queued++);
+    __builtin_prefetch(place + PREFETCH_PLACES);
     if (place->when.cycles > now.cycles) {
         core->totals->pipes[op->pipe].queue_full_cycles += place->when.cycles - now.cycles;
         now = place->when;

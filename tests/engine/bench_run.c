@@ -48,14 +48,14 @@ static const workload more_blocks = {"blocks", "n=20480000", "TILE=320", "cores=
 
 typedef struct {
     const char *name;
-    const char *options[2]; // the second may be NULL
+    const char *options[3]; // the last ones may be NULL
 } run_mode;
 
 static bench_command run_starter(const workload *work, const run_mode *mode)
 {
-    bench_command run =
-        bench_aicsim(2, BENCH_WORDS("run", "starter", "--set", work->elements, "--set", work->tile, "--set",
-                                    work->blocks, "--jobs", "1", "--json", mode->options[0], mode->options[1]));
+    bench_command run = bench_aicsim(2, BENCH_WORDS("run", "starter", "--set", work->elements, "--set", work->tile,
+                                                    "--set", work->blocks, "--jobs", "1", "--json", mode->options[0],
+                                                    mode->options[1], mode->options[2]));
     cJSON_Delete(run.json);
     return run;
 }
@@ -75,7 +75,7 @@ BENCHMARK(scaling)
     const run_mode modes[] = {
         {"timing only", {"--timing-only", "--no-check"}},
         {"with values and checks", {"--no-verify"}},
-        {"with a timeline", {"--timing-only", out}},
+        {"with a timeline", {"--timing-only", out, "--trace-cores=aiv0"}},
     };
     for (const run_mode *mode = modes; mode < modes + G_N_ELEMENTS(modes); mode++) {
         bench_command usual = run_starter(&few_blocks, mode);

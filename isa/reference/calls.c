@@ -2,6 +2,8 @@
 
 #include "isa/reference/texts.h"
 
+#include <string.h>
+
 static void clear_parameter(void *element)
 {
     call_parameter *parameter = element;
@@ -41,8 +43,15 @@ call *calls_find_or_add(GPtrArray *calls, const char *name)
     return added;
 }
 
-void call_add_parameter(call *self, const char *name, const char *limits, bool needs_meaning)
+call_parameter *call_add_parameter(call *self, const char *name)
 {
-    call_parameter parameter = {g_strdup(name), g_strdup(limits), needs_meaning};
+    call_parameter parameter = {.name = g_strdup(name)};
     g_array_append_val(self->parameters, parameter);
+    return &g_array_index(self->parameters, call_parameter, self->parameters->len - 1);
+}
+
+const char *call_short_name(const call *self)
+{
+    const char *colon = strrchr(self->name, ':');
+    return colon ? colon + 1 : self->name;
 }

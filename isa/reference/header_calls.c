@@ -62,13 +62,32 @@ static bool is_hidden(CXCursor cursor)
     return access == CX_CXXPrivate || access == CX_CXXProtected;
 }
 
-static char *without(const char *text, const char *pattern)
+static char *replaced(const char *text, const char *pattern, const char *replacement)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
-    return g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
+    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
 }
 
-// Leaves out what a caller never writes: namespaces, bases, and the template parameters that only choose an overload.
+static char *without(const char *text, const char *pattern)
+{
+    return replaced(text, pattern, "");
+}
+
+// The text of the cursor's file, from the cursor on. `size_bytes` gets how much of it is the cursor's.
+static const char *source_at(CXCursor cursor, size_t *size_bytes)
+{
+    CXSourceRange extent = clang_getCursorExtent(cursor);
+    CXFile file = NULL;
+    unsigned start_offset = 0;
+    unsigned end_offset = 0;
+    clang_getExpansionLocation(clang_getRangeStart(extent), &file, NULL, NULL, &start_offset);
+    clang_getExpansionLocation(clang_getRangeEnd(extent), NULL, NULL, NULL, &end_offset);
+    *size_bytes = end_offset - start_offset;
+    return clang_getFileContents(clang_Cursor_getTranslationUnit(cursor), file, NULL) + start_offset;
+}
+
+// Leaves out what a caller never writes: namespaces, bases, the template parameters that only choose an overload, and
+// the type that takes both spellings of a mask.
 static char *printed(CXCursor cursor)
 {
     CXPrintingPolicy policy = clang_getCursorPrintingPolicy(cursor);
@@ -76,15 +95,40 @@ static char *printed(CXCursor cursor)
     clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_PolishForDeclaration, true);
     g_autofree char *text = take_text(clang_getCursorPrettyPrinted(cursor, policy));
     clang_PrintingPolicy_dispose(policy);
-    return without(text, "\\binline |\\b(aicsim|AscendC|vector|mm)::|( : (public )?\\S.*)? \\{\\}$"
-                         "|, (class = )?[\\w:]*(enable_if|\\bif_)\\w*(?<brackets><(?:[^<>]|(?&brackets))*>)( = \\w+)?");
+    g_autofree char *plain =
+        without(text, "\\binline |\\b(aicsim|AscendC|vector|mm)::|( : (public )?\\S.*)?(?<!=) \\{\\}$"
+                      "|, class = typename \\w+::aicsim_\\w+"
+                      "|, (class = )?[\\w:]*(enable_if|\\bif_)\\w*(?<brackets><(?:[^<>]|(?&brackets))*>)( = \\w+)?");
+    return replaced(plain, "\\blane_mask\\b", "uint64_t");
+}
+
+static gboolean append_field_name(const GMatchInfo *match, GString *out, void *initialisers)
+{
+    g_autofree char *parameter = g_match_info_fetch(match, 0);
+    g_autofree char *pattern = g_strdup_printf("(?s)^.*?[:,]\\s+([a-z][a-zA-Z0-9]*)[({]%s[)\\[].*|.+", parameter);
+    g_autofree char *field = replaced(initialisers, pattern, "\\1");
+    g_string_append(out, *field ? field : parameter);
+    return false;
+}
+
+// Each parameter is named after the field that it sets, since the fields are what a page explains.
+static char *printed_constructor(CXCursor cursor)
+{
+    size_t size_bytes = 0;
+    const char *source = source_at(cursor, &size_bytes);
+    g_autofree char *head = g_strndup(source, strcspn(source, ";"));
+    g_autofree char *initialisers = without(head, "(?s)\\{\n.*");
+    g_autofree char *full = printed(cursor);
+    g_autofree char *text = replaced(full, "^([\\w ]+)<[^(]*>\\(", "\\1(");
+    g_autoptr(GRegex) parameter = g_regex_new("(?<=[ &*])\\w+(?=[,)\\[]| =)", 0, 0, NULL);
+    return g_regex_replace_eval(parameter, text, -1, 0, 0, append_field_name, initialisers, NULL);
 }
 
 static enum CXChildVisitResult add_parameter(CXCursor cursor, G_GNUC_UNUSED CXCursor parent, CXClientData self)
 {
     if (cursor.kind == CXCursor_ParmDecl || cursor.kind == CXCursor_NonTypeTemplateParameter) {
         g_autofree char *name = name_of(cursor);
-        call_add_parameter(self, name, NULL, false);
+        call_add_parameter(self, name);
     }
     return CXChildVisit_Continue;
 }
@@ -104,12 +148,13 @@ static enum CXChildVisitResult add_field(CXCursor cursor, CXCursor parent, CXCli
     g_autofree char *name = name_of(cursor);
     bool is_field = cursor.kind == CXCursor_FieldDecl && !g_str_has_suffix(name, "_");
     if (!is_hidden(cursor) && (is_field || cursor.kind == CXCursor_Constructor)) {
-        g_autofree char *text = printed(cursor);
+        bool sets_public_fields = !is_field && parent.kind != CXCursor_ClassDecl;
+        g_autofree char *text = sets_public_fields ? printed_constructor(cursor) : printed(cursor);
         const char *remark = parent.kind == CXCursor_UnionDecl ? " // in a union" : "";
         g_string_append_printf(self->text, "\n    %s;%s", text, remark);
     }
     if (is_field) {
-        call_add_parameter(self->call, name, NULL, false);
+        call_add_parameter(self->call, name);
     }
     return add_parameter(cursor, parent, self->call);
 }
@@ -142,10 +187,28 @@ static void add_enumeration(call *self, CXCursor cursor)
     texts_add_once(self->declarations, text);
 }
 
-static void add_function(call *self, CXCursor cursor)
+// The class that a user knows a member by, which is not the base that declares it.
+static const char *public_class(const char *name)
+{
+    static const char *const known_as[][2] = {{"setters", "Matmul"},
+                                              {"local_object", "MatmulImpl"},
+                                              {"remote_object", "MatmulClient"},
+                                              {"MatmulTilingOfCores", "MultiCoreMatmulTiling"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(known_as); i++) {
+        if (g_str_equal(name, known_as[i][0])) {
+            return known_as[i][1];
+        }
+    }
+    return name;
+}
+
+static void add_function(call *self, CXCursor cursor, const char *name, const char *full_name)
 {
     g_autofree char *head = printed(cursor);
-    g_autofree char *text = g_strconcat(head, ";", NULL);
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    g_autofree char *pattern = g_strdup_printf("(?<=[ &*])%s(?=\\()", escaped);
+    g_autofree char *named = replaced(head, pattern, full_name);
+    g_autofree char *text = g_strconcat(named, ";", NULL);
     texts_add_once(self->declarations, text);
     clang_visitChildren(cursor, add_parameter, self);
 }
@@ -154,15 +217,24 @@ static void add_declaration(const reading *self, CXCursor cursor, CXCursor paren
 {
     g_autofree char *name = name_of(cursor);
     g_autofree char *scope = name_of(parent);
-    g_autofree char *key =
-        is_class(parent) ? g_strconcat(self->prefix, scope, "::", name, NULL) : g_strconcat(self->prefix, name, NULL);
+    g_autofree char *full_name = is_class(parent) ? g_strconcat(public_class(scope), "::", name, NULL) : g_strdup(name);
+    g_autofree char *key = g_strconcat(self->prefix, full_name, NULL);
     if (is_function(cursor)) {
-        add_function(calls_find_or_add(self->calls, key), cursor);
+        add_function(calls_find_or_add(self->calls, key), cursor, name, full_name);
     } else if (is_class(cursor) && clang_isCursorDefinition(cursor)) {
         add_class(calls_find_or_add(self->calls, key), cursor);
     } else if (cursor.kind == CXCursor_EnumDecl) {
         add_enumeration(calls_find_or_add(self->calls, key), cursor);
     }
+}
+
+// The C++ headers include the C library, which has some of the vendor's names for types of its own.
+static bool is_in_library(CXCursor cursor)
+{
+    CXFile file = NULL;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+    g_autofree char *path = take_text(clang_getFileName(file));
+    return path && g_str_has_prefix(path, "kernels/lib/");
 }
 
 static enum CXChildVisitResult read_cpp(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -180,7 +252,7 @@ static enum CXChildVisitResult read_cpp(CXCursor cursor, CXCursor parent, CXClie
     }
     // The vendor's names start with a capital, and ours do not.
     bool is_vendors = g_ascii_isupper(*name) || g_str_has_prefix(name, "operator");
-    if (is_vendors && !is_hidden(cursor)) {
+    if (is_vendors && !is_hidden(cursor) && !is_in_library(cursor)) {
         add_declaration(self, cursor, parent);
     }
     g_hash_table_add(self->declared, name);
@@ -189,14 +261,9 @@ static enum CXChildVisitResult read_cpp(CXCursor cursor, CXCursor parent, CXClie
 
 static char *source_of(CXCursor cursor)
 {
-    CXSourceRange extent = clang_getCursorExtent(cursor);
-    CXFile file = NULL;
-    unsigned start_offset = 0;
-    unsigned end_offset = 0;
-    clang_getExpansionLocation(clang_getRangeStart(extent), &file, NULL, NULL, &start_offset);
-    clang_getExpansionLocation(clang_getRangeEnd(extent), NULL, NULL, NULL, &end_offset);
-    const char *text = clang_getFileContents(clang_Cursor_getTranslationUnit(cursor), file, NULL);
-    return g_strndup(text + start_offset, end_offset - start_offset);
+    size_t size_bytes = 0;
+    const char *source = source_at(cursor, &size_bytes);
+    return g_strndup(source, size_bytes);
 }
 
 // The C library is shown as it is written, with its comments.
@@ -211,7 +278,8 @@ static enum CXChildVisitResult read_library(CXCursor cursor, G_GNUC_UNUSED CXCur
     g_autofree char *comment = take_text(clang_Cursor_getRawCommentText(cursor));
     g_autofree char *source = source_of(cursor);
     bool is_type = cursor.kind == CXCursor_TypedefDecl;
-    g_autofree char *plain = is_type ? g_strdup(source) : without(source, "\\b(static|__aicore__|inline) |\\n +(?= )");
+    g_autofree char *plain =
+        is_type ? g_strdup(source) : without(source, "\\b(static|__aicore__|inline|LIB_SHARED) |\\n +(?= )");
     g_autofree char *text = g_strconcat(comment ? comment : "", comment ? "\n" : "", plain, ";", NULL);
     texts_add_once(calls_find_or_add(self->calls, key)->declarations, text);
     return CXChildVisit_Continue;

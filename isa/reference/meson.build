@@ -2,6 +2,7 @@ reference_generator = executable(
   'generate-reference',
   'calls.c',
   'header_calls.c',
+  'listing.c',
   'main.c',
   'page.c',
   'survey.c',

@@ -1,11 +1,10 @@
 #include "isa/reference/page.h"
 
 #include "isa/reference/calls.h"
+#include "isa/reference/listing.h"
 #include "isa/reference/texts.h"
 
 #include <string.h>
-
-enum { LINE_COLUMNS = 120, MOST_NAMED_TWINS = 3 };
 
 typedef struct {
     char **names;
@@ -90,81 +89,6 @@ static bool read_entry(entry *self, const char *source, GPtrArray *calls)
     return is_sound;
 }
 
-// Breaks a long line after a comma.
-static void write_code(GString *out, const char *code)
-{
-    g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        const char *rest = *line;
-        const char *margin = g_str_has_prefix(rest, "//") ? "//      " : "        ";
-        const char *comma = NULL;
-        while (strlen(rest) > LINE_COLUMNS && (comma = g_strrstr_len(rest, LINE_COLUMNS - 8, ", "))) {
-            g_string_append_printf(out, "%.*s\n%s", (int)(comma - rest + 1), rest, margin);
-            rest = comma + 2;
-        }
-        g_string_append_printf(out, "%s\n", rest);
-    }
-}
-
-// A declaration with NAME for the name of its call.
-static char *nameless(const call *owner, const char *declaration)
-{
-    GString *text = g_string_new(declaration);
-    g_autofree char *name = g_strconcat(" ", owner->name, "(", NULL);
-    g_string_replace(text, name, " NAME(", 1);
-    return g_string_free(text, FALSE);
-}
-
-// Many rows of the instruction table may differ only in their names. They are then declared once.
-static char *shown_declaration(const entry *self, const call *owner, const char *declaration)
-{
-    g_autofree char *pattern = nameless(owner, declaration);
-    g_autoptr(GPtrArray) twins = texts_new();
-    for (guint i = 0; i < self->calls->len; i++) {
-        const call *other = self->calls->pdata[i];
-        for (guint j = 0; other->facts && j < other->declarations->len; j++) {
-            g_autofree char *text = nameless(other, other->declarations->pdata[j]);
-            if (g_str_equal(text, pattern)) {
-                texts_add_once(twins, other->name);
-            }
-        }
-    }
-    if (twins->len <= MOST_NAMED_TWINS) {
-        return g_strdup(declaration);
-    }
-    g_autofree char *names = texts_join(twins, ", ");
-    return g_strdup_printf("// NAME is %s\n%s", names, pattern);
-}
-
-static void write_declarations(GString *out, const entry *self)
-{
-    g_autoptr(GPtrArray) declarations = texts_new();
-    for (guint i = 0; i < self->calls->len; i++) {
-        const call *owner = self->calls->pdata[i];
-        for (guint j = 0; j < owner->declarations->len; j++) {
-            g_autofree char *text = shown_declaration(self, owner, owner->declarations->pdata[j]);
-            texts_add_once(declarations, text);
-        }
-    }
-    g_string_append(out, "\n```cpp\n");
-    for (guint i = 0; i < declarations->len; i++) {
-        write_code(out, declarations->pdata[i]);
-    }
-    g_string_append(out, "```\n");
-}
-
-static void write_facts(GString *out, const entry *self)
-{
-    const char *heading = "\n" FACTS_HEADING;
-    for (guint i = 0; i < self->calls->len; i++) {
-        const call *row = self->calls->pdata[i];
-        if (row->facts) {
-            g_string_append_printf(out, "%s| `%s`%s\n", heading, row->name, row->facts);
-            heading = "";
-        }
-    }
-}
-
 static const meaning *find_meaning(const entry *self, const char *name)
 {
     for (guint i = 0; i < self->meanings->len; i++) {
@@ -182,40 +106,59 @@ static const meaning *meaning_of(const entry *self, const entry *page, const cha
     return own ? own : find_meaning(page, name);
 }
 
-// The row of all the parameters that have this meaning.
-static char *row_of(const entry *self, const entry *page, const meaning *wanted)
+// Adds the row of all the parameters that have this meaning. Their limits may differ only where the signatures show
+// which is whose: by a pointer's memory, or by a number's type.
+static bool add_row(GPtrArray *rows, const entry *self, const entry *page, const meaning *wanted)
 {
-    g_autoptr(GPtrArray) names = texts_new();
+    g_autoptr(GPtrArray) present = texts_new();
     g_autoptr(GPtrArray) limits = texts_new();
+    bool has_own_limits = false;
     for (guint i = 0; i < self->parameters->len; i++) {
         const call_parameter *parameter = &g_array_index(self->parameters, call_parameter, i);
         if (meaning_of(self, page, parameter->name) != wanted) {
             continue;
         }
-        texts_add_once(names, parameter->name);
+        texts_add_once(present, parameter->name);
         if (parameter->limits) {
             texts_add_once(limits, parameter->limits);
         }
+        has_own_limits |= parameter->has_own_limits;
+    }
+    // The words may count on the order of the names.
+    g_autoptr(GPtrArray) names = texts_new();
+    for (char **name = wanted->names; *name; name++) {
+        if (texts_have(present, *name)) {
+            texts_add_once(names, *name);
+        }
     }
     g_autofree char *names_text = texts_join(names, "`, `");
-    g_autofree char *limits_text = texts_join(limits, "; ");
-    return g_strdup_printf("| `%s` | %s | %s |", names_text, wanted->text, limits_text);
+    g_autofree char *limits_text = texts_join(limits, "; or ");
+    g_autofree char *row = g_strdup_printf("| `%s` | %s | %s%s |", names_text, wanted->text,
+                                           limits->len > 1 ? "As declared: " : "", limits_text);
+    texts_add_once(rows, row);
+    if (has_own_limits && limits->len > 1) {
+        g_printerr("the limits of `%s` differ, so they need lines of their own: %s\n", names_text, limits_text);
+        return false;
+    }
+    return true;
 }
 
-static void write_parameters(GString *out, const entry *self, const entry *page)
+static bool write_parameters(GString *out, const entry *self, const entry *page)
 {
     g_autoptr(GPtrArray) rows = texts_new();
+    g_autoptr(GHashTable) added = g_hash_table_new(NULL, NULL);
+    bool is_sound = true;
     for (guint i = 0; i < self->parameters->len; i++) {
         const meaning *found = meaning_of(self, page, g_array_index(self->parameters, call_parameter, i).name);
-        if (found) {
-            g_autofree char *row = row_of(self, page, found);
-            texts_add_once(rows, row);
+        if (found && g_hash_table_add(added, (void *)found)) {
+            is_sound &= add_row(rows, self, page, found);
         }
     }
     if (rows->len > 0) {
         g_autofree char *text = texts_join(rows, "\n");
         g_string_append_printf(out, "\n| Parameter | Meaning | Limits |\n|---|---|---|\n%s\n", text);
     }
+    return is_sound;
 }
 
 static bool meanings_match_parameters(const entry *self, const entry *page, const char *heading)
@@ -244,9 +187,7 @@ static bool meanings_match_parameters(const entry *self, const entry *page, cons
 static void add_names(GPtrArray *names, const entry *self)
 {
     for (guint i = 0; i < self->calls->len; i++) {
-        const char *name = ((const call *)self->calls->pdata[i])->name;
-        const char *colon = strrchr(name, ':');
-        texts_add_once(names, colon ? colon + 1 : name);
+        texts_add_once(names, call_short_name(self->calls->pdata[i]));
     }
 }
 
@@ -261,10 +202,10 @@ bool page_write(GString *out, const char *source, GPtrArray *calls, GPtrArray *n
         is_sound &= read_entry(&self, *part, calls);
         g_string_append_printf(out, "\n## %s\n", self.text->str);
         if (self.calls->len > 0) {
-            write_declarations(out, &self);
+            listing_write_declarations(out, self.calls);
         }
-        write_facts(out, &self);
-        write_parameters(out, &self, &page);
+        listing_write_facts(out, self.calls);
+        is_sound &= write_parameters(out, &self, &page);
         g_autofree char *heading = g_strndup(*part, strcspn(*part, "\n"));
         is_sound &= meanings_match_parameters(&self, &page, heading);
         add_names(names, &self);

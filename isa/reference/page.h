@@ -11,5 +11,5 @@
 #include <stdbool.h>
 
 // Appends the page to `out`, and the names that it describes to `names`. False after it has printed what is wrong: a
-// name that the code lacks, or a number of the instruction table that has no meaning.
+// name that the code lacks, a number of the instruction table that has no meaning, or one line for different limits.
 bool page_write(GString *out, const char *source, GPtrArray *calls, GPtrArray *names);

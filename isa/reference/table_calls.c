@@ -51,13 +51,25 @@ static void append_parameter(GString *text, const isa_form *form, const isa_para
     g_string_append(text, parameter->name);
 }
 
+// The rows that take packed words share one `dst`, so its memory is that of the row that they unpack to.
+static isa_parameter parameter_at(const isa_form *form, int index)
+{
+    isa_parameter passed = form->parameters[index];
+    if (form->unpacking && passed.kind == ISA_POINTER && index == 0) {
+        passed.memory = form->unpacking->parameters[0].memory;
+        passed.alignment_bytes = form->unpacking->parameters[0].alignment_bytes;
+    }
+    return passed;
+}
+
 static char *signature_of(const isa_form *form)
 {
     GString *text = g_string_new(form->returned_pointer ? form->returned_pointer : isa_type_name(form->returns));
     g_string_append_printf(text, " %s(", form->name);
     for (int i = 0; i < isa_parameter_count(form); i++) {
         g_string_append(text, i ? ", " : "");
-        append_parameter(text, form, &form->parameters[i]);
+        isa_parameter parameter = parameter_at(form, i);
+        append_parameter(text, form, &parameter);
     }
     g_string_append(text, ");");
     return g_string_free(text, FALSE);
@@ -72,11 +84,20 @@ static char *limits_of(const isa_parameter *parameter)
         }
         return g_strdup(memory);
     }
-    bool is_unbounded = parameter->max == UINT64_MAX || parameter->field_bits == 1;
+    bool is_unbounded = parameter->max >= INT64_MAX || parameter->field_bits == 1;
     if (parameter->kind != ISA_FIELD || is_unbounded || parameter->c_type) {
         return NULL;
     }
+    if (parameter->max == 0) {
+        return g_strdup("0");
+    }
     return g_strdup_printf("%" PRId64 " to %" PRIu64, parameter->min, parameter->max);
+}
+
+static bool has_own_limits(const isa_parameter *parameter)
+{
+    return parameter->kind == ISA_FIELD &&
+           (parameter->min != 0 || parameter->max != UINT64_MAX >> (64 - parameter_type_bits(parameter)));
 }
 
 static void add_form(call *self, const isa_form *form)
@@ -84,9 +105,11 @@ static void add_form(call *self, const isa_form *form)
     g_autofree char *signature = signature_of(form);
     texts_add_once(self->declarations, signature);
     for (int i = 0; i < isa_parameter_count(form); i++) {
-        const isa_parameter *parameter = &form->parameters[i];
-        g_autofree char *limits = limits_of(parameter);
-        call_add_parameter(self, parameter->name, limits, parameter->kind == ISA_FIELD && !parameter->dropped);
+        isa_parameter parameter = parameter_at(form, i);
+        call_parameter *added = call_add_parameter(self, parameter.name);
+        added->limits = limits_of(&parameter);
+        added->has_own_limits = added->limits && has_own_limits(&parameter);
+        added->needs_meaning = parameter.kind == ISA_FIELD && !parameter.dropped;
     }
 }
 
@@ -116,7 +139,6 @@ static void add_call(GPtrArray *calls, const call_name *name, const char *origin
     g_autoptr(GPtrArray) types = texts_new();
     g_autoptr(GPtrArray) overloads = overloads_of(name);
     unsigned cores = 0;
-    bool has_twin = false;
     for (guint i = 0; i < overloads->len; i++) {
         const overload *choice = overloads->pdata[i];
         // Such an overload is there only so that libraries compile.
@@ -129,12 +151,11 @@ static void add_call(GPtrArray *calls, const call_name *name, const char *origin
         }
         texts_add_once(pipes, isa_pipe_name(choice->form->pipe) + strlen("PIPE_"));
         cores |= choice->form->cores;
-        has_twin |= choice->form->has_sync_twin;
+        self->has_sync_twin |= choice->form->has_sync_twin;
     }
     g_autofree char *pipes_text = texts_join(pipes, ", ");
     g_autofree char *types_text = texts_join(types, ", ");
-    self->facts = g_strdup_printf("%s | %s | %s | %s | %s |", has_twin ? " †" : "", cores_text(cores), pipes_text,
-                                  types_text, origins);
+    self->facts = g_strdup_printf("%s | %s | %s | %s", cores_text(cores), pipes_text, types_text, origins);
 }
 
 static void add_calls(GPtrArray *calls, bool of_intrinsics, const cJSON *constants)

@@ -1,6 +1,7 @@
 #include "tests/support/harness.h"
 
 #include <criterion/criterion.h>
+#include <string.h>
 
 Test(manual, the_call_reference_is_that_of_the_code)
 {
@@ -16,7 +17,13 @@ Test(manual, the_call_reference_is_that_of_the_code)
     assert_contains(copies, "void asc_copy_gm2ub(__ubuf__ void *dst, __gm__ void *src, uint32_t size);");
     assert_contains(copies, "| `nValue`, `n_value` | The rows of a matrix | 0 to 16384 |");
     g_autofree char *cube = read_file(folder, "cube.md");
-    assert_contains(cube, "| `asc_mmad` † | cube | M | half→float,");
+    assert_contains(cube, "| `asc_mmad` †, `mad` | cube | M | half→float,");
+    assert_contains(cube, "MmadParams(uint16_t m, uint16_t n, uint16_t k, uint8_t unitFlag,");
+    assert_contains(cube, "void create_ca_matrix(__ca__ void *dst,");
+    // The C library has a MatmulType and a MatmulConfig of its own.
+    g_autofree char *matmul = read_file(folder, "matmul.md");
+    assert_contains(matmul, "void MatmulClient::WaitIterateAll();");
+    cr_assert_null(strstr(matmul, "bias_dtype"));
     g_autofree char *index = read_file(folder, "README.md");
     assert_contains(index, "**Communication and convolution:**\n`AllGather`");
 }

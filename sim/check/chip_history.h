@@ -15,10 +15,11 @@ typedef struct {
     access_log of_strand[STRAND_COUNT];
 } strand_logs;
 
-// To a numbered box. It is small, since each core has its own and they take turns in the host's cache.
+// The latest access to a numbered box. It is small, since each core has its own and they take turns in the host's
+// cache.
 typedef struct {
     uint64_t end;  // one past its sequence, or 0 if there is none
-    uint64_t turn; // see chip_history_replace; 0 once the logs have it
+    uint64_t turn; // its stamp and its place in the footprint; 0 once the logs have it
     const repeat_caller *caller;
 } latest_access;
 

@@ -11,7 +11,7 @@ typedef struct gm_entry {
     uint32_t count;
     memory_access *accesses;    // the latest of each program
     struct gm_entry *successor; // see read_trail
-    memory_access only;         // their storage while there is one
+    memory_access only;         // the storage of `accesses` while there is one
     struct gm_entry **run;      // its place among the scalar runs, or NULL
     bool is_covered;            // by newer accesses, so it is about to be removed
 } gm_entry;

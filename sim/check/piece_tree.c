@@ -101,7 +101,7 @@ typedef struct {
     const piece_tree *tree;
     piece sought;
     column_range first_row_columns;
-    bool keeps_columns; // all its rows have those
+    uint64_t period_rows; // after which the columns of its rows repeat
     GPtrArray *owners;
 } piece_search;
 
@@ -120,7 +120,8 @@ static bool some_row_meets(const piece_search *search, byte_range bytes, column_
     if (row + sought->run_bytes <= bytes.begin) {
         row += ((bytes.begin - row - sought->run_bytes) / sought->pitch_bytes + 1) * sought->pitch_bytes;
     }
-    for (; row < bytes.end && row + sought->run_bytes <= sought->end; row += sought->pitch_bytes) {
+    uint64_t end = MIN(bytes.end, sought->end - sought->run_bytes + 1);
+    for (uint64_t i = 0; i < search->period_rows && row < end; i++, row += sought->pitch_bytes) {
         if (columns_meet(search->tree, columns_of(search->tree, row, sought->run_bytes), columns)) {
             return true;
         }
@@ -132,7 +133,7 @@ static inline bool may_meet(const piece_search *search, byte_range bytes, column
 {
     const piece *sought = &search->sought;
     if (bytes.end <= sought->begin || sought->end <= bytes.begin ||
-        (search->keeps_columns && !columns_meet(search->tree, search->first_row_columns, columns))) {
+        (search->period_rows == 1 && !columns_meet(search->tree, search->first_row_columns, columns))) {
         return false;
     }
     return sought->pitch_bytes == 0 || sought->pitch_bytes == search->tree->pitch_bytes ||
@@ -158,6 +159,20 @@ static void find_below(const piece_search *search, const piece_node *node, uint6
     }
 }
 
+static uint64_t period_in_rows(uint64_t tree_pitch_bytes, uint64_t step_bytes)
+{
+    if (tree_pitch_bytes == 0) {
+        return 1;
+    }
+    uint64_t divisor = tree_pitch_bytes; // Euclid's greatest common one
+    while (step_bytes != 0) {
+        uint64_t rest = divisor % step_bytes;
+        divisor = step_bytes;
+        step_bytes = rest;
+    }
+    return tree_pitch_bytes / divisor;
+}
+
 void piece_tree_find(const piece_tree *tree, piece sought, GPtrArray *owners)
 {
     if (tree->root == NULL) {
@@ -166,7 +181,7 @@ void piece_tree_find(const piece_tree *tree, piece sought, GPtrArray *owners)
     piece_search search = {.tree = tree,
                            .sought = sought,
                            .first_row_columns = columns_of(tree, sought.begin, sought.run_bytes),
-                           .keeps_columns = tree->pitch_bytes == 0 || sought.pitch_bytes % tree->pitch_bytes == 0,
+                           .period_rows = period_in_rows(tree->pitch_bytes, sought.pitch_bytes),
                            .owners = owners};
     find_below(&search, tree->root, 0);
 }

@@ -72,8 +72,9 @@ static void follow_set(core *self, const isa_sync *sync)
     }
     progress *told = &self->inserter->flags[sync->source][sync->target][sync->id];
     for (isa_pipe pipe = 0; pipe < ISA_PIPE_COUNT; pipe++) {
-        told->over[pipe] = pipe == sync->source ? self->issued : known_over(self->inserter, sync->source, pipe);
+        told->over[pipe] = known_over(self->inserter, sync->source, pipe);
     }
+    told->over[sync->source] = self->issued;
 }
 
 static void follow_sync(core *self, const isa_instruction *instruction)
@@ -119,20 +120,6 @@ static bool widen(access_span *spans, guint count, const access_span *added)
     return false;
 }
 
-// Empty, with an `end` of 0, if the operand is not used that way.
-static access_span span_of(const isa_instruction *instruction, const isa_footprint *footprint, int position, bool write)
-{
-    const isa_operand *operand = &instruction->operands[position];
-    access_span span = {UINT64_MAX, .region = operand->region, .write = write};
-    for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
-        if (box->operand == position && box->write == write) {
-            span.begin = MIN(span.begin, operand->address + box->offset_bytes);
-            span.end = MAX(span.end, operand->address + isa_box_end(box));
-        }
-    }
-    return span;
-}
-
 static void add_span(span_set *spans, access_span span)
 {
     if (span.end > 0) {
@@ -146,15 +133,24 @@ static void measure(const core *self, const isa_instruction *instruction, const 
     spans->count = 0;
     for (int position = 0; position < instruction->operand_count; position++) {
         const isa_operand *operand = &instruction->operands[position];
-        int count_before = spans->count;
-        add_span(spans, span_of(instruction, footprint, position, false));
-        add_span(spans, span_of(instruction, footprint, position, true));
-        // Where data decide what it touches, it may reach to the end of its buffer.
-        if (instruction->needs_values && spans->count == count_before) {
-            const region *buffer = region_at(self->launch, operand->region);
-            add_span(spans, (access_span){operand->address, buffer->address + buffer->size_bytes,
-                                          .region = operand->region, .write = operand->writes});
+        access_span read = {UINT64_MAX, .region = operand->region};
+        access_span written = {UINT64_MAX, .region = operand->region, .write = true};
+        for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
+            if (box->operand == position) {
+                access_span *span = box->write ? &written : &read;
+                span->begin = MIN(span->begin, operand->address + box->offset_bytes);
+                span->end = MAX(span->end, operand->address + isa_box_end(box));
+            }
         }
+        // Where data decide what it touches, it may reach to the end of its buffer.
+        if (instruction->needs_values && read.end == 0 && written.end == 0) {
+            const region *buffer = region_at(self->launch, operand->region);
+            access_span *span = operand->writes ? &written : &read;
+            span->begin = operand->address;
+            span->end = buffer->address + buffer->size_bytes;
+        }
+        add_span(spans, read);
+        add_span(spans, written);
     }
 }
 
@@ -268,14 +264,8 @@ static bool is_tensor_call(const core *self, const isa_instruction *instruction)
     return buffer->memory == ISA_GM ? self->inserter != NULL : sites_in_tensor_api(sites, buffer->site);
 }
 
-void auto_sync_before(core *self, isa_instruction *instruction, const isa_footprint *footprint)
+G_GNUC_NO_INLINE static void order_access(core *self, isa_instruction *instruction, const isa_footprint *footprint)
 {
-    if (!footprint && !(instruction->reads_state & ISA_STATE_VECTOR_RESULT)) {
-        if (self->inserter) {
-            follow_sync(self, instruction);
-        }
-        return;
-    }
     if (!is_tensor_call(self, instruction)) {
         return;
     }
@@ -300,4 +290,13 @@ void auto_sync_before(core *self, isa_instruction *instruction, const isa_footpr
         order_after(self, instruction, &spans, ISA_PIPE_V);
     }
     remember(self, instruction, &spans);
+}
+
+void auto_sync_before(core *self, isa_instruction *instruction, const isa_footprint *footprint)
+{
+    if (footprint || (instruction->reads_state & ISA_STATE_VECTOR_RESULT)) {
+        order_access(self, instruction, footprint);
+    } else if (self->inserter) {
+        follow_sync(self, instruction);
+    }
 }

@@ -225,7 +225,7 @@ G_GNUC_NO_INLINE static void hold(core *self, const isa_instruction *instruction
 }
 
 // The operations that the kernel's own code has made since the core's instruction before.
-static inline void take_scalar_work(core *self, isa_instruction *instruction)
+G_ALWAYS_INLINE static inline void take_scalar_work(core *self, isa_instruction *instruction)
 {
     bool is_in_vendor_code = self->scalar.vendor_depth > 0;
     uint64_t *owed = is_in_vendor_code ? self->scalar.set_aside : self->kernel.operations;
@@ -247,10 +247,30 @@ static inline void take_scalar_work(core *self, isa_instruction *instruction)
     }
 }
 
+// Returns the instruction's place in its core's stream.
+G_ALWAYS_INLINE static inline uint64_t hand_to_clock(core *self, isa_instruction *instruction,
+                                                     const isa_footprint *footprint)
+{
+    const engine_hooks *hooks = &self->launch->setup.hooks;
+    take_scalar_work(self, instruction);
+    uint64_t sequence = self->issued++;
+    self->launch->instructions++;
+    hooks->issue(hooks->context, self->position, instruction, footprint);
+    return sequence;
+}
+
+void pipes_issue_work(core *self, isa_instruction *work)
+{
+    const engine_hooks *hooks = &self->launch->setup.hooks;
+    uint64_t sequence = hand_to_clock(self, work, NULL);
+    if (hooks->execute) {
+        hooks->execute(hooks->context, self->position, sequence, work, NULL, NULL);
+    }
+}
+
 void pipes_issue_checked(core *self, isa_instruction *instruction, isa_footprint *footprint)
 {
     engine *launch = self->launch;
-    const engine_hooks *hooks = &launch->setup.hooks;
     if (footprint) {
         if (self->slots) {
             slots_check_use(self, instruction);
@@ -265,11 +285,7 @@ void pipes_issue_checked(core *self, isa_instruction *instruction, isa_footprint
     if (self->id.kind == ISA_AIV && launch->setup.inserts_syncs) {
         auto_sync_before(self, instruction, footprint);
     }
-    take_scalar_work(self, instruction);
-    uint64_t sequence = self->issued++;
-    launch->instructions++;
-    hooks->issue(hooks->context, self->position, instruction, footprint);
-
+    uint64_t sequence = hand_to_clock(self, instruction, footprint);
     if (self->queues[instruction->pipe].count > 0 || !may_run(self, instruction, footprint)) {
         hold(self, instruction, sequence);
         return;

@@ -12,7 +12,7 @@ static void issue_work(core *self, uint32_t site, uint32_t cycles, aicsim_step s
     record->decoding = cycles == 0 ? decoding_of_scalar_work(site, self->id.kind) : 0;
     record->work.scalar_cycles = cycles;
     record->lead.step = step;
-    pipes_issue_checked(self, record, NULL);
+    pipes_issue_work(self, record);
 }
 
 void scalar_work_declare(core *self, uint32_t site, uint32_t cycles)

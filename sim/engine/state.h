@@ -263,6 +263,8 @@ void pipes_issue(core *self, isa_instruction *instruction);
 isa_footprint *pipes_footprint(const isa_instruction *instruction, isa_footprint *footprint);
 // As `pipes_issue`, for an instruction whose bounds have been checked.
 void pipes_issue_checked(core *self, isa_instruction *instruction, isa_footprint *footprint);
+// For scalar work, which waits for nothing and changes nothing.
+void pipes_issue_work(core *self, isa_instruction *work);
 void pipes_end_block(core *self);
 
 // auto_sync.c

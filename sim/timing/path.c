@@ -1,6 +1,6 @@
 #include "sim/timing/path.h"
 
-enum { FIRST_CAPACITY = 1 << 10, LEAST_FOLD_COUNT = 1 << 16 };
+enum { FIRST_CAPACITY = 1 << 10, LEAST_FOLD_COUNT = 1 << 16, PREFETCH_LINKS = 128 };
 
 typedef enum { DEAD, PASSED, JOINT } link_role;
 
@@ -28,16 +28,17 @@ void path_pool_grow(path_pool *pool)
     pool->links = g_renew(path_link, pool->links, pool->capacity);
 }
 
-// A joint is where a live moment points or where two live chains meet.
-static void mark_chain(const folding *fold, uint32_t end)
+// A joint is where a live moment points, which is marked already, or where two live chains meet. Links point backwards,
+// so one sweep finds them all, and reads the pool in order, which following each chain would not.
+static void mark_chains(const folding *fold, uint32_t link_count)
 {
-    uint32_t link = end;
-    while (fold->roles[link] == DEAD) {
-        fold->roles[link] = PASSED;
-        link = fold->links[link].previous;
+    for (uint32_t link = link_count - 1; link > 0; link--) {
+        __builtin_prefetch(&fold->links[link > PREFETCH_LINKS ? link - PREFETCH_LINKS : 0]);
+        if (fold->roles[link] != DEAD) {
+            uint8_t *earlier = &fold->roles[fold->links[link].previous];
+            *earlier = *earlier == DEAD ? PASSED : JOINT;
+        }
     }
-    fold->roles[link] = JOINT;
-    fold->roles[end] = JOINT;
 }
 
 // The joint itself stays, because each chain that passes it may leave it at another time.
@@ -74,8 +75,9 @@ void path_fold(path_pool *pool, const GPtrArray *live, uint32_t account_count)
     roles[0] = JOINT;
     new_numbers[0] = 0;
     for (guint i = 0; i < live->len; i++) {
-        mark_chain(&fold, ((const moment *)live->pdata[i])->link);
+        roles[((const moment *)live->pdata[i])->link] = JOINT;
     }
+    mark_chains(&fold, pool->count);
 
     path_pool folded;
     path_pool_init(&folded);

@@ -4,7 +4,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_tuner, aicsim_tuner_destroy)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(aicsim_sweep, aicsim_sweep_destroy)
 
-Test(tuner, a_callback_judges_the_leaders_and_each_row_replays)
+Test(tuner, a_callback_judges_the_best_rows_and_each_row_replays)
 {
     int calls = 0;
     g_autoptr(aicsim_request) request = request_with(WORDS("repeats=40"), NULL);

@@ -60,7 +60,7 @@ size_t search_runs_left(const search *state)
     if (state->stopped || used >= state->effort.max_runs) {
         return 0;
     }
-    bool may_end = exploration_is_overdue(state->work) || state->fruitless_runs >= state->effort.patience;
+    bool may_end = exploration_is_overdue(state->work) || state->fruitless_runs >= state->stage_patience;
     return may_end && best_row(state) ? 0 : state->effort.max_runs - used;
 }
 
@@ -311,6 +311,29 @@ size_t search_run_promising(search *state, const GArray *points, estimate_filter
         run_count += batch->len;
     }
     return run_count;
+}
+
+void search_run_lowest_tie(search *state, int axis)
+{
+    const sweep_row *best = best_row(state);
+    if (!best || search_runs_left(state) == 0) {
+        return;
+    }
+    g_autoptr(GArray) lower = point_list_create();
+    for (int position = 0; position < space_position(state->space, best->point, axis); position++) {
+        point_list_offer(lower, state, space_move(state->space, best->point, axis, position));
+    }
+    g_array_set_size(lower, MIN(lower->len, MOST_POINTS_OF_AN_AXIS));
+    if (!learn_outlooks(state, lower)) {
+        return;
+    }
+    for (guint i = 0; i < lower->len; i++) {
+        if (look_alike(outlook_of(state, g_array_index(lower, uint32_t, i)), outlook_of(state, best->point))) {
+            g_autoptr(GArray) tie = g_array_append_vals(point_list_create(), &g_array_index(lower, uint32_t, i), 1);
+            run_batch(state, tie, limits_to_beat(state, best));
+            return;
+        }
+    }
 }
 
 void search_count_skipped(const search *state)

@@ -1,7 +1,5 @@
 #include "sim/tune/search/state.h"
 
-enum { MOST_POINTS_OF_AN_AXIS = 24 };
-
 // A shard has whole cells of the two longest axes, so that it can still move along all the others.
 static bool is_in_shard(const search *state, uint32_t point)
 {

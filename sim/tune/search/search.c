@@ -15,6 +15,7 @@ enum {
     INSTRUCTIONS_OF_ALL_RUNS = 80 * 1000 * 1000,
     LEAST_PATIENCE = 18,
     MOST_PATIENCE = 36,
+    PATIENCE_FAR_BELOW_ROOFLINE = 108,
     INSTRUCTIONS_OF_PATIENCE = 20 * 1000 * 1000,
     // A shorter run costs little, so it ends and gives the ranking a row.
     PACED_INSTRUCTIONS = 100 * 1000,
@@ -80,24 +81,44 @@ static double lowest_roofline_us(const search *state)
     return isfinite(lowest_us) ? lowest_us : 0;
 }
 
+static void begin_stage(search *state, size_t patience)
+{
+    state->stage_patience = patience;
+    state->fruitless_runs = 0;
+}
+
+// A tile far larger than the problem ties with one that just holds it, which is the one to ship.
+static void prefer_small_values(search *state)
+{
+    for (int axis = 0; axis < state->space->axis_count; axis++) {
+        if (state->is_numeric[axis]) {
+            search_run_lowest_tie(state, axis);
+        }
+    }
+}
+
 // A good start is improved before the survey, whose slow runs can then be skipped or given up.
 static void find_best(search *state, bool starts_well)
 {
     state->roofline_us = 0;
     state->gained_us = search_best_us(state);
-    state->fruitless_runs = 0;
-    while (starts_well && try_neighbours(state, agenda[0])) {
+    if (starts_well) {
+        begin_stage(state, state->effort.patience);
+        while (try_neighbours(state, agenda[0])) {
+        }
     }
-    state->fruitless_runs = 0;
-    search_effort effort = state->effort;
-    state->effort.patience = SIZE_MAX;
+    begin_stage(state, SIZE_MAX);
     survey_space(state);
-    state->effort = effort;
-    state->fruitless_runs = 0;
-    if (!effort.is_thorough) {
+
+    if (!state->effort.is_thorough) {
         state->roofline_us = lowest_roofline_us(state);
     }
+    begin_stage(state, state->effort.patience);
     while (try_next_batch(state)) {
+    }
+    if (search_has_estimates(state) && !state->effort.judges_pace) {
+        begin_stage(state, SIZE_MAX);
+        prefer_small_values(state);
     }
 }
 
@@ -133,6 +154,12 @@ static double kernel_instructions(const search *state)
     return ranking->len > 0 ? fmax(((const sweep_row *)ranking->pdata[0])->instructions, 1) : 1;
 }
 
+// There is much to gain then, and the best points lie further apart.
+static bool is_short_and_far_below_roofline(const search *state)
+{
+    return kernel_instructions(state) <= PACED_INSTRUCTIONS && search_best_us(state) > 2 * lowest_roofline_us(state);
+}
+
 static search_effort choose_effort(const aicsim_tuner *tuner, const search *state)
 {
     double instructions = kernel_instructions(state);
@@ -143,6 +170,9 @@ static search_effort choose_effort(const aicsim_tuner *tuner, const search *stat
         .whole_run_weight = instructions > LONG_KERNEL_INSTRUCTIONS ? LONG_RUN_WEIGHT : 1,
         .judges_pace = instructions > PACED_INSTRUCTIONS,
     };
+    if (is_short_and_far_below_roofline(state)) {
+        effort.patience = PATIENCE_FAR_BELOW_ROOFLINE;
+    }
     if (tuner->is_thorough) {
         effort = (search_effort){THOROUGH_RUNS, THOROUGH_BATCH_RUNS, .patience = SIZE_MAX, .whole_run_weight = 1,
                                  .is_thorough = true};
@@ -180,7 +210,12 @@ bool tune_space(const aicsim_tuner *tuner, exploration *work)
 {
     g_autoptr(GHashTable) outlooks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
-    search state = {work, &work->record->space, .outlooks = outlooks, .tried = tried, .surveyed = point_list_create()};
+    search state = {work,
+                    &work->record->space,
+                    .outlooks = outlooks,
+                    .tried = tried,
+                    .surveyed = point_list_create(),
+                    .stage_patience = SIZE_MAX};
     if (tuner->max_seconds > 0) {
         work->deadline_us = g_get_monotonic_time() + llround(tuner->max_seconds * G_USEC_PER_SEC);
     }

@@ -7,11 +7,13 @@
 
 #include "sim/tune/exploration.h"
 
+enum { MOST_POINTS_OF_AN_AXIS = 24 }; // that are looked at in one go
+
 typedef struct {
     size_t max_runs;
     size_t batch_runs;       // that start before their results are looked at
     size_t survey_runs;      // at most
-    size_t patience;         // the search ends after so many runs without a gain
+    size_t patience;         // the runs without a gain that end a search among neighbours
     size_t whole_run_weight; // of those, what one counts for if it is not given up
     bool is_thorough;        // it looks for the smallest gain, and trusts estimates less
     bool judges_pace;        // a run is given up as soon as its pace is too slow to win
@@ -30,6 +32,7 @@ typedef struct {
     double roofline_us;    // the lowest that a run has had, once the survey is over; or 0
     double gained_us;      // the best time after the last gain
     size_t fruitless_runs; // since then
+    size_t stage_patience; // the present stage ends after so many
     bool stopped;          // by an error or an interrupt
 } search;
 
@@ -75,6 +78,8 @@ void search_shortlist(const search *state, GArray *points, estimate_filter filte
 void search_run_all(search *state, const GArray *points);
 // Runs up to `limit` of those that could win, the most promising first. Gives how many.
 size_t search_run_promising(search *state, const GArray *points, estimate_filter filter, size_t limit);
+// Runs the lowest value of the axis that looks as if it ties with the best point.
+void search_run_lowest_tie(search *state, int axis);
 // Counts in the record the points that the host step has refused or ruled out.
 void search_count_skipped(const search *state);
 

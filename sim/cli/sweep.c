@@ -172,11 +172,12 @@ static int parse_and_explore(const char *name, const char *summary, int argc, ch
                          .shards = CLI_NOT_GIVEN,
                          .max_runs = CLI_NOT_GIVEN};
     const GOptionArg texts = G_OPTION_ARG_FILENAME_ARRAY;
-    enum { OPTIONS_OF_TUNE_ALONE = 4 };
+    enum { OPTIONS_OF_TUNE_ALONE = 5 };
     const GOptionEntry entries[] = {
         {"shapes", 0, 0, G_OPTION_ARG_FILENAME, &own.shapes, "Tune each row of a table, whose columns set parameters",
          "CSV"},
         {"shared", 0, 0, G_OPTION_ARG_NONE, &own.shared, "Also find the one tiling that is best over all rows", NULL},
+        {"thorough", 0, 0, G_OPTION_ARG_NONE, &own.thorough, "Search longer, for the smallest gain", NULL},
         {"max-runs", 0, 0, G_OPTION_ARG_INT, &own.max_runs, "Simulate at most so many points", "N"},
         {"max-seconds", 0, 0, G_OPTION_ARG_DOUBLE, &own.max_seconds, "Stop searching after so long", "SECONDS"},
         {"vary", 0, 0, texts, &own.varies, "Values to try: 64,128 or 16:256:16 or a JSON list", "KEY=VALUES"},
@@ -185,8 +186,6 @@ static int parse_and_explore(const char *name, const char *summary, int argc, ch
         {"full-check", 0, 0, G_OPTION_ARG_NONE, &own.full_check, "Compare all values of the best rows, however large",
          NULL},
         {"values", 0, 0, G_OPTION_ARG_NONE, &own.values, "Compute and compare values at every point", NULL},
-        {"thorough", 0, 0, G_OPTION_ARG_NONE, &own.thorough, "Check every run to its end; a tune also searches longer",
-         NULL},
         {"restart", 0, 0, G_OPTION_ARG_NONE, &own.restart, "Drop the rows that the --out folder holds", NULL},
         {"shard", 0, 0, G_OPTION_ARG_FILENAME, &own.shard, "Do one of N parts, for `aicsim merge`", "I/N"},
         {"slurm", 0, 0, G_OPTION_ARG_NONE, &own.slurm, "Run the shards as a Slurm job array, and merge them", NULL},

@@ -53,9 +53,9 @@ struct aicsim_result {
     bool warm_l2, timing_only, checked;
     bool restarted_with_values; // --timing-only was asked for, but the scalar code read a computed byte
 
-    bool finished;                     // the launch ran to its end
-    bool was_given_up, partly_checked; // as the options of a tune allow
-    double projected_us;               // as in pace_watch
+    bool finished;       // the launch ran to its end
+    bool was_given_up;   // as the options of a tune allow
+    double projected_us; // as in pace_watch
     isa_topology topology;
     uint64_t instructions;
     timing_totals *totals;

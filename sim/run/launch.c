@@ -76,9 +76,7 @@ static void begin_block(void *context, int core, uint32_t block)
 static void defer(void *context, int core, uint64_t sequence, const isa_instruction *instruction)
 {
     const running_launch *launch = context;
-    if (launch->check) {
-        checker_defer(launch->check, core, sequence, instruction);
-    }
+    checker_defer(launch->check, core, sequence, instruction);
 }
 
 static void execute(void *context, int core, uint64_t sequence, const isa_instruction *instruction,
@@ -154,15 +152,6 @@ static bool drops_sync(void *context, int core, const isa_instruction *instructi
     return mutator->drops(mutator->context, launch->result->sites, core, instruction);
 }
 
-static void end_checks_if_due(running_launch *launch)
-{
-    uint64_t checked_instructions = launch->request->options->checked_instructions;
-    if (launch->check && checked_instructions > 0 && engine_instruction_count(launch->cores) >= checked_instructions) {
-        launch->check = NULL; // the result owns it
-        launch->result->partly_checked = true;
-    }
-}
-
 static clock_feed_status feed(void *context, int core)
 {
     running_launch *launch = context;
@@ -170,7 +159,6 @@ static clock_feed_status feed(void *context, int core)
         launch->result->was_given_up = true;
         return FEED_STOP;
     }
-    end_checks_if_due(launch);
     engine_step step = engine_run_core(launch->cores, core);
     if (step == ENGINE_STOPPED) {
         return FEED_STOP;

@@ -29,7 +29,6 @@ struct aicsim_options {
     // If the tensors are larger than this in all, the run may compute and compare only a sample of its values, and
     // keeps no outputs then. 0: never.
     uint64_t sample_above_bytes;
-    uint64_t checked_instructions; // the checks end after about so many; 0: never
     pace_limits limits;
 
     void (*print)(void *context, const char *text);

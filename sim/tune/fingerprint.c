@@ -38,9 +38,8 @@ char *fingerprint_of(const exploration *work)
     g_autoptr(cJSON) space = space_json(&work->record->space);
     g_autofree char *space_text = json_valid_line(space);
     g_autofree char *chip = aicsim_platform_json(request->platform);
-    g_autofree char *conditions =
-        g_strdup_printf("%s %d %u %d %.17g", AICSIM_VERSION, work->record->is_tune, work->setup.flags,
-                        work->setup.checked_instructions > 0, aicsim_platform_clock_mhz(request->platform));
+    g_autofree char *conditions = g_strdup_printf("%s %d %u %.17g", AICSIM_VERSION, work->record->is_tune,
+                                                  work->setup.flags, aicsim_platform_clock_mhz(request->platform));
     add_json(sum, request->definition->root);
     add_text(sum, space_text);
     add_text(sum, chip);

@@ -5,7 +5,7 @@
 #include "aicsim/sweep.h"
 #include "sim/tune/space.h"
 
-enum { SWEEP_FORMAT = 1, BUFFER_COUNT = 5, USUAL_CHECKED_INSTRUCTIONS = 50000 };
+enum { SWEEP_FORMAT = 1, BUFFER_COUNT = 5 };
 
 typedef struct {
     uint32_t point;
@@ -19,7 +19,6 @@ typedef struct {
     float buffer_use[BUFFER_COUNT];   // shares of UB, L1, L0A, L0B and L0C
     bool rechecked, outputs_compared; // it ran with values and checks; every output had something to compare with
     double sampled_share;             // of the outputs' elements, if only a sample of them was compared; else 0
-    bool partly_checked;              // the checks saw only its first USUAL_CHECKED_INSTRUCTIONS
     bool worker_died;
     int warnings;
     char *limiting_pipe;

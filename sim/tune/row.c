@@ -121,9 +121,6 @@ void row_fill_json(const sweep_row *row, cJSON *object)
         add_positive(buffers, buffer_name(buffer), round(row->buffer_use[buffer] * 1e4) / 1e4);
     }
     add_positive(object, "warnings", row->warnings);
-    if (row->partly_checked) {
-        cJSON_AddTrueToObject(object, "partly_checked");
-    }
     cJSON_AddBoolToObject(object, "rechecked", row->rechecked);
     cJSON_AddBoolToObject(object, "outputs_compared", row->outputs_compared);
     add_text(object, "values", row_values_name(row));
@@ -160,7 +157,6 @@ sweep_row *row_from_json(const cJSON *object, uint32_t point)
         .instructions = positive_at(object, "instructions"),
         .flops = positive_at(object, "flops"),
         .projected_us = positive_at(object, "projected_us"),
-        .partly_checked = cJSON_IsTrue(json_member(object, "partly_checked")),
         .timeout_s = positive_at(object, "timeout_s"),
         .rechecked = cJSON_IsTrue(json_member(object, "rechecked")),
         .outputs_compared = cJSON_IsTrue(json_member(object, "outputs_compared")),

@@ -140,22 +140,6 @@ static void put_counts(table *shown)
     page_put_wrapped(&shown->out, PLAIN, "%s on %s: %s", record->name, record->chip, text->str);
 }
 
-static void put_partial_checks(table *shown, const GPtrArray *ranking)
-{
-    guint count = 0;
-    for (guint rank = 0; rank < shown->usable_count; rank++) {
-        if (((const sweep_row *)ranking->pdata[rank])->partly_checked) {
-            count++;
-        }
-    }
-    if (count > 0) {
-        page_heading(&shown->out, "");
-        page_put_wrapped(&shown->out, PLAIN,
-                         "in %u of the usable runs only the first %d instructions were checked; --thorough checks all",
-                         count, USUAL_CHECKED_INSTRUCTIONS);
-    }
-}
-
 static bool put_reason(table *shown, const char *heading, const char *rival_name, const sweep_row *rival)
 {
     g_autofree char *reason =
@@ -272,7 +256,6 @@ char *export_table(const sweep_record *record, int top, int columns, bool colour
     put_omitted(&shown, ranking->len - shown.usable_count - unusable->len, "unusable");
     page_put(&shown.out, PLAIN, "\n");
     put_counts(&shown);
-    put_partial_checks(&shown, ranking);
     if (!has_one_problem) {
         page_heading(&shown.out, "");
         page_put_wrapped(&shown.out, PLAIN, "the shapes differ, so each problem has its own ranking");

@@ -18,7 +18,6 @@ void trial_prepare(const trial_setup *setup, aicsim_request *request)
     options->flags = setup->flags;
     options->threads = setup->threads;
     options->timeout_s = setup->timeout_s;
-    options->checked_instructions = setup->checked_instructions;
     options->sample_above_bytes = setup->sample_above_bytes;
     options->limits = setup->limits;
 }
@@ -125,7 +124,6 @@ sweep_row *trial_read_row(const aicsim_report *report, const trial_setup *setup,
     row->worker_died = ending == AICSIM_DIED;
     g_autoptr(cJSON) json = json_parse(aicsim_report_json(report), NULL);
     read_report(row, json);
-    row->partly_checked = report->figures.partly_checked;
     row->projected_us = report->figures.projected_us > row->task_us ? report->figures.projected_us : 0;
     if (ending == AICSIM_TIMED_OUT && !row->kind) { // a host step's timeout is no finding
         row->kind = g_strdup("timeout");

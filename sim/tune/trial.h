@@ -20,8 +20,7 @@ typedef struct {
     unsigned flags; // aicsim_flag bits
     int threads;
     double timeout_s;
-    uint64_t checked_instructions; // the checks stop after so many; 0 for never
-    uint64_t sample_above_bytes;   // of tensors, beyond which a sample of the values may do; 0 for never
+    uint64_t sample_above_bytes; // of tensors, beyond which a sample of the values may do; 0 for never
     pace_limits limits;
 } trial_setup;
 

@@ -32,6 +32,7 @@ bool tuner_check_settings(const aicsim_tuner *tuner, bool is_tune, char **error)
         {uses_slurm && needs_caller, "other nodes cannot reach arrays in memory or a callback: put the data in files"},
         {!(tuner->max_seconds >= 0 && tuner->max_seconds < 1e9), "--max-runs and --max-seconds take a number above 0"},
         {!is_tune && (tuner->max_runs > 0 || tuner->max_seconds > 0), "a sweep runs every point, and has no budget"},
+        {!is_tune && tuner->is_thorough, "a sweep runs every point, so only a tune can be more thorough"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
         if (rules[i].broken) {
@@ -150,12 +151,6 @@ static bool needs_values(const aicsim_tuner *tuner, bool is_tune)
     return tuner->has_values || (overrides_tiling && case_is_project(tuner->request->definition));
 }
 
-// Checks nearly double the time of a run, and kernels repeat themselves. The best rows run again with all checks.
-static uint64_t checked_instructions(const aicsim_tuner *tuner, bool is_tune)
-{
-    return tuner->is_thorough || needs_values(tuner, is_tune) ? 0 : USUAL_CHECKED_INSTRUCTIONS;
-}
-
 static aicsim_sweep *run_tuner(const aicsim_tuner *tuner, bool is_tune, char **error)
 {
     USE_C_LOCALE;
@@ -170,7 +165,6 @@ static aicsim_sweep *run_tuner(const aicsim_tuner *tuner, bool is_tune, char **e
     exploration work = {
         .request = request,
         .setup = {.flags = request->options.flags | (needs_values(tuner, is_tune) ? 0 : AICSIM_TIMING_ONLY),
-                  .checked_instructions = checked_instructions(tuner, is_tune),
                   .threads = 1,
                   .timeout_s = request->options.timeout_s},
         .pool = pool,

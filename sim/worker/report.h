@@ -18,8 +18,7 @@ struct aicsim_report {
         aicsim_status status;
         aicsim_ending ending;
         double task_us;
-        double projected_us; // as in pace_watch
-        bool partly_checked;
+        double projected_us;     // as in pace_watch
         preview_figures preview; // of a preview, whose JSON is the parameters
     } figures;
     char *texts[REPORT_TEXT_COUNT];

@@ -21,19 +21,14 @@ Test(effort, a_winner_that_begins_slowly_is_not_given_up)
     cr_assert_eq(json_number_at(study, "rows.0.params.habit"), 1);
 }
 
-Test(effort, a_race_late_in_a_long_run_cannot_win)
+Test(effort, a_race_late_in_a_long_run_is_found_without_a_second_run)
 {
-    g_autoptr(cJSON) usual = json_of_command(NULL, 0, WORDS("sweep", ROWS, "--vary", "habit=0:2", "--leaders", "1"));
-    g_autoptr(cJSON) thorough =
-        json_of_command(NULL, 0, WORDS("sweep", ROWS, "--vary", "habit=0:2", "--leaders", "0", "--thorough"));
-    assert_same_rows(usual, thorough);
-    cr_assert_eq(json_number_at(usual, "rows.0.params.habit"), 1);
-    cr_assert_str_eq(json_text_at(usual, "rows.2.kind"), "race");
-    cr_assert_null(json_at(usual, "rows.0.partly_checked"));
-    cr_assert_null(json_at(thorough, "rows.1.partly_checked"));
-
-    g_autoptr(command_output) hasty = run_command(NULL, WORDS("sweep", ROWS, "--vary", "habit=0:2", "--leaders", "0"));
-    assert_contains(hasty->out, "in 3 of the usable runs only the first 50000 instructions were checked");
+    for (const char *const *command = WORDS("sweep", "tune"); *command; command++) {
+        g_autoptr(cJSON) study =
+            json_of_command(NULL, 0, WORDS(*command, ROWS, "--vary", "habit=0:2", "--leaders", "0"));
+        cr_assert_eq(json_number_at(study, "rows.0.params.habit"), 1);
+        cr_assert_str_eq(json_text_at(study, "rows.2.kind"), "race");
+    }
 }
 
 // The host step reads `note`, and passes nothing of it on.

@@ -26,7 +26,7 @@ void aicsim_tuner_set_leaders(aicsim_tuner *tuner, unsigned count);
 void aicsim_tuner_set_full_check(aicsim_tuner *tuner, bool compares_all_values);
 // Computes and compares values at every point.
 void aicsim_tuner_set_values(aicsim_tuner *tuner, bool at_every_point);
-// Checks every run to its end. A tune also searches far longer, for the smallest gain.
+// For a tune: searches far longer, for the smallest gain.
 void aicsim_tuner_set_thorough(aicsim_tuner *tuner, bool is_thorough);
 // For a tune. With 0 the first is chosen by the kernel's length, and the second has no limit.
 void aicsim_tuner_set_budget(aicsim_tuner *tuner, unsigned max_runs, double max_seconds);

@@ -106,7 +106,6 @@ def sweep(
     values: bool | None = None,
     leaders: int | None = None,
     full_check: bool = False,
-    thorough: bool = False,
     restart: bool = False,
     **options: Unpack[CaseOptions],
 ) -> Sweep:
@@ -117,7 +116,6 @@ def sweep(
     request = request_of_case(case, options)
     tuner = _create_tuner(request, vary, leaders, restart, options)
     lib.aicsim_tuner_set_full_check(tuner, full_check)
-    lib.aicsim_tuner_set_thorough(tuner, thorough)
     lib.aicsim_tuner_set_values(tuner, options.get("reference") is not None if values is None else values)
     return _explore(request, tuner, lib.aicsim_tuner_sweep)
 

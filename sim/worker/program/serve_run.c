@@ -189,7 +189,6 @@ static void conclude(const served_run *run, const aicsim_result *result)
     } else {
         report_describe(run->report, result, request);
         run->report->figures.projected_us = result->projected_us;
-        run->report->figures.partly_checked = result->partly_checked;
     }
     if (result->timeline && !request->out) {
         GBytes *image = timeline_image(result->timeline);

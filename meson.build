@@ -134,6 +134,7 @@ aicsim = executable(
   install_rpath: program_rpath,
 )
 
+programs = [aicsim, worker]
 subdir('sim/python')
 if not get_option('wheel')
   install_subdir('sim/include/aicsim', install_dir: get_option('includedir'))
@@ -146,7 +147,7 @@ if not get_option('wheel')
     unescaped_variables: {'library_folder': '${libdir}', 'header_folder': '${includedir}'},
     unescaped_uninstalled_variables: {'library_folder': '${prefix}', 'header_folder': '${srcdir}/sim/include'},
   )
-  custom_target(
+  programs += custom_target(
     output: 'aicsim.1',
     command: [find_program('sim/cli/shell/make-man-page'), aicsim],
     depends: worker,
@@ -163,7 +164,6 @@ if not get_option('wheel')
   install_subdir('docs', install_dir: get_option('datadir') / 'doc/aicsim')
 endif
 
-programs = [aicsim, worker]
 subdir('viz')
 if has_viewer
   programs += executable(

@@ -115,7 +115,8 @@ static bool fail_with_complaint(const char *python, int complaint_file, const GE
         return fail(error, "%s", ending->message);
     }
     if (strstr(complaint, "ModuleNotFoundError")) {
-        return fail(error, "%s\nInstall that for %s, or name another Python in AICSIM_PYTHON", complaint, python);
+        return fail(error, "%s\nInstall that for %s, or name another Python in AICSIM_PYTHON, such as /usr/bin/python3",
+                    complaint, python);
     }
     return fail(error, "%s", complaint);
 }

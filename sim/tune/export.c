@@ -99,6 +99,7 @@ static void add_cells(GString *line, const sweep_record *record, const sweep_row
     add_text(line, row->message);
     add_text(line, row_values_name(row));
     add_number(line, row->sampled_share > 0, row->sampled_share, 6);
+    add_text(line, usable ? row->finding_kinds : NULL);
 }
 
 void export_csv(FILE *file, const sweep_record *record)
@@ -111,7 +112,7 @@ void export_csv(FILE *file, const sweep_record *record)
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++) {
         fprintf(file, "%s_use,", buffer_name(buffer));
     }
-    fputs("rechecked,kind,message,values,sampled_share\n", file);
+    fputs("rechecked,kind,message,values,sampled_share,finding_kinds\n", file);
     g_autoptr(GPtrArray) ranking = record_ranking(record);
     for (guint rank = 0, first = 0; rank < ranking->len; rank++) {
         first = ranking_problem_start(ranking, rank, first);

@@ -21,6 +21,7 @@ typedef struct {
     double sampled_share;             // of the outputs' elements, if only a sample of them was compared; else 0
     bool worker_died;
     int warnings;
+    char *finding_kinds; // of its warnings and notes, as in "state, coherence"; or NULL
     char *limiting_pipe;
     char *shapes;       // of the problem that a usable row solved
     char *kind;         // of the finding that makes it unusable

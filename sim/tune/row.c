@@ -9,6 +9,7 @@ static const char *const status_names[] = {
 
 void row_destroy(sweep_row *row)
 {
+    g_free(row->finding_kinds);
     g_free(row->limiting_pipe);
     g_free(row->shapes);
     g_free(row->kind);
@@ -121,6 +122,7 @@ void row_fill_json(const sweep_row *row, cJSON *object)
         add_positive(buffers, buffer_name(buffer), round(row->buffer_use[buffer] * 1e4) / 1e4);
     }
     add_positive(object, "warnings", row->warnings);
+    add_text(object, "finding_kinds", row->finding_kinds);
     cJSON_AddBoolToObject(object, "rechecked", row->rechecked);
     cJSON_AddBoolToObject(object, "outputs_compared", row->outputs_compared);
     add_text(object, "values", row_values_name(row));
@@ -166,6 +168,7 @@ sweep_row *row_from_json(const cJSON *object, uint32_t point)
         .cube_tiling = cJSON_Duplicate(json_member(object, "cube_tiling"), true),
         .costs = cJSON_Duplicate(json_member(object, "costs"), true),
         .warnings = (int)fmin(positive_at(object, "warnings"), INT32_MAX),
+        .finding_kinds = text_at(object, "finding_kinds"),
         .limiting_pipe = text_at(object, "limiting_pipe"),
         .shapes = text_at(object, "shapes"),
         .kind = text_at(object, "kind"),

@@ -77,6 +77,9 @@ static void put_usable(table *shown, guint rank, const sweep_row *row)
     if (row->warnings > 0) {
         page_put(out, MAGENTA, "; %d warning%s", row->warnings, row->warnings == 1 ? "" : "s");
     }
+    if (row->finding_kinds) {
+        page_put(out, MAGENTA, " [%s]", row->finding_kinds);
+    }
     page_put(out, PLAIN, "\n");
 }
 
@@ -188,6 +191,11 @@ static void put_winner(table *shown, const sweep_row *second)
         page_put_wrapped(out, YELLOW, "%s",
                          best->rechecked ? "it ran with values and checks, but an output was compared with nothing"
                                          : "it has not run with values and checks");
+    }
+    if (best->finding_kinds) {
+        page_heading(out, "");
+        page_put_wrapped(out, MAGENTA, "it has warnings or notes [%s]; the command below shows them",
+                         best->finding_kinds);
     }
     if (best->sampled_share > 0) {
         page_heading(out, "");

@@ -22,8 +22,22 @@ void trial_prepare(const trial_setup *setup, aicsim_request *request)
     options->limits = setup->limits;
 }
 
+// NULL if it has no findings.
+static char *finding_kinds_of(const cJSON *report)
+{
+    g_autoptr(GPtrArray) kinds = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    for (const cJSON *found = json_first(json_member(report, "findings")); found; found = found->next) {
+        const char *kind = json_text_in(found, "kind");
+        if (!g_ptr_array_find_with_equal_func(kinds, kind, g_str_equal, NULL)) {
+            g_ptr_array_add(kinds, (char *)kind);
+        }
+    }
+    return kinds->len > 0 ? g_strjoinv(", ", (char **)kinds->pdata) : NULL;
+}
+
 static void read_findings(sweep_row *row, const cJSON *report)
 {
+    row->finding_kinds = finding_kinds_of(report);
     const cJSON *worst = NULL;
     for (const cJSON *found = json_first(json_member(report, "findings")); found; found = found->next) {
         const char *severity = json_text_in(found, "severity");

@@ -12,15 +12,6 @@ static const cJSON *first_row(const cJSON *root)
     return json_first(json_member(root, "rows"));
 }
 
-// How a winner's values were checked.
-static const char *values_of(const cJSON *row)
-{
-    if (!cJSON_IsTrue(json_member(row, "outputs_compared"))) {
-        return "unchecked";
-    }
-    return json_member(row, "sampled_share") ? "sampled" : "passed";
-}
-
 cJSON *tilings_keys_under(const cJSON *root, const char *key)
 {
     cJSON *keys = cJSON_CreateObject();
@@ -103,7 +94,7 @@ char *aicsim_tilings_csv(const aicsim_tilings *tilings)
     for (int i = 1; i <= RUNNER_UP_COLUMNS; i++) {
         g_string_append_printf(text, ",runner_up_%d_us,runner_up_%d", i, i);
     }
-    g_string_append(text, ",reason,values,sampled_share\n");
+    g_string_append(text, ",reason,values,sampled_share,finding_kinds\n");
 
     for (const cJSON *row = first_row(tilings->root); row; row = row->next) {
         csv_append_text(text, json_text_in(row, "name"));
@@ -123,8 +114,9 @@ char *aicsim_tilings_csv(const aicsim_tilings *tilings)
             add_text(text, settings);
         }
         add_text(text, json_text_in(row, "reason"));
-        add_text(text, json_member(row, "task_us") ? values_of(row) : "");
+        add_text(text, json_text_in(row, "values"));
         add_number(text, row, "sampled_share");
+        add_text(text, json_text_in(row, "finding_kinds"));
         g_string_append_c(text, '\n');
     }
     return g_string_free(text, false);
@@ -152,9 +144,13 @@ static void put_row(page *out, const cJSON *row, int name_columns, bool has_shar
         page_put(out, PLAIN, " %+7.1f%%", 100 * json_number_in(row, "shared_loss"));
     }
     bool is_compared = cJSON_IsTrue(json_member(row, "outputs_compared"));
-    page_put(out, is_compared ? GREEN : YELLOW, "  %-10s", values_of(row));
+    page_put(out, is_compared ? GREEN : YELLOW, "  %-10s", json_text_in(row, "values"));
     g_autofree char *settings = tilings_settings_text(json_member(row, "tiling"));
-    page_put_wrapped(out, PLAIN, "%s", settings);
+    if (json_member(row, "finding_kinds")) {
+        page_put_wrapped(out, PLAIN, "%s [%s]", settings, json_text_in(row, "finding_kinds"));
+    } else {
+        page_put_wrapped(out, PLAIN, "%s", settings);
+    }
 }
 
 static void put_shared(page *out, const cJSON *shared)

@@ -77,6 +77,9 @@ static void add_check(cJSON *object, const sweep_row *row)
     if (row->sampled_share > 0) {
         cJSON_AddNumberToObject(object, "sampled_share", row->sampled_share);
     }
+    if (row->finding_kinds) {
+        cJSON_AddStringToObject(object, "finding_kinds", row->finding_kinds);
+    }
 }
 
 // Only a rechecked row keeps every parameter and the TCubeTiling. Any other must run again for them.

@@ -131,7 +131,8 @@ struct cast : forms<cast> {
         } else if (mode == RoundMode::CAST_NONE ? !convert_plainly<pair>(dst, src, fields...)
                                                 : !convert_rounded<pair>(mode, dst, src, fields...)) {
             aicsim_stop("unsupported", "cast",
-                        "pick a RoundMode that these types have, or convert through half or float",
+                        "a conversion that is exact takes CAST_NONE, and one that rounds takes CAST_RINT. "
+                        "docs/calls/vector.md lists the pairs of types; others go through half or float",
                         "Cast: arch 2201 has no conversion from %s to %s with %s, so a card would not write dst",
                         TYPE_NAMES[aicsim_pointee_code<U *>], TYPE_NAMES[aicsim_pointee_code<T *>],
                         ROUND_MODE_NAMES[(unsigned)mode % 8]);

@@ -82,12 +82,3 @@ Test(effort, a_matmul_with_very_long_rows_gets_a_tiling)
     cr_assert(cJSON_IsTrue(json_at(study, "rows.0.outputs_compared")));
     cr_assert(cJSON_IsTrue(json_at(study, "rows.0.all_params.intrinsics_check")));
 }
-
-// Every barrier of a stall is needless.
-Test(effort, a_row_names_the_kinds_of_its_notes)
-{
-    g_autoptr(command_output) output = run_command(NULL, WORDS("tune", ROWS, "--vary", "stalls=1,2"));
-    assert_contains(output->out, "it has warnings or notes [needless-sync]");
-    g_autoptr(cJSON) study = json_of_command(NULL, 0, WORDS("sweep", ROWS, "--vary", "stalls=1,2", "--leaders", "0"));
-    cr_assert_str_eq(json_text_at(study, "rows.1.finding_kinds"), "needless-sync");
-}

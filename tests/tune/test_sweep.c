@@ -187,3 +187,28 @@ Test(sweep, a_terminal_gets_a_progress_bar)
     g_autoptr(command_output) output = run_program(NULL, WORDS("script", "-qec", line, "/dev/null"));
     assert_contains(output->out, "] run 2/3");
 }
+
+Test(sweep, a_row_names_the_kinds_of_its_notes)
+{
+    g_autofree char *folder = scratch_folder();
+    g_free(write_file(folder, "kernel.c",
+                      "#include \"c_api/asc_simd.h\"\n"
+                      "__global__ __vector__ void fill(int waits)\n"
+                      "{\n"
+                      "    __ubuf__ float a[64], b[64];\n"
+                      "    asc_init();\n"
+                      "    asc_duplicate(a, 0.0f, 64);\n"
+                      "    if (waits) asc_sync_pipe(PIPE_V);\n"
+                      "    asc_duplicate(b, 0.0f, 64);\n"
+                      "    asc_set_vector_mask(-1, -1);\n"
+                      "}\n"));
+    g_free(write_file(folder, "case.json",
+                      "{\"kernel\": \"kernel.c\", \"params\": {\"waits\": 0},"
+                      " \"args\": [{\"name\": \"waits\", \"value\": \"$waits\"}]}"));
+    g_autoptr(cJSON) study = json_of_command(folder, 0, WORDS("sweep", "case.json", "--vary", "waits=0,1"));
+    cr_assert_null(json_at(study, "rows.0.finding_kinds"));
+    cr_assert_str_eq(json_text_at(study, "rows.1.finding_kinds"), "needless-sync");
+
+    g_autoptr(command_output) output = run_command(folder, WORDS("tune", "case.json", "--vary", "waits=1,2"));
+    assert_contains(output->out, "it has warnings or notes [needless-sync]");
+}

@@ -127,7 +127,10 @@ Test(copies, fills_store_the_bits_of_the_value)
     for (int round = 0; round < 3 * 15; round++) {
         burst_call call = calls[round % 3];
         int overload = round / 3;
-        isa_type value_type = overload == 14 ? ISA_BFLOAT16 : overload % 2 ? ISA_HALF : ISA_UINT32;
+        isa_type value_type = overload % 2 ? ISA_HALF : ISA_UINT32;
+        if (overload == 14) {
+            value_type = ISA_BFLOAT16;
+        }
         int value_bytes = bits_of(value_type) / 8;
         uint32_t value = g_rand_int(bench->random) >> (32 - 8 * value_bytes);
         int unit = call.target == ISA_L1 ? 32 : 512;

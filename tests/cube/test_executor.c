@@ -57,14 +57,20 @@ static isa_box random_box(GRand *random)
 
 static void touch(machine *state, value_executor *executor, GRand *random, int core, int tensor)
 {
-    int choice = g_rand_int_range(random, 0, 3);
+    enum { READS_GM, WRITES_GM, WRITES_OWN_MEMORY, CHOICE_COUNT };
+    int choice = g_rand_int_range(random, 0, CHOICE_COUNT);
     uint8_t *byte = &state->tensors[tensor][g_rand_int_range(random, 0, 1024)];
-    if (executor && choice == 2) {
+    if (executor && choice == WRITES_OWN_MEMORY) {
         executor_wait_core(executor, core);
     } else if (executor) {
-        executor_wait_tensor(executor, tensor, choice);
+        executor_wait_tensor(executor, tensor, choice == WRITES_GM);
     }
-    state->seen = state->seen * 131 + (choice == 2 ? state->local[core]++ : choice ? (*byte)++ : *byte);
+    state->seen *= 131;
+    if (choice == WRITES_OWN_MEMORY) {
+        state->seen += state->local[core]++;
+    } else {
+        state->seen += choice == WRITES_GM ? (*byte)++ : *byte;
+    }
 }
 
 // With no threads the stream runs without an executor.

@@ -97,9 +97,25 @@ static uint8_t largest_tag(const uint8_t *tags, int count)
     return count == 0 ? 0 : MAX(tags[0], largest_tag(tags + 1, count - 1));
 }
 
+static int strip_width(layout shape, int element_bytes)
+{
+    if (shape == SPLIT) {
+        return 8;
+    }
+    return element_bytes == 1 ? 32 : 16;
+}
+
+static int layout_count(overload how)
+{
+    if (how.memory == ISA_L1) {
+        return 1;
+    }
+    return how.target == ISA_FLOAT ? 3 : 2;
+}
+
 static void check(rig *bench, overload how, layout shape)
 {
-    int size = bits_of(how.target) / 8, width = shape == SPLIT ? 8 : size == 1 ? 32 : 16;
+    int size = bits_of(how.target) / 8, width = strip_width(shape, size);
     int m = pick(bench, 1, 40), n = shape == ND ? pick(bench, 1, 70) : MIN(width, 16) * pick(bench, 1, 5);
     int source_stride = m + pick(bench, 0, 15), matrices = shape == ND ? pick(bench, 1, 3) : 1;
     int stride = (shape == ND ? n : m * width * size / 32) + pick(bench, 0, 5), matrix_stride = m * stride + 3;
@@ -145,7 +161,7 @@ Test(fixpipe, converts_in_every_mode_and_layout_at_every_level)
     for (size_t i = 0; i < G_N_ELEMENTS(overloads); i++) {
         overload how = overloads[i];
         fill_sums_and_scales(bench, how.source);
-        int layouts = how.memory == ISA_L1 ? 1 : how.target == ISA_FLOAT ? 3 : 2;
+        int layouts = layout_count(how);
         for (isa_simd_level level = 0; level <= isa_best_simd_level(); level++) {
             bench->context.simd = level;
             for (int round = 0; round < 12; round++) {

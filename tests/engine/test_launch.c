@@ -22,7 +22,8 @@ Test(launch, a_mixed_block_has_one_cube_and_two_vector_cores)
                                                AICSIM_NO_CHECK);
     const int32_t *y = words_of(result);
     for (int i = 0; i < TENSOR_WORDS; i++) {
-        cr_assert_eq(y[i], i >= 72 ? 0 : i % 3 == 0 ? 11 : 21, "word %d", i);
+        int of_its_core = i % 3 == 0 ? 11 : 21;
+        cr_assert_eq(y[i], i < 72 ? of_its_core : 0, "word %d", i);
     }
 }
 

@@ -59,7 +59,8 @@ static int padded_width(const matrix *x, int *strip)
 {
     int width = x->transposed ? x->rows : x->columns, in_32_bytes = 32 / (int)aicsim_dtype_bytes(x->dtype);
     bool is_nz = g_str_equal(x->format, "NZ");
-    int unit = g_str_equal(x->format, "ND") ? 1 : is_nz && x->dtype == AICSIM_INT32 ? 16 : in_32_bytes;
+    int padded_unit = is_nz && x->dtype == AICSIM_INT32 ? 16 : in_32_bytes;
+    int unit = g_str_equal(x->format, "ND") ? 1 : padded_unit;
     width = (width + unit - 1) / unit * unit;
     *strip = is_nz ? unit : width;
     return width;

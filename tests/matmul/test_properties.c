@@ -55,21 +55,39 @@ static int draw_extent(draw *d, int unit)
     return (size + unit - 1) / unit * unit;
 }
 
+// What the length of an operand's axis must be a multiple of.
+static int axis_unit(const draw *d, bool is_nz, bool is_last_axis)
+{
+    if (!is_nz) {
+        return 1;
+    }
+    return is_last_axis ? d->c0 : 16;
+}
+
+static int elements_in_block(const char *dtype)
+{
+    if (g_str_equal(dtype, "int8")) {
+        return 32;
+    }
+    return g_str_equal(dtype, "fp32") ? 8 : 16;
+}
+
 static void draw_operands(draw *d, product_kind kind)
 {
     d->dtype = set_text(d, "dtype", one_of(d, WORDS("fp16", "bf16", "fp32", "int8")));
-    d->c0 = g_str_equal(d->dtype, "int8") ? 32 : g_str_equal(d->dtype, "fp32") ? 8 : 16;
+    d->c0 = elements_in_block(d->dtype);
     d->trans_a = set_switch(d, "trans_a", one_in(d, 2));
     d->trans_b = set_switch(d, "trans_b", one_in(d, 2));
     bool a_nz = one_in(d, 4), b_nz = one_in(d, 4), c_nz = kind != SPLIT && one_in(d, 4);
     d->has_nz = a_nz || b_nz || c_nz;
     set_text(d, "a_format", a_nz ? "NZ" : "ND");
     set_text(d, "b_format", b_nz ? "NZ" : "ND");
-    set_text(d, "c_format", c_nz ? "NZ" : kind != SPLIT && one_in(d, 5) ? "ND_ALIGN" : "ND");
-    int a_k_unit = !a_nz ? 1 : d->trans_a ? 16 : d->c0, b_k_unit = !b_nz ? 1 : d->trans_b ? d->c0 : 16;
+    const char *row_format = !c_nz && kind != SPLIT && one_in(d, 5) ? "ND_ALIGN" : "ND";
+    set_text(d, "c_format", c_nz ? "NZ" : row_format);
+    int a_k_unit = axis_unit(d, a_nz, !d->trans_a), b_k_unit = axis_unit(d, b_nz, d->trans_b);
     bool c_is_unpadded = c_nz && (d->trans_b || kind == CHAINED);
-    set_int(d, "m", draw_extent(d, c_nz && kind == CHAINED ? 32 : !a_nz ? 1 : d->trans_a ? d->c0 : 16));
-    set_int(d, "n", draw_extent(d, c_is_unpadded ? 32 : !b_nz ? 1 : d->trans_b ? 16 : d->c0));
+    set_int(d, "m", draw_extent(d, c_nz && kind == CHAINED ? 32 : axis_unit(d, a_nz, d->trans_a)));
+    set_int(d, "n", draw_extent(d, c_is_unpadded ? 32 : axis_unit(d, b_nz, !d->trans_b)));
     set_int(d, "k", draw_extent(d, MAX(a_k_unit, b_k_unit)));
     set_switch(d, "hf32", d->c0 == 8 && kind != CHAINED && one_in(d, 3));
 }

@@ -3,7 +3,7 @@
 
 #include <criterion/criterion.h>
 
-#define ROOM "n=16777216"
+#define LARGE_TENSORS "n=16777216"
 
 static void assert_advice(const char *kind, const char *const *habit, const char *const *cure, const char *figure)
 {
@@ -14,15 +14,16 @@ static void assert_advice(const char *kind, const char *const *habit, const char
 
 Test(advice, short_bursts)
 {
-    assert_advice("short-bursts", WORDS(ROOM, "rows=256", "row_bytes=64", "gap_bytes=448"),
-                  WORDS(ROOM, "rows=32", "row_bytes=512", "gap_bytes=512"), "stream.c:20 average 64 bytes");
+    assert_advice("short-bursts", WORDS(LARGE_TENSORS, "rows=256", "row_bytes=64", "gap_bytes=448"),
+                  WORDS(LARGE_TENSORS, "rows=32", "row_bytes=512", "gap_bytes=512"), "stream.c:20 average 64 bytes");
 }
 
 // Rows 544 bytes apart start on a sector once in four.
 Test(advice, unaligned_bursts)
 {
-    assert_advice("unaligned-bursts", WORDS(ROOM, "rows=32", "row_bytes=512", "gap_bytes=32"),
-                  WORDS(ROOM, "rows=32", "row_bytes=512", "gap_bytes=512"), "75% of the bursts at stream.c:20");
+    assert_advice("unaligned-bursts", WORDS(LARGE_TENSORS, "rows=32", "row_bytes=512", "gap_bytes=32"),
+                  WORDS(LARGE_TENSORS, "rows=32", "row_bytes=512", "gap_bytes=512"),
+                  "75% of the bursts at stream.c:20");
 }
 
 Test(advice, small_copies)
@@ -32,20 +33,20 @@ Test(advice, small_copies)
 
 Test(advice, no_overlap)
 {
-    assert_advice("no-overlap", WORDS(ROOM, "slots=1", "repeats=32", "tiles=64"), WORDS(ROOM, "repeats=32", "tiles=64"),
-                  "PIPE_V is held");
+    assert_advice("no-overlap", WORDS(LARGE_TENSORS, "slots=1", "repeats=32", "tiles=64"),
+                  WORDS(LARGE_TENSORS, "repeats=32", "tiles=64"), "PIPE_V is held");
 }
 
 Test(advice, idle_cores)
 {
-    assert_advice("idle-cores", WORDS(ROOM, "blocks=4", "tiles=192"), WORDS(ROOM, "blocks=48"),
+    assert_advice("idle-cores", WORDS(LARGE_TENSORS, "blocks=4", "tiles=192"), WORDS(LARGE_TENSORS, "blocks=48"),
                   "4 of the chip's 48 vector cores");
 }
 
 Test(advice, imbalance)
 {
-    assert_advice("imbalance", WORDS(ROOM, "blocks=48", "tiles=14", "extra=96"), WORDS(ROOM, "blocks=48"),
-                  "over 48 cores");
+    assert_advice("imbalance", WORDS(LARGE_TENSORS, "blocks=48", "tiles=14", "extra=96"),
+                  WORDS(LARGE_TENSORS, "blocks=48"), "over 48 cores");
 }
 
 Test(advice, a_needless_barrier)

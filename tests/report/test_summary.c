@@ -46,8 +46,10 @@ Test(summary, a_mismatch_shows_the_count_and_the_worst_elements_first)
     enum { COUNT = STREAM_BLOCKS * STREAM_TILES * STREAM_TILE_BYTES / sizeof(float) };
     g_autofree float *golden = g_new(float, COUNT);
     for (int i = 0; i < COUNT; i++) {
-        golden[i] = i == 77 ? 4 : i == 90001 ? 103 : 3;
+        golden[i] = 3;
     }
+    golden[77] = 4;
+    golden[90001] = 103;
     g_autofree char *folder = scratch_folder();
     g_autofree char *path = g_build_filename(folder, "golden.bin", NULL);
     cr_assert(g_file_set_contents(path, (const char *)golden, COUNT * sizeof(float), NULL));

@@ -12,7 +12,10 @@ static bool is_unsigned(isa_type type)
 
 static int fraction_bits(isa_type type)
 {
-    return type == ISA_HALF ? 10 : type == ISA_BFLOAT16 ? 7 : 23;
+    if (type == ISA_HALF) {
+        return 10;
+    }
+    return type == ISA_BFLOAT16 ? 7 : 23;
 }
 
 static int bias(isa_type type)

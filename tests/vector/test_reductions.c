@@ -81,7 +81,8 @@ static void check_call(trial *t, const call *c, isa_type type, walk_mode mode)
 {
     int bits = bits_of(type);
     shape s = random_shape(t, mode, bits, bits);
-    int lanes = c->over == PAIR ? 2 : c->over == BLOCK ? s.lanes / 8 : s.lanes;
+    const int lanes_of_scope[] = {[PAIR] = 2, [BLOCK] = s.lanes / 8, [REPEAT] = s.lanes};
+    int lanes = lanes_of_scope[c->over];
     int record_bits = c->record[0] == 'I' ? 32 : (int)strlen(c->record) * bits;
     int repeat_bytes = s.lanes / lanes * record_bits / 8;
     int target = DST + MIN(repeat_bytes, 32) * pick(t, 0, 5);

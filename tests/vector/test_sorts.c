@@ -13,7 +13,10 @@ static int by_falling_score(const void *first, const void *second)
 {
     const record *a = first;
     const record *b = second;
-    return a->score > b->score ? -1 : a->score < b->score ? 1 : a->position - b->position;
+    if (a->score > b->score) {
+        return -1;
+    }
+    return a->score < b->score ? 1 : a->position - b->position;
 }
 
 // Many are equal.

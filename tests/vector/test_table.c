@@ -75,7 +75,8 @@ static size_t check_call(char **fields)
     for (int i = 0; arities[i]; i++) {
         wanted_arities |= 1U << atoi(arities[i]);
     }
-    const char *core = cores == ISA_AIC ? "aic" : cores == ISA_AIV ? "aiv" : "both";
+    static const char *const core_names[] = {"none", [ISA_AIC] = "aic", [ISA_AIV] = "aiv", [ISA_ANY_CORE] = "both"};
+    const char *core = core_names[cores];
     cr_expect_eq(found_arities, wanted_arities, "the arities of %s", fields[NAME]);
     cr_expect_eq(found_types, (1U << g_strv_length(types)) - 1, "the types of %s", fields[NAME]);
     cr_expect_eq(has_twin, strcmp(fields[SYNC_TWIN], "yes") == 0, "the twin of %s", fields[NAME]);

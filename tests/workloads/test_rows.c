@@ -29,7 +29,24 @@ static const char kernel[] =
 
 enum { ADD = 0, MAXIMUM = 4, MINIMUM = 5 };
 
-// Whole numbers, so that sums are exact in any order.
+// Whole numbers, so that sums are exact in any order. A zero that got into a maximum or a minimum would win.
+static float draw_element(GRand *random, int operation)
+{
+    if (operation == ADD) {
+        return (float)g_rand_int_range(random, -99, 99);
+    }
+    float size = (float)g_rand_int_range(random, 1, 1000000);
+    return operation == MAXIMUM ? -size : size;
+}
+
+static float combine(int operation, float first, float second)
+{
+    if (operation == ADD) {
+        return first + second;
+    }
+    return operation == MAXIMUM ? MAX(first, second) : MIN(first, second);
+}
+
 static void assert_right(int operation, int rows, int columns, int pitch)
 {
     size_t count = (size_t)rows * columns;
@@ -37,13 +54,10 @@ static void assert_right(int operation, int rows, int columns, int pitch)
     g_autofree float *y = g_new(float, count);
     g_autoptr(GRand) random = g_rand_new_with_seed(rows);
     for (size_t first = 0; first < count; first += columns) {
-        float reduced = operation == ADD ? 0 : operation == MAXIMUM ? -INFINITY : INFINITY;
+        float reduced = 0;
         for (size_t i = first; i < first + columns; i++) {
-            x[i] = (float)(operation == ADD ? g_rand_int_range(random, -99, 99)
-                                            : g_rand_int_range(random, 1, 1000000) * (operation == MAXIMUM ? -1 : 1));
-            reduced = operation == ADD       ? reduced + x[i]
-                      : operation == MAXIMUM ? MAX(reduced, x[i])
-                                             : MIN(reduced, x[i]);
+            x[i] = draw_element(random, operation);
+            reduced = i == first ? x[i] : combine(operation, reduced, x[i]);
         }
         for (size_t i = first; i < first + columns; i++) {
             y[i] = x[i] - reduced;

@@ -1,4 +1,4 @@
-#include "sim/check/bitset.h"
+#include "sim/base/bitset.h"
 
 #include <glib.h>
 #include <string.h>

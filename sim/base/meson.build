@@ -2,6 +2,7 @@
 base_library = static_library(
   'aicsim-base',
   files(
+    'bitset.c',
     'csv.c',
     'data.c',
     'error.c',

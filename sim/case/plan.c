@@ -272,6 +272,15 @@ static aicsim_context *context_of(const case_plan *plan)
     return ((const plan_inside *)plan)->context;
 }
 
+uint64_t plan_size_bytes(const case_plan *plan)
+{
+    uint64_t size_bytes = 0;
+    for (int i = 0; i < plan->tensor_count; i++) {
+        size_bytes += plan->tensors[i].size_bytes;
+    }
+    return size_bytes;
+}
+
 uint64_t plan_launch_digest(const case_plan *plan)
 {
     return context_launch_digest(context_of(plan), plan);

@@ -81,6 +81,8 @@ typedef struct {
 case_plan *plan_create(const aicsim_case *definition, const aicsim_platform *platform, char **error);
 void plan_destroy(case_plan *plan);
 
+// Of all its tensors together.
+uint64_t plan_size_bytes(const case_plan *plan);
 // The same for two plans of a case that build and launch the kernel alike, whatever their parameters are.
 uint64_t plan_launch_digest(const case_plan *plan);
 // Fails if a parameter does not reach the kernel as the case means it to.

@@ -1,6 +1,6 @@
 #include "sim/check/access_log.h"
 
-#include "sim/check/bitset.h"
+#include "sim/base/bitset.h"
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
 #include "sim/check/crowds.h"
 
-#include "sim/check/bitset.h"
+#include "sim/base/bitset.h"
 
 #include <glib.h>
 #include <stdlib.h>

@@ -1,7 +1,5 @@
 library_sources += files(
-  '../diagnostics/findings.c',
   'access_log.c',
-  'bitset.c',
   'box.c',
   'box_index.c',
   'checker.c',

@@ -1,6 +1,6 @@
 #include "sim/check/scalar_cache.h"
 
-#include "sim/check/bitset.h"
+#include "sim/base/bitset.h"
 #include "sim/check/wording.h"
 
 enum { LINE_BYTES = ISA_SCALAR_LINE_BYTES };

@@ -2,7 +2,7 @@
 // Tags are touched only in blocks that are partly defined or hold copies of undefined bytes.
 #pragma once
 
-#include "sim/check/bitset.h"
+#include "sim/base/bitset.h"
 #include "sim/check/box.h"
 
 enum { TAG_DEFINED = 0, TAG_UNWRITTEN = UINT8_MAX };

@@ -1,2 +1,1 @@
-library_sources += files('sites.c')
-library_sources += files('dialect.c', 'labels.c', 'variable_names.c')
+library_sources += files('dialect.c', 'findings.c', 'labels.c', 'sites.c', 'variable_names.c')

@@ -11,6 +11,8 @@
 #include "sim/run/stage.h"
 #include "sim/run/tensors.h"
 
+enum { LONG_RUN_BYTES = 32 << 20 }; // of tensors
+
 typedef struct {
     aicsim_options options;
     int64_t start_us;
@@ -97,23 +99,13 @@ static aicsim_result *launch_module(case_run *run, kernel_module *module, const 
                                                       .watcher = run->watcher});
 }
 
-static bool is_large(const case_plan *plan)
-{
-    enum { LARGE_BYTES = 32 << 20 };
-    uint64_t total_bytes = 0;
-    for (int i = 0; i < plan->tensor_count; i++) {
-        total_bytes += plan->tensors[i].size_bytes;
-    }
-    return total_bytes >= LARGE_BYTES;
-}
-
 // With fresh tensors and fresh static variables. NULL after an error, or if it needs the values that it was to skip.
 static aicsim_result *launch_afresh(case_run *run, const kernel_source *source, const aicsim_options *options)
 {
     stage_enter(STAGE_COMPILE);
     int64_t start_us = g_get_monotonic_time();
     kernel_source built_for_size = *source;
-    built_for_size.runs_long = is_large(run->plan);
+    built_for_size.runs_long = plan_size_bytes(run->plan) >= LONG_RUN_BYTES;
     kernel_module *module = kernel_load(&built_for_size, &engine_runtime, &run->error);
     run->compile_s += seconds_since(start_us);
     if (!module) {
@@ -161,7 +153,7 @@ static void silence_findings(const case_plan *plan, aicsim_result *result)
     }
 }
 
-static aicsim_result *launch_watched(void *context, unsigned flags, const value_watcher *watcher)
+static aicsim_result *launch_for_sample(void *context, unsigned flags, const value_watcher *watcher)
 {
     case_run *run = context;
     if (!prepare_device(run, AICSIM_TIMING_ONLY)) {
@@ -184,8 +176,8 @@ static aicsim_result *launch_case(case_run *run)
     if (!run->plan->auto_sync && !(run->options.flags & AICSIM_AUTO_SYNC)) {
         run->options.flags |= AICSIM_NO_AUTO_SYNC;
     }
-    aicsim_result *result =
-        sampled_launch(&(sampling){run->plan, &run->options, launch_watched, run}, &run->sampled_outputs, &run->error);
+    aicsim_result *result = sampled_launch(&(sampling){run->plan, &run->options, launch_for_sample, run},
+                                           &run->sampled_outputs, &run->error);
     if (result || run->error) {
         run->options.flags |= AICSIM_TIMING_ONLY; // so that nothing looks for its values
         return result;

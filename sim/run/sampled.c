@@ -10,14 +10,13 @@
 
 static bool may_sample(const case_plan *plan, const aicsim_options *options)
 {
-    uint64_t size_bytes = 0;
     for (int i = 0; i < plan->tensor_count; i++) {
-        size_bytes += plan->tensors[i].size_bytes;
         if (plan->tensors[i].is_output && plan->tensors[i].tolerance.max_wrong > 0) {
             return false; // a sample cannot count them
         }
     }
-    return plan->expects_in_parts && options->sample_above_bytes > 0 && size_bytes > options->sample_above_bytes &&
+    bool is_large = options->sample_above_bytes > 0 && plan_size_bytes(plan) > options->sample_above_bytes;
+    return plan->expects_in_parts && is_large &&
            !(options->flags & (AICSIM_TIMING_ONLY | AICSIM_NO_CHECK | AICSIM_NO_VERIFY));
 }
 

@@ -1,6 +1,6 @@
 #include "sim/sample/dataflow.h"
 
-#include "sim/check/bitset.h"
+#include "sim/base/bitset.h"
 #include "sim/trace/elements.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // Which tiles of an output are compared. A tile is the bytes of one store, or of several atomic stores to one place.
-#include "sim/check/bitset.h"
+#include "sim/base/bitset.h"
 #include "sim/sample/sample.h"
 
 enum { SPREAD_TILES = 8 };

@@ -26,10 +26,10 @@ typedef struct {
 typedef struct {
     gm_access *accesses;
     uint64_t oldest, end;
-} access_log;
+} queued_log;
 
 typedef struct {
-    access_log reads, writes;
+    queued_log reads, writes;
 } tensor_log;
 
 struct value_executor {
@@ -65,14 +65,14 @@ void executor_destroy(value_executor *executor)
     g_free(executor);
 }
 
-static void wait_until_log_holds(value_executor *executor, access_log *log, uint64_t length)
+static void wait_until_log_holds(value_executor *executor, queued_log *log, uint64_t length)
 {
     for (; log->end - log->oldest > length; log->oldest++) {
         queues_wait(executor->queues, log->accesses[log->oldest % LOG_LENGTH].by);
     }
 }
 
-static void log_access(value_executor *executor, access_log *log, gm_access access)
+static void log_access(value_executor *executor, queued_log *log, gm_access access)
 {
     if (!log->accesses) {
         log->accesses = g_new(gm_access, LOG_LENGTH);
@@ -96,7 +96,7 @@ static void require(value_executor *executor, prerequisites *first, ticket neede
     }
 }
 
-static void find_conflicts(value_executor *executor, access_log *log, int core, const gm_reach *reach,
+static void find_conflicts(value_executor *executor, queued_log *log, int core, const gm_reach *reach,
                            prerequisites *first)
 {
     while (log->oldest < log->end && queues_finished(executor->queues, log->accesses[log->oldest % LOG_LENGTH].by)) {

@@ -1,5 +1,5 @@
 // The index of boxes against a scan of them all, and crowds and bitsets against arrays.
-#include "sim/check/bitset.h"
+#include "sim/base/bitset.h"
 #include "sim/check/box_index.h"
 #include "sim/check/crowds.h"
 

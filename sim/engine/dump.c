@@ -49,6 +49,7 @@ aicsim_elements dump_inspect(core *self, uint32_t site, isa_type type, uint64_t 
     isa_footprint_add_rows(launch->footprint, 0, false, 0, (uint64_t)count * isa_type_bits(type) / 8, 1, 0);
     operands_check(self, record, self->issued, launch->footprint);
     if (memory == ISA_GM) {
+        operands_fill_pages(self, record, launch->footprint);
         executor_wait_tensor(launch->executor, operand->region, false);
     } else {
         executor_wait_core(launch->executor, self->position);

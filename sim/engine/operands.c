@@ -202,11 +202,7 @@ static inline bool check_box(core *self, const isa_instruction *instruction, uin
     }
     if (operand->memory == ISA_GM) {
         watchdog_note_transfer(launch, operand->region, begin, box->write ? instruction->work.bytes : 0);
-        gm_allocation *allocation = launch->tensors[operand->region].allocation;
-        note_use(allocation, instruction, begin, box);
-        if (allocation->unfilled && (instruction->kind != ISA_DATA || computes_values(self, sequence))) {
-            gm_fill_box(allocation, begin, box);
-        }
+        note_use(launch->tensors[operand->region].allocation, instruction, begin, box);
     } else if (buffer->unnamed) {
         launch->used_bytes[operand->memory] = MAX(launch->used_bytes[operand->memory], begin + length_bytes);
     }
@@ -253,6 +249,18 @@ void operands_check_gm(core *self, const isa_instruction *instruction, const isa
     for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
         if (instruction->operands[box->operand].memory == ISA_GM) {
             check_box(self, instruction, self->issued, footprint, box);
+        }
+    }
+}
+
+void operands_fill_pages(core *self, const isa_instruction *instruction, const isa_footprint *footprint)
+{
+    for (const isa_box *box = footprint->boxes; box < footprint->boxes + footprint->box_count; box++) {
+        const isa_operand *operand = &instruction->operands[box->operand];
+        gm_allocation *allocation =
+            operand->memory == ISA_GM ? self->launch->tensors[operand->region].allocation : NULL;
+        if (allocation && allocation->unfilled) {
+            gm_fill_box(allocation, operand->address - allocation->region.address + box->offset_bytes, box);
         }
     }
 }

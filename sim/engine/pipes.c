@@ -87,6 +87,9 @@ static inline void move_data(core *self, isa_instruction *instruction, uint64_t 
             scalar_note_skipped(self, instruction, footprint);
         }
     } else if (instruction->behaviour && computes_values(self, sequence)) {
+        if (isa_uses_memory(instruction, ISA_GM)) {
+            operands_fill_pages(self, instruction, footprint);
+        }
         operands_bind(self, instruction);
         if (instruction->behaviour->judge_values) {
             judge_values(self, instruction, footprint);

@@ -74,6 +74,7 @@ static void prepare_tensor(core *self, const isa_operand *operand, size_t size_b
     engine *launch = self->launch;
     tensor_state *tensor = &launch->tensors[operand->region];
     uint64_t begin_byte = operand->address - tensor->allocation->region.address;
+    gm_fill_range(tensor->allocation, begin_byte, begin_byte + size_bytes);
     if (launch->executor) {
         executor_wait_tensor(launch->executor, operand->region, operand->writes);
         return;

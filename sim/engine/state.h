@@ -341,6 +341,8 @@ bool operands_resolve(isa_call *call, uint64_t pointer, isa_memory memory, isa_o
 bool operands_check(core *self, isa_instruction *instruction, uint64_t sequence, const isa_footprint *footprint);
 // For an instruction that has passed `operands_check` with another address in GM.
 void operands_check_gm(core *self, const isa_instruction *instruction, const isa_footprint *footprint);
+// Gives the pages of GM under a footprint their initial contents, if they lack them.
+void operands_fill_pages(core *self, const isa_instruction *instruction, const isa_footprint *footprint);
 // Sets their `data`.
 void operands_bind(core *self, isa_instruction *instruction);
 

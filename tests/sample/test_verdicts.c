@@ -66,6 +66,14 @@ Test(verdicts, what_a_sample_cannot_judge_gets_all_values)
     }
 }
 
+// They come between a copy's call and the copy, which then has a later place in its core's stream.
+Test(verdicts, inserted_syncs_leave_a_right_kernel_right)
+{
+    g_autoptr(cJSON) report = sampled_report(SOURCE_ROOT "/tests/sample/auto_synced/case.json", NULL);
+    assert_clean(report);
+    cr_expect(is_sampled(report));
+}
+
 // An instruction that the sample needs and leaves out would make it wrong.
 Test(verdicts, the_dataflow_of_matmul_is_followed_through_every_memory)
 {

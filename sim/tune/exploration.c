@@ -38,6 +38,7 @@ static bool run_batch(batch *jobs, pool_jobs spread)
 static bool move_to_point(const batch *jobs, uint32_t point, uint32_t open_axes, aicsim_request *request, char **error)
 {
     trial_prepare(&jobs->setup, request);
+    request->wishes.keeps_builds = sources_are_certain(jobs->work->record);
     const sweep_space *space = &jobs->work->record->space;
     for (int axis = 0; axis < space->axis_count; axis++) {
         const char *name = space->axes[axis].name;

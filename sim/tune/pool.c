@@ -76,7 +76,6 @@ static bool assign(worker_pool *pool, size_t worker, const pool_jobs *jobs, size
     aicsim_case_destroy(own->request.definition);
     own->job = job;
     request_borrow(&own->request, pool->request);
-    own->request.wishes.keeps_builds = true; // sources.h watches their files
     g_autofree char *error = NULL;
     if (jobs->adapt(jobs->context, job, &own->request, &error)) {
         worker_begin(pool->workers[worker], &own->request);

@@ -46,6 +46,18 @@ bool sources_note(sweep_record *record, const GPtrArray *files_read, int64_t sta
     return true;
 }
 
+bool sources_are_certain(const sweep_record *record)
+{
+    GHashTableIter files;
+    g_hash_table_iter_init(&files, record->files);
+    for (void *checksum = NULL; g_hash_table_iter_next(&files, NULL, &checksum);) {
+        if (g_str_has_prefix(checksum, UNSURE)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool sources_are_unchanged(const sweep_record *record)
 {
     GHashTableIter files;

@@ -91,3 +91,11 @@ Test(reuse, a_source_that_is_edited_meanwhile_stops_the_sweep)
     g_free(write_file(folder, "new", "#define COST 1\n"));
     assert_refusal(folder, WORDS(SWEEP), "cost.h was edited while the points ran");
 }
+
+// The host step has been built by the time that it replaces its own header.
+Test(reuse, a_source_that_is_edited_during_the_first_run_is_built_again)
+{
+    g_autofree char *folder = write_project("rename(\"new\", \"far/blocks.h\");");
+    g_free(write_file(folder, "new", "#define BLOCKS (aicsim_refuse(context, \"the edited text\"), 1)\n"));
+    assert_refusal(folder, WORDS(SWEEP), "the edited text");
+}

@@ -1,4 +1,4 @@
-// Everything that one run produced. The run room fills it and owns it; the report room reads it.
+// Everything that one run produced. sim/run fills it and owns it, and sim/report reads it.
 #pragma once
 
 #include "aicsim/run.h"

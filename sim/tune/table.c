@@ -87,11 +87,12 @@ static void put_usable(table *shown, guint rank, const sweep_row *row)
 static char *reason_line(const char *message)
 {
     g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
-    char **line = lines;
-    while (*line && !strstr(*line, "error")) {
-        line++;
+    for (char **line = lines; *line; line++) {
+        if (strstr(*line, "error")) {
+            return g_strdup(*line);
+        }
     }
-    return g_strdup(*line ? *line : *lines ? *lines : "");
+    return g_strdup(*lines ? *lines : "");
 }
 
 static void put_unusable(table *shown, const sweep_row *row)

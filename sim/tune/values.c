@@ -144,9 +144,11 @@ GPtrArray *values_from_json(const cJSON *item, char **error)
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     value_list list = {texts, seen};
-    bool sound = cJSON_IsArray(item)    ? add_list(&list, item, error)
-                 : cJSON_IsString(item) ? add_text(&list, item->valuestring, error)
-                                        : fail(error, "expected a list of values, or a range such as \"16:256:16\"");
+    if (!cJSON_IsArray(item) && !cJSON_IsString(item)) {
+        fail(error, "expected a list of values, or a range such as \"16:256:16\"");
+        return NULL;
+    }
+    bool sound = cJSON_IsArray(item) ? add_list(&list, item, error) : add_text(&list, item->valuestring, error);
     return sound ? g_steal_pointer(&texts) : NULL;
 }
 

@@ -49,7 +49,7 @@ Test(winners, a_small_problem_or_the_option_gets_all_values)
     cr_expect_str_eq(json_text_at(usual, "rows.0.values"), "passed");
     cr_expect_str_eq(json_text_at(usual, "rows.1.values"), "sampled");
     g_autofree char *csv = read_file(folder, "out/tilings.csv");
-    assert_contains(csv, ",passed,\nlarge,");
+    assert_contains(csv, ",passed,,needless-sync\nlarge,");
     assert_contains(csv, ",sampled,0.0");
 
     // It goes on from the stored rows, and their sample does not do.

@@ -51,15 +51,17 @@ static GPtrArray *choose_parts(const case_plan *plan, dataflow *flow, const aics
 }
 
 // The default tolerance follows the values near each element, and a part lacks some of those.
-static bool is_certain(const output_result *verdict)
+static bool is_certain(const output_result *verdict, const dataflow *flow)
 {
+    if (verdict->passed || dataflow_may_lack_sources(flow)) {
+        return verdict->passed;
+    }
     const plan_tolerance *tolerance = &verdict->tensor->tolerance;
-    return verdict->passed || verdict->unexpected_nans > 0 || tolerance->has_error_bounds || tolerance->atol >= 0 ||
-           tolerance->eps >= 0;
+    return verdict->unexpected_nans > 0 || tolerance->has_error_bounds || tolerance->atol >= 0 || tolerance->eps >= 0;
 }
 
-static output_result *compare_parts(const case_plan *plan, const GPtrArray *chosen, const global_memory *memory,
-                                    char **error)
+static output_result *compare_parts(const case_plan *plan, const dataflow *flow, const GPtrArray *chosen,
+                                    const global_memory *memory, char **error)
 {
     g_autofree void **initial_contents = tensors_initial_contents(plan, memory);
     g_autofree output_result *verdicts = g_new0(output_result, chosen->len + 1);
@@ -71,7 +73,7 @@ static output_result *compare_parts(const case_plan *plan, const GPtrArray *chos
         verdict->tensor = &plan->tensors[tensor];
         const GArray *parts = chosen->pdata[output++];
         if (!sample_compare(plan, initial_contents, gm_at(memory, tensor)->data, parts, verdict, error) ||
-            !is_certain(verdict)) {
+            !is_certain(verdict, flow)) {
             return NULL;
         }
     }
@@ -88,7 +90,7 @@ static output_result *judge_sample(const sampling *run, dataflow *flow, aicsim_r
     if (computed && computed->finished && computed->instructions == checked->instructions && !*error) {
         stage_enter(STAGE_REFERENCE);
         int64_t start_us = g_get_monotonic_time();
-        verdicts = compare_parts(run->plan, chosen, computed->resources->memory, error);
+        verdicts = compare_parts(run->plan, flow, chosen, computed->resources->memory, error);
         checked->verify_s = seconds_since(start_us);
         checked->simulate_s += computed->simulate_s;
     }

@@ -37,6 +37,7 @@ struct dataflow {
     uint64_t visits;    // to earlier writes, by reads
     bitset unexplained; // the bytes of the present read whose writer is not found yet, from its start
     bool gave_up;
+    bool may_lack_sources;
 };
 
 static void clear_core(void *item)
@@ -270,6 +271,7 @@ void dataflow_record(dataflow *flow, int core, uint64_t sequence, const isa_inst
         }
     }
     if (instruction->writes_state & ISA_STATE_COMPARE_MASK) {
+        flow->may_lack_sources |= own->has_compared && (instruction->reads_state & ISA_STATE_MASK) != 0;
         own->has_compared = true;
         own->compare_mask = (written_bytes){.kind = kind, .step = number};
     }
@@ -278,6 +280,11 @@ void dataflow_record(dataflow *flow, int core, uint64_t sequence, const isa_inst
 bool dataflow_is_whole(const dataflow *flow)
 {
     return !flow->gave_up;
+}
+
+bool dataflow_may_lack_sources(const dataflow *flow)
+{
+    return flow->may_lack_sources;
 }
 
 const GArray *dataflow_stores(dataflow *flow, int tensor)

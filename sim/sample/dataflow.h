@@ -30,6 +30,9 @@ void dataflow_record(dataflow *flow, int core, uint64_t sequence, const isa_inst
 // False if it gave up, because following this kernel would take more than a little time and memory for each
 // instruction.
 bool dataflow_is_whole(const dataflow *flow);
+// A compare under a mask keeps the other lanes of the compare register, and those are not followed. If this is true, a
+// sample can be wrong where the whole is right.
+bool dataflow_may_lack_sources(const dataflow *flow);
 // The written_bytes of a tensor, oldest first. Those that a later store has covered may be left out.
 const GArray *dataflow_stores(dataflow *flow, int tensor);
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { EDIT_COUNT = 3, RUN_COUNT = 3 };
+enum { EDIT_COUNT = 3, TURN_COUNT = 9 };
 
 static bench_command run(int repeats, const char *const *words)
 {
@@ -24,6 +24,7 @@ static double edit_to_result_s(const char *folder, const char *edited_name, cons
         g_file_set_contents(path, edited, -1, NULL);
         best_s = fmin(best_s, run(1, words).wall_s);
     }
+    g_file_set_contents(path, text ? text : "", -1, NULL);
     return best_s;
 }
 
@@ -34,7 +35,7 @@ static double edit_case_s(const char *folder, const char *kernel_name)
 
 static double small_tiles_s(const char *folder)
 {
-    return run(RUN_COUNT, BENCH_WORDS("run", folder, "--set", "n=8000000", "--set", "TILE=64", "--json")).simulate_s;
+    return run(1, BENCH_WORDS("run", folder, "--set", "n=8000000", "--set", "TILE=64", "--json")).simulate_s;
 }
 
 static char *start_kernel(const char *parent, const char *template_name)
@@ -61,7 +62,12 @@ BENCHMARK(compile)
     bench_row("from an edit to the result, a kernel in C", edit_case_s(in_c, "kernel.c"), "s", BENCH_NO_TARGET, 0);
     bench_row("the same in C++", edit_case_s(in_cpp, "kernel.cpp"), "s", BENCH_AT_MOST, 1.5);
     bench_matmul_edits(parent);
-    double c_s = small_tiles_s(in_c), cpp_s = small_tiles_s(in_cpp);
+    // In turns, so that a slow spell of the host strikes both.
+    double c_s = INFINITY, cpp_s = INFINITY;
+    for (int turn = 0; turn < TURN_COUNT; turn++) {
+        c_s = fmin(c_s, small_tiles_s(in_c));
+        cpp_s = fmin(cpp_s, small_tiles_s(in_cpp));
+    }
     bench_row("125,000 small tiles in C++, against C", cpp_s / c_s, "times as long", BENCH_AT_MOST, 1.3);
     bench_program(1, BENCH_WORDS("rm", "-r", parent));
 }

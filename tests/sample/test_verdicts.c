@@ -38,7 +38,10 @@ Test(verdicts, every_planted_fault_is_found_on_every_route)
             const char *status = is_seen_by_checks ? "fault" : "mismatch";
             cr_expect_str_eq(json_text_at(report, "status"), fault == SOUND ? "ok" : status, "%s %s: %s", route_word,
                              fault_word, json_text_at(report, "status"));
-            cr_expect_eq(is_sampled(report), !is_seen_by_checks && !needs_all_values, "%s %s", route_word, fault_word);
+            // A compare may keep lanes that the sample left out, so there all values confirm a mismatch.
+            bool needs_confirming = fault != SOUND && route == THROUGH_SELECT;
+            cr_expect_eq(is_sampled(report), !is_seen_by_checks && !needs_all_values && !needs_confirming, "%s %s",
+                         route_word, fault_word);
             if (fault == SOUND) {
                 cr_expect_lt(json_number_at(report, "outputs.0.sampled_elements"), ROWS * COLUMNS / 10.0);
             }
@@ -64,6 +67,14 @@ Test(verdicts, what_a_sample_cannot_judge_gets_all_values)
         assert_clean(report);
         cr_expect(cJSON_IsTrue(json_at(report, "outputs.0.passed")) && !is_sampled(report), "%s", settings[i]);
     }
+}
+
+// Each sets half of the compare register, and leaves the other half as it was.
+Test(verdicts, two_masked_compares_leave_a_right_kernel_right)
+{
+    g_autofree char *route = g_strdup_printf("route=%d", THROUGH_TWO_COMPARES);
+    g_autoptr(cJSON) report = sampled_report(TILED, WORDS(route));
+    cr_expect_str_eq(json_text_at(report, "status"), "ok");
 }
 
 // They come between a copy's call and the copy, which then has a later place in its core's stream.

@@ -72,6 +72,14 @@ static __aicore__ inline void deliver(int route, __gm__ float *y, __ubuf__ float
         asc_gt(sum, term, 1, 1, 1, 1, 8, 8, 8);
         asc_sync();
         asc_select(sum, sum, term, 1, 1, 1, 1, 8, 8, 8);
+    } else if (route == THROUGH_TWO_COMPARES) {
+        for (int shift = 0; shift < 64; shift += 32) {
+            asc_set_vector_mask(0, (uint64_t)UINT32_MAX << shift);
+            asc_gt(sum, term, 1, 1, 1, 1, 8, 8, 8);
+            asc_sync();
+        }
+        asc_set_vector_mask(0, UINT64_MAX);
+        asc_select(sum, sum, term, 1, 1, 1, 1, 8, 8, 8);
     } else if (route == PAST_A_SCALAR_TEST && sum[0] < 0) {
         return;
     }

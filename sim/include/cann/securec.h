@@ -54,9 +54,9 @@ inline errno_t strcpy_s(char *dest, size_t destMax, const char *src)
 // The length written, or -1 if the text did not fit.
 inline int vsnprintf_s(char *dest, size_t destMax, size_t count, const char *format, va_list arguments)
 {
-    size_t room = std::min(destMax, count + 1);
-    int length = vsnprintf(dest, room, format, arguments);
-    return length >= 0 && static_cast<size_t>(length) < room ? length : -1;
+    size_t capacity = count < destMax ? count + 1 : destMax;
+    int length = vsnprintf(dest, capacity, format, arguments);
+    return length >= 0 && static_cast<size_t>(length) < capacity ? length : -1;
 }
 
 inline int snprintf_s(char *dest, size_t destMax, size_t count, const char *format, ...)

@@ -9,8 +9,8 @@
 #define OPS_LOG_W(subject, ...) AICSIM_LOG(WARNING, subject, __VA_ARGS__)
 #define OPS_LOG_E(subject, ...) AICSIM_LOG(ERROR, subject, __VA_ARGS__)
 #define OPS_LOG_E_WITHOUT_REPORT OPS_LOG_E
-#define OPS_REPORT_VECTOR_INNER_ERR OPS_LOG_E
-#define OPS_REPORT_CUBE_INNER_ERR OPS_LOG_E
+#define OPS_REPORT_VECTOR_INNER_ERR(subject, ...) AICSIM_LOG(ERROR, subject, __VA_ARGS__)
+#define OPS_REPORT_CUBE_INNER_ERR(subject, ...) AICSIM_LOG(ERROR, subject, __VA_ARGS__)
 
 #define OPS_CHECK AICSIM_CHECK
 #define OP_CHECK AICSIM_CHECK

@@ -15,7 +15,7 @@ template <class T> constexpr T CeilDiv(T x, T y)
         return x;
     }
     bool was_rounded_down = x % y != 0 && (x > 0) == (y > 0);
-    return x / y + was_rounded_down;
+    return was_rounded_down ? x / y + 1 : x / y;
 }
 
 template <class T> constexpr T FloorAlign(T x, T align)

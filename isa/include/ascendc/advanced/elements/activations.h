@@ -50,7 +50,7 @@ template <gelu_kind kind, bool in_float, bool is_rough> struct gelu : formula<1,
     }
 };
 
-// max(x, 0) - 0.1444 |x| (min(0.7071 |x|, 1.769) - 1.769)^2, which is the page's formula without its division.
+// max(x, 0) - 0.1444 |x| (min(0.7071 |x|, 1.769) - 1.769)^2, which is the vendor's formula without its division.
 template <bool in_float, bool is_rough>
 struct gelu<gelu_kind::FASTER_V2, in_float, is_rough> : formula<2, in_place::ALLOWED, in_float> {
     template <class Run> void operator()(Run y, Run x, const Run *spare) const
@@ -107,14 +107,15 @@ void Swish(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t dataSi
                            aicsim_elements::swish{{}, (float)scalarValue}, dst, src);
 }
 
+// Without highPrecision, half is not widened, so it needs no more copies of the source than float does.
 #define AICSIM_GELU_FORMS(Name, kind)                                                                                  \
     template <class T, bool highPrecision = false, bool highPerformance = false>                                       \
     void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<uint8_t> &sharedTmpBuffer,       \
               uint32_t dataSize)                                                                                       \
     {                                                                                                                  \
         aicsim_elements::apply(                                                                                        \
-            {#Name, aicsim_elements::space::Gelu.choose(highPrecision ? sizeof(T) : 4, false), sharedTmpBuffer,        \
-             dataSize},                                                                                                \
+            {#Name, aicsim_elements::space::Gelu.choose(highPrecision ? sizeof(T) : sizeof(float), false),             \
+             sharedTmpBuffer, dataSize},                                                                               \
             aicsim_elements::gelu<aicsim_elements::gelu_kind::kind, highPrecision, highPerformance>(), dst, src);      \
     }                                                                                                                  \
     template <class T, bool highPrecision = false, bool highPerformance = false>                                       \

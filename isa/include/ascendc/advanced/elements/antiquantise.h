@@ -63,7 +63,7 @@ template <class T, class Offset>
 void antiquantise_rows(matrix<T> dst, const Offset &offset, const LocalTensor<T> &scale, temporary space)
 {
     constexpr uint32_t batch = AscendC::TMP_UB_SIZE / 2 / AscendC::ONE_BLK_SIZE;
-    if constexpr (is_same<T, half>) {
+    if constexpr (is_same<T, half>) { // the caller owes no space for half, so this uses the reserved part of UB
         space = {"AscendAntiQuant",
                  LocalTensor<uint8_t>(TPosition::VECCALC, AscendC::TMP_UB_OFFSET, AscendC::TMP_UB_SIZE)};
     }
@@ -76,12 +76,12 @@ void antiquantise_rows(matrix<T> dst, const Offset &offset, const LocalTensor<T>
     }
 }
 
-// The height (axis 0) or width of the scales.
+// The height (axis 0) or width (axis 1) of the scales: as given, or else as the tensor has it, or else `otherwise`.
 template <class T>
 uint32_t scale_extent(const LocalTensor<T> &scale, const AscendC::AntiQuantShapeInfo &given, int axis,
                       uint32_t otherwise)
 {
-    if (uint32_t size = axis ? given.scaleWidth : given.scaleHeight) {
+    if (uint32_t size = axis == 0 ? given.scaleHeight : given.scaleWidth) {
         return size;
     }
     AscendC::ShapeInfo own = scale.GetShapeInfo();
@@ -106,8 +106,9 @@ void antiquantise(const LocalTensor<T> &dst, const LocalTensor<U> &src, const Of
         shift_and_scale(matrix<T>{pointer(dst), 1, count}, offset, scale, whole.open(count));
     } else {
         require_multiple(call, "k", k, 1);
-        uint32_t groups = scale_extent(scale, shape, is_transposed, 1),
-                 n = scale_extent(scale, shape, !is_transposed, count / k);
+        constexpr int group_axis = is_transposed ? 1 : 0;
+        uint32_t groups = scale_extent(scale, shape, group_axis, 1);
+        uint32_t n = scale_extent(scale, shape, 1 - group_axis, count / k);
         require_within(call, "N * k", n * k, 1, count);
         require_multiple(call, "k", k, groups);
         require_multiple(call, is_transposed ? "the size of a group" : "N", is_transposed ? k / groups : n, 16);

@@ -42,16 +42,21 @@ struct sign : formula<0, in_place::HARMLESS, false> {
     }
 };
 
-template <class T, bool is_upper> struct clamp : formula<0, in_place::HARMLESS, false> {
+template <class T> struct upper_clamp : formula<0, in_place::HARMLESS, false> {
     T bound;
 
     void operator()(run<T> y, run<T> x, const run<T> *) const
     {
-        if constexpr (is_upper) {
-            y.from(x).at_most(bound);
-        } else {
-            y.from(x).at_least(bound);
-        }
+        y.from(x).at_most(bound);
+    }
+};
+
+template <class T> struct lower_clamp : formula<0, in_place::HARMLESS, false> {
+    T bound;
+
+    void operator()(run<T> y, run<T> x, const run<T> *) const
+    {
+        y.from(x).at_least(bound);
     }
 };
 
@@ -93,7 +98,7 @@ void ClampMax(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalT
               T scalar, uint32_t calCount)
 {
     aicsim_elements::apply({"ClampMax", AICSIM_SPACE_RULE(Clamp), sharedTmpBuffer, calCount},
-                           aicsim_elements::clamp<T, true>{{}, scalar}, dst, src);
+                           aicsim_elements::upper_clamp<T>{{}, scalar}, dst, src);
 }
 
 template <class T, bool isReuseSource = false>
@@ -107,7 +112,7 @@ void ClampMin(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalT
               T scalar, uint32_t calCount)
 {
     aicsim_elements::apply({"ClampMin", AICSIM_SPACE_RULE(Clamp), sharedTmpBuffer, calCount},
-                           aicsim_elements::clamp<T, false>{{}, scalar}, dst, src);
+                           aicsim_elements::lower_clamp<T>{{}, scalar}, dst, src);
 }
 
 template <class T, bool isReuseSource = false>

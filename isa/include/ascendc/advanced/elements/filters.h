@@ -51,10 +51,10 @@ void keep_by_elements(const LocalTensor<T> &dst, const LocalTensor<T> &src, cons
     uint32_t rows = is_packed ? 1 : shape.firstAxis, width = is_packed ? count : shape.srcLastAxis;
     uint32_t repeats = AscendC::Std::max(1u, space.free_bytes() / (lanes * bytes_each + AscendC::ONE_BLK_SIZE));
     tile size = largest_tile(rows, width, repeats * lanes, 0);
-    uint32_t room = AscendC::AlignUp(size.rows * AscendC::AlignUp(size.columns, 16), lanes);
-    T *numbers = pointer(space.take<T>(room));
-    Between *between = pointer(space.take<Between>(!is_direct * room));
-    uint8_t *bits = pointer(space.take<uint8_t>(room / 8));
+    uint32_t capacity = AscendC::AlignUp(size.rows * AscendC::AlignUp(size.columns, 16), lanes);
+    T *numbers = pointer(space.take<T>(capacity));
+    Between *between = pointer(space.take<Between>(is_direct ? 0 : capacity));
+    uint8_t *bits = pointer(space.take<uint8_t>(capacity / 8));
     space.keep_apart_from({"dst", dst, count});
     space.keep_apart_from({"the source", src, count});
 

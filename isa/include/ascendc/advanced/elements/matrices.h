@@ -28,11 +28,27 @@ template <class T> struct matrix {
     }
 };
 
-// A second operand that repeats: one row for all rows, or a block of equal values for each row.
+// A second operand that repeats. Its strides are in blocks: along a row, and from one row to the next.
 template <class T> struct repeating {
     T *at;
-    bool is_one_row;
+    uint32_t block_stride, row_stride;
+
+    T *element(uint32_t row, uint32_t column) const
+    {
+        return at + row * row_stride * vector::per_block<T> + column * block_stride;
+    }
 };
+
+template <class T> repeating<T> same_for_all_rows(T *row)
+{
+    return {row, 1, 0};
+}
+
+// Each block is full of its row's one value.
+template <class T> repeating<T> block_for_each_row(T *blocks)
+{
+    return {blocks, 0, 1};
+}
 
 // A strip is as wide as a repeat, and has a repeat for each row. Few or long rows are quicker one by one.
 inline bool suits_strips(uint32_t rows, uint32_t columns, uint32_t lanes, uint32_t pitch_blocks)
@@ -74,17 +90,18 @@ template <class T, class U> void convert(matrix<T> dst, matrix<U> src)
 template <class Instruction, class T> void combine(matrix<T> values, repeating<T> other)
 {
     constexpr uint32_t lanes = vector::per_repeat<T>;
-    uint32_t along = other.is_one_row, down = !other.is_one_row, pitch = values.pitch_blocks();
+    uint32_t pitch = values.pitch_blocks();
     if (suits_strips(values.rows, values.columns, lanes, pitch)) {
         for_each_strip(values.rows, values.columns, lanes, [&](uint32_t row, uint32_t column, uint32_t repeats) {
-            T *strip = values.row(row).at + column,
-              *second = other.at + along * column + down * row * vector::per_block<T>;
-            Instruction::issue(strip, strip, second, repeats, 1, 1, along, pitch, pitch, down);
+            T *strip = values.row(row).at + column;
+            Instruction::issue(strip, strip, other.element(row, column), repeats, 1, 1, other.block_stride, pitch,
+                               pitch, other.row_stride);
         });
     } else {
         for (uint32_t row = 0; row < values.rows; row++) {
-            T *line = values.row(row).at, *second = other.at + down * row * vector::per_block<T>;
-            Instruction::in_counter_mode(values.columns, line, line, second, 1, 1, 1, along, 8, 8, 8 * along);
+            T *line = values.row(row).at;
+            Instruction::in_counter_mode(values.columns, line, line, other.element(row, 0), 1, 1, 1, other.block_stride,
+                                         8, 8, 8 * other.block_stride);
         }
     }
     barrier();

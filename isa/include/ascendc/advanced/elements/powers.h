@@ -29,13 +29,27 @@ struct taylor_exponential : formula<2> {
     }
 };
 
-template <int base> struct logarithm : formula<0, in_place::HARMLESS, base == 2> {
+struct natural_logarithm : formula<0, in_place::HARMLESS, false> {
     template <class Run> void operator()(Run y, Run x, const Run *) const
     {
         y.from(x).log();
-        if constexpr (base != 0) {
-            y.times(base == 2 ? 1.44269504089f : 0.43429448190f);
-        }
+    }
+};
+
+struct decimal_logarithm : formula<0, in_place::HARMLESS, false> {
+    template <class Run> void operator()(Run y, Run x, const Run *) const
+    {
+        constexpr float log10_of_e = 0.43429448190f;
+        y.from(x).log().times(log10_of_e);
+    }
+};
+
+// Of the three, only this one has temporary space in which to work on half as float.
+struct binary_logarithm : formula<0, in_place::HARMLESS> {
+    template <class Run> void operator()(Run y, Run x, const Run *) const
+    {
+        constexpr float log2_of_e = 1.44269504089f;
+        y.from(x).log().times(log2_of_e);
     }
 };
 
@@ -122,7 +136,8 @@ void Exp(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t calCount
 template <class T, bool isReuseSource = false>
 void Log(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t calCount)
 {
-    aicsim_elements::apply({"Log", AICSIM_SPACE_RULE(Log), {}, calCount}, aicsim_elements::logarithm<0>(), dst, src);
+    aicsim_elements::apply({"Log", AICSIM_SPACE_RULE(Log), {}, calCount}, aicsim_elements::natural_logarithm(), dst,
+                           src);
 }
 
 template <class T, bool isReuseSource = false> void Log(const LocalTensor<T> &dst, const LocalTensor<T> &src)
@@ -133,7 +148,7 @@ template <class T, bool isReuseSource = false> void Log(const LocalTensor<T> &ds
 template <class T, bool isReuseSource = false>
 void Log10(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t calCount)
 {
-    aicsim_elements::apply({"Log10", AICSIM_SPACE_RULE(Log10), {}, calCount}, aicsim_elements::logarithm<10>(), dst,
+    aicsim_elements::apply({"Log10", AICSIM_SPACE_RULE(Log10), {}, calCount}, aicsim_elements::decimal_logarithm(), dst,
                            src);
 }
 
@@ -142,7 +157,7 @@ template <class T, bool isReuseSource = false> void Log10(const LocalTensor<T> &
     Log10(dst, src, src.GetSize());
 }
 
-AICSIM_ALL_FORMS(Log2, logarithm<2>())
+AICSIM_ALL_FORMS(Log2, binary_logarithm())
 
 AICSIM_BINARY_FORMS(Power, power<T>(), LocalTensor<T>, LocalTensor<T>, (aicsim_elements::POWER_RULE<T, false>))
 AICSIM_BINARY_FORMS(Power, power<T>(), LocalTensor<T>, T, (aicsim_elements::POWER_RULE<T, true>))

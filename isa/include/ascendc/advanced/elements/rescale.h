@@ -17,7 +17,7 @@ template <class T> struct row_blocks {
 template <class Parameter, class Work> constexpr bool needs_conversion = false;
 template <class T, class Work> constexpr bool needs_conversion<LocalTensor<T>, Work> = !is_same<T, Work>;
 
-// A tile in the type that the arithmetic has, with room for a row of parameters in that type.
+// A tile in the type that the arithmetic has, with space for a row of parameters in that type.
 template <class Work> struct working_tile {
     tile place;
     matrix<Work> values;
@@ -51,7 +51,7 @@ template <class Work> struct working_tile {
 
     template <class Instruction> const working_tile &combine_with(row_blocks<Work> blocks) const
     {
-        combine<Instruction>(values, repeating<Work>{blocks.at + place.row * vector::per_block<Work>, false});
+        combine<Instruction>(values, block_for_each_row(blocks.at + place.row * vector::per_block<Work>));
         return *this;
     }
 
@@ -66,7 +66,7 @@ template <class Work> struct working_tile {
         } else if constexpr (!is_same<T, Work>) {
             run<Work>{parameters, place.columns}.convert(run<T>{pointer(part), place.columns});
         }
-        combine<Instruction>(values, repeating<Work>{is_same<T, Work> ? pointer_as<Work>(part) : parameters, true});
+        combine<Instruction>(values, same_for_all_rows(is_same<T, Work> ? pointer_as<Work>(part) : parameters));
         return *this;
     }
 };
@@ -75,18 +75,18 @@ template <class Work> struct working_tile {
 template <class Work, class Parameter, class T, class U, class Steps>
 void rescale(matrix<T> dst, matrix<U> src, temporary &space, Steps steps)
 {
-    constexpr bool extra_row = needs_conversion<Parameter, Work>;
-    tile size = largest_tile(src.rows, src.columns, space.free_bytes() / sizeof(Work), extra_row);
+    constexpr uint32_t parameter_rows = needs_conversion<Parameter, Work> ? 1 : 0;
+    tile size = largest_tile(src.rows, src.columns, space.free_bytes() / sizeof(Work), parameter_rows);
     uint32_t pitch = AscendC::AlignUp(size.columns, vector::per_block<Work>);
-    Work *work = pointer(space.take<Work>(size.rows * pitch)),
-         *parameters = pointer(space.take<Work>(extra_row * pitch));
+    Work *work = pointer(space.take<Work>(size.rows * pitch));
+    Work *parameters = pointer(space.take<Work>(parameter_rows * pitch));
     for_each_tile(src.rows, src.columns, size, [&](tile place) {
         matrix<Work> values{work, place.rows, place.columns, pitch};
         if constexpr (is_same<T, Work>) {
             values = place.of(dst);
         }
         if constexpr (is_same<U, Work>) {
-            values.all().from(place.of(src).all()).plus(0);
+            values.all().copy_of(place.of(src).all());
         } else {
             convert(values, place.of(src));
         }

@@ -9,7 +9,7 @@ namespace aicsim::advanced::elements
 
 using AscendC::Std::min;
 
-// What the page says of a dst that is also a source.
+// What the vendor's documentation says of a dst that is also a source.
 enum class in_place {
     FORBIDDEN,
     HARMLESS, // forbidden too, but the formula has read its source by the time that it writes
@@ -57,7 +57,7 @@ template <class Work, class T> struct operand {
 };
 
 template <class Work, class T> struct operand<Work, LocalTensor<T>> {
-    static constexpr int COPIES = !is_same<Work, T>;
+    static constexpr int COPIES = is_same<Work, T> ? 0 : 1;
     LocalTensor<T> tensor;
     Work *copy;
 
@@ -126,7 +126,7 @@ void run_rounds(const request &call, const Formula &compute, operand<Work, Local
 
     for (uint32_t first = 0; first < call.count; first += length) {
         uint32_t count = min(length, call.count - first);
-        run<Work> spare[Formula::SPARES + 1] = {};
+        run<Work> spare[Formula::SPARES + 1] = {}; // one more, since an array cannot be empty
         for (int i = 0; i < Formula::SPARES; i++) {
             spare[i] = {spares + i * length, count};
         }

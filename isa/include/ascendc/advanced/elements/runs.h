@@ -50,6 +50,11 @@ template <class T> struct run {
         return done();
     }
 
+    run copy_of(run other) const
+    {
+        return from(other).plus(0);
+    }
+
     // Adds a multiple of `other` to what the run holds.
     run plus_times(run other, T factor) const
     {

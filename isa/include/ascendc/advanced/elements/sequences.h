@@ -36,7 +36,7 @@ template <class T> void sum_downwards(matrix<T> values, AscendC::CumSumAlgorithm
     for (uint32_t span = 1; span < values.rows; span *= 2) {
         for (uint32_t row = span; row < values.rows; row += 2 * span) {
             combine<vector::add>(matrix<T>{values.row(row).at, min(span, values.rows - row), values.columns},
-                                 repeating<T>{values.row(row - 1).at, true});
+                                 same_for_all_rows(values.row(row - 1).at));
         }
     }
 }
@@ -51,7 +51,7 @@ template <class T> void sum_in_float(matrix<T> dst, matrix<T> src, AscendC::CumS
         convert(dst, sums);
     } else {
         if (dst.at != src.at) {
-            dst.all().from(src.all()).plus(0);
+            dst.all().copy_of(src.all());
         }
         sum_downwards(dst, algorithm);
     }
@@ -69,7 +69,7 @@ template <class T, class Step> void extend_progression(T *values, int64_t known,
 constexpr uint32_t BAND_ROWS = 16;
 
 // Moves a band of up to 16 rows to 16 columns of `turned`, or back. A short band repeats its last row on the way
-// there, and on the way back the rows that it lacks go to `waste`, which has room for a band.
+// there, and on the way back the rows that it lacks go to `waste`, which is as large as a band.
 template <bool is_back, class T> void turn_band(matrix<T> band, matrix<T> turned, T *waste)
 {
     constexpr uint32_t step = vector::per_block<T>, parts = BAND_ROWS / step;
@@ -140,18 +140,18 @@ void CumSum(const LocalTensor<T> &dst, const LocalTensor<T> &lastRow, const Loca
     uint32_t count = info.outter * info.inner;
     aicsim_elements::matrix<T> sums{aicsim::pointer(dst), info.outter, info.inner},
         terms{aicsim::pointer(src), info.outter, info.inner};
-    aicsim::advanced::temporary room("CumSum", sharedTmpBuffer);
+    aicsim::advanced::temporary space("CumSum", sharedTmpBuffer);
     if constexpr (config.isLastAxis) {
-        room = {"CumSum", sharedTmpBuffer, aicsim_elements::space::cumsum_band_bytes(info.inner, sizeof(T))};
-        aicsim_elements::sum_along_rows(sums, terms, config.algorithm, room);
+        space = {"CumSum", sharedTmpBuffer, aicsim_elements::space::cumsum_band_bytes(info.inner, sizeof(T))};
+        aicsim_elements::sum_along_rows(sums, terms, config.algorithm, space);
     } else {
-        auto wide = room.take<uint8_t>(aicsim_elements::space::cumsum_first_axis_bytes(count, sizeof(T)));
+        auto wide = space.take<uint8_t>(aicsim_elements::space::cumsum_first_axis_bytes(count, sizeof(T)));
         aicsim_elements::sum_in_float(sums, terms, config.algorithm, aicsim::pointer_as<float>(wide));
     }
-    room.keep_apart_from({"dst", dst, count});
-    room.keep_apart_from({"the source", src, count});
+    space.keep_apart_from({"dst", dst, count});
+    space.keep_apart_from({"the source", src, count});
     if constexpr (config.outputLastRow) {
-        aicsim_elements::run<T>{aicsim::pointer(lastRow), info.inner}.from(sums.row(info.outter - 1)).plus(0);
+        aicsim_elements::run<T>{aicsim::pointer(lastRow), info.inner}.copy_of(sums.row(info.outter - 1));
     }
     ResetMask();
 }

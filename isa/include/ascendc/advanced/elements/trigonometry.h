@@ -20,7 +20,7 @@ template <class Run> Run shifted_sine(Run y, Run x, float phase, const Run *spar
     Run turns = spare[0], angle = spare[1];
     turns.from(x).times(1 / PI).plus(phase).rounded(RoundMode::CAST_RINT);
     y.from(turns).plus(-phase);
-    angle.from(x).plus(0);
+    angle.copy_of(x);
     for (float part : parts_of_pi) {
         angle.plus_times(y, -part);
     }

@@ -15,10 +15,10 @@ template <class T> void repeat_column(const matrix<T> &target, T *column, tempor
     // Here a row of a round is a block of the column, so that every round starts on a block of both tensors.
     round_plan plan{parts_of(target.rows, per_block<T>), (per_block<T> + staged_columns) * BLOCK_FLOATS};
     in_rounds(space, plan, operands, [&](row_round part) {
-        int64_t first = part.first * per_block<T>, room = part.rows * per_block<T>;
-        matrix<T> rows = target.some_rows(first, lesser(room, target.rows - first));
-        matrix<T> blocks = take_matrix<T>(part.space, room, per_block<T>).some_rows(0, rows.rows);
-        spread(blocks.data, column + first, rows.rows, room);
+        int64_t first = part.first * per_block<T>, padded_rows = part.rows * per_block<T>;
+        matrix<T> rows = target.some_rows(first, lesser(padded_rows, target.rows - first));
+        matrix<T> blocks = take_matrix<T>(part.space, padded_rows, per_block<T>).some_rows(0, rows.rows);
+        spread(blocks.data, column + first, rows.rows, padded_rows);
         if (staged_columns == 0) {
             convert(rows, blocks);
         } else {

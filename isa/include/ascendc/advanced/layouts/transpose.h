@@ -21,8 +21,11 @@ template <class T> void transpose_matrix(T *target, const matrix<T> &source)
                 targets[i] = (uint64_t)result.at(column + i / blocks_in_row, row + i % blocks_in_row * per_block<T>);
             }
             uint8_t repeats = lesser(MOST_REPEATS, (source.columns - column) / per_block<T>);
-            uint16_t moves = repeats > 1; // the strides of a lone repeat must be 0
-            TransDataTo5HD<T>(targets, sources, {false, false, repeats, uint16_t(moves * source.rows), moves});
+            uint16_t target_stride = source.rows, source_stride = 1;
+            if (repeats <= 1) { // a single repeat would apply its strides
+                target_stride = source_stride = 0;
+            }
+            TransDataTo5HD<T>(targets, sources, {false, false, repeats, target_stride, source_stride});
         }
     }
     barrier();

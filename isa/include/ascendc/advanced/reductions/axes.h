@@ -61,7 +61,7 @@ void fold_along_rows(T *results, const matrix<T> &source, temporary &space, bool
 
 template <fold kind, class Pattern, bool reuses_source, class T>
 void reduce_axis(const char *call, const LocalTensor<T> &dst, const LocalTensor<T> &src,
-                 const LocalTensor<uint8_t> &buffer, const uint32_t shape[], bool is_padded, bool averages = false)
+                 const LocalTensor<uint8_t> &buffer, const uint32_t shape[], bool is_padded)
 {
     using namespace AscendC::Pattern::Reduce;
     static_assert(is_one_of<Pattern, AR, RA>, "the reductions take Pattern::Reduce::AR or RA");
@@ -91,11 +91,6 @@ void reduce_axis(const char *call, const LocalTensor<T> &dst, const LocalTensor<
         fold_columns<kind>(results.data, source);
     }
     keep_apart(space, operands);
-    if constexpr (kind == fold::SUM) {
-        if (averages) {
-            scale(results, results, 1.0f / shape[along_rows ? 1 : 0]);
-        }
-    }
 }
 
 } // namespace AscendC::aicsim_rowwise
@@ -127,7 +122,12 @@ void ReduceMean(const LocalTensor<T> &dstTensor, const LocalTensor<T> &srcTensor
     using namespace aicsim_rowwise;
     static_assert(is_same<T, float>, "ReduceMean with a pattern takes float");
     reduce_axis<fold::SUM, pattern, isReuseSource>("ReduceMean", dstTensor, srcTensor, sharedTmpBuffer, srcShape,
-                                                   srcInnerPad, true);
+                                                   srcInnerPad);
+    if (on_vector_core()) {
+        constexpr int summed_axis = is_same<pattern, Pattern::Reduce::AR> ? 1 : 0;
+        matrix<T> means = rows_of(dstTensor, 1, srcShape[1 - summed_axis]);
+        scale(means, means, 1.0f / srcShape[summed_axis]);
+    }
 }
 
 template <class T, class pattern, bool isReuseSource = false>

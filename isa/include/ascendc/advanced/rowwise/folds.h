@@ -44,7 +44,7 @@ template <fold kind, class T> void fold_columns(T *results, const matrix<T> &sou
 }
 
 // For rows of at most one repeat. The results follow each other, and need not start on a block.
-template <fold kind, class T> AICSIM_STEP void fold_short_rows(T *results, const matrix<T> &source)
+template <fold kind, class T> AICSIM_OUT_OF_LINE void fold_short_rows(T *results, const matrix<T> &source)
 {
     int64_t row_blocks = source.row_stride / per_block<T>;
     asc_set_mask_norm();
@@ -63,7 +63,8 @@ template <fold kind, class T> AICSIM_STEP void fold_short_rows(T *results, const
 }
 
 // Combines the strips of a matrix into one, in `partials`, which may be the matrix itself.
-template <fold kind, class T> AICSIM_STEP matrix<T> fold_strips(const matrix<T> &source, const matrix<T> &partials)
+template <fold kind, class T>
+AICSIM_OUT_OF_LINE matrix<T> fold_strips(const matrix<T> &source, const matrix<T> &partials)
 {
     int64_t width = source.panel_stride ? FRACTAL : per_repeat<T>;
     if (source.columns <= width) {

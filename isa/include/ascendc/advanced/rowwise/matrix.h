@@ -5,7 +5,7 @@
 #include "ascendc/advanced/temporary.h"
 
 // One copy of a step serves all its uses, which keeps a kernel quick to compile.
-#define AICSIM_STEP __attribute__((noinline))
+#define AICSIM_OUT_OF_LINE __attribute__((noinline))
 
 namespace AscendC::aicsim_rowwise
 {
@@ -18,6 +18,8 @@ using aicsim::advanced::forbid_overlap, aicsim::advanced::forbid_partial_overlap
 using sizes::BLOCK_BYTES, sizes::BLOCK_FLOATS, sizes::FRACTAL, sizes::MOST_REPEATS, sizes::REPEAT_FLOATS;
 using sizes::greater, sizes::lesser, sizes::padded, sizes::parts_of, sizes::round_down, sizes::round_up;
 using vector::barrier, vector::is_real, vector::on_vector_core, vector::per_block, vector::per_repeat, vector::word_of;
+
+constexpr int64_t MOST_STRIDE_BLOCKS = 255; // a repeat stride has 8 bits
 
 // Strides are in elements, and every row starts on a block. The NZ format keeps the columns in panels of 16.
 template <class T> struct matrix {
@@ -70,7 +72,7 @@ template <class T> struct stream {
 
     template <class U>
     stream(const matrix<T> &operand, const matrix<U> &target)
-        : elements(operand), block_stride(operand.columns >= target.columns)
+        : elements(operand), block_stride(operand.columns >= target.columns ? 1 : 0)
     {
         if (operand.rows == 1) {
             elements.row_stride = 0;
@@ -134,9 +136,8 @@ void issue_by_strips(Issue issue, int64_t rows, int64_t columns, int64_t strip, 
 template <class Issue, class... T>
 void issue_fewest(Issue issue, int64_t rows, int64_t columns, bool accumulates, const stream<T> &...operands)
 {
-    constexpr int64_t most_stride_blocks = 255;
     bool has_panels = (operands.elements.panel_stride || ...);
-    bool strides_fit = ((operands.row_blocks() <= most_stride_blocks) && ...);
+    bool strides_fit = ((operands.row_blocks() <= MOST_STRIDE_BLOCKS) && ...);
     int64_t strip = has_panels ? FRACTAL : lanes_of<T...>;
     if ((operands.is_dense(columns) && ...)) {
         issue_by_rows(issue, 1, rows * columns, false, operands...);
@@ -156,7 +157,7 @@ inline void end_step()
 
 // `issue` takes the operands, a repeat, their block strides and their repeat strides.
 template <class Issue, class T, class... U>
-AICSIM_STEP void each(Issue issue, const matrix<T> &target, const matrix<U> &...sources)
+AICSIM_OUT_OF_LINE void each(Issue issue, const matrix<T> &target, const matrix<U> &...sources)
 {
     if (target.rows > 0 && target.columns > 0) {
         issue_fewest(issue, target.rows, target.columns, target.row_stride == 0, stream<T>(target, target),

@@ -109,7 +109,7 @@ void in_rounds(const temporary &space, const round_plan &plan, const extent (&op
     }
 }
 
-// For one long row: calls `body(round, first, count)` for stretches of it, with room for `copies` of each as floats.
+// For one long row: calls `body(round, first, count)` for stretches of it, with space for `copies` of each as floats.
 template <size_t N, class Body>
 void in_stretches(const temporary &space, int64_t count, int64_t copies, const extent (&operands)[N], Body body)
 {

@@ -58,7 +58,7 @@ template <class T> void fill(const matrix<T> &target, T value)
 }
 
 // Fills the columns from `first` on, which need not be the start of a block.
-template <class T> AICSIM_STEP void fill_right(const matrix<T> &target, int64_t first, T value)
+template <class T> AICSIM_OUT_OF_LINE void fill_right(const matrix<T> &target, int64_t first, T value)
 {
     int64_t start = round_down(first, per_block<T>), next = lesser(start + per_block<T>, target.columns);
     if (first >= next) {
@@ -72,7 +72,7 @@ template <class T> AICSIM_STEP void fill_right(const matrix<T> &target, int64_t 
         asc_duplicate(to, bits, repeats, strides...);
     };
     matrix<word_of<T>> block = target.some_columns(start, per_block<T>).template as<word_of<T>>();
-    int64_t most_rows = block.row_stride / per_block<T> <= MOST_REPEATS ? MOST_REPEATS : 1;
+    int64_t most_rows = block.row_stride / per_block<T> <= MOST_STRIDE_BLOCKS ? MOST_REPEATS : 1;
     issue_by_strips(in_first_block, block.rows, block.columns, block.columns, most_rows, false,
                     stream<word_of<T>>(block, block));
     end_step();
@@ -121,7 +121,7 @@ template <class T> matrix<float> widen(const matrix<T> &source, const matrix<flo
 enum pattern { FIRST_OF_TWO = 1, SECOND_OF_TWO, FIRST_OF_FOUR, EVERY_ELEMENT = 7 };
 
 // Writes what the pattern picks from each row, with no gaps between the rows.
-template <class T> AICSIM_STEP void pack(T *target, const matrix<T> &source, pattern picks = EVERY_ELEMENT)
+template <class T> AICSIM_OUT_OF_LINE void pack(T *target, const matrix<T> &source, pattern picks = EVERY_ELEMENT)
 {
     asc_set_mask_count();
     asc_set_vector_mask(0, source.columns);
@@ -131,13 +131,14 @@ template <class T> AICSIM_STEP void pack(T *target, const matrix<T> &source, pat
     end_step();
 }
 
-// Fills a block with each of `count` values. Brcb writes 8 blocks at a time, so it needs room for whole groups.
-template <class T, class U> AICSIM_STEP void spread(T *blocks, U *values, int64_t count, int64_t room_blocks)
+// Fills a block with each of `count` values. Brcb writes 8 blocks at a time, so the scalar unit reads the
+// values of a group that would reach beyond `capacity_blocks`, and all of them if they do not start on a block.
+template <class T, class U> AICSIM_OUT_OF_LINE void spread(T *blocks, U *values, int64_t count, int64_t capacity_blocks)
 {
     int64_t done = 0;
     if constexpr (is_same<T, U>) {
         if ((uint64_t)values % BLOCK_BYTES == 0) {
-            int64_t groups = lesser(parts_of(count, 8), room_blocks / 8);
+            int64_t groups = lesser(parts_of(count, 8), capacity_blocks / 8);
             for (int64_t group = 0; group < groups; group += vector::BATCH_REPEATS) {
                 asc_brcb((word_of<T> *)blocks + 8 * group * per_block<T>, (word_of<T> *)values + 8 * group, 1, 8,
                          lesser(vector::BATCH_REPEATS, groups - group));

@@ -6,7 +6,7 @@
 namespace AscendC::aicsim_sizes
 {
 
-// Rows of `row_floats` of temporary space each. A call needs room for one, and can use room for all.
+// Rows of `row_floats` of temporary space each. A call needs space for one row, and can use it for all.
 struct softmax_rows {
     uint32_t rows, columns, statistic_bytes, row_floats;
 

@@ -43,7 +43,7 @@ template <class T, class U> struct running_statistics {
             take_exponential(fade);
             row.store(fades, fade);
             multiply(fade, fade, row.load(old_sums, 2));
-            row.store(sums, fade); // the smallest temporary space has no room to keep it during the next fold
+            row.store(sums, fade); // the smallest temporary space cannot keep it during the next fold
         }
         row.store(maxima, maximum);
         subtract(y, x, maximum);
@@ -287,7 +287,7 @@ void SoftmaxFlashV3(const LocalTensor<T> &dstTensor, const LocalTensor<U> &meanT
                     "are %u, %u and %u",
                     params.srcK, params.oriSrcK, params.splitMeanCnt);
     }
-    require_between(shape.call, "loopCnt", params.loopCnt, isUpdate, UINT32_MAX);
+    require_between(shape.call, "loopCnt", params.loopCnt, isUpdate ? 1 : 0, UINT32_MAX);
     temporary space(shape.call, sharedTmpBuffer,
                     sizes::softmax_flash_v3(shape.rows, shape.columns, sizeof(U)).range().least_bytes);
     auto statistic = [&](const auto &tensor) { return statistic_of(tensor, shape.rows); };

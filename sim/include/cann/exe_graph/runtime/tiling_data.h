@@ -38,7 +38,7 @@ class alignas(16) TilingData
         return this + 1;
     }
 
-    // Null if there is no room.
+    // Null if that many more bytes do not fit.
     void *Expand(size_t size)
     {
         if (size_bytes_ + size > capacity_bytes_) {
@@ -52,7 +52,11 @@ class alignas(16) TilingData
     template <class T> ge::graphStatus Append(const T *data, size_t count)
     {
         void *end = Expand(count * sizeof(T));
-        return end && memcpy(end, data, count * sizeof(T)) ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
+        if (!end) {
+            return ge::GRAPH_FAILED;
+        }
+        memcpy(end, data, count * sizeof(T));
+        return ge::GRAPH_SUCCESS;
     }
 
     template <class T> ge::graphStatus Append(const T &data)

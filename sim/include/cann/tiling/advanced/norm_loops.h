@@ -11,7 +11,7 @@ namespace AscendC::aicsim_sizes
 struct norm_loop {
     uint32_t rows, columns, round_rows;
 
-    // As many rows as have room for `copies` each, after `reserved` floats. That may be none.
+    // As many rows as fit, with `copies` of each, after `reserved` floats. That may be none.
     norm_loop(uint32_t row_count, uint32_t row_length, uint32_t space_bytes, uint32_t reserved, uint32_t copies)
         : rows(row_count), columns(row_length)
     {

@@ -73,7 +73,7 @@ inline void GetAscendAntiQuantTmpBufferFactorSize(const TensorShape &srcShape, c
 {
     uint32_t least = GetAscendAntiQuantMinTmpSize(srcShape, scaleShape, isTranspose, inputDataType, outputDataType);
     bool is_per_tensor = scaleShape.GetShapeSize() <= 1;
-    maxLiveNodeCount = is_per_tensor && least > 0;
+    maxLiveNodeCount = is_per_tensor && least > 0 ? 1 : 0;
     extraBuf = is_per_tensor ? 0 : least;
 }
 

@@ -267,7 +267,10 @@ class MatmulApiTilingBase
         tiling_.depthA1 = settings_.doubles_a ? tiling_.depthA1 : tiling_.stepM * tiling_.stepKa;
         tiling_.depthB1 = settings_.doubles_b ? tiling_.depthB1 : tiling_.stepN * tiling_.stepKb;
         bool has_pins = aicsim::planning::apply_pins(tiling_);
-        tiling_.depthBL1CacheUB = aicsim::lib::matmul_signature(&tiling_) ^ has_pins;
+        tiling_.depthBL1CacheUB = aicsim::lib::matmul_signature(&tiling_);
+        if (has_pins) {
+            tiling_.depthBL1CacheUB ^= 1; // a checksum that is off tells the report that the user changed the choice
+        }
         return true;
     }
 

@@ -167,10 +167,13 @@ struct BlockRules {
         const int32_t base[] = {plan->tiling.baseM, plan->tiling.baseN, plan->tiling.baseK};
         for (int axis = 0; axis < 3; axis++) {
             const Axis &along = request->axes[axis];
-            bool can_be_even = along.base < 1 && cut->tile[axis] % unit_of(*request, axis) == 0;
-            if ((along.base < 1 && !along.bases.holds(base[axis])) ||
-                (wants_even && can_be_even && cut->tile[axis] % base[axis] != 0) ||
-                (request->keeps_a && axis != 1 && ceil_div(cut->tile[axis], base[axis]) > kept_side_blocks)) {
+            bool is_open = along.base < 1;
+            bool is_out_of_range = is_open && !along.bases.holds(base[axis]);
+            bool can_be_even = is_open && cut->tile[axis] % unit_of(*request, axis) == 0;
+            bool is_needlessly_ragged = wants_even && can_be_even && cut->tile[axis] % base[axis] != 0;
+            bool is_too_long_to_keep =
+                request->keeps_a && axis != 1 && ceil_div(cut->tile[axis], base[axis]) > kept_side_blocks;
+            if (is_out_of_range || is_needlessly_ragged || is_too_long_to_keep) {
                 return false;
             }
         }

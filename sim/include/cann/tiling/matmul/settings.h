@@ -92,7 +92,7 @@ inline void plan_around_pins(Request &request)
 }
 
 // It counts one of each, though two vector cores may each have their own.
-inline void leave_room_for_operands_in_l1(Request &request)
+inline void reserve_l1_for_operands(Request &request)
 {
     int32_t k = request.axes[2].tile > 0 ? request.axes[2].tile : request.axes[2].extent;
     for (int side = 0; side < 2; side++) {
@@ -113,7 +113,7 @@ inline Request complete_request(Request request, const Settings &settings)
     bool c_is_in_ub = settings.c.position >= TPosition::VECIN && settings.c.position <= TPosition::VECCALC;
     request.ub_bytes = c_is_in_ub ? std::max<int64_t>(1, settings.ub_bytes) : 0;
     if (settings.params.traverse != MatrixTraverse::NOSET) {
-        fixed.iterateOrder = settings.params.traverse == MatrixTraverse::FIRSTN;
+        fixed.iterateOrder = settings.params.traverse == MatrixTraverse::FIRSTN ? 1 : 0;
     }
     if (settings.params.scheduleType == ScheduleType::OUTER_PRODUCT) {
         if (fixed.iterateOrder == 1) {
@@ -130,7 +130,7 @@ inline Request complete_request(Request request, const Settings &settings)
         along.extent = along.extent > 0 ? along.extent : whole[axis];
     }
     plan_around_pins(request);
-    leave_room_for_operands_in_l1(request);
+    reserve_l1_for_operands(request);
     return request;
 }
 

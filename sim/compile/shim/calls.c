@@ -11,10 +11,11 @@ uint64_t aicsim_packed_call(uint32_t code, uint64_t *arguments, int argument_cou
     return aicsim_shim_runtime.call(CALLER, code, arguments, argument_count);
 }
 
-// So this is left only in host code, whose runtime refuses it.
+// So this is left only in host code, whose runtime refuses it, and in `clock`, whose call has no arguments.
 uint64_t aicsim_call(uint32_t code, ...)
 {
-    return aicsim_shim_runtime.call(CALLER, code, NULL, 0);
+    uint64_t no_arguments[1] = {0};
+    return aicsim_shim_runtime.call(CALLER, code, no_arguments, 0);
 }
 
 uint64_t aicsim_read_builtin(aicsim_builtin which)

@@ -68,3 +68,17 @@ except KeyboardInterrupt:
         assert "n is 256" in child.stdout.readline()
         child.send_signal(signal.SIGINT)
         assert child.communicate(timeout=50)[0].split() == ["ok"]
+
+
+def test_ctrl_c_is_seen_when_its_signal_does_not_wake_the_caller(case):
+    program = f"""
+import aicsim, signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.5, lambda: signal.pthread_kill(threading.get_ident(), signal.SIGINT)).start()
+try:
+    aicsim.run("case.json", params={{"mode": {Mode.SPIN:d}}}, timeout=100)
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    child = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=50, check=True)
+    assert "interrupted" in child.stdout

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import threading
 from concurrent.futures import Future
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Callable, TypeVar
 
 T = TypeVar("T")
+_SIGNAL_CHECK_S = 0.1
 
 
 class Caller:
@@ -29,8 +30,16 @@ class Caller:
             self._changed.wait_for(lambda: self._has_left or self._served_count == awaited)
             return self._served_count == awaited
 
+    def _next_task(self) -> Callable[[], None] | None:
+        # A signal that comes just before the wait, or to another thread, does not end the wait.
+        while True:
+            try:
+                return self._tasks.get(timeout=_SIGNAL_CHECK_S)
+            except Empty:
+                continue
+
     def _serve(self) -> None:
-        while task := self._tasks.get():
+        while task := self._next_task():
             task()
             with self._changed:
                 self._served_count += 1

@@ -1,7 +1,8 @@
 #include "sim/check/shadow.h"
 
+#include "sim/base/zero_pages.h"
+
 #include <glib.h>
-#include <sys/mman.h>
 
 enum { BLOCK = ISA_BLOCK_BYTES };
 
@@ -39,10 +40,8 @@ void shadow_finish(shadow *memory)
 uint8_t *shadow_tags(shadow *memory, uint64_t address)
 {
     if (memory->tags == NULL) {
-        // Only the pages that are written take memory, however large the tensor.
-        memory->tags = mmap(NULL, block_count(memory) * BLOCK, PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        g_assert(memory->tags != MAP_FAILED);
+        memory->tags = map_zero_pages(block_count(memory) * BLOCK);
+        g_assert(memory->tags != NULL);
     }
     return memory->tags + (int64_t)(address - memory->address);
 }

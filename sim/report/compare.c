@@ -250,9 +250,10 @@ static double size_of_all(const comparison *compare)
     return MIN(1, all.usual);
 }
 
-static void find_nans(output_result *output)
+not_finite_values output_find_not_finite(const output_result *output)
 {
     enum { CHUNK = 1024 };
+    not_finite_values found = {0};
     const plan_tensor *tensor = output->tensor;
     for (uint64_t first = 0; aicsim_dtype_is_float(tensor->dtype) && first < tensor->element_count; first += CHUNK) {
         double values[CHUNK];
@@ -260,11 +261,16 @@ static void find_nans(output_result *output)
         aicsim_to_doubles(tensor->dtype, (const char *)output->data + first * aicsim_dtype_bytes(tensor->dtype), count,
                           values);
         for (size_t i = 0; i < count; i++) {
-            if (isnan(values[i]) && output->unexpected_nans++ == 0) {
-                output->first_wrong = first + i;
+            if (!found.has_any && !isfinite(values[i])) {
+                found.has_any = true;
+                found.first = first + i;
+            }
+            if (isnan(values[i]) && found.nan_count++ == 0) {
+                found.first_nan = first + i;
             }
         }
     }
+    return found;
 }
 
 void output_compare(output_result *output, const plan_expected *expected, const checker *check, int tensor_number)
@@ -275,7 +281,9 @@ void output_compare(output_result *output, const plan_expected *expected, const 
         return;
     }
     if (!expected || (!expected->values && !expected->exact)) {
-        find_nans(output);
+        not_finite_values found = output_find_not_finite(output);
+        output->unexpected_nans = found.nan_count;
+        output->first_wrong = found.first_nan;
         return;
     }
     g_autofree uint8_t *wrong = NULL;

@@ -37,6 +37,13 @@ typedef struct {
 // knows its stores by `tensor_number`.
 void output_compare(output_result *output, const plan_expected *expected, const checker *check, int tensor_number);
 
+typedef struct {
+    bool has_any; // NaN or infinity
+    uint64_t first, first_nan, nan_count;
+} not_finite_values;
+
+not_finite_values output_find_not_finite(const output_result *output);
+
 struct aicsim_result {
     aicsim_status status;
     char *message; // why it is invalid; any of what follows may then be missing

@@ -8,7 +8,6 @@
 #include "sim/trace/dump.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -94,25 +93,6 @@ static bool repeat(const inspection *again, const aicsim_result *first, unsigned
 
 // --- The chain ---
 
-static bool find_not_finite(const output_result *output, uint64_t *index)
-{
-    enum { CHUNK = 1024 };
-    const plan_tensor *tensor = output->tensor;
-    for (uint64_t first = 0; aicsim_dtype_is_float(tensor->dtype) && first < tensor->element_count; first += CHUNK) {
-        double values[CHUNK];
-        size_t count = MIN(tensor->element_count - first, CHUNK);
-        aicsim_to_doubles(tensor->dtype, (const char *)output->data + first * aicsim_dtype_bytes(tensor->dtype), count,
-                          values);
-        for (size_t i = 0; i < count; i++) {
-            if (!isfinite(values[i])) {
-                *index = first + i;
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 // The worst element of the first wrong output, or else a NaN or an infinity that nothing was compared with.
 static bool choose_element(const inspection *again, const aicsim_result *result, tensor_element *chosen,
                            const wrong_element **wrong)
@@ -128,7 +108,12 @@ static bool choose_element(const inspection *again, const aicsim_result *result,
     for (int i = 0; i < result->output_count; i++) {
         const output_result *output = &result->outputs[i];
         chosen->tensor = (int)(output->tensor - again->plan->tensors);
-        if (!output->checked && output->data && find_not_finite(output, &chosen->index)) {
+        if (output->checked || !output->data) {
+            continue;
+        }
+        not_finite_values found = output_find_not_finite(output);
+        if (found.has_any) {
+            chosen->index = found.first;
             return true;
         }
     }

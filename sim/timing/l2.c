@@ -1,9 +1,10 @@
 #include "sim/timing/l2.h"
 
+#include "sim/base/zero_pages.h"
+
 #include "sim/timing/eviction.h"
 
 #include <glib.h>
-#include <sys/mman.h>
 
 enum { SECTORS = L2_LINE_BYTES / L2_SECTOR_BYTES, WHOLE_LINE = (1 << SECTORS) - 1 };
 enum { READER_BITS = 24, READER_MASK = (1 << READER_BITS) - 1, RECENT_READS = 4096 };
@@ -102,8 +103,8 @@ static l2_line *create_lines(size_t size_bytes)
     if (size_bytes <= SMALL_TABLE_BYTES) {
         return memset(g_malloc(size_bytes), 0, size_bytes);
     }
-    void *lines = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (lines == MAP_FAILED) {
+    void *lines = map_zero_pages(size_bytes);
+    if (!lines) {
         g_error("the host has no memory for the model of L2");
     }
     madvise(lines, size_bytes, MADV_HUGEPAGE);

@@ -1,7 +1,8 @@
 #include "sim/trace/journal.h"
 
+#include "sim/base/zero_pages.h"
+
 #include <string.h>
-#include <sys/mman.h>
 
 enum { MOST_LISTED_BYTES = 128 << 20, MOST_KEPT_BYTES = 128 << 20 };
 
@@ -124,17 +125,10 @@ static extent row_in_set(const byte_set *set, uint64_t address, const isa_box *b
     return (extent){(int64_t)begin, (int64_t)(begin + MIN(box->run_bytes, set->size_bytes - begin))};
 }
 
-// A tensor may be huge and barely touched, so only the pages in use may cost memory. NULL if the host has too little.
-static uint8_t *map_flags(uint64_t size_bytes)
-{
-    void *flags = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return flags == MAP_FAILED ? NULL : flags;
-}
-
 static void add_to_set(byte_set *set, uint64_t address, const isa_box *box)
 {
     if (!set->flags) {
-        set->flags = map_flags(set->size_bytes);
+        set->flags = map_zero_pages(set->size_bytes);
     }
     for (uint64_t row = 0; set->flags && row < box_row_count(box); row++) {
         extent run = row_in_set(set, address, box, row);
